@@ -1,0 +1,18 @@
+//! Smoothing, segments, scorers, metrics and curves: every figure that the page or a command shows.
+//!
+//! Work is done a document at a time and then added up, so that a command can stream and the page
+//! can yield between documents.
+
+pub mod curves;
+pub mod evaluation;
+pub mod lexicon;
+pub mod metrics;
+pub mod outcome;
+pub mod ranks;
+pub mod settings;
+pub mod smoothing;
+pub mod snippet;
+pub mod statistics;
+#[cfg(test)]
+mod tests;
+pub mod track;

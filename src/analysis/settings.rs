@@ -1,0 +1,90 @@
+//! What the user chose, and how that completes with a set's recommendations.
+
+use std::collections::BTreeMap;
+
+use crate::scores::score::Score;
+use crate::scores::set::{Scorer, SetInfo, Smoothing};
+
+/// Flags or link keys. Whatever is `None` takes the set's recommendation.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Choices {
+    /// Empty means all of the set's labels.
+    pub labels: Vec<String>,
+    pub threshold: Option<Score>,
+    pub label_thresholds: BTreeMap<String, Score>,
+    pub blanks: Option<usize>,
+    pub smoothing: Option<Smoothing>,
+    pub model_scorer: Option<Scorer>,
+    pub gold_scorer: Option<Scorer>,
+    pub collapse_gold: bool,
+    pub min_score: Option<Score>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub preparation: Preparation,
+    /// One for each of the preparation's labels.
+    pub thresholds: Vec<Score>,
+    pub blanks: usize,
+    pub collapse_gold: bool,
+    pub model_scorer: Scorer,
+    pub gold_scorer: Scorer,
+}
+
+/// The settings that tracks depend on. The others can change without touching a score.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Preparation {
+    /// Indices into the set's labels.
+    pub labels: Vec<usize>,
+    pub smoothing: Smoothing,
+    /// The `sum` scorer skips scores at or below this.
+    pub min_score: Option<Score>,
+}
+
+impl Choices {
+    /// The label names here that `set` lacks. [`Self::settings`] passes over them.
+    pub fn unknown_labels<'a>(&'a self, set: &'a SetInfo) -> impl Iterator<Item = &'a String> {
+        self.labels.iter().chain(self.label_thresholds.keys()).filter(|name| set.label_named(name).is_none())
+    }
+
+    pub fn settings(&self, set: &SetInfo) -> Settings {
+        let all = 0..set.labels.len();
+        let mut labels: Vec<usize> =
+            all.clone().filter(|&label| self.labels.contains(&set.labels[label].name)).collect();
+        if labels.is_empty() {
+            labels.extend(all);
+        }
+        let threshold = |&label: &usize| {
+            let label = &set.labels[label];
+            let own = self.label_thresholds.get(&label.name).copied();
+            own.or(self.threshold).or(label.threshold).unwrap_or(set.recommended.threshold)
+        };
+        Settings {
+            thresholds: labels.iter().map(threshold).collect(),
+            preparation: Preparation {
+                labels,
+                smoothing: self.smoothing.unwrap_or(set.recommended.smoothing),
+                min_score: self.min_score,
+            },
+            blanks: self.blanks.unwrap_or(set.recommended.blanks),
+            collapse_gold: self.collapse_gold,
+            model_scorer: self.model_scorer.unwrap_or(set.recommended.scorer),
+            gold_scorer: self.gold_scorer.unwrap_or(Scorer::Segments),
+        }
+    }
+}
+
+impl Preparation {
+    /// What to tell the user where smoothing has to do without something.
+    pub fn caveat(&self, set: &SetInfo, has_token_transitions: bool) -> Option<String> {
+        let name = &set.name;
+        let lacks_matrix = self.labels.iter().any(|&label| set.labels[label].transitions.is_none());
+        match self.smoothing {
+            Smoothing::None => None,
+            Smoothing::Contextual if has_token_transitions => None,
+            Smoothing::Contextual => Some(format!("Set {name:?} has no per-token transitions, so Viterbi is used.")),
+            _ => lacks_matrix
+                .then(|| format!("Set {name:?} has no transition matrix, so smoothing uses [[0.9, 0.1], [0.1, 0.9]].")),
+        }
+    }
+}

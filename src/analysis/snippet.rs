@@ -1,0 +1,49 @@
+//! A document in brief: its best segment, and where its relevant text lies.
+
+use std::ops::Range;
+
+use super::settings::Settings;
+use super::track::Track;
+use crate::corpus::bits::Bits;
+use crate::corpus::offsets::{CharRange, TextIndex};
+
+/// The segment whose scores add up to the most, over all tracks.
+pub fn best_segment(tracks: &[Track], settings: &Settings) -> Option<Range<usize>> {
+    let weighed = tracks.iter().zip(&settings.thresholds).flat_map(|(track, &threshold)| {
+        let segments = track.segments(threshold, settings.blanks).into_iter();
+        segments.map(|run| (track.mean_score(run.clone()) * run.len() as f64, run))
+    });
+    weighed.rev().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, run)| run)
+}
+
+/// For each of `cells` equal parts of a document, whether it holds a set flag.
+pub fn occupied_cells(flags: &[Bits], cells: usize) -> Vec<bool> {
+    let holds = |bits: &Bits, cell: usize| {
+        bits.count_in(cell * bits.len() / cells..((cell + 1) * bits.len()).div_ceil(cells)) > 0
+    };
+    (0..cells).map(|cell| flags.iter().any(|bits| holds(bits, cell))).collect()
+}
+
+/// A stretch of text with its surroundings, on one line.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Excerpt {
+    pub before: String,
+    pub text: String,
+    pub after: String,
+}
+
+impl Excerpt {
+    const LONGEST: u32 = 240;
+
+    pub fn new(text: &TextIndex, range: CharRange, context: u32) -> Self {
+        let part = |start: u32, end: u32| text.slice(CharRange::new(start, end)).replace(char::is_whitespace, " ");
+        let end = range.end.min(range.start + Self::LONGEST);
+        let (from, to) = (range.start.saturating_sub(context), if end < range.end { end } else { end + context });
+        let dots = |cut: bool| if cut { "…" } else { "" };
+        Self {
+            before: format!("{}{}", dots(from > 0 && context > 0), part(from, range.start)),
+            text: format!("{}{}", part(range.start, end), dots(end < range.end)),
+            after: format!("{}{}", part(end, to), dots(to < text.len() && to > end)),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Turns an outside model's scored spans into annotation sets, and our segments into scored spans.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::error::quoted;
+use super::file::File;
+use super::json::{Entry, offset, scalar};
+use super::tagged::Tag;
+use super::{Reading, Stream};
+use crate::analysis::settings::Settings;
+use crate::analysis::track::tracks;
+use crate::corpus::Document;
+use crate::corpus::offsets::{CharRange, TextIndex};
+use crate::corpus::tokens::{extent, overlapping};
+use crate::scores::packed::{Column, Tokens};
+use crate::scores::score::Score;
+use crate::scores::set::{Label, Mode, SetInfo};
+use crate::scores::{Annotation, ScoredDocument};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Predicted {
+    pub range: CharRange,
+    pub label: String,
+    pub score: Score,
+}
+
+pub fn is_entity(item: &Value) -> bool {
+    item.get("score").is_some() && (item.get("entity_group").is_some() || item.get("entity").is_some())
+}
+
+/// Reads a score that may be written as a string, as NumPy's numbers often are.
+pub fn score(value: &Value) -> Result<Score, String> {
+    scalar(value).unwrap_or_else(|| value.to_string()).parse().map_err(|cause| format!("bad score: {cause}"))
+}
+
+/// The output of a `token-classification` pipeline, grouped into entities or not.
+pub fn hugging_face(entities: Vec<Value>, text: &str) -> Result<Vec<Predicted>, String> {
+    let (index, mut predicted) = (TextIndex::new(text), Vec::new());
+    for entity in entities {
+        let name =
+            entity.get("entity_group").or(entity.get("entity")).and_then(scalar).ok_or("an entity has no label")?;
+        let range = CharRange::new(offset(entity.get("start"))?, offset(entity.get("end"))?);
+        if range.end < range.start || range.end > index.len() {
+            return Err(format!("the entity at {range} is outside the text's {} characters", index.len()));
+        }
+        if let Some(word) = entity["word"].as_str().filter(|word| !could_be_decoded_from(word, index.slice(range))) {
+            return Err(format!(
+                "the entity should read {}, but its offsets give {}",
+                quoted(word),
+                quoted(index.slice(range))
+            ));
+        }
+        let score = score(&entity["score"])?;
+        let label = Tag::parse(&name).map_or(Some(name.as_str()), |tag| tag.label);
+        predicted.extend(label.map(|label| Predicted { range, label: label.to_owned(), score }));
+    }
+    Ok(predicted)
+}
+
+/// A pipeline's `word` has been through the tokenizer, which changes case, accents and spacing.
+fn could_be_decoded_from(word: &str, original: &str) -> bool {
+    let letters =
+        |text: &str| text.bytes().filter(u8::is_ascii_alphanumeric).map(|b| b.to_ascii_lowercase()).collect::<Vec<_>>();
+    let (decoded, kept) = (letters(word), letters(original));
+    let mut rest = decoded.iter();
+    let is_unknown = word.contains("[UNK]") || word.contains("<unk>");
+    is_unknown
+        || if original.is_ascii() {
+            decoded == kept
+        } else {
+            kept.iter().all(|letter| rest.any(|other| other == letter))
+        }
+}
+
+/// Each model gives a binary set, and a second set with its own labels if it has several.
+pub fn into_sets(entries: Vec<(usize, Entry)>, file: &File, reading: &Reading) -> Stream {
+    let mut models: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for (model, spans) in entries.iter().flat_map(|(_, entry)| &entry.predictions) {
+        models.entry(model.clone()).or_default().extend(spans.iter().map(|span| span.label.clone()));
+    }
+    let mut sets = Vec::new();
+    for (model, labels) in models {
+        let provenance = [("imported from".to_owned(), file.name.clone())].into();
+        let binary = SetInfo { breaks: reading.breaks, provenance, ..SetInfo::binary(&model) };
+        let labels: Vec<Label> = labels.into_iter().map(Label::named).collect();
+        let by_label = (labels.len() > 1).then(|| SetInfo {
+            name: format!("{model} by label"),
+            mode: Mode::Multilabel,
+            labels,
+            ..binary.clone()
+        });
+        sets.extend([binary].into_iter().chain(by_label).map(|set| (model.clone(), set)));
+    }
+    let infos = sets.iter().map(|(_, set)| set.clone()).collect();
+    let records = entries.into_iter().map(move |(line, Entry { document, predictions })| {
+        let annotate = |(model, set): &(String, SetInfo)| {
+            predictions.iter().rfind(|(name, _)| name == model).map(|(_, spans)| annotation(&document, spans, set))
+        };
+        Ok((Some(line), ScoredDocument { annotations: sets.iter().map(annotate).collect(), ..document.into() }))
+    });
+    Stream { sets: infos, records: Box::new(records) }
+}
+
+/// A token takes the highest score among the spans that it overlaps.
+pub fn annotation(document: &Document, spans: &[Predicted], set: &SetInfo) -> Annotation {
+    let tokens = document.tokens();
+    let column = |label: &Label| {
+        let mut scores = vec![Score::ZERO; tokens.len()];
+        for span in spans.iter().filter(|span| set.mode == Mode::Binary || span.label == label.name) {
+            scores[overlapping(&tokens, span.range)].iter_mut().for_each(|score| *score = span.score.max(*score));
+        }
+        Column::new(&scores).into()
+    };
+    Annotation {
+        tokens: Tokens::in_text(&document.text, &tokens, set.breaks),
+        labels: set.labels.iter().map(column).collect(),
+    }
+}
+
+/// A set's segments in reading order, each with its mean score.
+pub fn segments(document: &Document, annotation: &Annotation, set: &SetInfo, settings: &Settings) -> Vec<Predicted> {
+    let (tokens, mut predicted) = (annotation.tokens.ranges(), Vec::new());
+    let tracks = tracks(document, annotation, set, &settings.preparation);
+    for ((track, &label), &threshold) in tracks.iter().zip(&settings.preparation.labels).zip(&settings.thresholds) {
+        predicted.extend(track.segments(threshold, settings.blanks).into_iter().map(|run| Predicted {
+            range: extent(&tokens, &run),
+            label: set.span_label(label).to_owned(),
+            score: Score::nearest(track.mean_score(run)),
+        }));
+    }
+    predicted.sort_by_key(|span| span.range);
+    predicted
+}

@@ -1,0 +1,186 @@
+//! CSV and TSV: documents in, and any table out.
+
+use std::io::Read;
+
+use csv::{ReaderBuilder, StringRecord};
+
+use super::error::{ReadError, quoted};
+use super::file::{MAX_LINE_BYTES, NOT_UTF8, Text, io_cause};
+use super::{Reading, Stream};
+use crate::corpus::Document;
+
+/// Column names in order of preference, lower-cased and without spaces or punctuation.
+const TEXT_NAMES: [&str; 8] = ["text", "notetext", "reporttext", "documenttext", "content", "body", "abstract", "note"];
+const ID_NAMES: [&str; 7] = ["id", "documentid", "docid", "noteid", "reportid", "pmid", "filename"];
+/// Appended as a last row. The parser accepts a quote that never closes, and this shows that it did.
+const END_MARK: &str = "\u{1}end\u{1}";
+
+fn column(header: &StringRecord, chosen: Option<&str>, usual: &[&str]) -> Option<usize> {
+    let plain = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let find = |wanted: &str| header.iter().position(|name| plain(name) == plain(wanted));
+    match chosen {
+        Some(chosen) => header.iter().position(|name| name == chosen).or_else(|| find(chosen)),
+        None => usual.iter().find_map(|wanted| find(wanted)),
+    }
+}
+
+fn reader<R: Read>(bytes: R, delimiter: u8) -> csv::Reader<R> {
+    ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(bytes)
+}
+
+/// The delimiter, and how many rows of title come before the header that names a text column.
+fn find_header(head: &str, reading: &Reading) -> Option<(u8, usize)> {
+    let found = b"|;\t,".iter().flat_map(|&delimiter| {
+        let rows = reader(head.as_bytes(), delimiter).into_records().take(20).flatten().enumerate();
+        let headers = rows.filter(|(_, row)| column(row, reading.text_column.as_deref(), &TEXT_NAMES).is_some());
+        headers.take(1).map(move |(skipped, row)| (row.len(), delimiter, skipped))
+    });
+    found.max_by_key(|&(width, ..)| width).map(|(_, delimiter, skipped)| (delimiter, skipped))
+}
+
+pub fn is_recognised(head: &str, reading: &Reading) -> bool {
+    find_header(head, reading).is_some()
+}
+
+pub fn read(text: Text, reading: &Reading) -> Result<Stream, ReadError> {
+    let (file, reading) = (text.file, reading.clone());
+    let Some((mut delimiter, skipped)) = find_header(&text.head, &reading) else {
+        let (wanted, first) =
+            (reading.text_column.as_deref().unwrap_or("text"), text.head.trim_start().lines().next().unwrap_or(""));
+        return Err(file
+            .line(1)
+            .error(format!("no column is named {wanted:?} in {}; name it with --text-column", quoted(first))));
+    };
+    if file.stem(".tsv").is_some()
+        && !text.head.contains('\t')
+        && reader(text.head.as_bytes(), delimiter).records().flatten().nth(skipped).is_some_and(|row| row.len() == 1)
+    {
+        delimiter = b'\t';
+    }
+    let bytes = text.bytes.chain(std::io::Cursor::new(format!("\n{END_MARK}")));
+    let own_file = file.clone();
+    let mut rows = reader(bytes, delimiter).into_records().skip(skipped).map(move |row| {
+        let line = |position: Option<&csv::Position>| position.map_or(1, |position| position.line() as usize);
+        row.map(|row| (line(row.position()), row)).map_err(|error| match error.kind() {
+            csv::ErrorKind::Io(error) => own_file.whole().error(io_cause(error)),
+            _ => own_file.line(line(error.position())).error(NOT_UTF8),
+        })
+    });
+    let (header_line, header) = rows.next().transpose()?.unwrap_or_default();
+    let missing = |name: &str| file.line(header_line).error(format!("no column is named {name:?}"));
+    let text_column = column(&header, reading.text_column.as_deref(), &TEXT_NAMES).ok_or_else(|| missing("text"))?;
+    let id_column = column(&header, reading.id_column.as_deref(), &ID_NAMES);
+    if let Some(name) = reading.id_column.as_ref().filter(|_| id_column.is_none()) {
+        return Err(missing(name));
+    }
+    let names: Vec<&str> = header.iter().map(str::trim).filter(|name| !name.is_empty()).collect();
+    if let Some(twice) = names.iter().enumerate().take(1000).find(|&(at, name)| names[..at].contains(name)) {
+        return Err(file.line(header_line).error(format!("two columns are named {}", quoted(twice.1))));
+    }
+    let rows = rows.filter(|row| {
+        !row.as_ref().is_ok_and(|(_, row)| row.iter().all(|cell| cell.trim().is_empty()) || &row[0] == END_MARK)
+    });
+    let documents = rows.zip(1..).map(move |(row, position)| {
+        let (line, row) = row?;
+        let fail = |cause: String| Err(file.line(line).error(cause));
+        if row.as_slice().ends_with(END_MARK) {
+            return fail("a quote opens in this row and never closes; the file may be cut off".to_owned());
+        } else if row.as_slice().len() > MAX_LINE_BYTES {
+            return fail("the row is over the limit of 256 MiB".to_owned());
+        } else if row.len() <= text_column || row.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
+            return fail(format!(
+                "the row has {} fields and the header {}; is a text's quoting missing?",
+                row.len(),
+                header.len()
+            ));
+        }
+        let id = id_column.and_then(|at| row.get(at)).map(str::trim).filter(|id| !id.is_empty());
+        let mut document =
+            Document::new(id.map_or_else(|| format!("{}-{position}", file.title()), str::to_owned), &row[text_column]);
+        let others = header
+            .iter()
+            .zip(&row)
+            .enumerate()
+            .filter(|&(at, (name, _))| at != text_column && Some(at) != id_column && !name.trim().is_empty());
+        document.meta.extend(others.map(|(_, (name, cell))| (name.trim().to_owned(), cell.trim().into())));
+        Ok((Some(line), document))
+    });
+    Ok(Stream::of_documents(documents))
+}
+
+/// A cell of a table that we write.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    Text(String),
+    Count(usize),
+    /// `None` where undefined.
+    Figure(Option<f64>),
+}
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<usize> for Cell {
+    fn from(count: usize) -> Self {
+        Self::Count(count)
+    }
+}
+
+impl From<f64> for Cell {
+    fn from(figure: f64) -> Self {
+        Self::Figure(Some(figure))
+    }
+}
+
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Figure(None), Into::into)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+impl Table {
+    pub fn new<S: ToString>(header: impl IntoIterator<Item = S>) -> Self {
+        Self { header: header.into_iter().map(|name| name.to_string()).collect(), rows: Vec::new() }
+    }
+
+    pub fn with_rows(self, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+        Self { rows: rows.into_iter().collect(), ..self }
+    }
+
+    /// Starts with a byte-order mark, without which Excel misreads UTF-8.
+    pub fn delimited(&self, delimiter: u8) -> Vec<u8> {
+        let mut writer =
+            csv::WriterBuilder::new().delimiter(delimiter).flexible(true).from_writer(Vec::from("\u{feff}"));
+        let cell = |cell: &Cell| match cell {
+            Cell::Text(text) => inert(text),
+            Cell::Count(count) => count.to_string(),
+            Cell::Figure(figure) => figure.map(|value| ((value * 1e6).round() / 1e6).to_string()).unwrap_or_default(),
+        };
+        let header = self.header.iter().map(|name| inert(name)).collect();
+        for row in std::iter::once(header).chain(self.rows.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>())) {
+            writer.write_record(row).expect("writing to memory cannot fail");
+        }
+        writer.into_inner().unwrap_or_default()
+    }
+}
+
+/// A spreadsheet runs a cell that starts like a formula. An apostrophe keeps it text.
+fn inert(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    format!("{}{text}", if is_formula { "'" } else { "" })
+}

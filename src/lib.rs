@@ -1,0 +1,5 @@
+#![allow(dead_code)]
+mod analysis;
+mod corpus;
+mod formats;
+mod scores;

@@ -1,0 +1,98 @@
+//! Annotation sets, and the versioned JSON that stores them.
+
+pub mod anonymous;
+pub mod collection;
+pub mod packed;
+pub mod score;
+pub mod set;
+pub mod stored;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+use crate::corpus::Document;
+use crate::corpus::offsets::CharRange;
+use packed::{Column, Tokens};
+use set::SetInfo;
+
+/// Everything in one or more scores files.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scores {
+    pub sets: Vec<SetInfo>,
+    pub documents: Vec<ScoredDocument>,
+}
+
+impl Scores {
+    pub fn set_named(&self, name: &str) -> Option<usize> {
+        self.sets.iter().position(|set| set.name == name)
+    }
+
+    /// The documents that `set` scored, each with its index.
+    pub fn scored_by(&self, set: usize) -> impl Iterator<Item = (usize, &Document, &Annotation)> {
+        let documents = self.documents.iter().enumerate();
+        documents.filter_map(move |(index, scored)| Some((index, &scored.document, scored.annotation(set)?)))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ScoredDocument {
+    pub document: Document,
+    /// By set. A set need not score every document.
+    pub annotations: Vec<Option<Annotation>>,
+    /// The text was left out for privacy, so offsets give order only.
+    pub text_withheld: bool,
+}
+
+impl ScoredDocument {
+    pub fn annotation(&self, set: usize) -> Option<&Annotation> {
+        self.annotations.get(set)?.as_ref()
+    }
+}
+
+impl From<Document> for ScoredDocument {
+    fn from(document: Document) -> Self {
+        Self { document, ..Self::default() }
+    }
+}
+
+/// One set's tokens and scores for one document. Both stay packed until they are needed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Annotation {
+    pub tokens: Tokens,
+    /// In the order of the set's labels.
+    pub labels: Vec<LabelScores>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LabelScores {
+    pub scores: Column,
+    /// Each token's probability of beginning a segment.
+    pub begins: Option<Column>,
+    pub transitions: Option<TokenTransitions>,
+    pub rationales: Vec<Rationale>,
+}
+
+impl From<Column> for LabelScores {
+    fn from(scores: Column) -> Self {
+        Self { scores, begins: None, transitions: None, rationales: Vec::new() }
+    }
+}
+
+/// Each token's probability of being relevant, given the state of the token before it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TokenTransitions {
+    pub after_irrelevant: Column,
+    pub after_relevant: Column,
+}
+
+/// Why a model marked a segment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rationale {
+    pub segment: CharRange,
+    /// Each word, and how far the segment's mean score falls without it.
+    pub words: Vec<(CharRange, f32)>,
+    /// The most similar spans of the training text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<String>,
+}
