@@ -9,6 +9,7 @@ pub mod lexicon;
 pub mod metrics;
 pub mod outcome;
 pub mod ranks;
+pub mod recommend;
 pub mod settings;
 pub mod smoothing;
 pub mod snippet;

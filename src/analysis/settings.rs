@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use crate::scores::score::Score;
 use crate::scores::set::{Scorer, SetInfo, Smoothing};
 
+pub const MAX_BLANKS: usize = 1000;
+
 /// Flags or link keys. Whatever is `None` takes the set's recommendation.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choices {
@@ -66,11 +68,25 @@ impl Choices {
                 smoothing: self.smoothing.unwrap_or(set.recommended.smoothing),
                 min_score: self.min_score,
             },
-            blanks: self.blanks.unwrap_or(set.recommended.blanks),
+            blanks: self.blanks.unwrap_or(set.recommended.blanks).min(MAX_BLANKS),
             collapse_gold: self.collapse_gold,
             model_scorer: self.model_scorer.unwrap_or(set.recommended.scorer),
             gold_scorer: self.gold_scorer.unwrap_or(Scorer::Segments),
         }
+    }
+}
+
+impl Settings {
+    /// `None` where the labels have different ones.
+    pub fn common_threshold(&self) -> Option<Score> {
+        self.thresholds.first().copied().filter(|first| self.thresholds.iter().all(|other| other == first))
+    }
+}
+
+impl std::fmt::Display for Settings {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let threshold = self.common_threshold().map_or("by label".to_owned(), |threshold| threshold.to_string());
+        write!(f, "threshold {threshold}, blanks {}, smoothing {}, scorer {}", self.blanks, self.preparation.smoothing, self.model_scorer)
     }
 }
 

@@ -118,15 +118,11 @@ impl<'a> TextIndex<'a> {
 
     /// The text under `range`, as far as the text goes.
     pub fn slice(&self, range: CharRange) -> &'a str {
-        &self.text[self.byte(range.start)..self.byte(range.end.max(range.start))]
+        &self.text[self.bytes_from_chars(range)]
     }
 
-    pub fn chars_from_bytes(&self, bytes: ByteRange) -> CharRange {
-        let offset = |byte: usize| match self.byte_from_char.as_slice() {
-            [] => byte as u32,
-            table => table.partition_point(|&start| (start as usize) < byte) as u32,
-        };
-        CharRange::new(offset(bytes.start), offset(bytes.end))
+    pub fn bytes_from_chars(&self, range: CharRange) -> ByteRange {
+        self.byte(range.start)..self.byte(range.end.max(range.start))
     }
 
     pub fn utf16_from_chars(&self, range: CharRange) -> Utf16Range {
@@ -174,7 +170,6 @@ mod tests {
             let by_units = String::from_utf16(&encoded[units.start as usize..units.end as usize]).unwrap();
             prop_assert_eq!(by_units, expected);
             prop_assert_eq!(index.chars_from_utf16(units), Some(range));
-            prop_assert_eq!(index.chars_from_bytes(index.byte(range.start)..index.byte(range.end)), range);
         }
     }
 

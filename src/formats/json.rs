@@ -48,6 +48,14 @@ pub fn starts_a_record(head: &str) -> bool {
     head.starts_with(['[', '{']) && inside.starts_with('"')
 }
 
+fn has_key(head: &str, key: &str) -> bool {
+    head.contains(&format!("\"{key}\":")) || head.contains(&format!("\"{key}\" :"))
+}
+
+pub fn is_pipeline_output(head: &str) -> bool {
+    has_key(head, "score") && (has_key(head, "entity_group") || has_key(head, "entity"))
+}
+
 /// Parses `json`, which starts on `first_line` of `file`.
 pub fn parse<'a, T: Deserialize<'a>>(json: &'a str, file: &File, first_line: usize) -> Result<T, ReadError> {
     serde_json::from_str(json).map_err(|error| explain(&error, json, file, first_line))
@@ -101,9 +109,8 @@ fn values(text: Text) -> Result<Values, ReadError> {
 
 pub fn read(text: Text, format: Format, reading: &Reading) -> Result<Stream, ReadError> {
     let (file, own_reading) = (text.file.clone(), reading.clone());
-    let has_key = |key: &str| text.head.contains(&format!("\"{key}\":")) || text.head.contains(&format!("\"{key}\" :"));
-    let from_model =
-        format == Format::HuggingFace || (has_key("score") && (has_key("entity_group") || has_key("entity")));
+    let has_key = |key: &str| has_key(&text.head, key);
+    let from_model = format == Format::HuggingFace || is_pipeline_output(&text.head);
     // A model's labels are known only once every record is read, so such files do not stream.
     let gathers = from_model || !text.head.trim_start().starts_with('{') || (has_key("predictions") && has_key("data"));
     let own_file = file.clone();

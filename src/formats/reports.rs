@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::predictions::Predicted;
 use super::table::{Cell, Table};
 use crate::analysis::evaluation::{Evaluation, Ranked};
 use crate::analysis::lexicon::Word;
 use crate::analysis::metrics::Figures;
 use crate::corpus::Document;
-use crate::corpus::offsets::TextIndex;
+use crate::corpus::offsets::{CharRange, TextIndex};
+use crate::scores::score::Score;
 use crate::scores::set::{Scorer, SetInfo};
 use strum::VariantArray;
 
@@ -42,13 +42,14 @@ pub fn ranking(evaluation: &Evaluation, order: &[Ranked], documents: &[&Document
 
 pub const SEGMENT_COLUMNS: [&str; 6] = ["id", "label", "start", "end", "score", "text"];
 
-pub fn segment_rows(document: &Document, segments: Vec<Predicted>) -> Vec<Vec<Cell>> {
+/// Each span is its place, its label, and its score if a model gave it.
+pub fn segment_rows<'a>(document: &Document, spans: impl Iterator<Item = (CharRange, &'a str, Option<Score>)>) -> Vec<Vec<Cell>> {
     let text = TextIndex::new(&document.text);
-    let row = |Predicted { range, label, score }| {
+    let row = |(range, label, score): (CharRange, &str, Option<Score>)| {
         let [start, end] = [range.start, range.end].map(|offset| Cell::from(offset as usize));
-        vec![document.id.as_str().into(), Cell::Text(label), start, end, score.value().into(), text.slice(range).into()]
+        vec![document.id.as_str().into(), label.into(), start, end, score.map(Score::value).into(), text.slice(range).into()]
     };
-    segments.into_iter().map(row).collect()
+    spans.map(row).collect()
 }
 
 /// Each label's figures, then their micro and macro averages.

@@ -118,6 +118,15 @@ impl Source {
         }
     }
 
+    /// Whether this is a model's output, and not a corpus that may also carry predictions.
+    pub fn holds_scores(&self, reading: &Reading) -> bool {
+        let Self::File(file) = self else { return false };
+        file.read().is_ok_and(|text| match reading.format.or_else(|| detect::format(&text, reading)) {
+            Some(Format::Jsonl) => json::is_pipeline_output(&text.head),
+            format => matches!(format, Some(Format::Scores | Format::HuggingFace)),
+        })
+    }
+
     /// The stream refuses an id that it has given before.
     pub fn open(self, reading: &Reading) -> Result<Stream, ReadError> {
         let path = self.path().to_owned();

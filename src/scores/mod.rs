@@ -64,6 +64,12 @@ pub struct Annotation {
     pub labels: Vec<LabelScores>,
 }
 
+impl Annotation {
+    pub fn has_token_transitions(&self) -> bool {
+        self.labels.iter().all(|label| label.transitions.is_some())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct LabelScores {
     pub scores: Column,

@@ -1,0 +1,62 @@
+//! Puts the built page where the binary can embed it: from `dist/`, or else by building it here.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+const FILES: [&str; 5] = ["index.html", "style.css", "boot.js", "hare.js", "hare_bg.wasm"];
+const WASM: &str = "wasm32-unknown-unknown";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=build.rs");
+    // trunk runs this script too, and so does the build below.
+    if env::var("TARGET")? == WASM {
+        return Ok(());
+    }
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let (page, dist) = (out.join("page"), Path::new("dist"));
+    fs::create_dir_all(&page)?;
+    if FILES.iter().all(|file| dist.join(file).is_file()) {
+        println!("cargo::rerun-if-changed=dist");
+        return FILES.iter().try_for_each(|file| Ok(fs::write(page.join(file), fs::read(dist.join(file))?)?));
+    }
+    // While `dist` is missing, this makes every build look again.
+    println!("cargo::rerun-if-changed=dist");
+    if has_wasm_target() {
+        return build_page(&out, &page);
+    }
+    println!("cargo::warning=building without the page; for `view` and `export`, run `rustup target add {WASM}` first");
+    FILES.iter().try_for_each(|file| Ok(fs::write(page.join(file), "")?))
+}
+
+fn has_wasm_target() -> bool {
+    let asked = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
+        .args(["--print", "target-libdir", "--target", WASM])
+        .output();
+    asked.is_ok_and(|answer| Path::new(String::from_utf8_lossy(&answer.stdout).trim()).is_dir())
+}
+
+/// What trunk does, without trunk.
+fn build_page(out: &Path, page: &Path) -> Result<(), Box<dyn Error>> {
+    let (target, mut cargo) = (out.join("wasm"), Command::new(env::var("CARGO")?));
+    cargo
+        .args(["build", "--locked", "--profile", "page", "--bin", "hare", "--target", WASM, "--target-dir"])
+        .arg(&target);
+    // The outer build's flags are for another processor, and its linter is not a compiler.
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128").env_remove("RUSTC_WORKSPACE_WRAPPER");
+    if !cargo.status()?.success() {
+        return Err("the page did not build".into());
+    }
+    let mut glue = wasm_bindgen_cli_support::Bindgen::new();
+    glue.input_path(target.join(WASM).join("page/hare.wasm"))
+        .no_modules(true)?
+        .remove_name_section(true)
+        .generate(page)?;
+    let index = fs::read_to_string("index.html")?;
+    let lines: Vec<&str> = index.lines().filter(|line| !line.contains("data-trunk")).collect();
+    fs::write(page.join("index.html"), lines.join("\n"))?;
+    fs::copy("style/style.css", page.join("style.css"))?;
+    fs::copy("assets/boot.js", page.join("boot.js"))?;
+    Ok(())
+}

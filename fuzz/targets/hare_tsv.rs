@@ -1,0 +1,6 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    hare_fuzz::read(&["a.tsv"], "hare-tsv", bytes);
+    hare_fuzz::transitions(bytes);
+});

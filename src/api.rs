@@ -1,0 +1,65 @@
+//! The public API. Every later release must keep it working, so it stays small.
+
+use crate::analysis::evaluation::{Evaluation, order_by_id};
+use crate::analysis::metrics::Figures;
+use crate::analysis::settings::Choices;
+use crate::analysis::track::tracks;
+use crate::formats::Reading;
+use crate::formats::error::ReadError;
+use crate::formats::file::File;
+use crate::formats::source::read_all;
+use crate::scores::Scores;
+
+/// The annotation sets of one file.
+///
+/// ```
+/// let tsv = "a\t0\trests\t0\t0.1\nb\t0\twalks\t1\t0.9\nb\t0\tdaily\t0\t0.6\n";
+/// let results = hare::Results::read("mine.tsv", tsv.as_bytes())?;
+/// assert_eq!(results.sets().collect::<Vec<_>>(), ["mine"]);
+///
+/// let report = results.report("mine").unwrap();
+/// assert_eq!(report.ranking, ["b", "a"]);
+/// assert_eq!(report.figures.precision, Some(0.5));
+/// # Ok::<(), hare::ReadError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Results(Scores);
+
+/// A set's ranking and metrics, at the settings that it recommends.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// Document ids, the most relevant first.
+    pub ranking: Vec<String>,
+    /// Token metrics. All are `None` without gold.
+    pub figures: Figures,
+    /// Spearman's ρ between the model's ranking and gold's.
+    pub spearman: Option<f64>,
+}
+
+impl Results {
+    /// Reads a scores file or another system's output, gzipped or not. `name` helps to recognise the
+    /// format, and stands in errors.
+    pub fn read(name: &str, bytes: &[u8]) -> Result<Self, ReadError> {
+        read_all(vec![File::in_memory(name, bytes)], None, &Reading::default()).map(Self)
+    }
+
+    /// The names of the sets.
+    pub fn sets(&self) -> impl Iterator<Item = &str> {
+        self.0.sets.iter().map(|set| set.name.as_str())
+    }
+
+    /// `None` if no set has that name.
+    pub fn report(&self, set: &str) -> Option<Report> {
+        let index = self.0.set_named(set)?;
+        let (set, mut ids) = (&self.0.sets[index], Vec::new());
+        let mut evaluation = Evaluation::new(Choices::default().settings(set));
+        for (_, document, annotation) in self.0.scored_by(index) {
+            evaluation.add(&tracks(document, annotation, set, &evaluation.settings.preparation));
+            ids.push(document.id.as_str());
+        }
+        let ranking = evaluation.ranking(&order_by_id(ids.iter().copied()));
+        let ranking = ranking.iter().map(|ranked| ids[ranked.row].to_owned()).collect();
+        Some(Report { ranking, figures: evaluation.confusion().figures(), spearman: evaluation.spearman() })
+    }
+}

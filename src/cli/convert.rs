@@ -1,0 +1,179 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::output::{Folder, write_file, write_scores, write_table};
+use super::selection::{ScoresArgs, SettingsArgs, no_scores};
+use super::{inputs, progress};
+use crate::analysis::track::tracks;
+use crate::corpus::Document;
+use crate::corpus::gold::{Gold, Span};
+use crate::formats::jsonl::Layout;
+use crate::formats::notices::Notices;
+use crate::formats::predictions::{Predicted, segments};
+use crate::formats::spans::Unit;
+use crate::formats::table::Table;
+use crate::formats::{Format, brat, conll, hare_tsv, jsonl, label_studio, reports};
+use crate::scores::collection::Collection;
+
+/// Convert a corpus or scores to another tool's format
+///
+/// A corpus is written with its gold. Scores are written with their predicted segments as the spans,
+/// ready to correct in an annotation tool.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hare convert brat-folder/ --to jsonl -o corpus.jsonl
+  hare convert scores.json --to label-studio --threshold 0.3 -o tasks.json
+  hare convert pipeline-output.jsonl --to scores --gold test.jsonl -o scores.json")]
+pub struct Args {
+    #[arg(required = true)]
+    input: Vec<PathBuf>,
+    #[arg(long, ignore_case = true)]
+    to: Target,
+    /// A file, or a folder for brat and text; - is standard output
+    #[arg(short, long)]
+    output: PathBuf,
+    /// Which spans to write [default: predicted where the input has scores]
+    #[arg(long, ignore_case = true)]
+    spans: Option<Spans>,
+    /// The annotation set [default: the first]
+    #[arg(long, value_name = "NAME")]
+    set: Option<String>,
+    /// Count Label Studio's offsets in code points, as some of its versions do, and not in UTF-16 units
+    #[arg(long)]
+    code_points: bool,
+    #[command(flatten)]
+    scores: ScoresArgs,
+    #[command(flatten)]
+    settings: SettingsArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Target {
+    #[value(alias = "doccano")]
+    Jsonl,
+    Prodigy,
+    Spacy,
+    Brat,
+    Conll,
+    LabelStudio,
+    HareTsv,
+    Scores,
+    /// A CSV or TSV table of spans
+    #[value(alias = "csv")]
+    Segments,
+    /// A folder of .txt files, without spans
+    Text,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Spans {
+    Gold,
+    Predicted,
+}
+
+type Each<'a> = dyn FnMut(Document, Option<(&str, &[Predicted])>) -> Result<()> + 'a;
+
+/// Gives each document with the spans to write as its gold. Predicted ones also come with their scores.
+fn for_each(args: &Args, each: &mut Each) -> Result<()> {
+    let reading = args.scores.reading();
+    let mut sources = inputs::sources(&args.input, &reading)?;
+    let predicted = match args.spans {
+        Some(spans) => spans == Spans::Predicted,
+        None if args.set.is_some() => true,
+        // Standard input can be read only once.
+        None if args.input.iter().any(|path| super::output::is_stream(path)) => reading.format == Some(Format::Scores),
+        None => sources.first().is_some_and(|source| source.holds_scores(&reading)),
+    };
+    if !predicted {
+        let mut gold = args.scores.gold()?;
+        for document in inputs::documents(std::mem::take(&mut sources), &reading) {
+            let mut document = document?;
+            gold.attach(&mut document)?;
+            each(document, None)?;
+        }
+        progress::report(&reading.notices);
+        return gold.finish();
+    }
+    let (set, settings) = args.scores.stream(&args.input, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
+        ensure!(!scored.text_withheld, "the scores were exported without their text");
+        let predicted = segments(&scored.document, annotation, set, settings);
+        let gold = Gold { spans: predicted.iter().map(|span| Span::new(span.range, &span.label)).collect(), ..Gold::default() };
+        each(Document { gold: Some(gold), ..scored.document.clone() }, Some((&set.name, &predicted)))
+    })?;
+    progress::say(format_args!("Wrote the segments that {:?} predicts ({settings}). For gold, pass --spans gold.", set.name));
+    Ok(())
+}
+
+fn write_lines(args: &Args, line: impl Fn(&Document) -> String) -> Result<()> {
+    write_file(&args.output, |out| for_each(args, &mut |document, _| Ok(out.write_all(line(&document).as_bytes())?)))
+}
+
+fn write_tasks(args: &Args, out: &mut dyn Write, notices: &Notices) -> Result<()> {
+    let (unit, mut separator) = (if args.code_points { Unit::CodePoints } else { Unit::Utf16 }, "");
+    write!(out, "[")?;
+    for_each(args, &mut |document, predicted| {
+        let task = label_studio::task(&document, predicted, unit, notices);
+        Ok(write!(out, "{}\n{task}", std::mem::replace(&mut separator, ","))?)
+    })?;
+    Ok(writeln!(out, "\n]")?)
+}
+
+fn write_folder(args: &Args, notices: &Notices) -> Result<()> {
+    let (folder, mut writer) = (Folder::new(&args.output, &[])?, brat::Writer::default());
+    for_each(args, &mut |mut document, _| {
+        document.gold.take_if(|_| args.to == Target::Text);
+        writer.files(&document, notices).iter().try_for_each(|(name, content)| folder.add(name, content.as_bytes()))
+    })?;
+    if args.to == Target::Brat {
+        let (name, content) = writer.configuration();
+        folder.add(&name, content.as_bytes())?;
+    }
+    folder.finish()
+}
+
+fn write_tsv(args: &Args, out: &mut dyn Write, notices: &Notices) -> Result<()> {
+    let written = args.scores.stream(&args.input, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
+        ensure!(settings.thresholds.len() == 1, "the TSV has one score per token; choose a label with --labels");
+        ensure!(!scored.text_withheld, "the scores were exported without their text");
+        // The original HARE does its own smoothing, so scores are raw unless asked otherwise.
+        let mut preparation = settings.preparation.clone();
+        preparation.smoothing = args.settings.choices().smoothing.unwrap_or(crate::scores::set::Smoothing::None);
+        let tracks = tracks(&scored.document, annotation, set, &preparation);
+        Ok(out.write_all(hare_tsv::rows(&scored.document, &annotation.tokens.ranges(), &tracks[0], notices).as_bytes())?)
+    });
+    written.map(drop)
+}
+
+fn write_segments(args: &Args) -> Result<()> {
+    let mut table = Table::new(reports::SEGMENT_COLUMNS);
+    for_each(args, &mut |document, predicted| {
+        let spans = document.gold.iter().flat_map(Gold::fragments).enumerate();
+        let scored = spans.map(|(at, (range, label))| (range, label, predicted.map(|(_, spans)| spans[at].score)));
+        table.rows.extend(reports::segment_rows(&document, scored));
+        Ok(())
+    })?;
+    write_table(&args.output, &table)
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let notices = Notices::default();
+    match args.to {
+        Target::Jsonl => write_lines(args, |document| jsonl::line(document, Layout::Doccano, &notices)),
+        Target::Prodigy => write_lines(args, |document| jsonl::line(document, Layout::Prodigy, &notices)),
+        Target::Spacy => write_lines(args, |document| jsonl::line(document, Layout::Spacy, &notices)),
+        Target::Conll => write_lines(args, |document| conll::document(document, &notices)),
+        Target::LabelStudio => write_file(&args.output, |out| write_tasks(args, out, &notices)),
+        Target::Brat | Target::Text => write_folder(args, &notices),
+        Target::HareTsv => write_file(&args.output, |out| write_tsv(args, out, &notices)),
+        Target::Segments => write_segments(args),
+        Target::Scores => {
+            let scores = args.scores.load(&args.input, Collection::default())?;
+            ensure!(!scores.sets.is_empty(), no_scores(&args.input[0]));
+            write_scores(&args.output, &scores)
+        }
+    }?;
+    progress::report(&notices);
+    Ok(())
+}

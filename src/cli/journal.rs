@@ -1,0 +1,106 @@
+//! A scores file in the making, which a killed run leaves behind and the next one takes up.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::output::{destination, has_extension, write_file};
+use super::progress;
+use crate::corpus::Document;
+use crate::scores::ScoredDocument;
+use crate::scores::set::SetInfo;
+use crate::scores::stored::{CLOSING_LINE, StoredDocument, document_line, header_line};
+
+pub struct Journal<'a> {
+    output: PathBuf,
+    path: PathBuf,
+    file: File,
+    sets: &'a [SetInfo],
+    documents: usize,
+    /// Whether to leave the file behind if this run fails.
+    worth_keeping: bool,
+}
+
+impl<'a> Journal<'a> {
+    pub fn open(output: &Path, sets: &'a [SetInfo]) -> Result<Self> {
+        anyhow::ensure!(!output.is_dir(), "cannot write {}: it is a folder", output.display());
+        let output = destination(output)?.0;
+        let path = output.with_added_extension("partial");
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let file = file.with_context(|| format!("cannot write {}", output.display()))?;
+        // Some network file systems have no locks, which is no reason to stop.
+        if let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
+            anyhow::bail!("another run is writing {}", output.display());
+        }
+        if let Ok(earlier) = output.metadata() {
+            file.set_permissions(earlier.permissions())?;
+        }
+        Ok(Self { worth_keeping: file.metadata()?.len() > 0, output, path, file, sets, documents: 0 })
+    }
+
+    /// Passes over the documents that an earlier run of the same model finished, as long as they are
+    /// the same ones, and returns the first that it did not.
+    pub fn skip_finished(&mut self, documents: &mut impl Iterator<Item = Result<Document>>) -> Result<Option<Document>> {
+        let (header, mut reader, mut line) = (header_line(self.sets), BufReader::new(&self.file), Vec::new());
+        reader.read_until(b'\n', &mut line)?;
+        let (resumes, mut kept) = (line == header.as_bytes(), header.len() as u64);
+        let unfinished = loop {
+            let Some(document) = documents.next().transpose()? else { break None };
+            line.clear();
+            reader.read_until(b'\n', &mut line)?;
+            let stored = serde_json::from_slice::<StoredDocument>(line.strip_prefix(b",").unwrap_or(&line));
+            let stored = stored.ok().and_then(|stored| stored.check(self.sets).ok()).map(|scored| scored.document);
+            if !resumes || !line.ends_with(b"\n") || stored != Some(Document { given_tokens: None, ..document.clone() }) {
+                break Some(document);
+            }
+            (kept, self.documents) = (kept + line.len() as u64, self.documents + 1);
+        };
+        if self.documents > 0 {
+            progress::say(format_args!("Resuming after {} finished documents.", self.documents));
+        }
+        self.worth_keeping = self.documents > 0;
+        let mut restart = || -> io::Result<_> {
+            self.file.rewind()?;
+            self.file.set_len(if resumes { kept } else { 0 })?;
+            self.file.write_all(header.as_bytes())?;
+            self.file.seek(SeekFrom::End(0))
+        };
+        restart().with_context(|| format!("cannot write {}", self.output.display()))?;
+        Ok(unfinished)
+    }
+
+    /// Appends each group as it is scored, then puts the file in its place.
+    pub fn finish(mut self, groups: impl Iterator<Item = Result<Vec<ScoredDocument>>>) -> Result<()> {
+        let failed = format!("cannot write {}", self.output.display());
+        for group in groups {
+            let mut lines = String::new();
+            for scored in group? {
+                lines += &document_line(&scored, self.sets, self.documents == 0);
+                self.documents += 1;
+            }
+            self.file.write_all(lines.as_bytes()).context(failed.clone())?;
+            self.worth_keeping = true;
+        }
+        writeln!(self.file, "{CLOSING_LINE}").and_then(|()| self.file.sync_all()).context(failed.clone())?;
+        if has_extension(&self.output, "gz") {
+            self.file.rewind()?;
+            write_file(&self.output, |out| Ok(io::copy(&mut &self.file, out).map(drop)?))?;
+        } else {
+            fs::rename(&self.path, &self.output).context(failed)?;
+        }
+        self.worth_keeping = false;
+        Ok(())
+    }
+}
+
+impl Drop for Journal<'_> {
+    fn drop(&mut self) {
+        if self.worth_keeping {
+            progress::say(format_args!("Finished documents are kept in {}, and the same command resumes.", self.path.display()));
+        } else {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}

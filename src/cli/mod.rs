@@ -1,0 +1,122 @@
+//! The command line: arguments, files, progress, the local server and export.
+
+mod cache;
+mod convert;
+mod cv;
+mod encode;
+mod eval;
+mod export;
+mod inputs;
+mod journal;
+mod merge;
+mod output;
+mod page;
+mod predict;
+mod progress;
+mod rank;
+mod recipe;
+mod selection;
+mod stats;
+mod train;
+mod tune;
+mod tune_plot;
+mod view;
+
+use std::fmt::Display;
+use std::process::ExitCode;
+use std::str::FromStr;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{CommandFactory, Parser, Subcommand};
+use strum::VariantArray;
+
+/// Find where a topic appears in a pile of documents.
+#[derive(Parser)]
+#[command(name = "hare", version, max_term_width = 110, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "Examples:
+  hare demo
+  hare train labelled/ -o model
+  hare predict model notes.csv -o scores.json
+  hare view scores.json";
+
+#[derive(Subcommand)]
+enum Command {
+    Train(train::Args),
+    Predict(predict::Args),
+    Cv(cv::Args),
+    Tune(tune::Args),
+    Eval(eval::Args),
+    Rank(rank::Args),
+    Stats(stats::Args),
+    Convert(convert::Args),
+    Merge(merge::Args),
+    View(view::Args),
+    Export(export::Args),
+    /// Open the viewer on the demo: fictional notes, model-written and model-labelled
+    Demo(view::ServerArgs),
+    Encode(encode::Args),
+    Cache(cache::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  hare completions bash > ~/.local/share/bash-completion/completions/hare")]
+    Completions { shell: clap_complete::Shell },
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Train(args) => train::run(&args),
+        Command::Predict(args) => predict::run(&args),
+        Command::Cv(args) => cv::run(&args),
+        Command::Tune(args) => tune::run(&args),
+        Command::Eval(args) => eval::run(&args),
+        Command::Rank(args) => rank::run(&args),
+        Command::Stats(args) => stats::run(&args),
+        Command::Convert(args) => convert::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::View(args) => view::run(&args),
+        Command::Export(args) => export::run(&args),
+        Command::Demo(args) => view::serve(page::DEMO.to_vec(), &args),
+        Command::Encode(args) => encode::run(&args),
+        Command::Cache(args) => cache::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "hare", &mut script);
+            output::print(String::from_utf8_lossy(&script))
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let Err(error) = run(Cli::parse().command) else { return ExitCode::SUCCESS };
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<std::io::Error>());
+    // The reader of a pipe, such as `head`, has had enough.
+    if causes.any(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    progress::say(format_args!("error: {error:#}"));
+    ExitCode::FAILURE
+}
+
+/// Parses one of the core's enums, and lists its values in the help.
+fn keyword<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + Display + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS.iter().map(T::to_string)).try_map(|name| name.parse::<T>())
+}
+
+/// Parses a number that must lie in `range`.
+fn within<T>(range: std::ops::RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
+where
+    T: FromStr + PartialOrd + Display + Clone,
+{
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
+    }
+}

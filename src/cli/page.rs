@@ -1,0 +1,84 @@
+//! The built page inside the binary, as a site or as one file.
+
+use anyhow::{Result, ensure};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use sha2::{Digest, Sha256};
+
+use super::output::write_documents;
+use crate::scores::Scores;
+
+macro_rules! built {
+    ($name:literal) => {
+        ($name, include_bytes!(concat!(env!("OUT_DIR"), "/page/", $name)) as &[u8])
+    };
+}
+
+/// `build.rs` leaves these empty where it cannot build the page.
+const BUILT: [(&str, &[u8]); 5] = [built!("index.html"), built!("style.css"), built!("hare.js"), built!("boot.js"), built!("hare_bg.wasm")];
+pub const DEMO: &[u8] = include_bytes!("../../assets/demo.json.gz");
+const DEMO_NAME: &str = "demo.json.gz";
+const DATA_NAME: &str = "scores.json.gz";
+const NO_PAGE: &str = "this hare was built without its page, because Rust's wasm target was missing. \
+    Run `rustup target add wasm32-unknown-unknown`, then install hare again";
+
+fn asset(name: &str) -> Result<&'static [u8]> {
+    let found = BUILT.iter().find(|(own, _)| *own == name).map_or(&[][..], |(_, bytes)| bytes);
+    ensure!(!found.is_empty(), NO_PAGE);
+    Ok(found)
+}
+
+fn text(name: &str) -> Result<&'static str> {
+    Ok(str::from_utf8(asset(name)?)?)
+}
+
+pub fn check() -> Result<()> {
+    asset("hare_bg.wasm").map(drop)
+}
+
+pub fn gzipped(scores: &Scores) -> Result<Vec<u8>> {
+    let mut zipped = GzEncoder::new(Vec::new(), Compression::new(3));
+    write_documents(&mut zipped, &scores.sets, scores.documents.iter().map(Ok))?;
+    Ok(zipped.finish()?)
+}
+
+/// Replaces the tag of `index.html` that holds `marker`, and its closing tag if it is a script.
+fn replace_tag(html: &str, marker: &str, with: &str) -> Result<String> {
+    let at = html.find(marker).ok_or_else(|| anyhow::anyhow!("the page has no {marker}"))?;
+    let (start, end) = (html[..at].rfind('<').unwrap_or(at), at + html[at..].find('>').map_or(0, |end| end + 1));
+    Ok([&html[..start], with, html[end..].trim_start_matches("</script>")].concat())
+}
+
+fn with_address(html: &str, name: &str, address: &str) -> Result<String> {
+    replace_tag(html, &format!("\"{name}\""), &format!("<meta name=\"{name}\" content=\"{address}\">"))
+}
+
+/// Each file's name and content. The page opens `data`, if there is any, as it loads.
+pub fn site(data: Option<Vec<u8>>) -> Result<Vec<(&'static str, Vec<u8>)>> {
+    let index = with_address(text("index.html")?, "hare-data", if data.is_some() { DATA_NAME } else { "" })?;
+    let assets = BUILT[1..].iter().copied().chain([(DEMO_NAME, DEMO)]).map(|(name, bytes)| (name, bytes.to_vec()));
+    Ok(assets.chain(data.map(|data| (DATA_NAME, data))).chain([("index.html", index.into_bytes())]).collect())
+}
+
+/// Users' text goes in as base64 only, so nothing in it can be markup. The policy allows no request at all.
+pub fn single_file(data: Option<&[u8]>) -> Result<String> {
+    let address = |kind: &str, bytes: &[u8]| format!("data:application/{kind};base64,{}", STANDARD.encode(bytes));
+    // A browser hashes inline text after turning CRLF into LF.
+    let [script, style] = [[text("hare.js")?, text("boot.js")?].join("\n"), text("style.css")?.to_owned()].map(|text| text.replace('\r', ""));
+    let hash = |text: &str| format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text)));
+    let policy = format!(
+        "default-src 'none'; script-src {} 'wasm-unsafe-eval'; style-src {}; connect-src data:; img-src data:; base-uri 'none'; form-action 'none'",
+        hash(&script),
+        hash(&style)
+    );
+    let policy = format!("<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\">");
+    let mut html = replace_tag(text("index.html")?, "\"Content-Security-Policy\"", &policy)?;
+    html = replace_tag(&html, "\"hare.js\"", "")?;
+    html = replace_tag(&html, "\"style.css\"", &format!("<style>{style}</style>"))?;
+    html = with_address(&html, "hare-wasm", &address("wasm", asset("hare_bg.wasm")?))?;
+    html = with_address(&html, "hare-demo", &address("gzip", DEMO))?;
+    html = with_address(&html, "hare-data", &data.map(|data| address("gzip", data)).unwrap_or_default())?;
+    replace_tag(&html, "\"boot.js\"", &format!("<script>{script}</script>"))
+}

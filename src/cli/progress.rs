@@ -1,0 +1,55 @@
+//! Progress bars, notes and warnings, all on standard error.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::formats::notices::Notices;
+use crate::model::Progress;
+
+/// A message is not worth failing for, so a closed standard error is ignored.
+pub fn say(message: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+pub fn warn(message: impl Display) {
+    say(format_args!("warning: {message}"));
+}
+
+pub fn report(notices: &Notices) {
+    notices.take().into_iter().for_each(warn);
+}
+
+/// Draws only on a terminal. Elsewhere, as in a log, each status is a line.
+pub struct Bar(ProgressBar);
+
+impl Bar {
+    pub fn new() -> Self {
+        Self(ProgressBar::no_length().with_finish(ProgressFinish::AndClear))
+    }
+}
+
+impl Progress for Bar {
+    /// With no steps, the bar just counts.
+    fn start(&self, stage: &str, steps: usize) {
+        let template = if steps == 0 { "{prefix} {human_pos} ({elapsed}) {msg}" } else { "{prefix} {bar:30} {percent}% ({elapsed}) {msg}" };
+        self.0.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
+        self.0.reset();
+        self.0.set_length(steps as u64);
+        self.0.set_message("");
+        self.0.set_prefix(stage.to_owned());
+    }
+
+    fn advance(&self, steps: usize) {
+        self.0.inc(steps as u64);
+    }
+
+    fn status(&self, status: &str) {
+        if self.0.is_hidden() { say(status) } else { self.0.set_message(status.to_owned()) }
+    }
+
+    fn note(&self, note: &str) {
+        self.0.suspend(|| say(note));
+    }
+}

@@ -1,0 +1,100 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, ensure};
+use tiny_http::{Header, Method, Request, Response, Server};
+
+use super::output::print;
+use super::selection::{ScoresArgs, no_scores};
+use super::{page, progress};
+use crate::scores::collection::Collection;
+
+/// Read scores in a browser, served from this machine to this machine
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hare view fast.json best.json --gold test.jsonl")]
+pub struct Args {
+    #[arg(required = true)]
+    scores: Vec<PathBuf>,
+    #[command(flatten)]
+    server: ServerArgs,
+    #[command(flatten)]
+    input: ScoresArgs,
+}
+
+#[derive(clap::Args)]
+pub struct ServerArgs {
+    /// [default: any free one]
+    #[arg(long)]
+    port: Option<u16>,
+    /// Print the address and do not open a browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+const HEADERS: [(&str, &str); 4] = [
+    ("Content-Security-Policy", "connect-src 'self'; frame-ancestors 'none'"),
+    ("Cache-Control", "no-store"),
+    ("Referrer-Policy", "no-referrer"),
+    ("X-Content-Type-Options", "nosniff"),
+];
+
+pub fn run(args: &Args) -> Result<()> {
+    page::check()?;
+    let scores = args.input.load(&args.scores, Collection::default())?;
+    ensure!(!scores.sets.is_empty(), no_scores(&args.scores[0]));
+    let data = page::gzipped(&scores)?;
+    drop(scores);
+    serve(data, &args.server)
+}
+
+pub fn serve(data: Vec<u8>, args: &ServerArgs) -> Result<()> {
+    let files = page::site(Some(data))?;
+    let port = args.port.unwrap_or(0);
+    let server = Server::http(("127.0.0.1", port)).map_err(|error| anyhow!("cannot listen on port {port}: {error}"))?;
+    // Others may share this machine, and any of them can reach a loopback port.
+    let mut secret = [0; 16];
+    getrandom::fill(&mut secret).map_err(|error| anyhow!("cannot make a token: {error}"))?;
+    let token = format!("{:032x}", u128::from_le_bytes(secret));
+    let address = format!("http://{}/{token}/", server.server_addr());
+    print(&address)?;
+    progress::say("The viewer is at this address until you press Ctrl-C.");
+    let _launcher = if args.no_open { None } else { launch(&address).inspect_err(|_| progress::say("Open it in a browser.")).ok() };
+    for request in server.incoming_requests() {
+        let (status, kind, body) = answer(&request, &token, &files);
+        let headers = HEADERS.into_iter().chain([("Content-Type", kind)]).filter_map(|(name, value)| Header::from_bytes(name, value).ok());
+        // A length, and no chunks, lets the page show progress.
+        let response = Response::new(status.into(), headers.collect(), body, Some(body.len()), None).with_chunked_threshold(usize::MAX);
+        let _ = request.respond(response);
+    }
+    Ok(())
+}
+
+/// Opens a private file that leads to the address, since a command line would show the token to all.
+fn launch(address: &str) -> std::io::Result<tempfile::NamedTempFile> {
+    let mut file = tempfile::Builder::new().prefix("hare-").suffix(".html").tempfile()?;
+    write!(file, "<!doctype html><meta http-equiv=\"refresh\" content=\"0; url={address}\"><title>HARE</title>")?;
+    open::that_detached(file.path()).map(|()| file)
+}
+
+fn answer<'a>(request: &Request, token: &str, files: &'a [(&str, Vec<u8>)]) -> (u16, &'static str, &'a [u8]) {
+    // Another site's name can be made to resolve here, but it still shows in this header.
+    let host = request.headers().iter().find(|header| header.field.equiv("Host")).map_or("", |header| header.value.as_str());
+    if !["127.0.0.1", "localhost"].contains(&host.split(':').next().unwrap_or("")) {
+        return (403, "text/plain", b"This server answers to 127.0.0.1 and localhost only.\n");
+    }
+    let name = request.url().split('?').next().and_then(|path| path.strip_prefix(&format!("/{token}/")));
+    let name = name.map(|name| if name.is_empty() { "index.html" } else { name });
+    match files.iter().find(|(own, _)| Some(*own) == name) {
+        Some((name, content)) if matches!(request.method(), Method::Get | Method::Head) => {
+            let kind = match name.rsplit('.').next() {
+                Some("html") => "text/html; charset=utf-8",
+                Some("css") => "text/css",
+                Some("js") => "text/javascript",
+                Some("wasm") => "application/wasm",
+                _ => "application/gzip",
+            };
+            (200, kind, content)
+        }
+        _ => (404, "text/plain", b"Not found. Use the whole address that hare printed.\n"),
+    }
+}

@@ -1,0 +1,121 @@
+//! Frozen features on disk, by content. They derive from private text, so only their owner can read them.
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::SystemTime;
+use std::{fs, io};
+
+use anyhow::{Context, Result};
+use half::f16;
+
+const EXTENSION: &str = "features";
+
+pub struct Cache {
+    folder: PathBuf,
+    limit: u64,
+    /// What this run has used. It is read again every epoch, so it stays until the run ends.
+    in_use: Mutex<HashSet<PathBuf>>,
+}
+
+impl Cache {
+    pub fn default_folder() -> Result<PathBuf> {
+        let base = std::env::var_os("HARE_CACHE").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("hare")));
+        Ok(base.context("there is no cache folder; set HARE_CACHE")?.join("features"))
+    }
+
+    pub fn new(folder: PathBuf, limit: u64) -> Self {
+        Self { folder, limit, in_use: Mutex::default() }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    fn claim(&self, key: &str) -> PathBuf {
+        let path = self.folder.join(key).with_extension(EXTENSION);
+        self.in_use.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).insert(path.clone());
+        path
+    }
+
+    /// `None` unless exactly `count` values are stored.
+    pub fn get(&self, key: &str, count: usize) -> Option<Vec<f16>> {
+        let mut file = fs::File::options().read(true).write(true).open(self.claim(key)).ok()?;
+        let mut values = vec![f16::ZERO; count];
+        (file.metadata().ok()?.len() == 2 * count as u64).then_some(())?;
+        io::Read::read_exact(&mut file, bytemuck::cast_slice_mut(&mut values)).ok()?;
+        // Eviction goes by this time.
+        file.set_modified(SystemTime::now()).ok()?;
+        Some(values)
+    }
+
+    pub fn put(&self, key: &str, values: &[f16]) -> Result<()> {
+        let write = || -> io::Result<()> {
+            let mut builder = fs::DirBuilder::new();
+            #[cfg(unix)]
+            std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+            builder.recursive(true).create(&self.folder)?;
+            // Temporary files are their owner's alone, and keep that mode when renamed.
+            let mut file = tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(&self.folder)?;
+            file.write_all(bytemuck::cast_slice(values))?;
+            file.persist(self.claim(key)).map(drop).map_err(|failure| failure.error)
+        };
+        write().with_context(|| format!("cannot write to the feature cache in {}; set HARE_CACHE to move it", self.folder.display()))
+    }
+
+    /// Each file with its size, the longest unused first.
+    pub fn files(&self) -> Vec<(PathBuf, u64)> {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let described = entries.filter_map(|entry| Some((entry.metadata().ok()?, entry.path())));
+        let mut files: Vec<_> = described.filter(|(_, path)| path.extension().is_some_and(|found| found == EXTENSION)).collect();
+        files.sort_by_key(|(metadata, _)| metadata.modified().ok());
+        files.into_iter().map(|(metadata, path)| (path, metadata.len())).collect()
+    }
+
+    /// Removes the longest unused files until the rest fit the limit, sparing those of this run.
+    pub fn evict(&self) -> io::Result<()> {
+        let (files, in_use) = (self.files(), self.in_use.lock().unwrap_or_else(|poisoned| poisoned.into_inner()));
+        let mut total: u64 = files.iter().map(|(_, size)| size).sum();
+        for (path, size) in files.iter().filter(|(path, _)| !in_use.contains(path)) {
+            if total > self.limit {
+                fs::remove_file(path).or_else(|error| if path.exists() { Err(error) } else { Ok(()) })?;
+                total -= size;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if !std::mem::take(&mut self.in_use).into_inner().is_ok_and(|used| used.is_empty()) {
+            let _ = self.evict();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_longest_unused_go_first_once_their_run_has_ended() {
+        let home = tempfile::tempdir().unwrap();
+        let open = || Cache::new(home.path().join("features"), 8);
+        let cache = open();
+        for (key, age) in [("a", 30), ("b", 20), ("c", 10)] {
+            cache.put(key, &[f16::ONE; 2]).unwrap();
+            let file = fs::File::options().write(true).open(cache.claim(key)).unwrap();
+            file.set_modified(SystemTime::now() - std::time::Duration::from_secs(age)).unwrap();
+        }
+        cache.evict().unwrap();
+        assert_eq!((cache.files().len(), cache.get("a", 2), cache.get("a", 3)), (3, Some(vec![f16::ONE; 2]), None));
+        #[cfg(unix)]
+        for path in [cache.folder(), &cache.files()[0].0] {
+            assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o077, 0);
+        }
+        drop(cache);
+        assert_eq!(["a", "b", "c"].map(|key| open().get(key, 2).is_some()), [true, false, true]);
+    }
+}

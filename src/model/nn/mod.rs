@@ -1,0 +1,14 @@
+//! Just enough of a neural network library: matrices, a tape of fused operations, and Adam.
+//!
+//! Each operation has its backward pass written out, which is what keeps an LSTM as fast as PyTorch's.
+
+pub mod attention;
+pub mod layers;
+pub mod loss;
+pub mod lstm;
+pub mod matrix;
+pub mod optimizer;
+pub mod parameters;
+pub mod tape;
+#[cfg(test)]
+mod tests;

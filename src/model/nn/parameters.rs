@@ -1,0 +1,73 @@
+//! A network's named weights, and their gradients.
+
+use std::collections::BTreeMap;
+
+use super::matrix::{Matrix, add};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Id(pub(super) usize);
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: String,
+    pub value: Matrix,
+    /// Multiplies the learning rate.
+    pub rate: f32,
+    /// A lookup table, of which a batch touches few rows.
+    pub is_table: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Parameters(pub Vec<Parameter>);
+
+impl Parameters {
+    pub fn add(&mut self, name: String, value: Matrix) -> Id {
+        self.add_at_rate(name, value, 1.0)
+    }
+
+    pub fn add_at_rate(&mut self, name: String, value: Matrix, rate: f32) -> Id {
+        self.0.push(Parameter { name, value, rate, is_table: false });
+        Id(self.0.len() - 1)
+    }
+
+    /// Starts at zero, so a row that training never meets adds nothing to a prediction.
+    pub fn add_table(&mut self, name: &str, rows: usize, cols: usize, rate: f32) -> Id {
+        self.0.push(Parameter { name: name.to_owned(), value: Matrix::zeros(rows, cols), rate, is_table: true });
+        Id(self.0.len() - 1)
+    }
+
+    /// Moves each weight a `share` of the way to its value in `other`.
+    pub fn approach(&mut self, other: &Self, share: f32) {
+        for (own, other) in self.0.iter_mut().zip(&other.0) {
+            own.value.data.iter_mut().zip(&other.value.data).for_each(|(own, other)| *own += share * (other - *own));
+        }
+    }
+}
+
+impl std::ops::Index<Id> for Parameters {
+    type Output = Matrix;
+
+    fn index(&self, id: Id) -> &Matrix {
+        &self.0[id.0].value
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Gradients {
+    pub(super) whole: BTreeMap<Id, Matrix>,
+    /// By table and row.
+    pub(super) rows: BTreeMap<(Id, u32), Vec<f32>>,
+}
+
+impl Gradients {
+    pub fn add(&mut self, id: Id, gradient: Matrix) {
+        match self.whole.get_mut(&id) {
+            Some(known) => add(&mut known.data, &gradient.data),
+            None => drop(self.whole.insert(id, gradient)),
+        }
+    }
+
+    pub fn row(&mut self, id: Id, row: u32, cols: usize) -> &mut [f32] {
+        self.rows.entry((id, row)).or_insert_with(|| vec![0.0; cols])
+    }
+}
