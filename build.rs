@@ -44,7 +44,9 @@ fn build_page(out: &Path, page: &Path) -> Result<(), Box<dyn Error>> {
         .args(["build", "--locked", "--profile", "page", "--bin", "hare", "--target", WASM, "--target-dir"])
         .arg(&target);
     // The outer build's flags are for another processor, and its linter is not a compiler.
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128").env_remove("RUSTC_WORKSPACE_WRAPPER");
+    cargo
+        .env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128\x1f--cfg=erase_components")
+        .env_remove("RUSTC_WORKSPACE_WRAPPER");
     if !cargo.status()?.success() {
         return Err("the page did not build".into());
     }

@@ -44,7 +44,8 @@ pub fn recommend(set: &mut SetInfo, scored: &[(&Document, &Annotation)], beta: f
         for blanks in BLANKS_TRIED {
             let (threshold, figure) = steady_best(documents.iter().flatten(), blanks, beta);
             if figure > best + F_MARGIN {
-                (set.recommended.threshold, set.recommended.blanks, set.recommended.smoothing, best) = (threshold, blanks, smoothing, figure);
+                (set.recommended.threshold, set.recommended.blanks, set.recommended.smoothing, best) =
+                    (threshold, blanks, smoothing, figure);
             }
         }
     }
@@ -56,8 +57,12 @@ pub fn recommend(set: &mut SetInfo, scored: &[(&Document, &Annotation)], beta: f
         }
     }
     let evaluation = Evaluation::of(&documents, Choices::default().settings(set));
-    let rho = |scorer: Scorer| evaluation.spearman_by(scorer, Scorer::Segments).unwrap_or(-1.0) + if scorer == Scorer::Expected { RHO_MARGIN } else { 0.0 };
-    set.recommended.scorer = Scorer::VARIANTS.iter().copied().max_by(|&a, &b| rho(a).total_cmp(&rho(b))).unwrap_or(Scorer::Expected);
+    let rho = |scorer: Scorer| {
+        evaluation.spearman_by(scorer, Scorer::Segments).unwrap_or(-1.0)
+            + if scorer == Scorer::Expected { RHO_MARGIN } else { 0.0 }
+    };
+    set.recommended.scorer =
+        Scorer::VARIANTS.iter().copied().max_by(|&a, &b| rho(a).total_cmp(&rho(b))).unwrap_or(Scorer::Expected);
     evaluation.confusion().f(beta).unwrap_or(0.0)
 }
 
@@ -72,12 +77,14 @@ pub fn consensus(folds: &[SetInfo]) -> SetInfo {
     let mut set = folds[0].clone();
     for (index, label) in set.labels.iter_mut().enumerate() {
         let matrices = || folds.iter().filter_map(|fold| fold.labels[index].transitions);
-        label.transitions = [0, 1].map(|from| [0, 1].map(|to| matrices().map(|matrix| matrix.0[from][to]).sum())).try_into().ok();
+        label.transitions =
+            [0, 1].map(|from| [0, 1].map(|to| matrices().map(|matrix| matrix.0[from][to]).sum())).try_into().ok();
         label.threshold = median(folds.iter().map(|fold| fold.labels[index].threshold)).flatten();
     }
     // A threshold belongs with its smoothing and blanks, so those are taken together.
     let kind = |fold: &SetInfo| (fold.recommended.smoothing, fold.recommended.blanks);
-    let commonest = folds.iter().rev().max_by_key(|a| folds.iter().filter(|b| kind(a) == kind(b)).count()).unwrap_or(&folds[0]);
+    let commonest =
+        folds.iter().rev().max_by_key(|a| folds.iter().filter(|b| kind(a) == kind(b)).count()).unwrap_or(&folds[0]);
     let alike = folds.iter().filter(|fold| kind(fold) == kind(commonest));
     let votes = |scorer: &Scorer| folds.iter().filter(|fold| fold.recommended.scorer == *scorer).count();
     set.recommended = commonest.recommended;

@@ -86,7 +86,11 @@ impl Settings {
 impl std::fmt::Display for Settings {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let threshold = self.common_threshold().map_or("by label".to_owned(), |threshold| threshold.to_string());
-        write!(f, "threshold {threshold}, blanks {}, smoothing {}, scorer {}", self.blanks, self.preparation.smoothing, self.model_scorer)
+        write!(
+            f,
+            "threshold {threshold}, blanks {}, smoothing {}, scorer {}",
+            self.blanks, self.preparation.smoothing, self.model_scorer
+        )
     }
 }
 

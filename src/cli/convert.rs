@@ -96,13 +96,20 @@ fn for_each(args: &Args, each: &mut Each) -> Result<()> {
         progress::report(&reading.notices);
         return gold.finish();
     }
-    let (set, settings) = args.scores.stream(&args.input, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
-        ensure!(!scored.text_withheld, "the scores were exported without their text");
-        let predicted = segments(&scored.document, annotation, set, settings);
-        let gold = Gold { spans: predicted.iter().map(|span| Span::new(span.range, &span.label)).collect(), ..Gold::default() };
-        each(Document { gold: Some(gold), ..scored.document.clone() }, Some((&set.name, &predicted)))
-    })?;
-    progress::say(format_args!("Wrote the segments that {:?} predicts ({settings}). For gold, pass --spans gold.", set.name));
+    let (set, settings) =
+        args.scores.stream(&args.input, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
+            ensure!(!scored.text_withheld, "the scores were exported without their text");
+            let predicted = segments(&scored.document, annotation, set, settings);
+            let gold = Gold {
+                spans: predicted.iter().map(|span| Span::new(span.range, &span.label)).collect(),
+                ..Gold::default()
+            };
+            each(Document { gold: Some(gold), ..scored.document.clone() }, Some((&set.name, &predicted)))
+        })?;
+    progress::say(format_args!(
+        "Wrote the segments that {:?} predicts ({settings}). For gold, pass --spans gold.",
+        set.name
+    ));
     Ok(())
 }
 
@@ -134,15 +141,18 @@ fn write_folder(args: &Args, notices: &Notices) -> Result<()> {
 }
 
 fn write_tsv(args: &Args, out: &mut dyn Write, notices: &Notices) -> Result<()> {
-    let written = args.scores.stream(&args.input, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
-        ensure!(settings.thresholds.len() == 1, "the TSV has one score per token; choose a label with --labels");
-        ensure!(!scored.text_withheld, "the scores were exported without their text");
-        // The original HARE does its own smoothing, so scores are raw unless asked otherwise.
-        let mut preparation = settings.preparation.clone();
-        preparation.smoothing = args.settings.choices().smoothing.unwrap_or(crate::scores::set::Smoothing::None);
-        let tracks = tracks(&scored.document, annotation, set, &preparation);
-        Ok(out.write_all(hare_tsv::rows(&scored.document, &annotation.tokens.ranges(), &tracks[0], notices).as_bytes())?)
-    });
+    let written =
+        args.scores.stream(&args.input, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
+            ensure!(settings.thresholds.len() == 1, "the TSV has one score per token; choose a label with --labels");
+            ensure!(!scored.text_withheld, "the scores were exported without their text");
+            // The original HARE does its own smoothing, so scores are raw unless asked otherwise.
+            let mut preparation = settings.preparation.clone();
+            preparation.smoothing = args.settings.choices().smoothing.unwrap_or(crate::scores::set::Smoothing::None);
+            let tracks = tracks(&scored.document, annotation, set, &preparation);
+            Ok(out.write_all(
+                hare_tsv::rows(&scored.document, &annotation.tokens.ranges(), &tracks[0], notices).as_bytes(),
+            )?)
+        });
     written.map(drop)
 }
 

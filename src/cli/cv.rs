@@ -43,12 +43,21 @@ pub fn run(args: &Args) -> Result<()> {
     for variant in training.variants()? {
         let recipe = training.recipe(&variant, &training.knobs)?;
         assigned = folds::assign(&all, args.folds, group_by, recipe.seed)?;
-        let (labels, features, mut fold_sets) = (gold_labels(&recipe, &all)?, training.features(&recipe, &bar)?, Vec::new());
+        let (labels, features, mut fold_sets) =
+            (gold_labels(&recipe, &all)?, training.features(&recipe, &bar)?, Vec::new());
         for fold in 0..args.folds {
             let (tested, others): (Vec<usize>, Vec<usize>) = (0..all.len()).partition(|&at| assigned[at] == fold);
-            let [train_part, dev_part] = split(&others.iter().map(|&at| all[at]).collect::<Vec<_>>(), &[], &recipe, group_by)?;
+            let [train_part, dev_part] =
+                split(&others.iter().map(|&at| all[at]).collect::<Vec<_>>(), &[], &recipe, group_by)?;
             let trained = train(&recipe, features.clone(), &labels, [&train_part, &dev_part], &bar)?;
-            bar.note(&format!("{}, fold {} of {}: dev F{} {:.3}", variant.name, fold + 1, args.folds, recipe.beta, trained.dev_figure));
+            bar.note(&format!(
+                "{}, fold {} of {}: dev F{} {:.3}",
+                variant.name,
+                fold + 1,
+                args.folds,
+                recipe.beta,
+                trained.dev_figure
+            ));
             let inputs: Vec<Input> = tested.iter().map(|&at| trained.tagger.input(all[at])).collect();
             let scored = trained.tagger.annotate(&inputs.iter().collect::<Vec<_>>(), trained.tagger.usual_floor())?;
             tested.into_iter().zip(scored).for_each(|(at, annotation)| annotations[at].push(Some(annotation)));
@@ -57,6 +66,7 @@ pub fn run(args: &Args) -> Result<()> {
         let mut set = SetInfo { name: variant.name, ..consensus(&fold_sets) };
         set.provenance.remove("weights");
         set.provenance.insert("trained on".to_owned(), format!("the other folds of {}", args.folds));
+        set.provenance.extend(training.provenance.clone());
         sets.push(set);
     }
     drop(bar);
@@ -64,9 +74,11 @@ pub fn run(args: &Args) -> Result<()> {
         document.meta.entry("fold".to_owned()).or_insert((fold + 1).into());
         ScoredDocument { annotations, ..document.into() }
     };
-    let scores = Scores { sets, documents: documents.into_iter().zip(annotations).zip(&assigned).map(scored).collect() };
+    let scores =
+        Scores { sets, documents: documents.into_iter().zip(annotations).zip(&assigned).map(scored).collect() };
     write_scores(&args.output, &scores)?;
-    let rows = (0..scores.sets.len()).flat_map(|set| [Smoothing::None, Smoothing::Viterbi].map(|smoothing| row(&scores, set, smoothing, &assigned)));
+    let rows = (0..scores.sets.len())
+        .flat_map(|set| [Smoothing::None, Smoothing::Viterbi].map(|smoothing| row(&scores, set, smoothing, &assigned)));
     print_or_json(&Table::new(["Set", "Smoothing", "Precision", "Recall", "F2", "Spearman"]).with_rows(rows), args.json)
 }
 

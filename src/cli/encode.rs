@@ -43,7 +43,14 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let (documents, bar) = (inputs::corpus(&args.corpus, &args.read.reading())?, Bar::new());
     let kind = if is_elmo(&args.encoder) { Kind::Elmo } else { Kind::Bert };
-    let spec = Spec { kind, source: Some(args.encoder.clone()), context: 0, layers: args.layers, finetune: 0, precision: args.precision };
+    let spec = Spec {
+        kind,
+        source: Some(args.encoder.clone()),
+        context: 0,
+        layers: args.layers,
+        finetune: 0,
+        precision: args.precision,
+    };
     let (features, started) = (Features::load(&spec, &bar)?, Instant::now());
     let inputs: Vec<Input> = documents.iter().map(|document| Input::new(document, args.breaks, None)).collect();
     let (tokens, mut states) = (inputs.iter().map(Input::len).sum(), Vec::new());
@@ -56,17 +63,25 @@ pub fn run(args: &Args) -> Result<()> {
     let seconds = started.elapsed().as_secs_f64();
     drop(bar);
     let pieces = match &features.source {
-        Source::Bert(bert) => inputs.iter().map(|input| Ok(bert.splitter.layout(input)?.ids.len())).sum::<Result<_>>()?,
+        Source::Bert(bert) => {
+            inputs.iter().map(|input| Ok(bert.splitter.layout(input)?.ids.len())).sum::<Result<_>>()?
+        }
         _ => tokens,
     };
     if let Some(path) = &args.output {
         let tensors = documents.iter().zip(&states).map(|(document, states)| {
-            Ok((&document.id, TensorView::new(Dtype::F32, vec![states.rows, states.cols], bytemuck::cast_slice(&states.data))?))
+            Ok((
+                &document.id,
+                TensorView::new(Dtype::F32, vec![states.rows, states.cols], bytemuck::cast_slice(&states.data))?,
+            ))
         });
         write_bytes(path, &safetensors::serialize(tensors.collect::<Result<Vec<_>>>()?, None)?)?;
     }
     if args.json {
         return print(serde_json::json!({"tokens": tokens, "pieces": pieces, "seconds": seconds}));
     }
-    print(format_args!("{tokens} tokens ({pieces} pieces) in {seconds:.2} s: {:.0} pieces per second", pieces as f64 / seconds))
+    print(format_args!(
+        "{tokens} tokens ({pieces} pieces) in {seconds:.2} s: {:.0} pieces per second",
+        pieces as f64 / seconds
+    ))
 }

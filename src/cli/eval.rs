@@ -35,17 +35,22 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let (mut evaluation, mut distribution, mut lexicon) = (None, Distribution::default(), Lexicon::default());
-    let (set, settings) = args.input.stream(&args.scores, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
-        let tracks = tracks(&scored.document, annotation, set, &settings.preparation);
-        evaluation.get_or_insert_with(|| Evaluation::new(settings.clone())).add(&tracks);
-        tracks.iter().for_each(|track| distribution.add(track, settings.blanks, settings.collapse_gold));
-        if args.lexicalization.is_some() {
-            lexicon.add(&scored.document.text, &annotation.tokens.ranges(), &tracks, settings.blanks);
-        }
-        Ok(())
-    })?;
+    let (set, settings) =
+        args.input.stream(&args.scores, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
+            let tracks = tracks(&scored.document, annotation, set, &settings.preparation);
+            evaluation.get_or_insert_with(|| Evaluation::new(settings.clone())).add(&tracks);
+            tracks.iter().for_each(|track| distribution.add(track, settings.blanks, settings.collapse_gold));
+            if args.lexicalization.is_some() {
+                lexicon.add(&scored.document.text, &annotation.tokens.ranges(), &tracks, settings.blanks);
+            }
+            Ok(())
+        })?;
     let evaluation = evaluation.unwrap_or_else(|| Evaluation::new(settings.clone()));
-    ensure!(evaluation.has_gold(), "{} has no gold to judge against; add it with --gold CORPUS", args.scores[0].display());
+    ensure!(
+        evaluation.has_gold(),
+        "{} has no gold to judge against; add it with --gold CORPUS",
+        args.scores[0].display()
+    );
     let (figures, best) = (evaluation.confusion().figures(), distribution.best(2.0));
     let threshold = settings.common_threshold();
     let min_frequency = args.lexicalization.map(|given| given.unwrap_or(DEFAULT_MIN_FREQUENCY));
@@ -67,11 +72,24 @@ pub fn run(args: &Args) -> Result<()> {
         }
         return print(report);
     }
-    print(format_args!("Set {:?}: {} documents ({} with gold), {} tokens", set.name, evaluation.outcomes.len(), evaluation.judged_documents(), evaluation.tokens()))?;
+    print(format_args!(
+        "Set {:?}: {} documents ({} with gold), {} tokens",
+        set.name,
+        evaluation.outcomes.len(),
+        evaluation.judged_documents(),
+        evaluation.tokens()
+    ))?;
     print(format_args!("{settings}\n"))?;
     let mut row: Vec<Cell> = figures.values().map(Cell::from).into();
-    row.extend([evaluation.spearman().into(), evaluation.segments().into(), evaluation.gold_segments().into(), distribution.roc_auc().into()]);
-    print_table(&Table::new([&Figures::NAMES[..], &["ρ", "Segments", "Gold segments", "ROC AUC"]].concat()).with_rows([row]))?;
+    row.extend([
+        evaluation.spearman().into(),
+        evaluation.segments().into(),
+        evaluation.gold_segments().into(),
+        distribution.roc_auc().into(),
+    ]);
+    print_table(
+        &Table::new([&Figures::NAMES[..], &["ρ", "Segments", "Gold segments", "ROC AUC"]].concat()).with_rows([row]),
+    )?;
     best.map_or(Ok(()), |(threshold, f2)| print(format_args!("The best F2 is {f2:.3}, at threshold {threshold}.")))?;
     if evaluation.labels.len() > 1 {
         print("")?;

@@ -39,7 +39,9 @@ fn data(args: &Args) -> Result<Vec<u8>> {
         progress::say("The export holds scores, gold, and the names of sets and labels, but no text, ids or metadata.");
     } else {
         let count = scores.documents.len();
-        progress::say(format_args!("The export holds the full text of {count} documents. To share figures alone, pass --no-text."));
+        progress::say(format_args!(
+            "The export holds the full text of {count} documents. To share figures alone, pass --no-text."
+        ));
     }
     page::gzipped(&scores)
 }
@@ -50,6 +52,8 @@ pub fn run(args: &Args) -> Result<()> {
     match (&args.output, &args.site) {
         (Some(path), _) => write_bytes(path, page::single_file(data.as_deref())?.as_bytes()),
         // The folder may hold other things, such as a CNAME, so files are replaced one by one.
-        (_, folder) => page::site(data)?.iter().try_for_each(|(name, content)| write_bytes(&folder.clone().unwrap_or_default().join(name), content)),
+        (_, folder) => page::site(data)?
+            .iter()
+            .try_for_each(|(name, content)| write_bytes(&folder.clone().unwrap_or_default().join(name), content)),
     }
 }

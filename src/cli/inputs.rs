@@ -41,7 +41,8 @@ pub fn file(path: &Path, name: String) -> File {
 
 /// Every file under a folder, named by its path within it.
 pub fn files_under(folder: &Path) -> Result<Vec<File>> {
-    let visible = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    let visible =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible) {
         let entry = entry?;
@@ -56,9 +57,13 @@ pub fn files_under(folder: &Path) -> Result<Vec<File>> {
 /// A file, with its text if it holds standoff annotations, or its annotations if it is such a text.
 fn with_companions(path: &Path) -> Vec<File> {
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let annotations = name.strip_suffix(".txt").map(|stem| [".ann", ".txt.knowtator.xml", ".knowtator.xml"].map(|suffix| format!("{stem}{suffix}")));
+    let annotations = name
+        .strip_suffix(".txt")
+        .map(|stem| [".ann", ".txt.knowtator.xml", ".knowtator.xml"].map(|suffix| format!("{stem}{suffix}")));
     let companions = source::text_of(&name).into_iter().chain(annotations.into_iter().flatten());
-    let present = companions.filter(|other| path.with_file_name(other).is_file()).map(|other| file(&path.with_file_name(&other), other));
+    let present = companions
+        .filter(|other| path.with_file_name(other).is_file())
+        .map(|other| file(&path.with_file_name(&other), other));
     present.chain([file(path, name.clone())]).collect()
 }
 
@@ -73,7 +78,9 @@ pub fn sources(paths: &[PathBuf], reading: &Reading) -> Result<Vec<Source>> {
     let (mut sources, mut named) = (Vec::new(), HashSet::new());
     for path in paths {
         if is_standard_stream(path) {
-            sources.push(Source::File(File::new("standard input".to_owned(), "stdin".to_owned(), || Ok(Box::new(io::stdin())))));
+            sources.push(Source::File(File::new("standard input".to_owned(), "stdin".to_owned(), || {
+                Ok(Box::new(io::stdin()))
+            })));
         } else if path.metadata().with_context(|| format!("cannot open {}", path.display()))?.is_dir() {
             sources.extend(source::plan(files_under(path)?, Some(&path.display().to_string()), reading)?);
         } else {
@@ -92,7 +99,8 @@ pub fn documents(sources: Vec<Source>, reading: &Reading) -> impl Iterator<Item 
     let (mut ids, several) = (HashSet::new(), sources.len() > 1);
     let records = sources.into_iter().flat_map(|source| {
         let path = source.path().to_owned();
-        let records = source.open(reading).map_or_else(|error| Box::new([Err(error)].into_iter()) as _, |stream| stream.records);
+        let records =
+            source.open(reading).map_or_else(|error| Box::new([Err(error)].into_iter()) as _, |stream| stream.records);
         records.map(move |record| Ok::<_, anyhow::Error>((path.clone(), record?)))
     });
     records.map(move |record| {
@@ -114,7 +122,8 @@ pub fn corpus(paths: &[PathBuf], reading: &Reading) -> Result<Vec<Document>> {
 
 /// The documents that have gold.
 pub fn labelled(paths: &[PathBuf], reading: &Reading) -> Result<Vec<Document>> {
-    let (labelled, unlabelled): (Vec<_>, Vec<_>) = corpus(paths, reading)?.into_iter().partition(|document| document.gold.is_some());
+    let (labelled, unlabelled): (Vec<_>, Vec<_>) =
+        corpus(paths, reading)?.into_iter().partition(|document| document.gold.is_some());
     ensure!(!labelled.is_empty(), "{} has no labelled documents", paths[0].display());
     unlabelled.iter().for_each(|document| reading.notices.add("unlabelled documents left out", &document.id));
     progress::report(&reading.notices);

@@ -42,7 +42,10 @@ impl<'a> Journal<'a> {
 
     /// Passes over the documents that an earlier run of the same model finished, as long as they are
     /// the same ones, and returns the first that it did not.
-    pub fn skip_finished(&mut self, documents: &mut impl Iterator<Item = Result<Document>>) -> Result<Option<Document>> {
+    pub fn skip_finished(
+        &mut self,
+        documents: &mut impl Iterator<Item = Result<Document>>,
+    ) -> Result<Option<Document>> {
         let (header, mut reader, mut line) = (header_line(self.sets), BufReader::new(&self.file), Vec::new());
         reader.read_until(b'\n', &mut line)?;
         let (resumes, mut kept) = (line == header.as_bytes(), header.len() as u64);
@@ -52,7 +55,8 @@ impl<'a> Journal<'a> {
             reader.read_until(b'\n', &mut line)?;
             let stored = serde_json::from_slice::<StoredDocument>(line.strip_prefix(b",").unwrap_or(&line));
             let stored = stored.ok().and_then(|stored| stored.check(self.sets).ok()).map(|scored| scored.document);
-            if !resumes || !line.ends_with(b"\n") || stored != Some(Document { given_tokens: None, ..document.clone() }) {
+            if !resumes || !line.ends_with(b"\n") || stored != Some(Document { given_tokens: None, ..document.clone() })
+            {
                 break Some(document);
             }
             (kept, self.documents) = (kept + line.len() as u64, self.documents + 1);
@@ -98,7 +102,10 @@ impl<'a> Journal<'a> {
 impl Drop for Journal<'_> {
     fn drop(&mut self) {
         if self.worth_keeping {
-            progress::say(format_args!("Finished documents are kept in {}, and the same command resumes.", self.path.display()));
+            progress::say(format_args!(
+                "Finished documents are kept in {}, and the same command resumes.",
+                self.path.display()
+            ));
         } else {
             let _ = fs::remove_file(&self.path);
         }

@@ -26,7 +26,8 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!(!args.scores.iter().any(|path| is_stream(path)), "merge may read its inputs twice, so they must be files");
     let reading = args.read.reading();
     let open = |source: crate::formats::source::Source| Ok((source.path().to_owned(), source.open(&reading)?));
-    let mut streams = inputs::sources(&args.scores, &reading)?.into_iter().map(open).collect::<Result<VecDeque<_>>>()?;
+    let mut streams =
+        inputs::sources(&args.scores, &reading)?.into_iter().map(open).collect::<Result<VecDeque<_>>>()?;
     ensure!(streams.iter().any(|(_, stream)| !stream.sets.is_empty()), no_scores(&args.scores[0]));
     let sets = streams[0].1.sets.clone();
     if streams.iter().any(|(_, stream)| stream.sets != sets) {
@@ -39,7 +40,10 @@ pub fn run(args: &Args) -> Result<()> {
             let (path, mut stream) = streams.pop_front()?;
             let Some(record) = stream.records.next() else { continue };
             let checked = record.map_err(anyhow::Error::from).and_then(|(line, scored)| {
-                ensure!(ids.insert(scored.document.id.clone()), Place { file: &path, line }.error(duplicate_id(&scored.document.id)));
+                ensure!(
+                    ids.insert(scored.document.id.clone()),
+                    Place { file: &path, line }.error(duplicate_id(&scored.document.id))
+                );
                 Ok(scored)
             });
             streams.push_back((path, stream));

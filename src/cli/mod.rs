@@ -64,7 +64,9 @@ enum Command {
     Cache(cache::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  hare completions bash > ~/.local/share/bash-completion/completions/hare")]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 fn run(command: Command) -> Result<()> {

@@ -13,8 +13,8 @@ use tempfile::TempDir;
 
 use crate::analysis::metrics::printed;
 use crate::formats::table::{Cell, Table};
-use crate::scores::stored::{CLOSING_LINE, document_line, header_line};
 use crate::scores::set::SetInfo;
+use crate::scores::stored::{CLOSING_LINE, document_line, header_line};
 use crate::scores::{ScoredDocument, Scores};
 
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -39,7 +39,10 @@ pub fn destination(path: &Path) -> Result<(PathBuf, PathBuf)> {
 }
 
 /// Temporary files are private by default. An output gets the usual mode, or that of what it replaces.
-fn temporary(replaces: &Path, #[cfg_attr(not(unix), allow(unused_variables))] mode: u32) -> tempfile::Builder<'static, 'static> {
+fn temporary(
+    replaces: &Path,
+    #[cfg_attr(not(unix), allow(unused_variables))] mode: u32,
+) -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
@@ -64,7 +67,9 @@ pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>)
     };
     let written = match path {
         _ if is_standard_stream(path) => fill(&mut io::stdout().lock()),
-        _ if is_stream(path) => fs::File::options().write(true).open(path).map_err(Into::into).and_then(|mut device| fill(&mut device)),
+        _ if is_stream(path) => {
+            fs::File::options().write(true).open(path).map_err(Into::into).and_then(|mut device| fill(&mut device))
+        }
         _ => destination(path).and_then(|(path, parent)| {
             let mut file = temporary(&path, 0o666).tempfile_in(parent)?;
             fill(file.as_file_mut())?;
@@ -73,7 +78,9 @@ pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>)
         }),
     };
     // What `write` failed to read already names its own file.
-    written.map_err(|error| if error.is::<io::Error>() { error.context(format!("cannot write {}", path.display())) } else { error })
+    written.map_err(|error| {
+        if error.is::<io::Error>() { error.context(format!("cannot write {}", path.display())) } else { error }
+    })
 }
 
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -108,7 +115,9 @@ impl Folder {
         ensure!(!path.is_file() && !is_stream(path), "{} cannot hold a folder; choose another output", path.display());
         let mut entries = fs::read_dir(path).into_iter().flatten().flatten();
         match entries.find(|entry| !replaceable.iter().any(|name| entry.file_name() == *name)) {
-            Some(other) => anyhow::bail!("{} already holds {:?}; choose a new or empty folder", path.display(), other.file_name()),
+            Some(other) => {
+                anyhow::bail!("{} already holds {:?}; choose a new or empty folder", path.display(), other.file_name())
+            }
             None => Ok(()),
         }
     }
@@ -116,7 +125,8 @@ impl Folder {
     pub fn new(path: &Path, replaceable: &[&str]) -> Result<Self> {
         Self::check(path, replaceable)?;
         let (path, parent) = destination(path)?;
-        let staging = temporary(&path, 0o777).tempdir_in(parent).with_context(|| format!("cannot write {}", path.display()))?;
+        let staging =
+            temporary(&path, 0o777).tempdir_in(parent).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self { path, staging })
     }
 
@@ -172,7 +182,8 @@ pub fn table_json(table: &Table) -> serde_json::Value {
     };
     let keys: Vec<String> = table.header.iter().map(|name| name.to_lowercase().replace(' ', "_")).collect();
     // Reversed, so that a metadata column never hides a figure of the same name.
-    let object = |row: &Vec<Cell>| keys.iter().cloned().zip(row.iter().map(value)).rev().collect::<serde_json::Map<_, _>>();
+    let object =
+        |row: &Vec<Cell>| keys.iter().cloned().zip(row.iter().map(value)).rev().collect::<serde_json::Map<_, _>>();
     table.rows.iter().map(object).collect()
 }
 

@@ -17,7 +17,8 @@ macro_rules! built {
 }
 
 /// `build.rs` leaves these empty where it cannot build the page.
-const BUILT: [(&str, &[u8]); 5] = [built!("index.html"), built!("style.css"), built!("hare.js"), built!("boot.js"), built!("hare_bg.wasm")];
+const BUILT: [(&str, &[u8]); 5] =
+    [built!("index.html"), built!("style.css"), built!("hare.js"), built!("boot.js"), built!("hare_bg.wasm")];
 pub const DEMO: &[u8] = include_bytes!("../../assets/demo.json.gz");
 const DEMO_NAME: &str = "demo.json.gz";
 const DATA_NAME: &str = "scores.json.gz";
@@ -66,7 +67,8 @@ pub fn site(data: Option<Vec<u8>>) -> Result<Vec<(&'static str, Vec<u8>)>> {
 pub fn single_file(data: Option<&[u8]>) -> Result<String> {
     let address = |kind: &str, bytes: &[u8]| format!("data:application/{kind};base64,{}", STANDARD.encode(bytes));
     // A browser hashes inline text after turning CRLF into LF.
-    let [script, style] = [[text("hare.js")?, text("boot.js")?].join("\n"), text("style.css")?.to_owned()].map(|text| text.replace('\r', ""));
+    let [script, style] = [[text("hare.js")?, text("boot.js")?].join("\n"), text("style.css")?.to_owned()]
+        .map(|text| text.replace('\r', ""));
     let hash = |text: &str| format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text)));
     let policy = format!(
         "default-src 'none'; script-src {} 'wasm-unsafe-eval'; style-src {}; connect-src data:; img-src data:; base-uri 'none'; form-action 'none'",

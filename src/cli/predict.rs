@@ -7,8 +7,9 @@ use super::inputs::{self, ReadArgs};
 use super::journal::Journal;
 use super::output::{is_stream, write_bytes, write_documents, write_file};
 use super::progress::{self, Bar};
-use super::within;
+use super::{keyword, within};
 use crate::corpus::Document;
+use crate::model::encoder::dense::Precision;
 use crate::model::explain::Explainer;
 use crate::model::input::Input;
 use crate::model::tagger::{GROUP_TOKENS, Tagger};
@@ -42,6 +43,9 @@ pub struct Args {
     /// Where the model's encoder or vectors are now, if they have moved
     #[arg(long, visible_alias = "vectors", value_name = "HUB_NAME|PATH")]
     encoder: Option<String>,
+    /// The encoder's precision; int8 is faster, for a small loss [default: as in training]
+    #[arg(long, ignore_case = true, value_parser = keyword::<Precision>())]
+    precision: Option<Precision>,
     /// Store scores below this as 0 [default: 0.01 with several labels, else 0]
     #[arg(long, value_name = "S")]
     floor: Option<Score>,
@@ -79,26 +83,39 @@ fn next_group(documents: &mut impl Iterator<Item = Result<Document>>) -> Result<
     Ok(group)
 }
 
-fn score(tagger: &Tagger, explainer: Option<&Explainer>, floor: Score, group: Vec<Document>) -> Result<Vec<ScoredDocument>> {
+fn score(
+    tagger: &Tagger,
+    explainer: Option<&Explainer>,
+    floor: Score,
+    group: Vec<Document>,
+) -> Result<Vec<ScoredDocument>> {
     let inputs: Vec<Input> = group.par_iter().map(|document| tagger.input(document)).collect();
     let mut annotations = tagger.annotate(&inputs.iter().collect::<Vec<_>>(), floor)?;
     if let Some(explainer) = explainer {
         let mut parts = group.iter().zip(&inputs).zip(&mut annotations);
         parts.try_for_each(|((document, input), annotation)| explainer.explain(document, input, annotation))?;
     }
-    let scored = |(document, annotation): (Document, _)| ScoredDocument { annotations: vec![Some(annotation)], ..document.into() };
+    let scored = |(document, annotation): (Document, _)| ScoredDocument {
+        annotations: vec![Some(annotation)],
+        ..document.into()
+    };
     Ok(group.into_iter().zip(annotations).map(scored).collect())
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let (bar, reading) = (Bar::new(), args.read.reading());
     let sources = inputs::sources(&args.corpus, &reading)?;
-    let tagger = storage::load(&args.model, args.encoder.as_deref(), &bar)?;
-    ensure!(!args.examples || !tagger.examples.is_empty(), "the model holds no examples; train it with --keep-examples");
-    let (floor, explainer) = (args.floor.unwrap_or(tagger.usual_floor()), args.explain.then(|| Explainer::new(&tagger, args.examples)));
+    let tagger = storage::load(&args.model, args.encoder.as_deref(), args.precision, &bar)?;
+    ensure!(
+        !args.examples || !tagger.examples.is_empty(),
+        "the model holds no examples; train it with --keep-examples"
+    );
+    let (floor, explainer) =
+        (args.floor.unwrap_or(tagger.usual_floor()), args.explain.then(|| Explainer::new(&tagger, args.examples)));
     let mut set = tagger.set.clone();
     set.name = args.name.clone().unwrap_or(set.name);
     set.provenance.extend((floor > Score::ZERO).then(|| ("stored as 0".to_owned(), format!("scores below {floor}"))));
+    set.provenance.extend(args.precision.map(|precision| ("precision".to_owned(), precision.to_string())));
     let rationales = if args.examples { "words, and examples from the training text" } else { "words" };
     set.provenance.extend(args.explain.then(|| ("rationales".to_owned(), rationales.to_owned())));
     if args.examples {
@@ -114,7 +131,10 @@ pub fn run(args: &Args) -> Result<()> {
         }
         _ => true,
     });
-    let mut documents = readable.enumerate().filter(|(at, document)| document.is_err() || at % count == index - 1).map(|(_, document)| document);
+    let mut documents = readable
+        .enumerate()
+        .filter(|(at, document)| document.is_err() || at % count == index - 1)
+        .map(|(_, document)| document);
     let sets = [set];
     let mut journal = (!is_stream(&args.output)).then(|| Journal::open(&args.output, &sets)).transpose()?;
     let first_unfinished = journal.as_mut().map(|journal| journal.skip_finished(&mut documents)).transpose()?.flatten();
@@ -122,12 +142,17 @@ pub fn run(args: &Args) -> Result<()> {
     bar.start("Documents scored:", 0);
     let groups = std::iter::from_fn(|| {
         let scored = next_group(&mut documents).and_then(|group| score(&tagger, explainer.as_ref(), floor, group));
-        scored.inspect(|group| bar.advance(group.len())).map(|group| Some(group).filter(|group| !group.is_empty())).transpose()
+        scored
+            .inspect(|group| bar.advance(group.len()))
+            .map(|group| Some(group).filter(|group| !group.is_empty()))
+            .transpose()
     });
     match journal {
         Some(journal) => journal.finish(groups)?,
         None => {
-            let each = groups.flat_map(|group| group.map_or_else(|error| vec![Err(error)], |group| group.into_iter().map(Ok).collect()));
+            let each = groups.flat_map(|group| {
+                group.map_or_else(|error| vec![Err(error)], |group| group.into_iter().map(Ok).collect())
+            });
             write_file(&args.output, |out| write_documents(out, &sets, each))?;
         }
     }

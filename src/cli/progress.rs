@@ -33,7 +33,11 @@ impl Bar {
 impl Progress for Bar {
     /// With no steps, the bar just counts.
     fn start(&self, stage: &str, steps: usize) {
-        let template = if steps == 0 { "{prefix} {human_pos} ({elapsed}) {msg}" } else { "{prefix} {bar:30} {percent}% ({elapsed}) {msg}" };
+        let template = if steps == 0 {
+            "{prefix} {human_pos} ({elapsed}) {msg}"
+        } else {
+            "{prefix} {bar:30} {percent}% ({elapsed}) {msg}"
+        };
         self.0.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
         self.0.reset();
         self.0.set_length(steps as u64);

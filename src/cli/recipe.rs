@@ -45,6 +45,9 @@ pub struct TrainingArgs {
     /// Keep documents with the same value in this column, such as the patient, on one side of a split
     #[arg(long, value_name = "COLUMN")]
     pub group_by: Option<String>,
+    /// A fact to record in the set's provenance, which the page lists
+    #[arg(long, value_name = "KEY=VALUE", value_parser = fact)]
+    pub provenance: Vec<(String, String)>,
     /// The most that the feature cache keeps between runs, in gigabytes
     #[arg(long, value_name = "GB", default_value_t = 10.0, value_parser = within(0.0..=1e6))]
     cache_limit: f64,
@@ -113,6 +116,10 @@ pub struct Knobs {
     precision: Option<Precision>,
 }
 
+fn fact(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or("expected KEY=VALUE")
+}
+
 #[derive(Clone)]
 struct Sizes(Vec<usize>);
 
@@ -151,38 +158,65 @@ impl TrainingArgs {
     }
 
     pub fn variants(&self) -> Result<Vec<Variant>> {
-        let encoders = self.encoder.iter().map(|name| (if is_elmo(name) { Kind::Elmo } else { Kind::Bert }, Some(lasting(name))));
-        let mut choices: Vec<_> = self.vectors.iter().map(|path| (Kind::Static, Some(lasting(path)))).chain(encoders).collect();
-        if let Some((kind, source)) = choices.iter().find(|(kind, _)| !self.features.is_empty() && !self.features.contains(kind)) {
-            let needs = if self.features == [Kind::Elmo] { "; ELMo's folder holds options.json and its weights" } else { "" };
-            anyhow::bail!("{:?} gives {kind} features, which --features leaves out{needs}", source.as_deref().unwrap_or_default());
+        let encoders =
+            self.encoder.iter().map(|name| (if is_elmo(name) { Kind::Elmo } else { Kind::Bert }, Some(lasting(name))));
+        let mut choices: Vec<_> =
+            self.vectors.iter().map(|path| (Kind::Static, Some(lasting(path)))).chain(encoders).collect();
+        if let Some((kind, source)) =
+            choices.iter().find(|(kind, _)| !self.features.is_empty() && !self.features.contains(kind))
+        {
+            let needs =
+                if self.features == [Kind::Elmo] { "; ELMo's folder holds options.json and its weights" } else { "" };
+            anyhow::bail!(
+                "{:?} gives {kind} features, which --features leaves out{needs}",
+                source.as_deref().unwrap_or_default()
+            );
         }
         let preset = self.preset();
         let usual = [if preset == Preset::Paper { Kind::Static } else { Kind::Bert }];
-        for &kind in if self.features.is_empty() && choices.is_empty() && preset != Preset::Fast { &usual[..] } else { &self.features } {
+        for &kind in if self.features.is_empty() && choices.is_empty() && preset != Preset::Fast {
+            &usual[..]
+        } else {
+            &self.features
+        } {
             if choices.iter().all(|&(chosen, _)| chosen != kind) {
                 choices.push((kind, (kind == Kind::Bert).then(|| DEFAULT_ENCODER.to_owned())));
             }
         }
-        ensure!(preset != Preset::Fast || choices.is_empty(), "--preset fast uses no pretrained features; for those, use best or paper");
+        ensure!(
+            preset != Preset::Fast || choices.is_empty(),
+            "--preset fast uses no pretrained features; for those, use best or paper"
+        );
         choices.sort_by_key(|(kind, _)| self.features.iter().position(|wanted| wanted == kind));
         let variant = |(kind, source): &(Kind, Option<String>)| {
             let shares_kind = choices.iter().filter(|(other, _)| other == kind).count() > 1;
             let file = source.as_deref().filter(|_| shares_kind).and_then(|source| Path::new(source).file_name());
-            let name = file.map_or_else(|| if preset == Preset::Paper { kind.to_string() } else { format!("{preset}-{kind}") }, |file| file.display().to_string());
+            let name = file.map_or_else(
+                || if preset == Preset::Paper { kind.to_string() } else { format!("{preset}-{kind}") },
+                |file| file.display().to_string(),
+            );
             Variant { name, features: Some((*kind, source.clone())) }
         };
         let variants: Vec<Variant> = choices.iter().map(variant).collect();
-        ensure!(variants.iter().all(|a| variants.iter().filter(|b| a.name == b.name).count() == 1), "two encoders or vector files share a name");
+        ensure!(
+            variants.iter().all(|a| variants.iter().filter(|b| a.name == b.name).count() == 1),
+            "two encoders or vector files share a name"
+        );
         Ok(if variants.is_empty() { vec![Variant { name: preset.to_string(), features: None }] } else { variants })
     }
 
     pub fn recipe(&self, variant: &Variant, knobs: &Knobs) -> Result<Recipe> {
         let preset = self.preset();
         let can_finetune = preset == Preset::Best && matches!(variant.features, Some((Kind::Bert, _)));
-        ensure!(can_finetune || knobs.finetune.unwrap_or(0) == 0, "--finetune needs --preset best and a BERT-family encoder");
+        ensure!(
+            can_finetune || knobs.finetune.unwrap_or(0) == 0,
+            "--finetune needs --preset best and a BERT-family encoder"
+        );
         let samples = knobs.negative_ratio.or(knobs.positive_fraction).is_some();
-        ensure!(preset == Preset::Paper || !samples, "--negative-ratio and --positive-fraction belong to --preset paper");
+        ensure!(
+            preset == Preset::Paper || !samples,
+            "--negative-ratio and --positive-fraction belong to --preset paper"
+        );
         let features = variant.features.clone().map(|(kind, source)| Spec {
             kind,
             source,
@@ -225,7 +259,9 @@ pub fn cached_features(spec: &Spec, limit_in_gb: f64, progress: &dyn Progress) -
     if spec.kind != Kind::Static {
         let cache = Cache::new(Cache::default_folder()?, (limit_in_gb * 1e9) as u64);
         let folder = cache.folder().display();
-        progress.note(&format!("Features derive from your text, and are cached in {folder}. `hare cache clear` removes them."));
+        progress.note(&format!(
+            "Features derive from your text, and are cached in {folder}. `hare cache clear` removes them."
+        ));
         features.cache = Some(Arc::new(cache));
     }
     Ok(features)

@@ -70,7 +70,11 @@ impl SettingsArgs {
         Choices {
             labels: self.labels.iter().map(|label| label.trim().to_owned()).collect(),
             threshold: self.threshold.iter().rfind(|(label, _)| label.is_none()).map(|&(_, threshold)| threshold),
-            label_thresholds: self.threshold.iter().filter_map(|(label, threshold)| Some((label.clone()?, *threshold))).collect(),
+            label_thresholds: self
+                .threshold
+                .iter()
+                .filter_map(|(label, threshold)| Some((label.clone()?, *threshold)))
+                .collect(),
             blanks: self.blanks,
             smoothing: self.smoothing,
             model_scorer: self.model_scorer,
@@ -105,7 +109,11 @@ impl GoldCorpus {
 
     pub fn finish(self) -> Result<()> {
         let Some(example) = self.waiting.keys().min() else { return Ok(()) };
-        ensure!(self.waiting.len() < self.count, "{}: none of its ids, such as {example:?}, is among the scored documents", self.path);
+        ensure!(
+            self.waiting.len() < self.count,
+            "{}: none of its ids, such as {example:?}, is among the scored documents",
+            self.path
+        );
         progress::warn(format_args!("gold documents with no scores: {} (such as {example:?})", self.waiting.len()));
         Ok(())
     }
@@ -119,8 +127,16 @@ impl ScoresArgs {
     pub fn gold(&self) -> Result<GoldCorpus> {
         let path = self.gold.first().map(|path| path.display().to_string()).unwrap_or_default();
         // `--from` names the format of the scores, not of the gold.
-        let documents = if self.gold.is_empty() { Vec::new() } else { inputs::labelled(&self.gold, &Reading { format: None, ..self.reading() })? };
-        Ok(GoldCorpus { path, count: documents.len(), waiting: documents.into_iter().map(|document| (document.id.clone(), document)).collect() })
+        let documents = if self.gold.is_empty() {
+            Vec::new()
+        } else {
+            inputs::labelled(&self.gold, &Reading { format: None, ..self.reading() })?
+        };
+        Ok(GoldCorpus {
+            path,
+            count: documents.len(),
+            waiting: documents.into_iter().map(|document| (document.id.clone(), document)).collect(),
+        })
     }
 
     fn with_transitions(&self, set: &mut SetInfo, reading: &Reading) -> Result<()> {
@@ -156,24 +172,35 @@ impl ScoresArgs {
             let stream = source.open(&reading)?;
             ensure!(!stream.sets.is_empty(), no_scores(Path::new(&path)));
             names.extend(stream.sets.iter().map(|set| set.name.clone()));
-            let Some(index) = stream.sets.iter().position(|set| name.is_none_or(|name| set.name == name)) else { continue };
+            let Some(index) = stream.sets.iter().position(|set| name.is_none_or(|name| set.name == name)) else {
+                continue;
+            };
             let mut own = stream.sets[index].clone();
             self.with_transitions(&mut own, &reading)?;
             if chosen.is_none() && name.is_none() && stream.sets.len() > 1 {
                 progress::say(format_args!("Using set {:?} of {names:?}; choose another with --set.", own.name));
             }
             let (set, settings) = &*chosen.get_or_insert((own.clone(), settings.settings(&own)?));
-            ensure!(*set == own, "{path}: its set {:?} is not the one in the files before it; choose one with --set", own.name);
+            ensure!(
+                *set == own,
+                "{path}: its set {:?} is not the one in the files before it; choose one with --set",
+                own.name
+            );
             for record in stream.records {
                 let (line, mut scored) = record?;
                 gold.attach(&mut scored.document)?;
                 let Some(annotation) = scored.annotation(index) else { continue };
-                ensure!(ids.insert(scored.document.id.clone()), Place { file: &path, line }.error(duplicate_id(&scored.document.id)));
+                ensure!(
+                    ids.insert(scored.document.id.clone()),
+                    Place { file: &path, line }.error(duplicate_id(&scored.document.id))
+                );
                 has_token_transitions &= annotation.has_token_transitions();
                 each(set, settings, &scored, annotation)?;
             }
         }
-        let Some((set, settings)) = chosen else { bail!("there is no set {:?}; the sets are {names:?}", name.unwrap_or_default()) };
+        let Some((set, settings)) = chosen else {
+            bail!("there is no set {:?}; the sets are {names:?}", name.unwrap_or_default())
+        };
         progress::report(&reading.notices);
         settings.preparation.caveat(&set, has_token_transitions).into_iter().for_each(progress::warn);
         gold.finish().map(|()| (set, settings))

@@ -35,15 +35,28 @@ pub fn run(args: &Args) -> Result<()> {
     let Statistics { documents, labelled_documents: labelled, tokens, any_label, labels } = statistics;
     let row = |(name, counts): (&str, &GoldCounts)| {
         let averages = [counts.tokens, counts.segments].map(|count| ratio(count, labelled).into());
-        [name.into(), counts.documents.into(), counts.tokens.into(), counts.segments.into()].into_iter().chain(averages).collect()
+        [name.into(), counts.documents.into(), counts.tokens.into(), counts.segments.into()]
+            .into_iter()
+            .chain(averages)
+            .collect()
     };
-    let rows = [("Any label", &any_label)].into_iter().chain(labels.iter().map(|(name, counts)| (name.as_str(), counts))).map(row);
-    let table = Table::new(["Label", "Documents", "Tokens", "Segments", "Tokens per document", "Segments per document"]).with_rows(rows);
+    let rows = [("Any label", &any_label)]
+        .into_iter()
+        .chain(labels.iter().map(|(name, counts)| (name.as_str(), counts)))
+        .map(row);
+    let table =
+        Table::new(["Label", "Documents", "Tokens", "Segments", "Tokens per document", "Segments per document"])
+            .with_rows(rows);
     let mean = ratio(tokens, documents);
     if args.json {
         let gold = table_json(&table);
-        return print(json!({"documents": documents, "labelled_documents": labelled, "tokens": tokens, "tokens_per_document": mean, "gold": gold}));
+        return print(
+            json!({"documents": documents, "labelled_documents": labelled, "tokens": tokens, "tokens_per_document": mean, "gold": gold}),
+        );
     }
-    print(format_args!("{documents} documents ({labelled} labelled), {tokens} tokens, {:.1} per document", mean.unwrap_or(0.0)))?;
+    print(format_args!(
+        "{documents} documents ({labelled} labelled), {tokens} tokens, {:.1} per document",
+        mean.unwrap_or(0.0)
+    ))?;
     if labelled > 0 { print("").and_then(|()| print_table(&table)) } else { Ok(()) }
 }

@@ -9,10 +9,10 @@ use super::progress::{self, Bar};
 use super::recipe::TrainingArgs;
 use crate::analysis::settings::Choices;
 use crate::corpus::Document;
+use crate::model::folds;
 use crate::model::recipe::Recipe;
 use crate::model::storage::{self, DESCRIPTION, WEIGHTS};
 use crate::model::training::{Trained, gold_labels, train};
-use crate::model::folds;
 
 pub const MODEL_FILES: [&str; 2] = [DESCRIPTION, WEIGHTS];
 
@@ -39,7 +39,12 @@ pub struct Args {
 }
 
 /// Training and dev documents: those given, or else a part held out.
-pub fn split<'a>(documents: &[&'a Document], dev: &'a [Document], recipe: &Recipe, group_by: Option<&str>) -> Result<[Vec<&'a Document>; 2]> {
+pub fn split<'a>(
+    documents: &[&'a Document],
+    dev: &'a [Document],
+    recipe: &Recipe,
+    group_by: Option<&str>,
+) -> Result<[Vec<&'a Document>; 2]> {
     if dev.is_empty() {
         return folds::hold_out(documents, recipe.dev_fraction, group_by, recipe.seed);
     }
@@ -52,7 +57,14 @@ pub fn read_dev(paths: &[PathBuf], training: &TrainingArgs, documents: &[Documen
         return Ok(Vec::new());
     }
     let dev = inputs::labelled(paths, &training.read.reading())?;
-    let key = |document: &Document| training.group_by.as_ref().and_then(|column| document.column(column)).unwrap_or((&document.text).into()).into_owned();
+    let key = |document: &Document| {
+        training
+            .group_by
+            .as_ref()
+            .and_then(|column| document.column(column))
+            .unwrap_or((&document.text).into())
+            .into_owned()
+    };
     let seen: HashSet<String> = documents.iter().map(key).collect();
     match dev.iter().filter(|document| seen.contains(&key(document))).count() {
         0 => {}
@@ -69,22 +81,30 @@ pub fn save(path: &Path, files: storage::Files) -> Result<()> {
 
 pub fn run(args: &Args) -> Result<()> {
     let training = &args.training;
-    let [variant] = &training.variants()?[..] else { bail!("train takes one kind of features; cv and tune take several") };
+    let [variant] = &training.variants()?[..] else {
+        bail!("train takes one kind of features; cv and tune take several")
+    };
     let recipe = Recipe { keep_examples: args.keep_examples, ..training.recipe(variant, &training.knobs)? };
     Folder::check(&args.output, &MODEL_FILES)?;
     let documents = inputs::labelled(&training.corpus, &training.read.reading())?;
     let (dev, all) = (read_dev(&args.dev, training, &documents)?, documents.iter().collect::<Vec<_>>());
-    let (labels, [train_part, dev_part]) = (gold_labels(&recipe, &all)?, split(&all, &dev, &recipe, training.group_by.as_deref())?);
+    let (labels, [train_part, dev_part]) =
+        (gold_labels(&recipe, &all)?, split(&all, &dev, &recipe, training.group_by.as_deref())?);
 
     let bar = Bar::new();
-    let Trained { mut tagger, dev_figure } = train(&recipe, training.features(&recipe, &bar)?, &labels, [&train_part, &dev_part], &bar)?;
+    let Trained { mut tagger, dev_figure } =
+        train(&recipe, training.features(&recipe, &bar)?, &labels, [&train_part, &dev_part], &bar)?;
     drop(bar);
     if let Some(name) = std::path::absolute(&args.output)?.file_name() {
         tagger.set.name = name.display().to_string();
     }
+    tagger.set.provenance.extend(training.provenance.clone());
     save(&args.output, storage::files(&tagger)?)?;
     if !tagger.examples.is_empty() {
-        progress::warn(format_args!("the model holds {} spans of its training text, word for word", tagger.examples.len()));
+        progress::warn(format_args!(
+            "the model holds {} spans of its training text, word for word",
+            tagger.examples.len()
+        ));
     }
     let (trained_on, judged_on) = (train_part.len(), dev_part.len());
     if args.json {
@@ -95,5 +115,8 @@ pub fn run(args: &Args) -> Result<()> {
         return print(report);
     }
     let settings = Choices::default().settings(&tagger.set);
-    print(format_args!("Trained on {trained_on} documents. F{} is {dev_figure:.3} on {judged_on} dev documents ({settings}).", recipe.beta))
+    print(format_args!(
+        "Trained on {trained_on} documents. F{} is {dev_figure:.3} on {judged_on} dev documents ({settings}).",
+        recipe.beta
+    ))
 }

@@ -70,15 +70,21 @@ impl Trials<'_> {
             self.loaded = self.args.training.features(recipe, &self.bar)?;
         }
         let (group_by, labels) = (self.args.training.group_by.as_deref(), gold_labels(recipe, &self.documents)?);
-        let assigned = self.args.folds.map(|count| folds::assign(&self.documents, count, group_by, recipe.seed)).transpose()?;
+        let assigned =
+            self.args.folds.map(|count| folds::assign(&self.documents, count, group_by, recipe.seed)).transpose()?;
         let mut figures = Vec::new();
         for fold in 0..self.args.folds.unwrap_or(1) {
             let (mut key, weights) = (Fingerprint::default(), self.loaded.as_ref().and_then(Features::fingerprint));
-            key.add(format!("{} {recipe:?} {weights:?} {group_by:?} {fold} {:?}", self.corpus_key, self.args.folds).as_bytes());
+            key.add(
+                format!("{} {recipe:?} {weights:?} {group_by:?} {fold} {:?}", self.corpus_key, self.args.folds)
+                    .as_bytes(),
+            );
             let key = key.finish();
             if !self.finished.contains_key(&key) {
-                let kept = (0..self.documents.len()).filter(|&at| assigned.as_ref().is_none_or(|assigned| assigned[at] != fold));
-                let [train_part, dev_part] = split(&kept.map(|at| self.documents[at]).collect::<Vec<_>>(), self.dev, recipe, group_by)?;
+                let kept = (0..self.documents.len())
+                    .filter(|&at| assigned.as_ref().is_none_or(|assigned| assigned[at] != fold));
+                let [train_part, dev_part] =
+                    split(&kept.map(|at| self.documents[at]).collect::<Vec<_>>(), self.dev, recipe, group_by)?;
                 let trained = train(recipe, self.loaded.clone(), &labels, [&train_part, &dev_part], &self.bar)?;
                 self.finished.insert(key.clone(), trained.dev_figure);
                 write_bytes(&self.args.output.join("trials.json"), &serde_json::to_vec(&self.finished)?)?;
@@ -93,16 +99,22 @@ impl Trials<'_> {
 type Plan = (String, Vec<String>, Vec<Vec<Recipe>>);
 
 fn plan(entry: &str, training: &TrainingArgs, variants: &[Variant]) -> Result<Plan> {
-    let (option, values) = entry.split_once('=').with_context(|| format!("--grid takes OPTION=A,B, found {entry:?}"))?;
+    let (option, values) =
+        entry.split_once('=').with_context(|| format!("--grid takes OPTION=A,B, found {entry:?}"))?;
     let option = option.trim().trim_start_matches('-').to_lowercase().replace('_', "-");
     let values: Vec<String> = values.split(',').map(|value| value.trim().to_owned()).collect();
     let recipe = |variant: &Variant, value: &String| {
         let mut knobs = training.knobs.clone();
         let updated = knobs.try_update_from(["", &format!("--{option}={value}")]);
-        updated.map_err(|error| anyhow!("--grid {entry}: {}", error.to_string().lines().next().unwrap_or("").trim_start_matches("error: ")))?;
+        updated.map_err(|error| {
+            anyhow!("--grid {entry}: {}", error.to_string().lines().next().unwrap_or("").trim_start_matches("error: "))
+        })?;
         training.recipe(variant, &knobs)
     };
-    let recipes = variants.iter().map(|variant| values.iter().map(|value| recipe(variant, value)).collect()).collect::<Result<_>>()?;
+    let recipes = variants
+        .iter()
+        .map(|variant| values.iter().map(|value| recipe(variant, value)).collect())
+        .collect::<Result<_>>()?;
     Ok((option, values, recipes))
 }
 
@@ -110,7 +122,8 @@ pub fn run(args: &Args) -> Result<()> {
     let (training, variants) = (&args.training, args.training.variants()?);
     let bases = variants.iter().map(|variant| training.recipe(variant, &training.knobs)).collect::<Result<Vec<_>>>()?;
     let usual = if bases[0].preset == Preset::Paper { &PAPER_GRID[..] } else { &SEQUENCE_GRID[..] };
-    let grid: Vec<&str> = if args.grid.is_empty() { usual.to_vec() } else { args.grid.iter().map(String::as_str).collect() };
+    let grid: Vec<&str> =
+        if args.grid.is_empty() { usual.to_vec() } else { args.grid.iter().map(String::as_str).collect() };
     let plans = grid.iter().map(|entry| plan(entry, training, &variants)).collect::<Result<Vec<_>>>()?;
 
     let documents = inputs::labelled(&training.corpus, &training.read.reading())?;
@@ -123,14 +136,24 @@ pub fn run(args: &Args) -> Result<()> {
     let mut trials = Trials { args, documents, dev: &dev, corpus_key, finished, loaded: None, bar: Bar::new() };
 
     let names: Vec<String> = variants.into_iter().map(|variant| variant.name).collect();
-    let mut sweeps = vec![Sweep { option: "features".to_owned(), values: names.clone(), series: vec![("base settings".to_owned(), Vec::new())] }];
-    sweeps.extend(plans.iter().map(|(option, values, _)| Sweep { option: option.clone(), values: values.clone(), series: Vec::new() }));
+    let mut sweeps = vec![Sweep {
+        option: "features".to_owned(),
+        values: names.clone(),
+        series: vec![("base settings".to_owned(), Vec::new())],
+    }];
+    sweeps.extend(plans.iter().map(|(option, values, _)| Sweep {
+        option: option.clone(),
+        values: values.clone(),
+        series: Vec::new(),
+    }));
     // Features are the outer loop, so each encoder loads once.
     for (at, name) in names.iter().enumerate() {
         sweeps[0].series[0].1.push(trials.dev_figure(&bases[at])?);
         for ((option, values, recipes), sweep) in plans.iter().zip(&mut sweeps[1..]) {
             let run = |(value, recipe)| {
-                trials.dev_figure(recipe).inspect(|figure| trials.bar.note(&format!("{name}, {option} {value}: {figure:.3}")))
+                trials
+                    .dev_figure(recipe)
+                    .inspect(|figure| trials.bar.note(&format!("{name}, {option} {value}: {figure:.3}")))
             };
             sweep.series.push((name.clone(), values.iter().zip(&recipes[at]).map(run).collect::<Result<_>>()?));
         }
@@ -146,7 +169,13 @@ fn report(args: &Args, sweeps: &[Sweep], measure: &str) -> Result<()> {
         for (at, value) in sweep.values.iter().enumerate() {
             let best = if at == sweep.best() { "yes" } else { "" };
             let row = |(name, figures): &(String, Vec<f64>)| {
-                vec![sweep.option.as_str().into(), value.as_str().into(), name.as_str().into(), figures[at].into(), best.into()]
+                vec![
+                    sweep.option.as_str().into(),
+                    value.as_str().into(),
+                    name.as_str().into(),
+                    figures[at].into(),
+                    best.into(),
+                ]
             };
             table.rows.extend(sweep.series.iter().map(row));
         }

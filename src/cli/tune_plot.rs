@@ -4,7 +4,8 @@ use anyhow::Result;
 use plotters::prelude::*;
 
 /// Okabe and Ito's colours, which stay apart under colour blindness.
-const COLOURS: [RGBColor; 5] = [RGBColor(0, 114, 178), RGBColor(213, 94, 0), RGBColor(0, 158, 115), RGBColor(204, 121, 167), RGBColor(90, 90, 90)];
+const COLOURS: [RGBColor; 5] =
+    [RGBColor(0, 114, 178), RGBColor(213, 94, 0), RGBColor(0, 158, 115), RGBColor(204, 121, 167), RGBColor(90, 90, 90)];
 
 pub struct Sweep {
     pub option: String,
@@ -31,17 +32,30 @@ pub fn svg(sweep: &Sweep, measure: &str) -> Result<String> {
         let mut chart = ChartBuilder::on(&area);
         chart.margin(16).x_label_area_size(44).y_label_area_size(60);
         let mut chart = chart.build_cartesian_2d(-1..sweep.values.len() as i32, low..high)?;
-        let value = |at: &i32| usize::try_from(*at).ok().and_then(|at| sweep.values.get(at)).cloned().unwrap_or_default();
+        let value =
+            |at: &i32| usize::try_from(*at).ok().and_then(|at| sweep.values.get(at)).cloned().unwrap_or_default();
         let mut mesh = chart.configure_mesh();
-        mesh.x_labels(sweep.values.len() + 2).x_label_formatter(&value).max_light_lines(0).label_style(("sans-serif", 15));
+        mesh.x_labels(sweep.values.len() + 2)
+            .x_label_formatter(&value)
+            .max_light_lines(0)
+            .label_style(("sans-serif", 15));
         mesh.x_desc(format!("{} (the best is marked)", sweep.option)).y_desc(measure).draw()?;
         let best = sweep.best() as i32;
         chart.draw_series(DashedLineSeries::new([(best, low), (best, high)], 5, 4, BLACK.into()))?;
         for ((name, figures), &colour) in sweep.series.iter().zip(COLOURS.iter().cycle()) {
-            let line = LineSeries::new((0..).zip(figures.iter().copied()), colour.filled().stroke_width(2)).point_size(3);
-            chart.draw_series(line)?.label(name).legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], colour.stroke_width(2)));
+            let line =
+                LineSeries::new((0..).zip(figures.iter().copied()), colour.filled().stroke_width(2)).point_size(3);
+            chart
+                .draw_series(line)?
+                .label(name)
+                .legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], colour.stroke_width(2)));
         }
-        chart.configure_series_labels().position(SeriesLabelPosition::LowerRight).label_font(("sans-serif", 15)).background_style(WHITE).draw()?;
+        chart
+            .configure_series_labels()
+            .position(SeriesLabelPosition::LowerRight)
+            .label_font(("sans-serif", 15))
+            .background_style(WHITE)
+            .draw()?;
         area.present()?;
     }
     Ok(drawn)

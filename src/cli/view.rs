@@ -58,12 +58,17 @@ pub fn serve(data: Vec<u8>, args: &ServerArgs) -> Result<()> {
     let address = format!("http://{}/{token}/", server.server_addr());
     print(&address)?;
     progress::say("The viewer is at this address until you press Ctrl-C.");
-    let _launcher = if args.no_open { None } else { launch(&address).inspect_err(|_| progress::say("Open it in a browser.")).ok() };
+    let _launcher =
+        if args.no_open { None } else { launch(&address).inspect_err(|_| progress::say("Open it in a browser.")).ok() };
     for request in server.incoming_requests() {
         let (status, kind, body) = answer(&request, &token, &files);
-        let headers = HEADERS.into_iter().chain([("Content-Type", kind)]).filter_map(|(name, value)| Header::from_bytes(name, value).ok());
+        let headers = HEADERS
+            .into_iter()
+            .chain([("Content-Type", kind)])
+            .filter_map(|(name, value)| Header::from_bytes(name, value).ok());
         // A length, and no chunks, lets the page show progress.
-        let response = Response::new(status.into(), headers.collect(), body, Some(body.len()), None).with_chunked_threshold(usize::MAX);
+        let response = Response::new(status.into(), headers.collect(), body, Some(body.len()), None)
+            .with_chunked_threshold(usize::MAX);
         let _ = request.respond(response);
     }
     Ok(())
@@ -78,7 +83,8 @@ fn launch(address: &str) -> std::io::Result<tempfile::NamedTempFile> {
 
 fn answer<'a>(request: &Request, token: &str, files: &'a [(&str, Vec<u8>)]) -> (u16, &'static str, &'a [u8]) {
     // Another site's name can be made to resolve here, but it still shows in this header.
-    let host = request.headers().iter().find(|header| header.field.equiv("Host")).map_or("", |header| header.value.as_str());
+    let host =
+        request.headers().iter().find(|header| header.field.equiv("Host")).map_or("", |header| header.value.as_str());
     if !["127.0.0.1", "localhost"].contains(&host.split(':').next().unwrap_or("")) {
         return (403, "text/plain", b"This server answers to 127.0.0.1 and localhost only.\n");
     }

@@ -54,7 +54,9 @@ pub fn groups(documents: &[&Document], column: Option<&str>) -> Result<Vec<Vec<u
     let Some(column) = column else { return Ok((0..documents.len()).map(|index| vec![index]).collect()) };
     let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for (index, document) in documents.iter().enumerate() {
-        let value = document.column(column).ok_or_else(|| format!("document {:?} has no {column:?} to group by", document.id))?;
+        let value = document
+            .column(column)
+            .ok_or_else(|| format!("document {:?} has no {column:?} to group by", document.id))?;
         groups.entry(value).or_default().push(index);
     }
     Ok(groups.into_values().collect())

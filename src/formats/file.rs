@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::rc::Rc;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
 use super::error::{Place, ReadError};
@@ -69,12 +68,21 @@ impl File {
             } else {
                 Box::new(bytes)
             };
-            let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+            let had_bom = magic == "\u{feff}".as_bytes();
+            #[cfg(not(target_arch = "wasm32"))]
+            let decoded =
+                encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+            // That decoder's tables would add a quarter to the page, so the page takes UTF-8 alone.
+            #[cfg(target_arch = "wasm32")]
+            let decoded = {
+                let mut bytes = bytes;
+                bytes.read_exact(&mut magic[..if had_bom { 3 } else { 0 }]).map(|()| bytes)?
+            };
             let (head, bytes) = peek(decoded, HEAD_BYTES)?;
             Ok(Text {
                 file: self.clone(),
                 head: String::from_utf8_lossy(&head).into_owned(),
-                had_bom: magic == "\u{feff}".as_bytes(),
+                had_bom,
                 bytes: Box::new(BufReader::with_capacity(1 << 16, bytes)),
             })
         };

@@ -43,7 +43,11 @@ pub fn read(text: Text, reading: &Reading) -> Result<Stream, ReadError> {
                         )));
                     }
                     _ if owner.trim() != id => {
-                        return Err(fail(format!("this line is for {}, within document {}", quoted(owner), quoted(id))));
+                        return Err(fail(format!(
+                            "this line is for {}, within document {}",
+                            quoted(owner),
+                            quoted(id)
+                        )));
                     }
                     // Offsets count one character between the title and the abstract.
                     (Some((_, _, text)), _) => document.text.extend([" ", text]),

@@ -43,11 +43,21 @@ pub fn ranking(evaluation: &Evaluation, order: &[Ranked], documents: &[&Document
 pub const SEGMENT_COLUMNS: [&str; 6] = ["id", "label", "start", "end", "score", "text"];
 
 /// Each span is its place, its label, and its score if a model gave it.
-pub fn segment_rows<'a>(document: &Document, spans: impl Iterator<Item = (CharRange, &'a str, Option<Score>)>) -> Vec<Vec<Cell>> {
+pub fn segment_rows<'a>(
+    document: &Document,
+    spans: impl Iterator<Item = (CharRange, &'a str, Option<Score>)>,
+) -> Vec<Vec<Cell>> {
     let text = TextIndex::new(&document.text);
     let row = |(range, label, score): (CharRange, &str, Option<Score>)| {
         let [start, end] = [range.start, range.end].map(|offset| Cell::from(offset as usize));
-        vec![document.id.as_str().into(), label.into(), start, end, score.map(Score::value).into(), text.slice(range).into()]
+        vec![
+            document.id.as_str().into(),
+            label.into(),
+            start,
+            end,
+            score.map(Score::value).into(),
+            text.slice(range).into(),
+        ]
     };
     spans.map(row).collect()
 }

@@ -30,7 +30,8 @@ impl Default for Evidence {
 
 impl Evidence {
     pub fn add(&mut self, probability: f64, relevant: bool) {
-        self.0[((log_odds(probability) / REACH + 1.0) * BINS as f64 / 2.0).round() as usize][usize::from(relevant)] += 1.0;
+        self.0[((log_odds(probability) / REACH + 1.0) * BINS as f64 / 2.0).round() as usize][usize::from(relevant)] +=
+            1.0;
     }
 
     fn points(&self) -> impl DoubleEndedIterator<Item = (f64, [f64; 2])> {
@@ -59,7 +60,8 @@ impl Evidence {
                 (by_slope, by_shift) = (by_slope + error * x, by_shift + error);
                 (xx, x1, ones) = (xx + curve * x * x, x1 + curve * x, ones + curve);
             }
-            let step = [ones * by_slope - x1 * by_shift, xx * by_shift - x1 * by_slope].map(|part| part / (xx * ones - x1 * x1));
+            let step = [ones * by_slope - x1 * by_shift, xx * by_shift - x1 * by_slope]
+                .map(|part| part / (xx * ones - x1 * x1));
             let damping = (0.1 / step[0].abs().max(step[1].abs())).min(1.0);
             // The order of the scores must survive.
             fit = Calibration { slope: (fit.slope - damping * step[0]).max(0.1), shift: fit.shift - damping * step[1] };

@@ -49,7 +49,13 @@ pub struct Learner {
 
 impl Learner {
     pub fn new(parameters: Parameters, rate: f32, averages: bool, rng: Rng) -> Self {
-        Self { optimizer: Adam::new(&parameters), average: averages.then(|| parameters.clone()), current: parameters, rate, rng }
+        Self {
+            optimizer: Adam::new(&parameters),
+            average: averages.then(|| parameters.clone()),
+            current: parameters,
+            rate,
+            rng,
+        }
     }
 
     pub fn weights(&self) -> &Parameters {
@@ -80,12 +86,17 @@ impl Pool {
         for (example, at) in examples.iter().zip(0..) {
             let units: Vec<Option<bool>> = match tagger.network {
                 Network::Paper(_) => (0..example.input.len()).map(|token| example.relevance(token)).collect(),
-                Network::Sequence(_) => {
-                    example.input.passages.iter().map(|passage| passage.clone().filter_map(|token| example.relevance(token)).max()).collect()
-                }
+                Network::Sequence(_) => example
+                    .input
+                    .passages
+                    .iter()
+                    .map(|passage| passage.clone().filter_map(|token| example.relevance(token)).max())
+                    .collect(),
             };
             for (unit, index) in units.into_iter().zip(0..) {
-                unit.into_iter().for_each(|relevant| if relevant { &mut pool.relevant } else { &mut pool.irrelevant }.push((at, index)));
+                unit.into_iter().for_each(|relevant| {
+                    if relevant { &mut pool.relevant } else { &mut pool.irrelevant }.push((at, index))
+                });
             }
         }
         pool
@@ -131,13 +142,19 @@ pub fn run(tagger: &Tagger, learner: &mut Learner, pool: &mut Pool, examples: &[
         let frozen = tagger.frozen(&group.iter().map(|&at| &examples[at].input).collect::<Vec<_>>())?;
         let mut units = Vec::new();
         for (slot, &at) in group.iter().enumerate() {
-            units.extend(drawn[at].iter().map(|&index| Unit { example: &examples[at], frozen: frozen.get(slot), index }));
+            units.extend(drawn[at].iter().map(|&index| Unit {
+                example: &examples[at],
+                frozen: frozen.get(slot),
+                index,
+            }));
         }
         learner.rng.shuffle(&mut units);
         // Within the pool, each multiply hands out its work without waking a thread.
         rayon::scope(|_| match &tagger.network {
             Network::Paper(network) => on_tokens(tagger, network, learner, &units),
-            Network::Sequence(network) => on_passages(tagger, network, learner, &units, order.iter().map(|&at| examples[at].input.len()).sum()),
+            Network::Sequence(network) => {
+                on_passages(tagger, network, learner, &units, order.iter().map(|&at| examples[at].input.len()).sum())
+            }
         });
     }
     Ok(())
@@ -162,10 +179,19 @@ fn on_tokens(tagger: &Tagger, network: &paper::Network, learner: &mut Learner, u
     }
 }
 
-fn on_passages(tagger: &Tagger, network: &sequence::Network, learner: &mut Learner, units: &[Unit], corpus_tokens: usize) {
+fn on_passages(
+    tagger: &Tagger,
+    network: &sequence::Network,
+    learner: &mut Learner,
+    units: &[Unit],
+    corpus_tokens: usize,
+) {
     let tokens = |unit: &Unit| unit.example.input.passages[unit.index].clone();
     for batch in batches(units, tagger.recipe.batch_size.min(corpus_tokens / LEAST_STEPS), |unit| tokens(unit).len()) {
-        let passages: Vec<Passage> = batch.iter().map(|unit| Passage { input: &unit.example.input, frozen: unit.frozen, index: unit.index }).collect();
+        let passages: Vec<Passage> = batch
+            .iter()
+            .map(|unit| Passage { input: &unit.example.input, frozen: unit.frozen, index: unit.index })
+            .collect();
         let targets = targets(tagger, batch.iter().flat_map(|unit| tokens(unit).map(|token| (unit.example, token))));
         learner.step(|tape| {
             let logits = network.logits(tape, &passages);

@@ -46,17 +46,25 @@ fn without<'a>(input: &Input, stretch: &Range<usize>, removed: Option<usize>, te
 fn effects(tagger: &Tagger, input: &Input, label: usize, segment: &Range<usize>) -> Result<Vec<(usize, f64)>> {
     let passage = |token: usize| &input.passages[input.passages.partition_point(|passage| passage.end <= token)];
     let segment = segment.start..segment.end.min(segment.start + MOST_CANDIDATES);
-    let widened = |by: usize| segment.start.saturating_sub(by).max(passage(segment.start).start)..(segment.end + by).min(passage(segment.end - 1).end);
+    let widened = |by: usize| {
+        segment.start.saturating_sub(by).max(passage(segment.start).start)
+            ..(segment.end + by).min(passage(segment.end - 1).end)
+    };
     let candidates = widened(NEAR).filter(|&token| input.word(token).contains(char::is_alphanumeric));
-    let (stretch, removals): (_, Vec<Option<usize>>) = (widened(CONTEXT), [None].into_iter().chain(candidates.map(Some)).collect());
+    let (stretch, removals): (_, Vec<Option<usize>>) =
+        (widened(CONTEXT), [None].into_iter().chain(candidates.map(Some)).collect());
     let mut texts = vec![String::new(); removals.len()];
-    let variants: Vec<Input> = removals.iter().zip(&mut texts).map(|(&removed, text)| without(input, &stretch, removed, text)).collect();
+    let variants: Vec<Input> =
+        removals.iter().zip(&mut texts).map(|(&removed, text)| without(input, &stretch, removed, text)).collect();
     let mut means = Vec::new();
     for group in batches(&variants, GROUP_TOKENS, Input::len) {
         for probabilities in tagger.probabilities(&tagger.members, &group.iter().collect::<Vec<_>>())? {
             let kept = stretch.clone().filter(|&token| Some(token) != removals[means.len()]);
-            let beliefs = kept.zip(tagger.outputs().beliefs(&probabilities, label)).filter(|(token, _)| segment.contains(token));
-            means.push(crate::analysis::metrics::mean(beliefs.map(|(_, belief)| Some(tagger.score(belief)))).unwrap_or(0.0));
+            let beliefs =
+                kept.zip(tagger.outputs().beliefs(&probabilities, label)).filter(|(token, _)| segment.contains(token));
+            means.push(
+                crate::analysis::metrics::mean(beliefs.map(|(_, belief)| Some(tagger.score(belief)))).unwrap_or(0.0),
+            );
         }
     }
     Ok(removals.into_iter().zip(&means).filter_map(|(removed, mean)| Some((removed?, means[0] - mean))).collect())
@@ -64,7 +72,8 @@ fn effects(tagger: &Tagger, input: &Input, label: usize, segment: &Range<usize>)
 
 /// The sorted hashes of a text's character trigrams.
 fn profile(text: &str) -> Vec<u32> {
-    let mut grams: Vec<u32> = text.to_lowercase().split_whitespace().flat_map(|word| ngram_hashes(word, 3..=3)).collect();
+    let mut grams: Vec<u32> =
+        text.to_lowercase().split_whitespace().flat_map(|word| ngram_hashes(word, 3..=3)).collect();
     grams.sort_unstable();
     grams.dedup();
     grams
@@ -78,15 +87,21 @@ pub struct Explainer<'a> {
 
 impl<'a> Explainer<'a> {
     pub fn new(tagger: &'a Tagger, with_examples: bool) -> Self {
-        Self { tagger, profiles: tagger.examples.iter().filter(|_| with_examples).map(|(_, text)| profile(text)).collect() }
+        Self {
+            tagger,
+            profiles: tagger.examples.iter().filter(|_| with_examples).map(|(_, text)| profile(text)).collect(),
+        }
     }
 
     /// By cosine over trigrams.
     fn nearest(&self, label: usize, text: &str) -> Vec<String> {
         let own = profile(text);
-        let similarity = |other: &[u32]| other.iter().filter(|gram| own.binary_search(gram).is_ok()).count() as f64 / (other.len() as f64).sqrt();
+        let similarity = |other: &[u32]| {
+            other.iter().filter(|gram| own.binary_search(gram).is_ok()).count() as f64 / (other.len() as f64).sqrt()
+        };
         let examples = self.tagger.examples.iter().zip(&self.profiles).filter(|((of, _), _)| *of == label);
-        let mut near: Vec<(f64, &String)> = examples.map(|((_, text), other)| (similarity(other), text)).filter(|&(shared, _)| shared > 0.0).collect();
+        let mut near: Vec<(f64, &String)> =
+            examples.map(|((_, text), other)| (similarity(other), text)).filter(|&(shared, _)| shared > 0.0).collect();
         near.sort_by(|a, b| b.0.total_cmp(&a.0));
         near.into_iter().take(EXAMPLES).map(|(_, text)| text.clone()).collect()
     }
@@ -99,12 +114,17 @@ impl<'a> Explainer<'a> {
             let rationale = |run: Range<usize>| {
                 let mut effects = effects(self.tagger, input, label, &run)?;
                 effects.sort_by(|a, b| b.1.total_cmp(&a.1));
-                let rounded = effects.into_iter().map(|(token, fall)| (input.tokens[token], (fall * 1e4).round() as f32 / 1e4));
+                let rounded =
+                    effects.into_iter().map(|(token, fall)| (input.tokens[token], (fall * 1e4).round() as f32 / 1e4));
                 let segment = extent(&input.tokens, &run);
                 let words = rounded.take(WORDS).filter(|&(_, fall)| fall > 0.0).collect();
                 Ok(Rationale { segment, words, examples: self.nearest(label, text.slice(segment)) })
             };
-            annotation.labels[label].rationales = track.segments(settings.thresholds[label], settings.blanks).into_par_iter().map(rationale).collect::<Result<_>>()?;
+            annotation.labels[label].rationales = track
+                .segments(settings.thresholds[label], settings.blanks)
+                .into_par_iter()
+                .map(rationale)
+                .collect::<Result<_>>()?;
         }
         Ok(())
     }

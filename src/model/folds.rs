@@ -16,7 +16,11 @@ fn shuffled_groups(documents: &[&Document], column: Option<&str>, seed: u64) -> 
 /// Each document's fold. Folds are as even as the groups allow.
 pub fn assign(documents: &[&Document], folds: usize, column: Option<&str>, seed: u64) -> Result<Vec<usize>> {
     let mut groups = shuffled_groups(documents, column, seed)?;
-    ensure!(groups.len() >= folds, "{folds} folds need at least {folds} labelled documents or groups, and there are {}", groups.len());
+    ensure!(
+        groups.len() >= folds,
+        "{folds} folds need at least {folds} labelled documents or groups, and there are {}",
+        groups.len()
+    );
     groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
     let (mut sizes, mut assigned) = (vec![0; folds], BTreeMap::new());
     for group in groups {
@@ -28,10 +32,20 @@ pub fn assign(documents: &[&Document], folds: usize, column: Option<&str>, seed:
 }
 
 /// Training and dev documents. Both get a document with gold spans where the corpus has two.
-pub fn hold_out<'a>(documents: &[&'a Document], fraction: f64, column: Option<&str>, seed: u64) -> Result<[Vec<&'a Document>; 2]> {
+pub fn hold_out<'a>(
+    documents: &[&'a Document],
+    fraction: f64,
+    column: Option<&str>,
+    seed: u64,
+) -> Result<[Vec<&'a Document>; 2]> {
     let mut groups = shuffled_groups(documents, column, seed)?;
-    ensure!(groups.len() >= 2, "training needs at least two labelled documents or groups, to hold some out; or pass --dev");
-    let has_spans = |group: &Vec<usize>| group.iter().any(|&at| documents[at].gold.as_ref().is_some_and(|gold| !gold.spans.is_empty()));
+    ensure!(
+        groups.len() >= 2,
+        "training needs at least two labelled documents or groups, to hold some out; or pass --dev"
+    );
+    let has_spans = |group: &Vec<usize>| {
+        group.iter().any(|&at| documents[at].gold.as_ref().is_some_and(|gold| !gold.spans.is_empty()))
+    };
     if let Some((first, last)) = groups.iter().position(has_spans).zip(groups.iter().rposition(has_spans)) {
         let end = groups.len() - 1;
         groups.swap(last, end);
@@ -51,13 +65,20 @@ mod tests {
 
     #[test]
     fn a_patient_stays_in_one_fold_and_on_one_side() {
-        let note = |at: usize| Document { meta: [("patient".to_owned(), (at % 7).into())].into(), ..Document::new(at.to_string(), "") };
+        let note = |at: usize| Document {
+            meta: [("patient".to_owned(), (at % 7).into())].into(),
+            ..Document::new(at.to_string(), "")
+        };
         let notes: Vec<Document> = (0..30).map(note).collect();
         let notes: Vec<&Document> = notes.iter().collect();
         let folds = assign(&notes, 3, Some("patient"), 1).unwrap();
         assert!((7..30).all(|at| folds[at] == folds[at - 7]) && (0..3).all(|fold| folds.contains(&fold)));
         let [train, dev] = hold_out(&notes, 0.2, Some("patient"), 1).unwrap();
-        assert!(train.len() + dev.len() == 30 && dev.len() >= 6 && dev.iter().all(|a| train.iter().all(|b| a.meta != b.meta)));
+        assert!(
+            train.len() + dev.len() == 30
+                && dev.len() >= 6
+                && dev.iter().all(|a| train.iter().all(|b| a.meta != b.meta))
+        );
         assert!(assign(&notes, 3, Some("ward"), 1).unwrap_err().to_string().contains("no \"ward\""));
     }
 }

@@ -46,7 +46,8 @@ impl<'a> Input<'a> {
         let (text, tokens) = (TextIndex::new(&document.text), document.tokens());
         let bytes = tokens.iter().map(|&token| text.bytes_from_chars(token)).collect();
         let breaks = breaks.positions(&text, &tokens);
-        let mut input = Self { text: &document.text, tokens, bytes, breaks, passages: Vec::new(), sentences: Vec::new() };
+        let mut input =
+            Self { text: &document.text, tokens, bytes, breaks, passages: Vec::new(), sentences: Vec::new() };
         let (longest, mut sentences) = (longest.unwrap_or(usize::MAX), Vec::new());
         for line in lines(input.breaks.clone(), input.len()) {
             let (first, mut start) = (sentences.len(), line.start);
@@ -60,7 +61,11 @@ impl<'a> Input<'a> {
             input.passages.extend(parts.iter().map(|part| part[0].start..part[part.len() - 1].end));
         }
         let count = sentences.len();
-        input.sentences = sentences.into_iter().zip(0..).map(|(tokens, at)| Sentence { tokens, place: (at, count - 1 - at) }).collect();
+        input.sentences = sentences
+            .into_iter()
+            .zip(0..)
+            .map(|(tokens, at)| Sentence { tokens, place: (at, count - 1 - at) })
+            .collect();
         input
     }
 
@@ -101,7 +106,10 @@ mod tests {
     fn long_lines_are_cut_between_sentences() {
         let document = Document::new("", "Walks 2.5 m. Sits e.g. here now. Stands up. Rests well.\nDone");
         let input = Input::new(&document, Breaks::Line, Some(20));
-        assert_eq!(input.sentences.iter().map(|sentence| input.word(sentence.tokens.start)).collect::<Vec<_>>(), ["Walks", "Sits", "Stands", "Rests", "Done"]);
+        assert_eq!(
+            input.sentences.iter().map(|sentence| input.word(sentence.tokens.start)).collect::<Vec<_>>(),
+            ["Walks", "Sits", "Stands", "Rests", "Done"]
+        );
         assert_eq!(input.passages, [0..20, 20..21]);
         assert_eq!(Input::new(&document, Breaks::Line, Some(18)).passages, [0..6, 6..17, 17..20, 20..21]);
     }

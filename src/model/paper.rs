@@ -19,10 +19,19 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new(parameters: &mut Parameters, features: &Features, recipe: &Recipe, outputs: usize, rng: &mut Rng) -> Self {
+    pub fn new(
+        parameters: &mut Parameters,
+        features: &Features,
+        recipe: &Recipe,
+        outputs: usize,
+        rng: &mut Rng,
+    ) -> Self {
         let (layers, mut width) = features.shape();
-        let mix = (layers > 1).then(|| parameters.add("mix".to_owned(), Matrix::filled(1, layers, (layers as f32).recip())));
-        let layer = |(index, &size)| Linear::new(parameters, &format!("hidden.{index}"), std::mem::replace(&mut width, size), size, rng);
+        let mix =
+            (layers > 1).then(|| parameters.add("mix".to_owned(), Matrix::filled(1, layers, (layers as f32).recip())));
+        let layer = |(index, &size)| {
+            Linear::new(parameters, &format!("hidden.{index}"), std::mem::replace(&mut width, size), size, rng)
+        };
         let hidden = recipe.hidden.iter().enumerate().map(layer).collect();
         Self { mix, hidden, output: Linear::new(parameters, "output", width, outputs, rng), dropout: recipe.dropout }
     }

@@ -55,14 +55,26 @@ pub struct Reader {
 
 impl Reader {
     /// `sizes` has each BiLSTM's state size per direction.
-    pub fn new(parameters: &mut Parameters, features: Option<&Features>, sizes: &[usize], dropout: f32, rng: &mut Rng) -> Self {
+    pub fn new(
+        parameters: &mut Parameters,
+        features: Option<&Features>,
+        sizes: &[usize],
+        dropout: f32,
+        rng: &mut Rng,
+    ) -> Self {
         let subwords = Subwords::new(parameters);
         let pretrained = features.map(|features| match (&features.source, features.shape().0) {
-            (Source::Bert(bert), _) if features.spec.finetune > 0 => Pretrained::Finetuned(TopLayers::new(parameters, bert)),
-            (_, layers) => Pretrained::Mix(parameters.add("mix".to_owned(), Matrix::filled(1, layers, (layers as f32).recip()))),
+            (Source::Bert(bert), _) if features.spec.finetune > 0 => {
+                Pretrained::Finetuned(TopLayers::new(parameters, bert))
+            }
+            (_, layers) => {
+                Pretrained::Mix(parameters.add("mix".to_owned(), Matrix::filled(1, layers, (layers as f32).recip())))
+            }
         });
         let mut width = subwords::WIDTH + features.map_or(0, |features| features.shape().1);
-        let layer = |(index, &size)| BiLstm::new(parameters, &format!("tokens.{index}"), std::mem::replace(&mut width, 2 * size), size, rng);
+        let layer = |(index, &size)| {
+            BiLstm::new(parameters, &format!("tokens.{index}"), std::mem::replace(&mut width, 2 * size), size, rng)
+        };
         let layers = sizes.iter().enumerate().map(layer).collect();
         Self { subwords, pretrained, layers, dropout, width }
     }
@@ -87,13 +99,19 @@ impl Pretrained {
     fn apply(&self, tape: &mut Tape, passages: &[Passage]) -> Var {
         let frozen = passages.iter().filter_map(|passage| Some((passage, passage.frozen?)));
         match self {
-            Self::Mix(weights) => tape.mix(Frozen::stack(&frozen.map(|(passage, frozen)| (frozen, passage.tokens())).collect::<Vec<_>>()), *weights),
+            Self::Mix(weights) => tape.mix(
+                Frozen::stack(&frozen.map(|(passage, frozen)| (frozen, passage.tokens())).collect::<Vec<_>>()),
+                *weights,
+            ),
             Self::Finetuned(top) => {
                 let (mut parts, mut windows, mut tokens, mut reached) = (Vec::new(), Vec::new(), Vec::new(), 0);
-                for (passage, frozen, layout) in frozen.filter_map(|(passage, frozen)| Some((passage, frozen, frozen.pieces.as_ref()?))) {
+                for (passage, frozen, layout) in
+                    frozen.filter_map(|(passage, frozen)| Some((passage, frozen, frozen.pieces.as_ref()?)))
+                {
                     let own = &layout.windows[layout.passages[passage.index].clone()];
                     let rows = own[0].start..own[own.len() - 1].end;
-                    let moved = |range: &Range<usize>| range.start - rows.start + reached..range.end - rows.start + reached;
+                    let moved =
+                        |range: &Range<usize>| range.start - rows.start + reached..range.end - rows.start + reached;
                     windows.extend(own.iter().map(moved));
                     tokens.extend(layout.tokens[passage.tokens()].iter().map(moved));
                     reached += rows.len();
@@ -134,7 +152,8 @@ impl Network {
         let context = self.sentences.apply(tape, means, &end_to_end(sentences.iter().map(|sentences| sentences.len())));
         let context = tape.dropout(context, self.reader.dropout);
         let by_sentence = self.from_sentence.apply(tape, context);
-        let shared = tape.gather(by_sentence, lengths().enumerate().flat_map(|(row, length)| std::iter::repeat_n(row, length)));
+        let shared =
+            tape.gather(by_sentence, lengths().enumerate().flat_map(|(row, length)| std::iter::repeat_n(row, length)));
         let own = self.from_token.apply(tape, states);
         tape.add(own, shared)
     }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Progress;
 use super::calibration::Calibration;
 use super::encoder::checkpoint::Checkpoint;
+use super::encoder::dense::Precision;
 use super::features::{Features, Source, Spec, skipgram};
 use super::nn::matrix::Matrix;
 use super::nn::parameters::Parameters;
@@ -47,7 +48,10 @@ struct Description {
 /// Lookup tables are most of a model, and are stored in half precision.
 pub fn weights_file(members: &[Parameters], vectors: Option<&Matrix>) -> Result<Vec<u8>> {
     let named = members.iter().enumerate().flat_map(|(member, parameters)| {
-        parameters.0.iter().map(move |parameter| (format!("{member}.{}", parameter.name), &parameter.value, parameter.is_table))
+        parameters
+            .0
+            .iter()
+            .map(move |parameter| (format!("{member}.{}", parameter.name), &parameter.value, parameter.is_table))
     });
     let encode = |(name, matrix, halved): (String, &Matrix, bool)| {
         let values = matrix.data.iter();
@@ -57,8 +61,10 @@ pub fn weights_file(members: &[Parameters], vectors: Option<&Matrix>) -> Result<
         };
         (name, dtype, vec![matrix.rows, matrix.cols], bytes)
     };
-    let tensors: Vec<_> = named.chain(vectors.map(|table| (LEARNED_VECTORS.to_owned(), table, true))).map(encode).collect();
-    let views = tensors.iter().map(|(name, dtype, shape, bytes)| Ok((name, TensorView::new(*dtype, shape.clone(), bytes)?)));
+    let tensors: Vec<_> =
+        named.chain(vectors.map(|table| (LEARNED_VECTORS.to_owned(), table, true))).map(encode).collect();
+    let views =
+        tensors.iter().map(|(name, dtype, shape, bytes)| Ok((name, TensorView::new(*dtype, shape.clone(), bytes)?)));
     Ok(safetensors::serialize(views.collect::<Result<Vec<_>>>()?, None)?)
 }
 
@@ -68,7 +74,8 @@ pub fn read_members(weights: &Checkpoint, blank: &Parameters, count: usize) -> R
     let member = |member: usize| {
         let mut parameters = blank.clone();
         for parameter in &mut parameters.0 {
-            parameter.value = weights.shaped(&format!("{member}.{}", parameter.name), parameter.value.rows, parameter.value.cols)?;
+            parameter.value =
+                weights.shaped(&format!("{member}.{}", parameter.name), parameter.value.rows, parameter.value.cols)?;
         }
         Ok(parameters)
     };
@@ -77,7 +84,8 @@ pub fn read_members(weights: &Checkpoint, blank: &Parameters, count: usize) -> R
 
 pub fn read_description<T: DeserializeOwned>(folder: &Path, format: &str, newest: u32) -> Result<T> {
     let path = folder.join(DESCRIPTION);
-    let bytes = std::fs::read(&path).with_context(|| format!("{} is not a model: cannot read {DESCRIPTION}", folder.display()))?;
+    let bytes = std::fs::read(&path)
+        .with_context(|| format!("{} is not a model: cannot read {DESCRIPTION}", folder.display()))?;
     let read = || -> Result<T> {
         serde_json::from_slice::<Stamp>(&bytes)?.check(format, newest).map_err(anyhow::Error::msg)?;
         Ok(serde_json::from_slice(&bytes)?)
@@ -86,12 +94,21 @@ pub fn read_description<T: DeserializeOwned>(folder: &Path, format: &str, newest
 }
 
 /// Loads the features that a model was trained on, from `moved_to` if given, and refuses any others.
-pub fn load_features(spec: &Spec, fingerprint: Option<&str>, moved_to: Option<&str>, progress: &dyn Progress) -> Result<Features> {
-    let (trained_on, source) = (spec.source.as_deref().unwrap_or("vectors that it learned"), moved_to.or(spec.source.as_deref()));
+pub fn load_features(
+    spec: &Spec,
+    fingerprint: Option<&str>,
+    moved_to: Option<&str>,
+    progress: &dyn Progress,
+) -> Result<Features> {
+    let (trained_on, source) =
+        (spec.source.as_deref().unwrap_or("vectors that it learned"), moved_to.or(spec.source.as_deref()));
     let features = Features::load(&Spec { source: source.map(str::to_owned), ..spec.clone() }, progress)
         .with_context(|| format!("the model needs {trained_on:?}; if that has moved, pass --encoder or --vectors"))?;
     let offered = source.unwrap_or_default();
-    ensure!(features.fingerprint() == fingerprint, "the model was trained on {trained_on:?}, and {offered:?} holds different weights");
+    ensure!(
+        features.fingerprint() == fingerprint,
+        "the model was trained on {trained_on:?}, and {offered:?} holds different weights"
+    );
     Ok(features)
 }
 
@@ -106,21 +123,52 @@ pub fn files(tagger: &Tagger) -> Result<Files> {
         calibration: tagger.calibration,
         examples: tagger.examples.clone(),
     };
-    let vectors = tagger.features.as_ref().and_then(|features| if let Source::Learned(table) = &features.source { Some(&**table) } else { None });
-    Ok(vec![(DESCRIPTION, serde_json::to_vec_pretty(&description)?), (WEIGHTS, weights_file(&tagger.members, vectors)?)])
+    let vectors = tagger
+        .features
+        .as_ref()
+        .and_then(|features| if let Source::Learned(table) = &features.source { Some(&**table) } else { None });
+    Ok(vec![
+        (DESCRIPTION, serde_json::to_vec_pretty(&description)?),
+        (WEIGHTS, weights_file(&tagger.members, vectors)?),
+    ])
 }
 
-pub fn load(folder: &Path, moved_to: Option<&str>, progress: &dyn Progress) -> Result<Tagger> {
-    let Description { tokenizer, recipe, set, fingerprint, calibration, examples, .. } = read_description(folder, FORMAT, VERSION)?;
-    ensure!(tokenizer == TOKENIZER, "the model tokenises by {tokenizer:?}, which this HARE does not know; upgrade HARE");
+pub fn load(
+    folder: &Path,
+    moved_to: Option<&str>,
+    precision: Option<Precision>,
+    progress: &dyn Progress,
+) -> Result<Tagger> {
+    let Description { tokenizer, mut recipe, set, fingerprint, calibration, examples, .. } =
+        read_description(folder, FORMAT, VERSION)?;
+    ensure!(
+        tokenizer == TOKENIZER,
+        "the model tokenises by {tokenizer:?}, which this HARE does not know; upgrade HARE"
+    );
     check_sets(std::slice::from_ref(&set)).map_err(anyhow::Error::msg)?;
-    ensure!(recipe.features.is_some() || moved_to.is_none(), "the model was trained with no encoder or vectors, and cannot take {moved_to:?}");
+    ensure!(
+        recipe.features.is_some() || moved_to.is_none(),
+        "the model was trained with no encoder or vectors, and cannot take {moved_to:?}"
+    );
+    recipe.features.iter_mut().for_each(|spec| spec.precision = precision.unwrap_or(spec.precision));
     let weights = Checkpoint::open(&folder.join(WEIGHTS))?;
-    let mut features = recipe.features.as_ref().map(|spec| load_features(spec, fingerprint.as_deref(), moved_to, progress)).transpose()?;
+    let mut features = recipe
+        .features
+        .as_ref()
+        .map(|spec| load_features(spec, fingerprint.as_deref(), moved_to, progress))
+        .transpose()?;
     if let Some(Features { source: source @ Source::Unlearned, .. }) = &mut features {
         *source = Source::Learned(weights.shaped(LEARNED_VECTORS, skipgram::BUCKETS, skipgram::DIMENSIONS)?.into());
     }
     let outputs = Outputs::new(&recipe, set.labels.len());
     let (network, blank) = Network::new(&recipe, features.as_ref(), outputs, &mut fastrand::Rng::with_seed(0))?;
-    Ok(Tagger { members: read_members(&weights, &blank, recipe.seeds)?, recipe, set, features, network, calibration, examples })
+    Ok(Tagger {
+        members: read_members(&weights, &blank, recipe.seeds)?,
+        recipe,
+        set,
+        features,
+        network,
+        calibration,
+        examples,
+    })
 }

@@ -53,8 +53,11 @@ impl Subwords {
         // Row 0 of each kind is the empty bag that a hidden word takes.
         let (mut words, mut grams, mut shapes) = (vec![Vec::new()], vec![Vec::new()], vec![Vec::new()]);
         let (mut seen, mut places) = (HashMap::new(), Vec::new());
-        let (mut word_rows, mut gram_rows, mut shape_rows, mut place_rows) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for (input, sentence) in passages.iter().flat_map(|(input, passage)| input.sentences_in(passage).iter().map(move |s| (input, s))) {
+        let (mut word_rows, mut gram_rows, mut shape_rows, mut place_rows) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for (input, sentence) in
+            passages.iter().flat_map(|(input, passage)| input.sentences_in(passage).iter().map(move |s| (input, s)))
+        {
             let (before, after) = sentence.place;
             let place = [before.min(5), after.min(5), 10 * before / (before + after + 1)];
             let place = place.into_iter().zip(1..).map(|(value, feature)| form_row(feature, [value as u8]));
@@ -67,7 +70,9 @@ impl Subwords {
                     let word = &word[..word.floor_char_boundary(40)];
                     let plain = word.to_lowercase().replace(|c: char| c.is_ascii_digit(), "0");
                     words.push(vec![fasttext_hash(word.to_lowercase().into_bytes()) % SPELLING_ROWS as u32]);
-                    grams.push(ngram_hashes(&plain, 3..=4).into_iter().map(|hash| hash % SPELLING_ROWS as u32).collect());
+                    grams.push(
+                        ngram_hashes(&plain, 3..=4).into_iter().map(|hash| hash % SPELLING_ROWS as u32).collect(),
+                    );
                     shapes.push(vec![form_row(0, shape(word)), form_row(5, [word.chars().count().min(12) as u8])]);
                     words.len() - 1
                 });

@@ -12,9 +12,9 @@ use super::nn::matrix::{Matrix, add_scaled};
 use super::nn::parameters::Parameters;
 use super::nn::tape::{Tape, Var};
 use super::outputs::{Belief, Outputs};
+use super::paper;
 use super::recipe::{Preset, Recipe};
 use super::sequence::{self, Passage, Reader};
-use super::paper;
 use crate::corpus::Document;
 use crate::corpus::bits::Bits;
 use crate::scores::packed::{Column, Tokens};
@@ -34,7 +34,12 @@ pub enum Network {
 
 impl Network {
     /// A network, and its weights before training.
-    pub fn new(recipe: &Recipe, features: Option<&Features>, outputs: Outputs, rng: &mut Rng) -> Result<(Self, Parameters)> {
+    pub fn new(
+        recipe: &Recipe,
+        features: Option<&Features>,
+        outputs: Outputs,
+        rng: &mut Rng,
+    ) -> Result<(Self, Parameters)> {
         let mut parameters = Parameters::default();
         let network = if recipe.preset == Preset::Paper {
             let features = features.context("the paper's tagger needs features")?;
@@ -50,7 +55,8 @@ impl Network {
         match self {
             Self::Sequence(network) => network.logits(tape, passages),
             Self::Paper(network) => {
-                let rows: Vec<_> = passages.iter().filter_map(|passage| Some((passage.frozen?, passage.tokens()))).collect();
+                let rows: Vec<_> =
+                    passages.iter().filter_map(|passage| Some((passage.frozen?, passage.tokens()))).collect();
                 network.logits(tape, Frozen::stack(&rows))
             }
         }
@@ -73,7 +79,9 @@ pub struct Tagger {
 
 /// Every passage of `inputs`, whose features are `frozen` if there are any.
 pub fn passages<'a>(inputs: &[&'a Input<'a>], frozen: &'a [Frozen]) -> impl Iterator<Item = (usize, Passage<'a>)> {
-    let of = move |(at, &input): (usize, &&'a Input<'a>)| (0..input.passages.len()).map(move |index| (at, Passage { input, frozen: frozen.get(at), index }));
+    let of = move |(at, &input): (usize, &&'a Input<'a>)| {
+        (0..input.passages.len()).map(move |index| (at, Passage { input, frozen: frozen.get(at), index }))
+    };
     inputs.iter().enumerate().flat_map(of)
 }
 
@@ -102,7 +110,11 @@ impl Tagger {
             let mut mean = Matrix::zeros(batch.iter().map(|passage| passage.tokens().len()).sum(), outputs.width());
             for parameters in members {
                 let logits = self.network.logits(&mut Tape::predicting(parameters), &batch).into_matrix();
-                add_scaled(&mut mean.data, &probabilities(logits, outputs.classes()).data, (members.len() as f32).recip());
+                add_scaled(
+                    &mut mean.data,
+                    &probabilities(logits, outputs.classes()).data,
+                    (members.len() as f32).recip(),
+                );
             }
             mean
         };
@@ -111,7 +123,10 @@ impl Tagger {
         for (batch, scored) in batches.iter().zip(scored) {
             let mut rows = scored.each_row();
             for (at, passage) in *batch {
-                passage.tokens().zip(rows.by_ref()).for_each(|(token, row)| found[*at].row_mut(token).copy_from_slice(row));
+                passage
+                    .tokens()
+                    .zip(rows.by_ref())
+                    .for_each(|(token, row)| found[*at].row_mut(token).copy_from_slice(row));
             }
         }
         Ok(found)
@@ -132,8 +147,12 @@ impl Tagger {
         for group in batches(inputs, GROUP_TOKENS, |input| input.len()) {
             let scored = self.probabilities(&self.members, group)?.into_par_iter().zip(group);
             annotations.par_extend(scored.map(|(probabilities, input)| Annotation {
-                tokens: Tokens::new(&input.tokens, &Bits::from_ranges(input.len(), input.breaks.iter().map(|&at| at..at + 1))),
-                labels: (0..self.set.labels.len()).map(|label| self.label_scores(&probabilities, label, floor)).collect(),
+                tokens: Tokens::new(
+                    &input.tokens,
+                    &Bits::from_ranges(input.len(), input.breaks.iter().map(|&at| at..at + 1)),
+                ),
+                labels:
+                    (0..self.set.labels.len()).map(|label| self.label_scores(&probabilities, label, floor)).collect(),
             }));
         }
         Ok(annotations)
@@ -152,6 +171,10 @@ impl Tagger {
             return Column::new(&columns[0]).into();
         }
         let [scores, begins, after_irrelevant, after_relevant] = columns.map(|column| Column::new(&column));
-        LabelScores { begins: Some(begins), transitions: Some(TokenTransitions { after_irrelevant, after_relevant }), ..scores.into() }
+        LabelScores {
+            begins: Some(begins),
+            transitions: Some(TokenTransitions { after_irrelevant, after_relevant }),
+            ..scores.into()
+        }
     }
 }

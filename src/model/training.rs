@@ -36,7 +36,11 @@ pub fn gold_labels(recipe: &Recipe, documents: &[&Document]) -> Result<Vec<Strin
     ensure!(!present.is_empty(), "the training documents have no gold spans");
     match recipe.labels.iter().find(|label| !present.contains(label)) {
         Some(unknown) => bail!("no span is labelled {unknown:?}; the labels are {present:?}"),
-        None => Ok(present.into_iter().filter(|label| recipe.labels.is_empty() || recipe.labels.contains(label)).cloned().collect()),
+        None => Ok(present
+            .into_iter()
+            .filter(|label| recipe.labels.is_empty() || recipe.labels.contains(label))
+            .cloned()
+            .collect()),
     }
 }
 
@@ -49,16 +53,27 @@ pub fn train(
     progress: &dyn Progress,
 ) -> Result<Trained> {
     let labels = match recipe.mode {
-        Mode::Binary => vec![Label { gold_labels: Some(gold_labels.to_vec()), any_gold: recipe.labels.is_empty(), ..Label::named(RELEVANT) }],
+        Mode::Binary => vec![Label {
+            gold_labels: Some(gold_labels.to_vec()),
+            any_gold: recipe.labels.is_empty(),
+            ..Label::named(RELEVANT)
+        }],
         _ => gold_labels.iter().map(Label::named).collect(),
     };
-    let mut set = SetInfo { mode: recipe.mode, labels, breaks: recipe.breaks, ..SetInfo::binary(recipe.preset.to_string()) };
+    let mut set =
+        SetInfo { mode: recipe.mode, labels, breaks: recipe.breaks, ..SetInfo::binary(recipe.preset.to_string()) };
     let (train, dev) = (examples(train, recipe, &set), examples(dev, recipe, &set));
     for (examples, name) in [(&train, "training"), (&dev, "dev")] {
         let is_relevant = |example: &Example| example.gold.iter().flatten().any(|gold| gold.relevant.count() > 0);
-        ensure!(examples.iter().any(is_relevant), "the {name} documents have no relevant token; label more, or pass --dev");
+        ensure!(
+            examples.iter().any(is_relevant),
+            "the {name} documents have no relevant token; label more, or pass --dev"
+        );
     }
-    set.labels.iter_mut().enumerate().for_each(|(index, label)| label.transitions = Some(count_transitions(&train, index)));
+    set.labels
+        .iter_mut()
+        .enumerate()
+        .for_each(|(index, label)| label.transitions = Some(count_transitions(&train, index)));
 
     let mut rng = Rng::with_seed(recipe.seed);
     if let Some(features) = &mut features {
@@ -70,7 +85,8 @@ pub fn train(
     let outputs = Outputs::new(recipe, set.labels.len());
     let network = Network::new(recipe, features.as_ref(), outputs, &mut rng)?.0;
     let examples = if recipe.keep_examples { example_spans(&train, &set) } else { Vec::new() };
-    let mut tagger = Tagger { recipe: recipe.clone(), set, features, network, members: Vec::new(), calibration: None, examples };
+    let mut tagger =
+        Tagger { recipe: recipe.clone(), set, features, network, members: Vec::new(), calibration: None, examples };
     progress.start("Training", recipe.seeds * recipe.epochs);
     for _ in 0..recipe.seeds {
         let member = fit(&tagger, &train, &dev, rng.fork(), progress)?;
@@ -88,7 +104,9 @@ fn inputs<'a>(examples: &'a [Example]) -> Vec<&'a Input<'a>> {
 fn examples<'a>(documents: &[&'a Document], recipe: &Recipe, set: &SetInfo) -> Vec<Example<'a>> {
     let example = |&document: &&'a Document| {
         let input = Input::new(document, recipe.breaks, recipe.longest_passage());
-        let gold = (0..set.labels.len()).map(|label| document.gold.as_ref()?.on_tokens(&input.tokens, &set.topic(label))).collect();
+        let gold = (0..set.labels.len())
+            .map(|label| document.gold.as_ref()?.on_tokens(&input.tokens, &set.topic(label)))
+            .collect();
         Some(Example { document, input, gold }).filter(|example| example.gold.iter().any(Option::is_some))
     };
     documents.par_iter().filter_map(example).collect()
@@ -108,18 +126,27 @@ fn count_transitions(examples: &[Example], label: usize) -> Transitions {
 }
 
 fn example_spans(examples: &[Example], set: &SetInfo) -> Vec<(usize, String)> {
-    let (mut spans, topics): (_, Vec<_>) = (BTreeSet::new(), (0..set.labels.len()).map(|label| set.topic(label)).collect());
+    let (mut spans, topics): (_, Vec<_>) =
+        (BTreeSet::new(), (0..set.labels.len()).map(|label| set.topic(label)).collect());
     for document in examples.iter().map(|example| example.document) {
         let text = TextIndex::new(&document.text);
         for (range, name) in document.gold.iter().flat_map(|gold| gold.fragments()) {
-            spans.extend(topics.iter().position(|topic| topic.includes(name)).map(|label| (label, text.slice(range).to_owned())));
+            spans.extend(
+                topics.iter().position(|topic| topic.includes(name)).map(|label| (label, text.slice(range).to_owned())),
+            );
         }
     }
     spans.into_iter().collect()
 }
 
 /// Trains one network, and returns its weights from the epoch that did best on dev.
-fn fit(tagger: &Tagger, train: &[Example], dev: &[Example], mut rng: Rng, progress: &dyn Progress) -> Result<Parameters> {
+fn fit(
+    tagger: &Tagger,
+    train: &[Example],
+    dev: &[Example],
+    mut rng: Rng,
+    progress: &dyn Progress,
+) -> Result<Parameters> {
     let (recipe, mut pool) = (&tagger.recipe, Pool::new(tagger, train));
     let initial = Network::new(recipe, tagger.features.as_ref(), tagger.outputs(), &mut rng)?.1;
     let mut best = (f64::MIN, 0, initial.clone());
@@ -128,7 +155,11 @@ fn fit(tagger: &Tagger, train: &[Example], dev: &[Example], mut rng: Rng, progre
         epoch::run(tagger, &mut learner, &mut pool, train)?;
         let (evidence, at_half) = judge(tagger, std::slice::from_ref(learner.weights()), dev)?;
         // A sequence model's threshold is chosen afterwards, so it is judged at its best one.
-        let figure = if recipe.preset == Preset::Paper { at_half.f(recipe.beta).unwrap_or(0.0) } else { evidence.best_f(recipe.beta) };
+        let figure = if recipe.preset == Preset::Paper {
+            at_half.f(recipe.beta).unwrap_or(0.0)
+        } else {
+            evidence.best_f(recipe.beta)
+        };
         progress.advance(1);
         progress.status(&format!("epoch {epoch}, dev F{} {figure:.3}", recipe.beta));
         if figure > best.0 + recipe.min_gain {
@@ -148,7 +179,9 @@ fn judge(tagger: &Tagger, members: &[Parameters], dev: &[Example]) -> Result<(Ev
     let (mut evidence, mut counts) = (Evidence::default(), Confusion::default());
     for group in batches(dev, GROUP_TOKENS, |example| example.input.len()) {
         for (example, probabilities) in group.iter().zip(tagger.probabilities(members, &inputs(group))?) {
-            for (label, gold) in example.gold.iter().enumerate().filter_map(|(label, gold)| Some((label, gold.as_ref()?))) {
+            for (label, gold) in
+                example.gold.iter().enumerate().filter_map(|(label, gold)| Some((label, gold.as_ref()?)))
+            {
                 for (token, belief) in tagger.outputs().beliefs(&probabilities, label).enumerate() {
                     let Some(relevant) = gold.get(token) else { continue };
                     evidence.add(belief.relevant.into(), relevant);
@@ -175,12 +208,21 @@ fn settle(tagger: &mut Tagger, dev: &[Example]) -> Result<f64> {
 
 fn describe(tagger: &mut Tagger, documents: usize) {
     let (recipe, mut fingerprint) = (&tagger.recipe, Fingerprint::default());
-    tagger.members.iter().flat_map(|member| &member.0).for_each(|parameter| fingerprint.add_weights(&parameter.value.data));
-    let features = recipe.features.as_ref().map_or("learned subwords".to_owned(), |spec| match spec.source.as_deref() {
-        // The last part of a path says enough, and a scores file may be shared.
-        Some(source) => format!("{} ({})", spec.kind, source.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(source)),
-        None => spec.kind.to_string(),
-    });
+    tagger
+        .members
+        .iter()
+        .flat_map(|member| &member.0)
+        .for_each(|parameter| fingerprint.add_weights(&parameter.value.data));
+    let features =
+        recipe.features.as_ref().map_or("learned subwords".to_owned(), |spec| match spec.source.as_deref() {
+            // The last part of a path says enough, and a scores file may be shared.
+            Some(source) => format!(
+                "{} ({})",
+                spec.kind,
+                source.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(source)
+            ),
+            None => spec.kind.to_string(),
+        });
     let facts = [
         ("preset", recipe.preset.to_string()),
         ("features", features),

@@ -84,7 +84,8 @@ impl Reader<'_> {
     fn pair(&mut self, name: &str, inputs: Option<usize>, outputs: Option<usize>) -> Result<Pair> {
         let name = format!("{}{name}", self.prefix);
         let is_old = self.checkpoint.names().any(|known| known.strip_suffix(".gamma") == Some(&name));
-        let [weight, bias] = if is_old { ["gamma", "beta"] } else { ["weight", "bias"] }.map(|part| format!("{name}.{part}"));
+        let [weight, bias] =
+            if is_old { ["gamma", "beta"] } else { ["weight", "bias"] }.map(|part| format!("{name}.{part}"));
         let outputs = outputs.map_or_else(|| self.checkpoint.matrix(&bias).map(|bias| bias.cols), Ok)?;
         let (rows, cols) = inputs.map_or((1, outputs), |inputs| (outputs, inputs));
         let pair = (self.checkpoint.shaped(&weight, rows, cols)?, self.checkpoint.shaped(&bias, 1, outputs)?);
@@ -94,10 +95,35 @@ impl Reader<'_> {
 
     fn layer(&mut self, index: usize, distilled: bool, heads: usize) -> Result<Layer<Pair>> {
         let (stack, names) = match distilled {
-            true => ("transformer", ["attention.q_lin", "attention.k_lin", "attention.v_lin", "attention.out_lin", "sa_layer_norm", "ffn.lin1", "ffn.lin2", "output_layer_norm"]),
-            false => ("encoder", ["attention.self.query", "attention.self.key", "attention.self.value", "attention.output.dense", "attention.output.LayerNorm", "intermediate.dense", "output.dense", "output.LayerNorm"]),
+            true => (
+                "transformer",
+                [
+                    "attention.q_lin",
+                    "attention.k_lin",
+                    "attention.v_lin",
+                    "attention.out_lin",
+                    "sa_layer_norm",
+                    "ffn.lin1",
+                    "ffn.lin2",
+                    "output_layer_norm",
+                ],
+            ),
+            false => (
+                "encoder",
+                [
+                    "attention.self.query",
+                    "attention.self.key",
+                    "attention.self.value",
+                    "attention.output.dense",
+                    "attention.output.LayerNorm",
+                    "intermediate.dense",
+                    "output.dense",
+                    "output.LayerNorm",
+                ],
+            ),
         };
-        let [query, key, value, merge, attention_norm, widen, narrow, output_norm] = names.map(|name| format!("{stack}.layer.{index}.{name}"));
+        let [query, key, value, merge, attention_norm, widen, narrow, output_norm] =
+            names.map(|name| format!("{stack}.layer.{index}.{name}"));
         let (width, scale) = (Some(self.width), (heads as f32 / self.width as f32).sqrt());
         let (mut weights, mut biases) = (Vec::new(), Vec::new());
         for (name, scale) in [(query, scale), (key, 1.0), (value, 1.0)] {
@@ -119,7 +145,12 @@ impl Reader<'_> {
 
 impl<L, N> Layer<L, N> {
     /// Converts each part, given its name.
-    pub fn map<M, O, C>(self, context: &mut C, linear: impl Fn(&mut C, &str, L) -> M, norm: impl Fn(&mut C, &str, N) -> O) -> Layer<M, O> {
+    pub fn map<M, O, C>(
+        self,
+        context: &mut C,
+        linear: impl Fn(&mut C, &str, L) -> M,
+        norm: impl Fn(&mut C, &str, N) -> O,
+    ) -> Layer<M, O> {
         Layer {
             joined: linear(context, "joined", self.joined),
             merge: linear(context, "merge", self.merge),
@@ -136,7 +167,8 @@ impl Bert {
     pub fn load(name: &str, precision: Precision, finetune: usize, progress: &dyn Progress) -> Result<Self> {
         let repository = Repository::new(name)?;
         let path = repository.require(&["config.json", "bert_config.json"], progress)?;
-        let config: Config = serde_json::from_slice(&std::fs::read(&path)?).with_context(|| format!("{} is not a BERT configuration", path.display()))?;
+        let config: Config = serde_json::from_slice(&std::fs::read(&path)?)
+            .with_context(|| format!("{} is not a BERT configuration", path.display()))?;
         let (distilled, first_position) = match config.model_type.as_deref().unwrap_or("bert") {
             "bert" => (false, 0),
             "distilbert" => (true, 0),
@@ -144,17 +176,25 @@ impl Bert {
             other => bail!("{name:?} is a {other:?} model; HARE runs bert, distilbert, roberta and xlm-roberta"),
         };
         for (setting, supported) in [(&config.hidden_act, "gelu"), (&config.position_embedding_type, "absolute")] {
-            ensure!(setting.as_ref().is_none_or(|value| value == supported), "{name:?} uses {setting:?}, and HARE runs {supported:?} only");
+            ensure!(
+                setting.as_ref().is_none_or(|value| value == supported),
+                "{name:?} uses {setting:?}, and HARE runs {supported:?} only"
+            );
         }
         let (depth, heads) = (config.num_hidden_layers, config.num_attention_heads);
         ensure!(finetune <= depth, "cannot fine-tune {finetune} layers: {name:?} has {depth}");
 
         let checkpoint = Checkpoint::open(&repository.require(&["model.safetensors", "pytorch_model.bin"], progress)?)?;
-        let prefix = checkpoint.names().filter_map(|name| name.strip_suffix("embeddings.word_embeddings.weight")).min().unwrap_or("");
+        let prefix = checkpoint
+            .names()
+            .filter_map(|name| name.strip_suffix("embeddings.word_embeddings.weight"))
+            .min()
+            .unwrap_or("");
         let mut reader = Reader { checkpoint: &checkpoint, prefix, width: 0, fingerprint: Fingerprint::default() };
         let (words, all_positions) = (reader.table("word")?, reader.table("position")?);
         ensure!(heads > 0 && reader.width.is_multiple_of(heads), "{name:?} cannot have {heads} heads");
-        let mut positions = Matrix::from_rows(words.cols, all_positions.each_row().skip(first_position).take(LONGEST_WINDOW));
+        let mut positions =
+            Matrix::from_rows(words.cols, all_positions.each_row().skip(first_position).take(LONGEST_WINDOW));
         ensure!(positions.rows >= 8, "{name:?} has a window of only {} pieces", positions.rows);
         if !distilled {
             let segments = reader.table("token_type")?;
@@ -170,11 +210,22 @@ impl Bert {
                 trainable.push(layer);
             }
         }
-        let (splitter, epsilon) = (Splitter::load(&repository, positions.rows, progress)?, config.layer_norm_eps.unwrap_or(1e-12));
+        let (splitter, epsilon) =
+            (Splitter::load(&repository, positions.rows, progress)?, config.layer_norm_eps.unwrap_or(1e-12));
         let probe = crate::corpus::Document::new("", "The Patient's café: 12.5 m 行走");
         let pieces = splitter.layout(&crate::model::input::Input::new(&probe, Default::default(), None))?.ids;
         reader.fingerprint.add(format!("{heads} {pieces:?}").as_bytes());
-        Ok(Self { splitter, fingerprint: reader.fingerprint.finish(), heads, epsilon, words, positions, embedding_norm, frozen, trainable })
+        Ok(Self {
+            splitter,
+            fingerprint: reader.fingerprint.finish(),
+            heads,
+            epsilon,
+            words,
+            positions,
+            embedding_norm,
+            frozen,
+            trainable,
+        })
     }
 
     pub fn width(&self) -> usize {
@@ -192,7 +243,11 @@ impl Bert {
         ensure!(layouts.iter().all(known), "the tokenizer has pieces that the encoder's weights lack");
         let mut batches: Vec<Vec<(usize, Range<usize>)>> = Vec::new();
         let mut filled = BATCH_PIECES;
-        for (index, window) in layouts.iter().enumerate().flat_map(|(index, layout)| layout.windows.iter().map(move |window| (index, window))) {
+        for (index, window) in layouts
+            .iter()
+            .enumerate()
+            .flat_map(|(index, layout)| layout.windows.iter().map(move |window| (index, window)))
+        {
             if filled >= BATCH_PIECES {
                 batches.push(Vec::new());
                 filled = 0;
@@ -201,10 +256,14 @@ impl Bert {
             batches.last_mut().into_iter().for_each(|batch| batch.push((index, window.clone())));
         }
         let forward = |batch: &Vec<(usize, Range<usize>)>| {
-            self.forward(&batch.iter().map(|(index, rows)| &layouts[*index].ids[rows.clone()]).collect::<Vec<_>>(), layers)
+            self.forward(
+                &batch.iter().map(|(index, rows)| &layouts[*index].ids[rows.clone()]).collect::<Vec<_>>(),
+                layers,
+            )
         };
         let encoded: Vec<Matrix> = batches.par_iter().with_max_len(1).map(forward).collect();
-        let mut states: Vec<Matrix> = layouts.iter().map(|layout| Matrix::zeros(layout.ids.len(), layers * self.width())).collect();
+        let mut states: Vec<Matrix> =
+            layouts.iter().map(|layout| Matrix::zeros(layout.ids.len(), layers * self.width())).collect();
         for (batch, encoded) in batches.into_iter().zip(encoded) {
             let mut start = 0;
             for (index, rows) in batch {
@@ -216,9 +275,13 @@ impl Bert {
     }
 
     fn forward(&self, windows: &[&[u32]], layers: usize) -> Matrix {
-        let mut x = Matrix::from_rows(self.width(), windows.iter().flat_map(|ids| ids.iter().map(|&id| self.words.row(id as usize))));
+        let mut x = Matrix::from_rows(
+            self.width(),
+            windows.iter().flat_map(|ids| ids.iter().map(|&id| self.words.row(id as usize))),
+        );
         let places = Matrix::from_rows(x.cols, windows.iter().map(|ids| self.positions.slice(0..ids.len())));
-        let heads = Head::all(&crate::model::input::end_to_end(windows.iter().map(|ids| ids.len())), x.cols, self.heads);
+        let heads =
+            Head::all(&crate::model::input::end_to_end(windows.iter().map(|ids| ids.len())), x.cols, self.heads);
         let add_and_norm = |x: &mut Matrix, other: &Matrix, (gain, bias): &Pair| {
             for (row, other) in x.each_row_mut().zip(other.each_row()) {
                 add(row, other);
@@ -230,7 +293,9 @@ impl Bert {
         for depth in 0..self.states() {
             if let Some(layer) = depth.checked_sub(1).map(|index| &self.frozen[index]) {
                 let (joined, mut attended) = (layer.joined.apply(&x), Matrix::zeros(x.rows, x.cols));
-                heads.iter().for_each(|head| attended.add_block(head.rows.start, head.cols.start, &head.attend(&joined).0));
+                heads
+                    .iter()
+                    .for_each(|head| attended.add_block(head.rows.start, head.cols.start, &head.attend(&joined).0));
                 add_and_norm(&mut x, &layer.merge.apply(&attended), &layer.attention_norm);
                 let mut wide = layer.widen.apply(&x);
                 rten_vecmath::Gelu {}.map_mut(&mut wide.data);

@@ -30,10 +30,16 @@ impl Checkpoint {
     pub fn open(path: &Path) -> Result<Self> {
         let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         let entries = match path.extension() {
-            Some(extension) if extension == "bin" => pytorch_entries(&bytes).context("it is damaged, cut off or not a state dict"),
+            Some(extension) if extension == "bin" => {
+                pytorch_entries(&bytes).context("it is damaged, cut off or not a state dict")
+            }
             _ => safetensors_entries(&bytes),
         };
-        Ok(Self { entries: entries.with_context(|| format!("cannot read {}", path.display()))?, path: path.to_owned(), bytes })
+        Ok(Self {
+            entries: entries.with_context(|| format!("cannot read {}", path.display()))?,
+            path: path.to_owned(),
+            bytes,
+        })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -51,7 +57,8 @@ impl Checkpoint {
             _ => bail!("{path}: tensor {name:?} is not a vector or a matrix"),
         };
         let (bytes, width) = (&self.bytes[entry.bytes.clone()], entry.dtype.bitsize() / 8);
-        let reach = (rows.saturating_sub(1).saturating_mul(down)).saturating_add(cols.saturating_sub(1).saturating_mul(across));
+        let reach =
+            (rows.saturating_sub(1).saturating_mul(down)).saturating_add(cols.saturating_sub(1).saturating_mul(across));
         let held = bytes.len() / width.max(1);
         ensure!(reach < held && (1..=held).contains(&rows.saturating_mul(cols)), "{path}: tensor {name:?} is cut off");
         let places = (0..rows).flat_map(|row| (0..cols).map(move |col| row * down + col * across));
@@ -68,7 +75,12 @@ impl Checkpoint {
     pub fn shaped(&self, name: &str, rows: usize, cols: usize) -> Result<Matrix> {
         let matrix = self.matrix(name)?;
         let found = (matrix.rows, matrix.cols);
-        ensure!(found == (rows, cols), "{}: tensor {name:?} has shape {found:?}, expected {:?}", self.path.display(), (rows, cols));
+        ensure!(
+            found == (rows, cols),
+            "{}: tensor {name:?} has shape {found:?}, expected {:?}",
+            self.path.display(),
+            (rows, cols)
+        );
         Ok(matrix)
     }
 }
@@ -104,7 +116,15 @@ fn pytorch_entries(bytes: &[u8]) -> Option<HashMap<String, Entry>> {
         let (dtype, storage) = (dtype(&tensor.kind)?, storages.get(&*tensor.storage)?);
         let start = storage.start.checked_add(tensor.offset.checked_mul(dtype.bitsize() / 8)?)?;
         bytes.get(start..storage.end)?;
-        Some((name.to_string(), Entry { dtype, bytes: start..storage.end, shape: tensor.shape.clone(), strides: Some(tensor.strides.clone()) }))
+        Some((
+            name.to_string(),
+            Entry {
+                dtype,
+                bytes: start..storage.end,
+                shape: tensor.shape.clone(),
+                strides: Some(tensor.strides.clone()),
+            },
+        ))
     });
     entries.collect()
 }

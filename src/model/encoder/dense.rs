@@ -3,7 +3,7 @@
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
 use rten_simd::SimdOp;
 use rten_tensor::NdTensorView;
-use rten_vecmath::{ExtendInit, MinMax, Quantize};
+use rten_vecmath::MinMax;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
@@ -39,9 +39,13 @@ impl Dense {
         let weights = match precision {
             Precision::F32 => Weights::F32(Packed::new(weight.transposed())),
             Precision::Int8 => {
-                let scale = |row: &[f32]| row.iter().fold(f32::MIN_POSITIVE, |most, w| most.max(w.abs())) / LARGEST_WEIGHT;
+                let scale =
+                    |row: &[f32]| row.iter().fold(f32::MIN_POSITIVE, |most, w| most.max(w.abs())) / LARGEST_WEIGHT;
                 let scales: Vec<f32> = weight.each_row().map(scale).collect();
-                let rows = weight.each_row().zip(&scales).flat_map(|(row, scale)| row.iter().map(move |w| (w / scale).round() as i8));
+                let rows = weight
+                    .each_row()
+                    .zip(&scales)
+                    .flat_map(|(row, scale)| row.iter().map(move |w| (w / scale).round() as i8));
                 let rounded: Vec<i8> = rows.collect();
                 let view = NdTensorView::from_data([weight.rows, weight.cols], &rounded[..]);
                 Weights::Int8(GemmExecutor::<u8, i8, i32>::new().prepack_b(view.transposed()), scales)
@@ -58,10 +62,18 @@ impl Dense {
                 let (bytes, zero_points, row_scales) = quantize(x);
                 let mut sums = vec![0; out.data.len()];
                 let rows = GemmInputA::Unpacked(NdTensorView::from_data([x.rows, x.cols], &bytes[..]));
-                let options = GemmOptions { a_quant: Some(QuantParams { zero_point: &zero_points }), ..GemmOptions::default() };
-                GemmExecutor::<u8, i8, i32>::new().gemm(&mut sums, rows, GemmInputB::Packed(packed), options).expect("the shapes agree");
-                for ((out, sums), row_scale) in out.each_row_mut().zip(sums.chunks_exact(self.bias.len())).zip(row_scales) {
-                    out.iter_mut().zip(sums).zip(output_scales).for_each(|((out, &sum), scale)| *out += sum as f32 * scale * row_scale);
+                let options =
+                    GemmOptions { a_quant: Some(QuantParams { zero_point: &zero_points }), ..GemmOptions::default() };
+                GemmExecutor::<u8, i8, i32>::new()
+                    .gemm(&mut sums, rows, GemmInputB::Packed(packed), options)
+                    .expect("the shapes agree");
+                for ((out, sums), row_scale) in
+                    out.each_row_mut().zip(sums.chunks_exact(self.bias.len())).zip(row_scales)
+                {
+                    out.iter_mut()
+                        .zip(sums)
+                        .zip(output_scales)
+                        .for_each(|((out, &sum), scale)| *out += sum as f32 * scale * row_scale);
                 }
             }
         }
@@ -76,7 +88,10 @@ fn quantize(x: &Matrix) -> (Vec<u8>, Vec<u8>, Vec<f32>) {
         let (least, most) = MinMax::new(row).dispatch();
         let scale = (most.max(0.0) - least.min(0.0)).max(1e-12) / 255.0;
         let zero_point = (-least.min(0.0) / scale).round() as u8;
-        bytes.extend_init(|spare| Quantize::new(row, &mut spare[..row.len()], scale.recip(), zero_point).dispatch());
+        // Adding 2^23 leaves the rounded value in the low bits, and unlike a cast it vectorises.
+        let (factor, shift) = (scale.recip(), f32::from(zero_point));
+        bytes
+            .extend(row.iter().map(|value| ((value * factor + shift).clamp(0.0, 255.0) + 8_388_608.0).to_bits() as u8));
         zero_points.push(zero_point);
         scales.push(scale);
     }

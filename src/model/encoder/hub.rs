@@ -37,13 +37,22 @@ impl Repository {
         if Path::new(name).is_dir() {
             return Ok(Self::Folder(name.into()));
         }
-        ensure!(name.split('/').count() <= 2 && name.split('/').all(is_plain), "the encoder {name:?} is neither a folder nor a hub name");
-        let user_cache = variable("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(dirs::home_dir()?.join(".cache")));
+        ensure!(
+            name.split('/').count() <= 2 && name.split('/').all(is_plain),
+            "the encoder {name:?} is neither a folder nor a hub name"
+        );
+        let user_cache =
+            variable("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(dirs::home_dir()?.join(".cache")));
         let home = variable("HF_HOME").map(PathBuf::from).or_else(|| Some(user_cache?.join("huggingface")));
         let home = home.context("there is no home folder for the hub's cache; set HF_HOME")?;
         let cache = variable("HF_HUB_CACHE").map_or_else(|| home.join("hub"), PathBuf::from);
-        let token = variable("HF_TOKEN").or_else(|| Some(fs::read_to_string(home.join("token")).ok()?.trim().to_owned()));
-        Ok(Self::Hub(Hub { name: name.to_owned(), cache: cache.join(format!("models--{}", name.replace('/', "--"))), token }))
+        let token =
+            variable("HF_TOKEN").or_else(|| Some(fs::read_to_string(home.join("token")).ok()?.trim().to_owned()));
+        Ok(Self::Hub(Hub {
+            name: name.to_owned(),
+            cache: cache.join(format!("models--{}", name.replace('/', "--"))),
+            token,
+        }))
     }
 
     /// The first of `files` that is at hand, or else the first that the hub has.
@@ -53,10 +62,13 @@ impl Repository {
             Self::Hub(hub) => hub.commit().map(|commit| hub.cache.join("snapshots").join(commit)),
         };
         let at_hand = folder.and_then(|folder| files.iter().map(|file| folder.join(file)).find(|path| path.is_file()));
-        let offline = variable("HF_HUB_OFFLINE").is_some_and(|value| ["1", "true", "yes", "on"].contains(&value.to_lowercase().as_str()));
+        let offline = variable("HF_HUB_OFFLINE")
+            .is_some_and(|value| ["1", "true", "yes", "on"].contains(&value.to_lowercase().as_str()));
         match self {
             Self::Hub(hub) if at_hand.is_none() && !offline => {
-                let download = |file: &&str| hub.download(file, progress).with_context(|| format!("cannot download {file} of {:?}", hub.name));
+                let download = |file: &&str| {
+                    hub.download(file, progress).with_context(|| format!("cannot download {file} of {:?}", hub.name))
+                };
                 files.iter().find_map(|file| download(file).transpose()).transpose()
             }
             _ => Ok(at_hand),
@@ -67,7 +79,9 @@ impl Repository {
         let wanted = files.join(" or ");
         self.first_of(files, progress)?.with_context(|| match self {
             Self::Folder(folder) => format!("{} has no {wanted}", folder.display()),
-            Self::Hub(hub) => format!("found no {wanted} for {:?}; check the name, and that HF_HUB_OFFLINE is not set", hub.name),
+            Self::Hub(hub) => {
+                format!("found no {wanted} for {:?}; check the name, and that HF_HUB_OFFLINE is not set", hub.name)
+            }
         })
     }
 }
@@ -95,11 +109,14 @@ impl Hub {
         let authorization = self.token.as_ref().map(|token| format!("Bearer {token}"));
 
         // The commit is named before any redirect to the file's storage.
-        let request = authorization.iter().fold(agent.head(&url), |request, value| request.header("authorization", value));
+        let request =
+            authorization.iter().fold(agent.head(&url), |request, value| request.header("authorization", value));
         let found = request.config().max_redirects(0).build().call()?;
         let commit = header(&found, "x-repo-commit").filter(|commit| is_plain(commit)).unwrap_or(&revision);
-        let request = authorization.iter().fold(agent.get(&url), |request, value| request.header("authorization", value));
-        let response = request.config().redirect_auth_headers(ureq::config::RedirectAuthHeaders::SameHost).build().call()?;
+        let request =
+            authorization.iter().fold(agent.get(&url), |request, value| request.header("authorization", value));
+        let response =
+            request.config().redirect_auth_headers(ureq::config::RedirectAuthHeaders::SameHost).build().call()?;
         match response.status().as_u16() {
             200 => {}
             404 if revision != "main" => {

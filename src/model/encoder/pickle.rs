@@ -41,9 +41,17 @@ fn tuple(items: &[Value]) -> Value {
     use Value::{Number, Numbers, Storage, Tensor, Text};
     match items {
         [Text(tag), Text(kind), Text(key), ..] if &**tag == "storage" => Storage(kind.clone(), key.clone()),
-        [Storage(kind, storage), Number(offset), Numbers(shape), Numbers(strides), ..] if shape.len() == strides.len() => {
+        [Storage(kind, storage), Number(offset), Numbers(shape), Numbers(strides), ..]
+            if shape.len() == strides.len() =>
+        {
             let (kind, storage) = (kind.clone(), storage.clone());
-            Tensor(Rc::new(TensorRecord { kind, storage, offset: *offset, shape: shape.to_vec(), strides: strides.to_vec() }))
+            Tensor(Rc::new(TensorRecord {
+                kind,
+                storage,
+                offset: *offset,
+                shape: shape.to_vec(),
+                strides: strides.to_vec(),
+            }))
         }
         // The arguments that make a `Parameter` of a tensor.
         [tensor @ Tensor(_), ..] => tensor.clone(),
@@ -106,14 +114,15 @@ impl<'b> Machine<'_, 'b> {
             b'U' | 0x8c => Some(self.text(1)?),
             b'X' | b'T' => Some(self.text(4)?),
             b'c' => Some(self.line().and_then(|_| self.line())?), // GLOBAL: the name without its module
-            0x93 | b'R' | 0x81 => self.pop(Some(2))?.pop(),       // STACK_GLOBAL, REDUCE and NEWOBJ keep their last part
-            b'Q' => None,                                         // BINPERSID: the tuple already is a storage
-            b'b' => self.pop(Some(1)).map(|_| None)?,             // BUILD
+            0x93 | b'R' | 0x81 => self.pop(Some(2))?.pop(), // STACK_GLOBAL, REDUCE and NEWOBJ keep their last part
+            b'Q' => None,                                   // BINPERSID: the tuple already is a storage
+            b'b' => self.pop(Some(1)).map(|_| None)?,       // BUILD
             b')' => Some(tuple(&[])),
             b't' => Some(tuple(&self.pop(None)?)),
             0x85..=0x87 => Some(tuple(&self.pop(Some(usize::from(opcode - 0x84)))?)),
             b'q' | b'r' | 0x94 => {
-                let key = if opcode == 0x94 { self.memo.len() } else { self.number(if opcode == b'q' { 1 } else { 4 })? };
+                let key =
+                    if opcode == 0x94 { self.memo.len() } else { self.number(if opcode == b'q' { 1 } else { 4 })? };
                 self.memo.insert(key, self.stack.last()?.clone()); // BINPUT, LONG_BINPUT, MEMOIZE
                 None
             }
@@ -123,7 +132,9 @@ impl<'b> Machine<'_, 'b> {
             }
             b'a' | b'e' => {
                 let items = self.pop((opcode == b'a').then_some(1))?; // APPEND, APPENDS
-                self.contents.listed.extend(items.into_iter().filter_map(|item| if let Value::Text(text) = item { Some(text) } else { None }));
+                self.contents.listed.extend(
+                    items.into_iter().filter_map(|item| if let Value::Text(text) = item { Some(text) } else { None }),
+                );
                 None
             }
             b's' | b'u' => {
@@ -143,7 +154,8 @@ impl<'b> Machine<'_, 'b> {
 
 /// Reads one pickle, and leaves `bytes` just past it. `None` if it is damaged or is not plain data.
 pub fn read(bytes: &mut &[u8]) -> Option<Contents> {
-    let mut machine = Machine { bytes, stack: Vec::new(), marks: Vec::new(), memo: HashMap::new(), contents: Contents::default() };
+    let mut machine =
+        Machine { bytes, stack: Vec::new(), marks: Vec::new(), memo: HashMap::new(), contents: Contents::default() };
     loop {
         match machine.take(1)?[0] {
             b'.' => return Some(machine.contents),

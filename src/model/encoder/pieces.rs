@@ -38,9 +38,11 @@ fn load_tokenizer(repository: &Repository, progress: &dyn Progress) -> Result<To
         Tokenizer::from_file(&path)
     } else if path.ends_with("vocab.txt") {
         let config = repository.first_of(&["tokenizer_config.json"], progress)?.map(std::fs::read).transpose()?;
-        let config: Value = config.map_or(Ok(Value::Null), |bytes| serde_json::from_slice(&bytes)).context("tokenizer_config.json")?;
+        let config: Value =
+            config.map_or(Ok(Value::Null), |bytes| serde_json::from_slice(&bytes)).context("tokenizer_config.json")?;
         // As in `transformers`, text is lower-cased unless the folder says otherwise.
-        let normalizer = BertNormalizer::new(true, true, config["strip_accents"].as_bool(), config["do_lower_case"] != false);
+        let normalizer =
+            BertNormalizer::new(true, true, config["strip_accents"].as_bool(), config["do_lower_case"] != false);
         WordPiece::from_file(&name).build().map(|model| {
             let mut tokenizer = Tokenizer::new(model);
             tokenizer.with_normalizer(Some(normalizer)).with_pre_tokenizer(Some(BertPreTokenizer));
@@ -63,7 +65,9 @@ impl Splitter {
         // "[SEP]" in a document is text, not a marker.
         tokenizer.set_encode_special_tokens(true);
         let pair = |[open, close]: [&str; 2]| Some([tokenizer.token_to_id(open)?, tokenizer.token_to_id(close)?]);
-        let markers = pair(["[CLS]", "[SEP]"]).or_else(|| pair(["<s>", "</s>"])).context("the tokenizer has neither [CLS] nor <s>")?;
+        let markers = pair(["[CLS]", "[SEP]"])
+            .or_else(|| pair(["<s>", "</s>"]))
+            .context("the tokenizer has neither [CLS] nor <s>")?;
         Ok(Self { tokenizer, markers, capacity: window - 2 })
     }
 

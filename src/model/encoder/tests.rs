@@ -52,7 +52,8 @@ fn each_family_matches_transformers() {
         let error = largest_error(&encoder.encode(&layouts, 4).unwrap()[0], &expected.hidden);
         assert!(error < 1e-3, "{name}: {error}");
 
-        let rounded = largest_error(&bert(name, Precision::Int8, 0).encode(&layouts, 3).unwrap()[0], &expected.hidden[1..]);
+        let rounded =
+            largest_error(&bert(name, Precision::Int8, 0).encode(&layouts, 3).unwrap()[0], &expected.hidden[1..]);
         assert!((1e-3..0.5).contains(&rounded), "{name} in int8: {rounded}");
 
         let (split, mut parameters) = (bert(name, Precision::F32, 2), Parameters::default());

@@ -61,14 +61,17 @@ impl Cache {
             file.write_all(bytemuck::cast_slice(values))?;
             file.persist(self.claim(key)).map(drop).map_err(|failure| failure.error)
         };
-        write().with_context(|| format!("cannot write to the feature cache in {}; set HARE_CACHE to move it", self.folder.display()))
+        write().with_context(|| {
+            format!("cannot write to the feature cache in {}; set HARE_CACHE to move it", self.folder.display())
+        })
     }
 
     /// Each file with its size, the longest unused first.
     pub fn files(&self) -> Vec<(PathBuf, u64)> {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let described = entries.filter_map(|entry| Some((entry.metadata().ok()?, entry.path())));
-        let mut files: Vec<_> = described.filter(|(_, path)| path.extension().is_some_and(|found| found == EXTENSION)).collect();
+        let mut files: Vec<_> =
+            described.filter(|(_, path)| path.extension().is_some_and(|found| found == EXTENSION)).collect();
         files.sort_by_key(|(metadata, _)| metadata.modified().ok());
         files.into_iter().map(|(metadata, path)| (path, metadata.len())).collect()
     }

@@ -97,7 +97,8 @@ impl Frozen {
         let mut stacked = Matrix::zeros(parts.iter().map(|(_, rows)| rows.len()).sum(), parts[0].0.cols);
         let mut start = 0;
         for (frozen, rows) in parts {
-            frozen.values[rows.start * frozen.cols..rows.end * frozen.cols].convert_to_f32_slice(stacked.slice_mut(start..start + rows.len()));
+            frozen.values[rows.start * frozen.cols..rows.end * frozen.cols]
+                .convert_to_f32_slice(stacked.slice_mut(start..start + rows.len()));
             start += rows.len();
         }
         stacked
@@ -126,7 +127,9 @@ impl Features {
         let source = match (spec.kind, spec.source.as_deref()) {
             (Kind::Static, None) => Source::Unlearned,
             (Kind::Static, Some(path)) => Source::Vectors(VectorFile::open(Path::new(path))?.into()),
-            (Kind::Elmo, folder) => Source::Elmo(Elmo::load(Path::new(folder.context("ELMo needs --encoder FOLDER")?))?.into()),
+            (Kind::Elmo, folder) => {
+                Source::Elmo(Elmo::load(Path::new(folder.context("ELMo needs --encoder FOLDER")?))?.into())
+            }
             (Kind::Bert, name) => {
                 let bert = Bert::load(name.unwrap_or(DEFAULT_ENCODER), spec.precision, spec.finetune, progress)?;
                 ensure!(spec.layers > 0, "--layers must be at least 1");
@@ -163,21 +166,39 @@ impl Features {
 
     /// Full-precision states, with their layout if they are by word piece.
     pub fn compute(&self, inputs: &[&Input]) -> Result<Vec<(Matrix, Option<Layout>)>> {
-        let windows = |words: Words| inputs.par_iter().map(|input| Ok((words.window_means(input, self.spec.context)?, None))).collect();
+        let windows = |words: Words| {
+            inputs.par_iter().map(|input| Ok((words.window_means(input, self.spec.context)?, None))).collect()
+        };
         match &self.source {
             Source::Unlearned => unreachable!("training learns the vectors first"),
             Source::Learned(table) => windows(Words::Learned(table)),
             Source::Vectors(file) => windows(Words::File(file)),
             Source::Elmo(elmo) => {
-                let words = |input: &&Input<'_>| input.passages.iter().map(|passage| passage.clone().map(|token| input.word(token).to_owned()).collect()).collect::<Vec<Vec<_>>>();
+                let words = |input: &&Input<'_>| {
+                    input
+                        .passages
+                        .iter()
+                        .map(|passage| passage.clone().map(|token| input.word(token).to_owned()).collect())
+                        .collect::<Vec<Vec<_>>>()
+                };
                 let passages: Vec<Vec<String>> = inputs.iter().flat_map(words).collect();
-                let encode = |batch: &[Vec<String>]| elmo.encode(&batch.iter().map(|words| words.iter().map(String::as_str).collect()).collect::<Vec<_>>());
+                let encode = |batch: &[Vec<String>]| {
+                    elmo.encode(
+                        &batch.iter().map(|words| words.iter().map(String::as_str).collect()).collect::<Vec<_>>(),
+                    )
+                };
                 let encoded: Vec<Matrix> = batches(&passages, 4000, Vec::len).into_par_iter().map(encode).collect();
                 let mut rows = encoded.iter().flat_map(Matrix::each_row);
-                Ok(inputs.iter().map(|input| (Matrix::from_rows(elmo.layers() * elmo.width(), rows.by_ref().take(input.len())), None)).collect())
+                Ok(inputs
+                    .iter()
+                    .map(|input| {
+                        (Matrix::from_rows(elmo.layers() * elmo.width(), rows.by_ref().take(input.len())), None)
+                    })
+                    .collect())
             }
             Source::Bert(bert) => {
-                let layouts: Vec<Layout> = inputs.par_iter().map(|input| bert.splitter.layout(input)).collect::<Result<_>>()?;
+                let layouts: Vec<Layout> =
+                    inputs.par_iter().map(|input| bert.splitter.layout(input)).collect::<Result<_>>()?;
                 let states = bert.encode(&layouts, self.shape().0)?.into_par_iter().zip(layouts);
                 let by_token = |(states, layout): (Matrix, Layout)| match self.spec.finetune {
                     0 => (pooled(&states, &layout.tokens), None),
@@ -191,10 +212,15 @@ impl Features {
     /// Everything that a document's features depend on.
     fn key(&self, input: &Input) -> String {
         let mut key = Fingerprint::default();
-        key.add(format!("1 {:?} {:?} {} {}", self.fingerprint(), self.shape(), self.spec.finetune, self.spec.precision).as_bytes());
+        key.add(
+            format!("1 {:?} {:?} {} {}", self.fingerprint(), self.shape(), self.spec.finetune, self.spec.precision)
+                .as_bytes(),
+        );
         key.add(input.text.as_bytes());
         for ranges in [&input.bytes, &input.passages] {
-            key.add(bytemuck::cast_slice(&ranges.iter().flat_map(|range| [range.start, range.end]).collect::<Vec<_>>()));
+            key.add(bytemuck::cast_slice(
+                &ranges.iter().flat_map(|range| [range.start, range.end]).collect::<Vec<_>>(),
+            ));
         }
         key.finish()
     }

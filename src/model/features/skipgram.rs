@@ -24,7 +24,11 @@ const COMMON: f32 = 1e-3;
 
 fn rows(word: &str) -> Vec<usize> {
     let word = word[..word.floor_char_boundary(60)].to_lowercase();
-    ngram_hashes(&word, 3..=5).into_iter().chain([fasttext_hash(word.bytes())]).map(|hash| hash as usize % BUCKETS).collect()
+    ngram_hashes(&word, 3..=5)
+        .into_iter()
+        .chain([fasttext_hash(word.bytes())])
+        .map(|hash| hash as usize % BUCKETS)
+        .collect()
 }
 
 fn mean(table: &Matrix, rows: &[usize]) -> Vec<f32> {
@@ -52,7 +56,8 @@ pub fn learn(inputs: &[&Input], rng: &mut Rng, progress: &dyn Progress) -> Matri
         lines.push(passage.clone().map(id).collect());
     }
     let tokens = lines.iter().map(Vec::len).sum::<usize>().max(1);
-    let noise: Vec<usize> = words.iter().enumerate().flat_map(|(id, (_, count))| vec![id; count.sqrt().ceil() as usize]).collect();
+    let noise: Vec<usize> =
+        words.iter().enumerate().flat_map(|(id, (_, count))| vec![id; count.sqrt().ceil() as usize]).collect();
     let mut table = Matrix::uniform(BUCKETS, DIMENSIONS, (DIMENSIONS as f32).recip(), rng);
     let mut contexts = Matrix::zeros(words.len(), DIMENSIONS);
     let passes = (TOKENS_READ / tokens).clamp(1, MAX_PASSES);
@@ -62,12 +67,15 @@ pub fn learn(inputs: &[&Input], rng: &mut Rng, progress: &dyn Progress) -> Matri
         rng.shuffle(&mut lines);
         for line in &lines {
             let rate = RATE * (1.0 - done as f32 / (passes * tokens) as f32);
-            let kept: Vec<usize> = line.iter().copied().filter(|&id| rng.f32() < (COMMON * tokens as f32 / words[id].1).sqrt()).collect();
+            let kept: Vec<usize> =
+                line.iter().copied().filter(|&id| rng.f32() < (COMMON * tokens as f32 / words[id].1).sqrt()).collect();
             for (at, &id) in kept.iter().enumerate() {
-                let (centre, mut change, reach) = (mean(&table, &words[id].0), vec![0.0; DIMENSIONS], rng.usize(1..=WINDOW));
+                let (centre, mut change, reach) =
+                    (mean(&table, &words[id].0), vec![0.0; DIMENSIONS], rng.usize(1..=WINDOW));
                 for near in (at.saturating_sub(reach)..kept.len().min(at + reach + 1)).filter(|&near| near != at) {
                     for draw in 0..=NEGATIVES {
-                        let context = contexts.row_mut(if draw == 0 { kept[near] } else { noise[rng.usize(..noise.len())] });
+                        let context =
+                            contexts.row_mut(if draw == 0 { kept[near] } else { noise[rng.usize(..noise.len())] });
                         let step = rate * (f32::from(draw == 0) - (1.0 + (-dot(&centre, context)).exp()).recip());
                         add_scaled(&mut change, context, step);
                         add_scaled(context, &centre, step);
@@ -92,5 +100,7 @@ fn standardize(table: &mut Matrix, words: &[(Vec<usize>, f32)], tokens: f32) {
         square += dot(&vector, &vector) * count / tokens;
     }
     let scale = (DIMENSIONS as f32 / (square - dot(&centre, &centre)).max(1e-6)).sqrt();
-    table.each_row_mut().for_each(|row| row.iter_mut().zip(&centre).for_each(|(value, centre)| *value = (*value - centre) * scale));
+    table
+        .each_row_mut()
+        .for_each(|row| row.iter_mut().zip(&centre).for_each(|(value, centre)| *value = (*value - centre) * scale));
 }

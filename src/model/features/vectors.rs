@@ -63,14 +63,19 @@ fn numbers(text: &[u8]) -> impl DoubleEndedIterator<Item = Option<f32>> {
 
 impl<R: Read + Seek> Vectors<R> {
     pub fn open(file: R) -> io::Result<Self> {
-        let mut vectors = Self { file: BufReader::new(file), encoding: Encoding::Text, dimensions: 0, index: Vec::new() };
+        let mut vectors =
+            Self { file: BufReader::new(file), encoding: Encoding::Text, dimensions: 0, index: Vec::new() };
         let scanned = match vectors.file.fill_buf()? {
             [] => Err(invalid("the file is empty")),
-            [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] => Err(invalid("vectors are read in place, so unzip the file first")),
+            [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] => {
+                Err(invalid("vectors are read in place, so unzip the file first"))
+            }
             head if head.starts_with(&FASTTEXT_MAGIC.to_le_bytes()) => vectors.scan_fasttext(),
             _ => vectors.scan_word2vec(),
         };
-        scanned.map_err(|error| if error.kind() == io::ErrorKind::UnexpectedEof { invalid("the file is cut off") } else { error })?;
+        scanned.map_err(|error| {
+            if error.kind() == io::ErrorKind::UnexpectedEof { invalid("the file is cut off") } else { error }
+        })?;
         if vectors.index.is_empty() {
             return Err(invalid("the file holds no vectors"));
         }
@@ -90,7 +95,10 @@ impl<R: Read + Seek> Vectors<R> {
 
     fn set_dimensions(&mut self, dimensions: usize) -> io::Result<()> {
         self.dimensions = dimensions;
-        (1..=MAX_DIMENSIONS).contains(&dimensions).then_some(()).ok_or_else(|| invalid("line 1: expected a word and its numbers, or a count and a size"))
+        (1..=MAX_DIMENSIONS)
+            .contains(&dimensions)
+            .then_some(())
+            .ok_or_else(|| invalid("line 1: expected a word and its numbers, or a count and a size"))
     }
 
     fn scan_word2vec(&mut self) -> io::Result<()> {
@@ -98,13 +106,15 @@ impl<R: Read + Seek> Vectors<R> {
         let mut at = if self.file.fill_buf()?.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
         self.file.consume(at as usize);
         let first = self.until(b'\n', &mut line)?;
-        let header: Option<Vec<usize>> = String::from_utf8_lossy(&line).split_whitespace().map(|field| field.parse().ok()).collect();
+        let header: Option<Vec<usize>> =
+            String::from_utf8_lossy(&line).split_whitespace().map(|field| field.parse().ok()).collect();
         let mut promised = None;
         if let Some(&[count, dimensions]) = header.as_deref() {
             self.set_dimensions(dimensions)?;
             (at, promised) = (at + first, Some(count));
             self.until(b'\n', &mut line)?;
-            let is_text = str::from_utf8(&line).is_ok_and(|line| !line.contains(|c: char| c.is_control() && !c.is_whitespace()));
+            let is_text =
+                str::from_utf8(&line).is_ok_and(|line| !line.contains(|c: char| c.is_control() && !c.is_whitespace()));
             if !is_text || numbers(&line).nth(1).flatten().is_none() {
                 self.encoding = Encoding::Binary;
             }
@@ -127,9 +137,13 @@ impl<R: Read + Seek> Vectors<R> {
             } else {
                 // A few of GloVe's words hold spaces, so the numbers are counted from the end.
                 let content = line.trim_ascii_end();
-                let gaps = (1..content.len()).rev().filter(|&at| matches!(content[at], b' ' | b'\t') && content[at - 1] != b' ');
+                let gaps = (1..content.len())
+                    .rev()
+                    .filter(|&at| matches!(content[at], b' ' | b'\t') && content[at - 1] != b' ');
                 let split = gaps.into_iter().nth(self.dimensions - 1);
-                let split = split.ok_or_else(|| invalid(format!("line {number}: expected a word and {} numbers", self.dimensions)))?;
+                let split = split.ok_or_else(|| {
+                    invalid(format!("line {number}: expected a word and {} numbers", self.dimensions))
+                })?;
                 self.index.push((key(&content[..split]), at + split as u64));
                 at += length;
             }
@@ -156,17 +170,27 @@ impl<R: Read + Seek> Vectors<R> {
             return Err(invalid("quantised fastText models are not read; use the .bin or .vec file"));
         }
         let (rows, _cols, matrix_start) = (self.integer::<8>()?, self.integer::<8>()?, self.file.stream_position()?);
-        if rows != words + header[10] || self.file.seek(SeekFrom::End(0))? < matrix_start + rows * 4 * self.dimensions as u64 {
+        if rows != words + header[10]
+            || self.file.seek(SeekFrom::End(0))? < matrix_start + rows * 4 * self.dimensions as u64
+        {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         let longest = if header[10] == 0 { 0 } else { header[12].min(64) as usize };
-        self.encoding = Encoding::FastText(Subwords { lengths: header[11] as usize..=longest, words, buckets: header[10] as u32, matrix_start });
+        self.encoding = Encoding::FastText(Subwords {
+            lengths: header[11] as usize..=longest,
+            words,
+            buckets: header[10] as u32,
+            matrix_start,
+        });
         Ok(())
     }
 
     fn place(&self, word: &str) -> Option<u64> {
         let key = key(word.as_bytes());
-        self.index.get(self.index.partition_point(|&(other, _)| other < key)).filter(|&&(found, _)| found == key).map(|&(_, place)| place)
+        self.index
+            .get(self.index.partition_point(|&(other, _)| other < key))
+            .filter(|&&(found, _)| found == key)
+            .map(|&(_, place)| place)
     }
 
     pub fn has(&self, word: &str) -> bool {
@@ -181,17 +205,30 @@ impl<R: Read + Seek> Vectors<R> {
             numbers(&bytes).collect()
         } else {
             self.file.read_exact(&mut bytes)?;
-            bytes.as_chunks().0.iter().map(|&value| Some(f32::from_le_bytes(value)).filter(|value| value.is_finite())).collect()
+            bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&value| Some(f32::from_le_bytes(value)).filter(|value| value.is_finite()))
+                .collect()
         };
-        values.filter(|values| values.len() == self.dimensions).ok_or_else(|| invalid(format!("the vector at byte {offset} holds something that is not a number")))
+        values
+            .filter(|values| values.len() == self.dimensions)
+            .ok_or_else(|| invalid(format!("the vector at byte {offset} holds something that is not a number")))
     }
 
     /// `None` for an unknown word, unless the file has subwords to build it from.
     pub fn get(&mut self, word: &str) -> io::Result<Option<Vec<f32>>> {
         let offsets: Vec<u64> = match &self.encoding {
             Encoding::FastText(subwords) => {
-                let grams = ngram_hashes(word, subwords.lengths.clone()).into_iter().map(|hash| subwords.words + u64::from(hash % subwords.buckets));
-                self.place(word).into_iter().chain(grams).map(|row| subwords.matrix_start + row * 4 * self.dimensions as u64).collect()
+                let grams = ngram_hashes(word, subwords.lengths.clone())
+                    .into_iter()
+                    .map(|hash| subwords.words + u64::from(hash % subwords.buckets));
+                self.place(word)
+                    .into_iter()
+                    .chain(grams)
+                    .map(|row| subwords.matrix_start + row * 4 * self.dimensions as u64)
+                    .collect()
             }
             _ => self.place(word).into_iter().collect(),
         };
@@ -212,17 +249,26 @@ mod tests {
 
     #[test]
     fn files_from_gensim_and_fasttext_give_their_own_vectors() {
-        let read = |name: &str| std::fs::read(format!("{}/tests/fixtures/vectors/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        let files: BTreeMap<String, BTreeMap<String, Option<Vec<f32>>>> = serde_json::from_slice(&read("expected.json")).unwrap();
+        let read = |name: &str| {
+            std::fs::read(format!("{}/tests/fixtures/vectors/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+        };
+        let files: BTreeMap<String, BTreeMap<String, Option<Vec<f32>>>> =
+            serde_json::from_slice(&read("expected.json")).unwrap();
         assert_eq!(files.len(), 6);
         for (name, words) in files {
             let bytes = read(&name);
-            assert!(Vectors::open(Cursor::new(&bytes[..bytes.len() / 3 - 40])).is_err() || name == "glove.txt", "{name} cut off");
+            assert!(
+                Vectors::open(Cursor::new(&bytes[..bytes.len() / 3 - 40])).is_err() || name == "glove.txt",
+                "{name} cut off"
+            );
             let mut vectors = Vectors::open(Cursor::new(bytes)).unwrap();
             for (word, expected) in words {
                 let found = vectors.get(&word).unwrap();
                 assert_eq!(found.is_some(), expected.is_some(), "{name} {word}");
-                assert!(found.iter().flatten().zip(expected.iter().flatten()).all(|(a, b)| (a - b).abs() < 1e-4), "{name} {word}");
+                assert!(
+                    found.iter().flatten().zip(expected.iter().flatten()).all(|(a, b)| (a - b).abs() < 1e-4),
+                    "{name} {word}"
+                );
             }
         }
     }
@@ -230,7 +276,13 @@ mod tests {
     #[test]
     fn text_files_take_crlf_and_spaced_words_and_name_a_short_line() {
         let mut vectors = Vectors::open(Cursor::new("\u{feff}a 1 2\r\n\r\n. . . 3 4 \r\n")).unwrap();
-        assert_eq!((vectors.get("a").unwrap(), vectors.get(". . .").unwrap()), (Some(vec![1.0, 2.0]), Some(vec![3.0, 4.0])));
-        assert_eq!(Vectors::open(Cursor::new("a 1 2\nb 3\n")).err().unwrap().to_string(), "line 2: expected a word and 2 numbers");
+        assert_eq!(
+            (vectors.get("a").unwrap(), vectors.get(". . .").unwrap()),
+            (Some(vec![1.0, 2.0]), Some(vec![3.0, 4.0]))
+        );
+        assert_eq!(
+            Vectors::open(Cursor::new("a 1 2\nb 3\n")).err().unwrap().to_string(),
+            "line 2: expected a word and 2 numbers"
+        );
     }
 }

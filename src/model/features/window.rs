@@ -60,7 +60,10 @@ impl VectorFile {
         let known: HashSet<&str> = distinct.iter().copied().filter(|word| self.spelling(word).is_some()).collect();
         let percent = |part: usize, whole: usize| 100.0 * part as f64 / whole.max(1) as f64;
         let tokens = percent(words().filter(|word| known.contains(word)).count(), words().count());
-        format!("The vectors cover {tokens:.1}% of tokens and {:.1}% of distinct words.", percent(known.len(), distinct.len()))
+        format!(
+            "The vectors cover {tokens:.1}% of tokens and {:.1}% of distinct words.",
+            percent(known.len(), distinct.len())
+        )
     }
 }
 
@@ -83,10 +86,14 @@ impl Words<'_> {
             }
         }
         let vectors: Vec<Option<&[f32]>> = (0..input.len()).map(|token| known[input.word(token)].as_deref()).collect();
-        let mut means = Matrix::zeros(input.len(), if let Self::File(file) = self { file.dimensions } else { skipgram::DIMENSIONS });
+        let mut means = Matrix::zeros(
+            input.len(),
+            if let Self::File(file) = self { file.dimensions } else { skipgram::DIMENSIONS },
+        );
         for passage in &input.passages {
             for token in passage.clone() {
-                let window = &vectors[token.saturating_sub(context).max(passage.start)..passage.end.min(token + context + 1)];
+                let window =
+                    &vectors[token.saturating_sub(context).max(passage.start)..passage.end.min(token + context + 1)];
                 let share = (window.iter().flatten().count() as f32).recip();
                 window.iter().flatten().for_each(|vector| add_scaled(means.row_mut(token), vector, share));
             }

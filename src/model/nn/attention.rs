@@ -19,11 +19,16 @@ pub struct Head {
 impl Head {
     pub fn all(windows: &[Range<usize>], width: usize, heads: usize) -> Vec<Self> {
         let cols = |head: usize| head * width / heads..(head + 1) * width / heads;
-        windows.iter().flat_map(|rows| (0..heads).map(move |head| Self { rows: rows.clone(), cols: cols(head) })).collect()
+        windows
+            .iter()
+            .flat_map(|rows| (0..heads).map(move |head| Self { rows: rows.clone(), cols: cols(head) }))
+            .collect()
     }
 
     fn parts<'a>(&self, joined: &'a Matrix) -> [super::matrix::View<'a>; 3] {
-        [0, 1, 2].map(|part| part * joined.cols / 3).map(|at| joined.block(self.rows.clone(), at + self.cols.start..at + self.cols.end))
+        [0, 1, 2]
+            .map(|part| part * joined.cols / 3)
+            .map(|at| joined.block(self.rows.clone(), at + self.cols.start..at + self.cols.end))
     }
 
     /// The head's output, and its attention weights.
@@ -35,13 +40,15 @@ impl Head {
     }
 
     fn backward(&self, joined: &Matrix, weights: &Matrix, gradient: &Matrix) -> [Matrix; 3] {
-        let ([queries, keys, values], gradient) = (self.parts(joined), gradient.block(self.rows.clone(), self.cols.clone()));
+        let ([queries, keys, values], gradient) =
+            (self.parts(joined), gradient.block(self.rows.clone(), self.cols.clone()));
         let mut slopes = Matrix::product(gradient, values.transposed());
         for (slopes, weights) in slopes.each_row_mut().zip(weights.each_row()) {
             let mean = dot(slopes, weights);
             slopes.iter_mut().zip(weights).for_each(|(slope, weight)| *slope = weight * (*slope - mean));
         }
-        [(slopes.view(), keys), (slopes.transposed(), queries), (weights.transposed(), gradient)].map(|(a, b)| Matrix::product(a, b))
+        [(slopes.view(), keys), (slopes.transposed(), queries), (weights.transposed(), gradient)]
+            .map(|(a, b)| Matrix::product(a, b))
     }
 }
 
@@ -57,10 +64,14 @@ pub fn attention(tape: &mut Tape, joined: Var, windows: &[Range<usize>], heads: 
     heads.iter().zip(outputs).for_each(|(head, output)| value.add_block(head.rows.start, head.cols.start, &output));
     tape.record(value, move |gradient, backward| {
         let input = &*joined;
-        let parts: Vec<_> = heads.par_iter().zip(weights).map(|(head, weights)| head.backward(input, &weights, &gradient)).collect();
+        let parts: Vec<_> =
+            heads.par_iter().zip(weights).map(|(head, weights)| head.backward(input, &weights, &gradient)).collect();
         let mut slopes = Matrix::zeros(input.rows, input.cols);
         for (head, parts) in heads.iter().zip(parts) {
-            parts.iter().enumerate().for_each(|(at, part)| slopes.add_block(head.rows.start, at * width + head.cols.start, part));
+            parts
+                .iter()
+                .enumerate()
+                .for_each(|(at, part)| slopes.add_block(head.rows.start, at * width + head.cols.start, part));
         }
         backward.send(&joined, || slopes);
     })

@@ -44,7 +44,13 @@ pub struct LayerNorm {
 }
 
 impl LayerNorm {
-    pub fn from_weights(parameters: &mut Parameters, name: &str, weights: (Matrix, Matrix), epsilon: f32, rate: f32) -> Self {
+    pub fn from_weights(
+        parameters: &mut Parameters,
+        name: &str,
+        weights: (Matrix, Matrix),
+        epsilon: f32,
+        rate: f32,
+    ) -> Self {
         let Linear { weight: gain, bias } = Linear::from_weights(parameters, name, weights, rate);
         Self { gain, bias, epsilon }
     }
@@ -62,11 +68,18 @@ impl LayerNorm {
             backward.gradients.add(self.bias, gradient.column_sums());
             let mut by_gain = Matrix::zeros(1, gain.len());
             for ((row, standard), scale) in gradient.each_row_mut().zip(standard.each_row()).zip(scales) {
-                by_gain.data.iter_mut().zip(&*row).zip(standard).for_each(|((sum, slope), standard)| *sum += slope * standard);
+                by_gain
+                    .data
+                    .iter_mut()
+                    .zip(&*row)
+                    .zip(standard)
+                    .for_each(|((sum, slope), standard)| *sum += slope * standard);
                 let mean = dot(row, gain) / row.len() as f32;
                 row.iter_mut().zip(gain).for_each(|(slope, gain)| *slope *= gain);
                 let along = dot(row, standard) / row.len() as f32;
-                row.iter_mut().zip(standard).for_each(|(slope, standard)| *slope = scale * (*slope - mean - standard * along));
+                row.iter_mut()
+                    .zip(standard)
+                    .for_each(|(slope, standard)| *slope = scale * (*slope - mean - standard * along));
             }
             backward.gradients.add(self.gain, by_gain);
             backward.send(&x, || gradient);

@@ -26,7 +26,9 @@ impl Schedule {
         let (mut order, mut steps) = (Vec::new(), Vec::new());
         for time in 0..sequences.first().map_or(0, Range::len) {
             let (start, running) = (order.len(), sequences.iter().take_while(|sequence| time < sequence.len()));
-            order.extend(running.map(|sequence| if backwards { sequence.end - 1 - time } else { sequence.start + time }));
+            order.extend(
+                running.map(|sequence| if backwards { sequence.end - 1 - time } else { sequence.start + time }),
+            );
             steps.push(start..order.len());
         }
         Self { order, steps }
@@ -76,8 +78,12 @@ impl Direction {
                 Sigmoid {}.map_mut(openings);
                 Tanh {}.map_mut(candidate);
                 let [input, forget, output, candidate] = quarters(gates.row(row));
-                let (cell, squashed, hidden) = (&mut cells.row_mut(row)[..size], &mut squashed.row_mut(row)[..size], hidden.row_mut(row));
-                cell.iter_mut().zip(forget).zip(input.iter().zip(candidate)).for_each(|((c, f), (i, g))| *c = f * *c + i * g);
+                let (cell, squashed, hidden) =
+                    (&mut cells.row_mut(row)[..size], &mut squashed.row_mut(row)[..size], hidden.row_mut(row));
+                cell.iter_mut()
+                    .zip(forget)
+                    .zip(input.iter().zip(candidate))
+                    .for_each(|((c, f), (i, g))| *c = f * *c + i * g);
                 squashed.copy_from_slice(cell);
                 Tanh {}.map_mut(squashed);
                 hidden.iter_mut().zip(output).zip(&*squashed).for_each(|((h, o), s)| *h = o * s);
@@ -87,18 +93,27 @@ impl Direction {
     }
 
     /// Gradients by the input weights, bias and recurrent weights, and by the scheduled inputs.
-    fn backward(self, parameters: &Parameters, trace: &Trace, gradient: &Matrix, first_col: usize) -> ([(Id, Matrix); 3], Matrix) {
+    fn backward(
+        self,
+        parameters: &Parameters,
+        trace: &Trace,
+        gradient: &Matrix,
+        first_col: usize,
+    ) -> ([(Id, Matrix); 3], Matrix) {
         let Trace { schedule, inputs, gates, cells, squashed, hidden } = trace;
         let (recurrent, size) = (Packed::new(parameters[self.recurrent].view()), hidden.cols);
-        let mut by_hidden = Matrix::from_rows(size, schedule.order.iter().map(|&row| &gradient.row(row)[first_col..first_col + size]));
+        let mut by_hidden =
+            Matrix::from_rows(size, schedule.order.iter().map(|&row| &gradient.row(row)[first_col..first_col + size]));
         let (mut by_gates, mut earlier) = (Matrix::zeros(gates.rows, gates.cols), Matrix::zeros(hidden.rows, size));
-        let (mut by_cells, no_cell) = (Matrix::zeros(schedule.steps.first().map_or(0, Range::len), size), vec![0.0; size]);
+        let (mut by_cells, no_cell) =
+            (Matrix::zeros(schedule.steps.first().map_or(0, Range::len), size), vec![0.0; size]);
         for (time, rows) in schedule.steps.iter().enumerate().rev() {
             let before = schedule.before(time);
             for (slot, row) in rows.clone().enumerate() {
                 let [input, forget, output, candidate] = quarters(gates.row(row)).map(|gate| &gate[..size]);
                 let last_cell = &before.as_ref().map_or(&no_cell[..], |before| cells.row(before.start + slot))[..size];
-                let (by_h, squashed, by_cell) = (&by_hidden.row(row)[..size], &squashed.row(row)[..size], &mut by_cells.row_mut(slot)[..size]);
+                let (by_h, squashed, by_cell) =
+                    (&by_hidden.row(row)[..size], &squashed.row(row)[..size], &mut by_cells.row_mut(slot)[..size]);
                 let (by_input, rest) = by_gates.row_mut(row).split_at_mut(size);
                 let (by_forget, rest) = rest.split_at_mut(size);
                 let (by_output, by_candidate) = rest.split_at_mut(size);
@@ -136,8 +151,12 @@ impl BiLstm {
             // Forget gates start open, so that early gradients travel far.
             let mut bias = Matrix::zeros(1, 4 * size);
             bias.data[size..2 * size].fill(1.0);
-            let input = Linear::from_weights(parameters, &name, (Matrix::uniform(4 * size, inputs, bound, rng), bias), 1.0);
-            Direction { input, recurrent: parameters.add(format!("{name}.recurrent"), Matrix::uniform(4 * size, size, bound, rng)) }
+            let input =
+                Linear::from_weights(parameters, &name, (Matrix::uniform(4 * size, inputs, bound, rng), bias), 1.0);
+            Direction {
+                input,
+                recurrent: parameters.add(format!("{name}.recurrent"), Matrix::uniform(4 * size, size, bound, rng)),
+            }
         }))
     }
 
@@ -156,9 +175,16 @@ impl BiLstm {
         tape.record(value, move |gradient, backward| {
             let run = |side: usize| self.0[side].backward(parameters, &traces[side], &gradient, side * size);
             let mut by_x = Matrix::zeros(x.rows, x.cols);
-            for ((weights, by_inputs), trace) in <[_; 2]>::from(rayon::join(|| run(0), || run(1))).into_iter().zip(&traces) {
+            for ((weights, by_inputs), trace) in
+                <[_; 2]>::from(rayon::join(|| run(0), || run(1))).into_iter().zip(&traces)
+            {
                 weights.into_iter().for_each(|(id, slopes)| backward.gradients.add(id, slopes));
-                trace.schedule.order.iter().zip(by_inputs.each_row()).for_each(|(&row, slopes)| add(by_x.row_mut(row), slopes));
+                trace
+                    .schedule
+                    .order
+                    .iter()
+                    .zip(by_inputs.each_row())
+                    .for_each(|(&row, slopes)| add(by_x.row_mut(row), slopes));
             }
             backward.send(&x, || by_x);
         })

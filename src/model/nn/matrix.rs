@@ -81,7 +81,8 @@ impl Matrix {
 
     pub fn block(&self, rows: Range<usize>, cols: Range<usize>) -> View<'_> {
         let data = &self.data[(rows.start * self.cols + cols.start).min(self.data.len())..];
-        View::from_slice_with_strides([rows.len(), cols.len()], data, [self.cols, 1]).expect("the block is inside the matrix")
+        View::from_slice_with_strides([rows.len(), cols.len()], data, [self.cols, 1])
+            .expect("the block is inside the matrix")
     }
 
     /// Adds `block` with its first cell at `row`, `col`.

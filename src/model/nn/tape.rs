@@ -127,7 +127,11 @@ impl<'p> Tape<'p> {
             Erf {}.map_mut(&mut errors);
             Exp {}.map_mut(&mut densities);
             let peak = std::f32::consts::TAU.sqrt().recip();
-            errors.iter_mut().zip(densities).zip(&x.data).for_each(|((erf, density), x)| *erf = 0.5 * (1.0 + *erf) + x * density * peak);
+            errors
+                .iter_mut()
+                .zip(densities)
+                .zip(&x.data)
+                .for_each(|((erf, density), x)| *erf = 0.5 * (1.0 + *erf) + x * density * peak);
             errors
         })
     }
@@ -139,7 +143,8 @@ impl<'p> Tape<'p> {
         let cut = (rate * 256.0).round().min(255.0) as u8;
         let kept = 256.0 / (256.0 - f32::from(cut));
         let factor = move |&draw: &u8| f32::from(draw >= cut) * kept;
-        let value = Matrix::new(x.rows, x.cols, x.data.iter().zip(draws.iter().map(factor)).map(|(x, f)| x * f).collect());
+        let value =
+            Matrix::new(x.rows, x.cols, x.data.iter().zip(draws.iter().map(factor)).map(|(x, f)| x * f).collect());
         self.elementwise(x, value, move |_| draws.iter().map(factor).collect())
     }
 
@@ -160,7 +165,9 @@ impl<'p> Tape<'p> {
         self.record(Matrix::new(rows, cols, data), move |gradient, backward| {
             let mut start = 0;
             for part in parts {
-                backward.send(&part, || Matrix::from_rows(part.cols, gradient.each_row().map(|row| &row[start..start + part.cols])));
+                backward.send(&part, || {
+                    Matrix::from_rows(part.cols, gradient.each_row().map(|row| &row[start..start + part.cols]))
+                });
                 start += part.cols;
             }
         })
@@ -173,7 +180,9 @@ impl<'p> Tape<'p> {
             backward.send(&x, || {
                 let mut spread = Matrix::zeros(x.rows, x.cols);
                 for (range, gradient) in ranges.into_iter().zip(gradient.each_row()) {
-                    range.clone().for_each(|row| add_scaled(spread.row_mut(row), gradient, (range.len() as f32).recip()));
+                    range
+                        .clone()
+                        .for_each(|row| add_scaled(spread.row_mut(row), gradient, (range.len() as f32).recip()));
                 }
                 spread
             });
@@ -193,7 +202,8 @@ impl<'p> Tape<'p> {
         }
         self.record(value, move |gradient, backward| {
             for (bag, gradient) in bags.iter().zip(gradient.each_row()) {
-                bag.iter().for_each(|&row| add_scaled(backward.gradients.row(table, row, rows.cols), gradient, weight(bag)));
+                bag.iter()
+                    .for_each(|&row| add_scaled(backward.gradients.row(table, row, rows.cols), gradient, weight(bag)));
             }
         })
     }
@@ -208,7 +218,9 @@ impl<'p> Tape<'p> {
         self.record(value, move |gradient, backward| {
             let mut slopes = Matrix::zeros(1, shares.len());
             for (gradient, row) in gradient.each_row().zip(layers.each_row()) {
-                row.chunks(gradient.len()).zip(&mut slopes.data).for_each(|(layer, slope)| *slope += dot(layer, gradient));
+                row.chunks(gradient.len())
+                    .zip(&mut slopes.data)
+                    .for_each(|(layer, slope)| *slope += dot(layer, gradient));
             }
             backward.gradients.add(weights, slopes);
         })

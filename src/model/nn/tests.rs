@@ -23,7 +23,8 @@ fn check<L: Fn(&mut Tape, Var) -> Var>(build: impl FnOnce(&mut Parameters, &mut 
         let mut tape = Tape::training(parameters, Rng::with_seed(2));
         let x = tape.embed(table, (0..ROWS as u32).map(|row| vec![row, row + 1]).collect());
         let logits = layer(&mut tape, x);
-        let targets: Vec<Target> = (0..logits.data.len() / 2).map(|at| Target { class: at % 2, weight: (at % 3) as f32 }).collect();
+        let targets: Vec<Target> =
+            (0..logits.data.len() / 2).map(|at| Target { class: at % 2, weight: (at % 3) as f32 }).collect();
         let loss = cross_entropy(&mut tape, logits, 2, &targets);
         (loss.data[0], tape.backward(&[loss]))
     };
@@ -64,7 +65,8 @@ fn linear_and_activation_gradients() {
 #[test]
 fn pooling_and_mixing_gradients() {
     check(|parameters, rng| {
-        let (shares, layers) = (parameters.add("mix".into(), Matrix::uniform(1, 3, 1.0, rng)), Matrix::uniform(3, 6, 1.0, rng));
+        let (shares, layers) =
+            (parameters.add("mix".into(), Matrix::uniform(1, 3, 1.0, rng)), Matrix::uniform(3, 6, 1.0, rng));
         move |tape, x| {
             let parts = vec![tape.pool(x, vec![0..4, 2..7, 3..3]), tape.mix(layers.clone(), shares)];
             tape.concat(parts)
@@ -107,6 +109,10 @@ fn a_sequence_gives_the_same_bits_in_any_batch() {
     let x = Matrix::uniform(90, 300, 1.0, &mut rng);
     let batched: Vec<_> = (0..18).map(|at| at * 5..at * 5 + 5).collect();
     let together = lstm.apply(&mut Tape::predicting(&parameters), x.clone().into(), &batched);
-    let alone = lstm.apply(&mut Tape::predicting(&parameters), Matrix::new(5, 300, x.slice(35..40).to_vec()).into(), &batched[..1]);
+    let alone = lstm.apply(
+        &mut Tape::predicting(&parameters),
+        Matrix::new(5, 300, x.slice(35..40).to_vec()).into(),
+        &batched[..1],
+    );
     assert_eq!(together.slice(35..40), alone.data);
 }

@@ -1,0 +1,73 @@
+//! Small services of the browser.
+
+use gloo::file::{Blob, ObjectUrl};
+use leptos::prelude::*;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+
+pub fn now() -> f64 {
+    window().performance().map_or(0.0, |performance| performance.now())
+}
+
+/// Leaves a mark in the browser's timeline, which the benchmarks read.
+pub fn mark(name: &str) {
+    let _ = window().performance().map(|performance| performance.mark(name));
+}
+
+/// Lets the browser draw and take input. A message comes back at once, where a timer would wait.
+pub async fn give_way() {
+    let Ok(channel) = web_sys::MessageChannel::new() else { return };
+    let arrived = js_sys::Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+    if channel.port2().post_message(&JsValue::NULL).is_ok() {
+        let _ = JsFuture::from(arrived).await;
+    }
+    channel.port1().close();
+}
+
+/// An address that `index.html` or an export gives, if it gives one.
+pub fn built_in_address(name: &str) -> Option<String> {
+    let tag = document().query_selector(&format!("meta[name=hare-{name}]")).ok()??;
+    tag.get_attribute("content").filter(|address| !address.is_empty())
+}
+
+pub fn save_from(address: &str, name: &str) {
+    let Ok(anchor) = document().create_element("a").map(JsCast::unchecked_into::<web_sys::HtmlAnchorElement>) else {
+        return;
+    };
+    anchor.set_href(address);
+    anchor.set_download(name);
+    anchor.click();
+}
+
+pub fn save(name: &str, bytes: &[u8]) {
+    let address = ObjectUrl::from(Blob::new_with_options(bytes, Some("application/octet-stream")));
+    save_from(&address, name);
+    // The address must outlive the start of the download.
+    gloo::timers::callback::Timeout::new(60_000, move || drop(address)).forget();
+}
+
+pub fn describe(error: &JsValue) -> String {
+    error.dyn_ref::<js_sys::Error>().map_or_else(|| format!("{error:?}"), |error| error.message().into())
+}
+
+/// Calls `on_key` with keys that are not meant for a field or for the browser, while the caller is shown.
+/// It returns whether it used the key.
+pub fn shortcuts(on_key: impl Fn(&str) -> bool + 'static) {
+    let listener = window_event_listener(leptos::ev::keydown, move |event| {
+        let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
+        let in_field = target.is_some_and(|target| {
+            target.matches("select, textarea, input:not([type=range], [type=checkbox])") == Ok(true)
+        });
+        // AltGr, which many keyboards need for brackets, reports both Ctrl and Alt.
+        let for_browser = event.meta_key() || event.ctrl_key() != event.alt_key();
+        if !in_field && !for_browser && on_key(&event.key()) {
+            event.prevent_default();
+        }
+    });
+    on_cleanup(move || listener.remove());
+}
+
+/// 1234567 as "1,234,567".
+pub fn grouped(count: usize) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}

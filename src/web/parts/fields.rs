@@ -1,0 +1,101 @@
+//! Labelled form fields, buttons and links.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use leptos::prelude::*;
+use strum::VariantArray;
+
+use crate::formats::table::Table;
+use crate::web::browser::save;
+use crate::web::link::Link;
+use crate::web::state::app;
+
+/// A choice among names.
+pub fn select(
+    label: &'static str,
+    options: Signal<Vec<String>>,
+    chosen: Signal<String>,
+    choose: Callback<String>,
+) -> AnyView {
+    let option = move |name: String| {
+        let (value, own) = (name.clone(), name.clone());
+        view! { <option value=value prop:selected=move || chosen.get() == own>{name}</option> }
+    };
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <select aria-label=label on:change=move |event| choose.run(event_target_value(&event))>{move || options.get().into_iter().map(option).collect_view()}</select>
+        </label>
+    }
+    .into_any()
+}
+
+/// A choice among an enum's values, kept in the link.
+pub fn keyword<T: VariantArray + Display + FromStr>(
+    label: &'static str,
+    chosen: impl Fn() -> Option<T> + Send + Sync + 'static,
+    store: fn(&mut Link, T),
+) -> AnyView {
+    let (app, options) = (app(), T::VARIANTS.iter().map(T::to_string).collect::<Vec<_>>());
+    let chosen = Memo::new(move |_| chosen().map(|value| value.to_string()).unwrap_or_default());
+    let choose = move |name: String| name.parse().into_iter().for_each(|value| app.go(|link| store(link, value)));
+    select(label, options.into(), chosen.into(), Callback::new(choose))
+}
+
+/// A number from `least` to `most`. Anything else puts the old value back.
+pub fn number(
+    label: String,
+    (least, most, step): (f64, f64, &'static str),
+    value: Signal<Option<f64>>,
+    set: Callback<f64>,
+) -> AnyView {
+    let shown = move || value.get().map(|value| value.to_string()).unwrap_or_default();
+    let change = move |event| {
+        let field = event_target::<web_sys::HtmlInputElement>(&event);
+        match field.value_as_number() {
+            typed if (least..=most).contains(&typed) && (step != "1" || typed.fract() == 0.0) => set.run(typed),
+            _ => field.set_value(&untrack(shown)),
+        }
+    };
+    view! { <input type="number" aria-label=label min=least max=most step=step prop:value=shown on:change=change /> }
+        .into_any()
+}
+
+pub fn labelled(label: &'static str, field: AnyView) -> AnyView {
+    view! { <label class="field"><span>{label}</span>{field}</label> }.into_any()
+}
+
+pub fn check(label: String, checked: Signal<bool>, set: Callback<bool>) -> AnyView {
+    let change = move |event| set.run(event_target_checked(&event));
+    view! { <label class="check"><input type="checkbox" prop:checked=checked on:change=change /><bdi>{label}</bdi></label> }.into_any()
+}
+
+/// `key` is its shortcut, or empty.
+pub fn button(label: &'static str, key: &'static str, press: impl Fn() + 'static) -> AnyView {
+    let hint = (!key.is_empty()).then(|| view! { <kbd aria-hidden="true">{key}</kbd> });
+    view! { <button aria-keyshortcuts=(!key.is_empty()).then_some(key) on:click=move |_| press()>{label}{hint}</button> }.into_any()
+}
+
+pub fn download(name: &'static str, table: impl Fn() -> Option<Table> + 'static) -> AnyView {
+    let press = move |_| table().into_iter().for_each(|table| save(&format!("{name}.csv"), &table.delimited(b',')));
+    view! { <button class="quiet" aria-label=format!("Download {name} as CSV") on:click=press>"CSV"</button> }
+        .into_any()
+}
+
+/// A button that opens the browser's file dialog.
+pub fn picker(label: &'static str, folder: bool, pick: impl Fn(Vec<(String, web_sys::File)>) + 'static) -> AnyView {
+    let change = move |event| {
+        Some(crate::web::picked::take_files(&event_target(&event)))
+            .filter(|files| !files.is_empty())
+            .into_iter()
+            .for_each(&pick)
+    };
+    view! { <label class="button">{label}<input type="file" class="unseen" multiple prop:webkitdirectory=folder on:change=change /></label> }.into_any()
+}
+
+/// A link to another state of the page.
+pub fn anchor(text: String, change: impl Fn(&mut Link) + Clone + Send + Sync + 'static) -> AnyView {
+    let (app, on_click, title) = (app(), change.clone(), text.clone());
+    view! { <a href=move || app.address(&change) title=title on:click=move |event| app.follow(&event, &on_click)><bdi>{text}</bdi></a> }.into_any()
+}

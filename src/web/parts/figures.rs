@@ -1,0 +1,72 @@
+//! Figures, small tables and excerpts.
+
+use leptos::prelude::*;
+
+use super::fields::download;
+use crate::analysis::metrics::{Figures, printed};
+use crate::analysis::snippet::Excerpt;
+use crate::formats::table::{Cell, Table};
+use crate::web::browser::grouped;
+
+pub type Named = Vec<(&'static str, String)>;
+
+pub fn token_figures(figures: Figures) -> Named {
+    Figures::NAMES.into_iter().zip(figures.values().map(printed)).collect()
+}
+
+pub fn figures(label: &'static str, named: impl Fn() -> Named + Send + 'static) -> AnyView {
+    let item =
+        |(name, value): (&'static str, String)| view! { <div><dt>{name}</dt><dd data-figure=name>{value}</dd></div> };
+    view! { <div role="group" aria-label=label><dl class="figures">{move || named().into_iter().map(item).collect_view()}</dl></div> }.into_any()
+}
+
+pub fn cell(cell: Cell) -> AnyView {
+    let (class, text) = match cell {
+        Cell::Text(text) => ("text", text),
+        Cell::Count(count) => ("number", grouped(count)),
+        Cell::Figure(figure) => ("number", printed(figure)),
+    };
+    view! { <td class=class><bdi>{text}</bdi></td> }.into_any()
+}
+
+/// A short table under its heading. `name` is that of its download.
+pub fn table(title: &'static str, name: &'static str, table: Signal<Table>) -> AnyView {
+    let header = move || {
+        let table = table.get();
+        let is_text = |at: usize| matches!(table.rows.first().and_then(|row| row.get(at)), Some(Cell::Text(_)));
+        let heading = |(at, name): (usize, &String)| view! { <th scope="col" class=if is_text(at) { "text" } else { "number" }>{name.clone()}</th> };
+        table.header.iter().enumerate().map(heading).collect::<Vec<_>>()
+    };
+    let rows = move || {
+        table
+            .get()
+            .rows
+            .into_iter()
+            .map(|row| view! { <tr>{row.into_iter().map(cell).collect_view()}</tr> })
+            .collect_view()
+    };
+    view! {
+        <section class="card">
+            <div class="row heading"><h2>{title}</h2>{download(name, move || Some(table.get_untracked()))}</div>
+            <div class="scroll" tabindex="0" role="group" aria-label=title>
+                <table><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table>
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+pub fn excerpt(Excerpt { before, text, after }: Excerpt) -> AnyView {
+    view! { <span class="excerpt" dir="auto">{before}<mark>{text}</mark>{after}</span> }.into_any()
+}
+
+/// An SVG path with a unit square for each set cell, in a row at `across`, or in a column if `down`.
+pub fn cells_path(cells: &[bool], across: usize, down: bool) -> String {
+    let runs =
+        cells.chunk_by(|a, b| a == b).scan(0, |start, run| Some((std::mem::replace(start, *start + run.len()), run)));
+    let square = |(start, run): (usize, &[bool])| match (run.len(), down) {
+        (length, true) => format!("M{across} {start}v{length}h1v-{length}z"),
+        (length, false) => format!("M{start} {across}h{length}v1h-{length}z"),
+    };
+    runs.filter(|(_, run)| run[0]).map(square).collect()
+}

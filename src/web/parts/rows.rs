@@ -1,0 +1,47 @@
+//! A table of any length, of which only the rows in sight are drawn.
+
+use leptos::prelude::*;
+
+/// Drawn above and below what is in sight, so that Tab always has a next row to go to.
+const SPARE_ROWS: usize = 3;
+/// Browsers cap an element's height. Past this, rows are closer together on the scroll bar than they look.
+const TALLEST: f64 = 15_000_000.0;
+
+/// Each row must be `height` pixels high. `row` gives its cells, and is called only for rows that exist.
+pub fn rows(
+    label: &'static str,
+    class: &'static str,
+    height: f64,
+    count: Signal<usize>,
+    header: AnyView,
+    row: impl Fn(usize) -> AnyView + Clone + Send + Sync + 'static,
+) -> AnyView {
+    let top = RwSignal::new(0.0);
+    let total = move || (count.get() as f64 * height).min(TALLEST);
+    let shown = Memo::new(move |_| {
+        let in_sight = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(1000.0) / height;
+        let first =
+            ((top.get() / total().max(1.0) * count.get() as f64) as usize).min(count.get()).saturating_sub(SPARE_ROWS);
+        first..(first + in_sight as usize + 2 * SPARE_ROWS).min(count.get())
+    });
+    let above = move || shown.get().start as f64 / count.get().max(1) as f64 * total();
+    let below = move || (total() - above() - shown.get().len() as f64 * height).max(0.0);
+    let one = move |index: usize| {
+        let row = row.clone();
+        view! { <tr aria-rowindex=index + 2 style:height=format!("{height}px")>{move || (index < count.get()).then(|| row(index))}</tr> }
+    };
+    let scrolled = move |event| top.set(f64::from(event_target::<web_sys::Element>(&event).scroll_top()));
+    view! {
+        <div class=format!("rows {class}") tabindex="0" role="group" aria-label=label on:scroll=scrolled>
+            <table aria-rowcount=move || count.get() + 1>
+                <thead><tr aria-rowindex="1">{header}</tr></thead>
+                <tbody>
+                    <tr aria-hidden="true" class="spacer" style:height=move || format!("{}px", above())></tr>
+                    <For each=move || shown.get() key=|&index| index children=one />
+                    <tr aria-hidden="true" class="spacer" style:height=move || format!("{}px", below())></tr>
+                </tbody>
+            </table>
+        </div>
+    }
+    .into_any()
+}

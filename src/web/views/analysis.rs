@@ -1,0 +1,174 @@
+//! Curves against threshold, the histogram, and tables by label and by scorer.
+
+use std::ops::Range;
+
+use leptos::prelude::*;
+
+use super::words::Words;
+use crate::analysis::curves::{Bin, Distribution, RANK_STEPS, RankSweep};
+use crate::analysis::metrics::{Confusion, printed};
+use crate::analysis::settings::Settings;
+use crate::formats::reports;
+use crate::scores::score::Score;
+use crate::web::job::{Pace, Shared, job};
+use crate::web::link::Scope;
+use crate::web::parts::chart::{Chart, Series, Stroke};
+use crate::web::parts::controls::set_threshold;
+use crate::web::parts::fields::keyword;
+use crate::web::parts::figures::{figures, table};
+use crate::web::parts::messages::no_gold;
+use crate::web::parts::plot::plot;
+use crate::web::state::{Prepared, app};
+
+const BINS: usize = 20;
+
+/// The rows under analysis, and the settings with the thresholds left out, since no curve depends on them.
+pub type Subject = (Shared<Prepared>, Range<usize>, Settings);
+
+pub async fn distribution((prepared, rows, settings): &Subject, pace: &mut Pace) -> Option<Distribution> {
+    let mut distribution = Distribution::default();
+    pace.each(prepared.tracks[rows.clone()].iter().flatten(), |track| {
+        distribution.add(track, settings.blanks, settings.collapse_gold)
+    })
+    .await?;
+    Some(distribution)
+}
+
+async fn rho_curve((prepared, rows, settings): Subject, mut pace: Pace) -> Option<Vec<(Score, Option<f64>)>> {
+    let mut sweep = RankSweep::default();
+    pace.each(&prepared.tracks[rows], |tracks| sweep.add(tracks, &settings)).await?;
+    pace.collect(sweep.spearman()).await
+}
+
+/// The points of `figure` at every step of the threshold.
+pub fn by_threshold(sweep: &[Confusion], figure: impl Fn(Confusion) -> Option<f64>) -> Vec<(f64, f64)> {
+    (0..=RANK_STEPS)
+        .map(RankSweep::threshold)
+        .filter_map(|at| Some((at.value(), figure(sweep[usize::from(at.units())])?)))
+        .collect()
+}
+
+/// Precision at each threshold where recall has moved visibly, with the threshold.
+pub fn precision_by_recall(sweep: &[Confusion]) -> Vec<(f64, f64)> {
+    let mut points: Vec<(f64, f64)> =
+        sweep.iter().rev().filter_map(|counts| counts.recall().zip(counts.precision())).collect();
+    points.dedup_by(|next, kept| (next.0 - kept.0).hypot(next.1 - kept.1) < 0.005);
+    points
+}
+
+fn sweep_chart(distribution: &Distribution) -> Chart {
+    let sweep = distribution.sweep();
+    let series = vec![
+        Series::new("F2", Stroke::Solid, by_threshold(&sweep, |counts| counts.f(2.0))),
+        Series::new("Precision", Stroke::Dashed, by_threshold(&sweep, Confusion::precision)),
+        Series::new("Recall", Stroke::Dotted, by_threshold(&sweep, Confusion::recall)),
+    ];
+    let mark = distribution.best(2.0).map(|(threshold, f2)| (threshold.value(), format!("best F2 {f2:.3}")));
+    Chart { mark, ..Chart::new("Threshold", "Value", series) }
+}
+
+fn histogram_chart(distribution: &Distribution) -> Chart {
+    let bins = distribution.histogram(BINS);
+    let series = |name, stroke, count: fn(&Bin) -> usize| {
+        Series::new(
+            name,
+            stroke,
+            bins.iter().enumerate().map(|(at, bin)| ((at as f64 + 0.5) / BINS as f64, count(bin) as f64)),
+        )
+    };
+    let has_gold = bins.iter().any(|bin| bin.relevant + bin.irrelevant > 0);
+    let mut all = vec![
+        series("Gold", Stroke::Bars, |bin| bin.relevant),
+        series("Not gold", Stroke::HollowBars, |bin| bin.irrelevant),
+        series(if has_gold { "Unlabelled" } else { "Tokens" }, Stroke::Bars, |bin| bin.unlabelled),
+    ];
+    all.retain(|series| series.points.iter().any(|&(_, count)| count > 0.0));
+    let most = all.iter().flat_map(|series| &series.points).fold(10.0, |most, &(_, count)| count.max(most));
+    Chart { counts: true, y_range: (-0.3, most.log10().ceil()), ..Chart::new("Score", "Tokens (log scale)", all) }
+}
+
+#[component]
+pub fn Analysis() -> impl IntoView {
+    let app = app();
+    let (scope, id) = (app.linked(|link| link.scope), app.linked(|link| link.doc.clone()));
+    let subject: Memo<Option<Subject>> = Memo::new(move |_| {
+        let current = app.current.get()?;
+        let one = current.chosen_row(id.read().as_deref()).filter(|_| scope.get() == Scope::Document);
+        let rows = one.map_or(0..current.prepared.tracks.len(), |row| row..row + 1);
+        Some((current.prepared.clone(), rows, Settings { thresholds: Vec::new(), ..current.settings().clone() }))
+    });
+    let has_gold = Memo::new(move |_| {
+        subject
+            .get()
+            .is_some_and(|(prepared, rows, _)| prepared.tracks[rows].iter().flatten().any(|track| track.gold.is_some()))
+    });
+    let ranks = Memo::new(move |_| has_gold.get() && scope.get() == Scope::Set);
+    let counted =
+        job(move || subject.get(), |subject, mut pace| async move { distribution(&subject, &mut pace).await });
+    let rho = job(move || subject.get().filter(|_| ranks.get()), rho_curve);
+    let chart = move |make: fn(&Distribution) -> Chart| Memo::new(move |_| counted.get().map(|counted| make(&counted)));
+    let threshold = Signal::derive(move || app.current.get()?.settings().common_threshold().map(Score::value));
+    let choose =
+        Some(("sets the threshold", Callback::new(move |(_, value)| app.go(|link| set_threshold(link, value)))));
+    let best = Memo::new(move |_| counted.get().and_then(|counted| counted.best(2.0)));
+    let summary = move || {
+        let threshold = best.get().map_or("–".to_owned(), |(threshold, _)| threshold.to_string());
+        vec![
+            ("Best F2", printed(best.get().map(|best| best.1))),
+            ("At threshold", threshold),
+            ("ROC AUC", printed(counted.get().and_then(|counted| counted.roc_auc()))),
+        ]
+    };
+    let with_gold = move || {
+        let curve = |counted: &Distribution| {
+            Chart::new(
+                "Recall",
+                "Precision",
+                vec![Series::new("Precision", Stroke::Solid, precision_by_recall(&counted.sweep()))],
+            )
+        };
+        let recall = Signal::derive(move || {
+            let (current, (_, rows, _)) = app.current.get().zip(subject.get())?;
+            current.evaluation.outcomes.get(rows)?.iter().map(|outcome| outcome.confusion()).sum::<Confusion>().recall()
+        });
+        view! {
+            {plot("Precision, recall and F2", "threshold-sweep", chart(sweep_chart), threshold, choose)}
+            {plot("Precision against recall", "precision-recall", chart(curve), recall, None)}
+        }
+    };
+    let with_ranks = move || {
+        let chart = Memo::new(move |_| {
+            let points: Vec<_> = rho.get()?.iter().filter_map(|&(at, rho)| Some((at.value(), rho?))).collect();
+            let y_range = (if points.iter().any(|&(_, rho)| rho < 0.0) { -1.0 } else { 0.0 }, 1.0);
+            Some(Chart {
+                y_range,
+                ..Chart::new("Threshold", "Spearman's ρ", vec![Series::new("ρ", Stroke::Solid, points)])
+            })
+        });
+        view! {
+            {plot("Ranking against threshold", "rho-sweep", chart, threshold, choose)}
+            {table("ρ by scorer", "scorers", Signal::derive(move || app.with_current(|current| reports::scorer_matrix(&current.evaluation))))}
+        }
+    };
+    let by_label = Memo::new(move |_| ranks.get() && app.with_current(|current| current.evaluation.labels.len() > 1));
+    let labels = Signal::derive(move || {
+        app.with_current(|current| reports::labels(&current.evaluation, current.prepared.info()))
+    });
+    let title = move || match subject.get() {
+        Some((prepared, rows, _)) if scope.get() == Scope::Document && !rows.is_empty() => {
+            format!("Analysis of {}", prepared.document(rows.start).id)
+        }
+        _ => "Analysis of the whole set".to_owned(),
+    };
+    view! {
+        <div class="row heading"><h1>{title}</h1>{keyword("Scope", move || Some(scope.get()), |link, scope| link.scope = scope)}</div>
+        {move || if has_gold.get() { figures("Summary", summary) } else { no_gold("The threshold sweep and the curves") }}
+        <div class="cards">
+            {move || has_gold.get().then(with_gold)}
+            {plot("Scores", "histogram", chart(histogram_chart), threshold, None)}
+            {move || ranks.get().then(with_ranks)}
+            {move || by_label.get().then(|| table("By label", "labels", labels))}
+        </div>
+        <Words subject has_gold />
+    }
+}

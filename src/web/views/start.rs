@@ -1,0 +1,83 @@
+//! Opening files, and the list of what is open.
+
+use leptos::prelude::*;
+
+use crate::scores::Scores;
+use crate::web::browser::grouped;
+use crate::web::link::View;
+use crate::web::parts::fields::{anchor, button, picker};
+use crate::web::picked;
+use crate::web::state::app;
+
+fn describe_set(scores: &Scores, index: usize) -> AnyView {
+    let set = &scores.sets[index];
+    let (documents, tokens) = (
+        scores.scored_by(index).count(),
+        scores.scored_by(index).map(|(.., annotation)| annotation.tokens.len()).sum(),
+    );
+    let gold = match scores.scored_by(index).filter(|(_, document, _)| document.gold.is_some()).count() {
+        0 => "none".to_owned(),
+        labelled if labelled == documents => "on every document".to_owned(),
+        labelled => format!("on {} documents", grouped(labelled)),
+    };
+    let recommended = crate::analysis::settings::Choices::default().settings(set).to_string();
+    let labels = if set.labels.len() == 1 {
+        set.span_label(0).to_owned()
+    } else {
+        format!("{} ({})", set.labels.len(), set.mode)
+    };
+    let size = format!("{} documents, {} tokens", grouped(documents), grouped(tokens));
+    let facts = [("size", size), ("gold", gold), ("labels", labels), ("recommended", recommended)]
+        .map(|(name, value)| (name.to_owned(), value));
+    let fact = |(name, value): (String, String)| view! { <div><dt>{name}</dt><dd>{value}</dd></div> };
+    let name = set.name.clone();
+    view! {
+        <li class="card">
+            <h3>{anchor(set.name.clone(), move |link| (link.view, link.set) = (View::Ranking, Some(name.clone())))}</h3>
+            <dl class="facts">{facts.into_iter().chain(set.provenance.clone()).map(fact).collect_view()}</dl>
+        </li>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn Start() -> impl IntoView {
+    let app = app();
+    let open = move |adding: bool| move |files| picked::open(app, async { Ok(files) }, adding);
+    let wanted = move || app.link.read().file.clone().filter(|_| app.scores.read().is_none());
+    let column = move |at: usize, label: &'static str, usual: &'static str| {
+        let change = move |event| app.loader.columns.update(|columns| columns[at] = event_target_value(&event));
+        view! { <label class="field"><span>{label}</span><input placeholder=usual prop:value=move || app.loader.columns.read()[at].clone() on:input=change /></label> }
+    };
+    let sets = move |scores: crate::web::job::Shared<Scores>| {
+        view! {
+            <div class="row heading">
+                <h2>"Annotation sets"</h2>
+                {picker("Add gold or scores", false, open(true))}
+                {picker("Add a folder", true, open(true))}
+            </div>
+            <ul class="cards sets">{(0..scores.sets.len()).map(|index| describe_set(&scores, index)).collect_view()}</ul>
+        }
+    };
+    view! {
+        <div class="start">
+            <h1>"Find where a topic appears in a pile of documents"</h1>
+            <p class="lead">"Open the scores that "<code>"hare predict"</code>" wrote, to rank the documents and read their highlights. Nothing you open leaves this computer."</p>
+            {move || wanted().map(|name| view! { <div class="message"><p>"This link was made on "<strong><bdi>{name}</bdi></strong>". Open that file to restore the view."</p></div> })}
+            <section class="drop" aria-label="Open">
+                <div class="row">
+                    {picker("Open files", false, open(false))}
+                    {picker("Open a folder", true, open(false))}
+                    {button("Load the demo", "", move || app.loader.open_demo(app))}
+                </div>
+                <p>"Or drop them here. Also read: JSON Lines, brat, Knowtator, CoNLL, WebAnno, PubTator, Label Studio, Hugging Face output, CSV, and the original HARE's files."</p>
+                <p>"The demo is 60 fictional physical-therapy notes, model-written and model-labelled."</p>
+                <details>
+                    <summary>"Columns of a table"</summary>
+                    <div class="row">{column(0, "Id column", "id")}{column(1, "Text column", "text")}</div>
+                </details>
+            </section>
+            {move || app.scores.get().map(sets)}
+        </div>
+    }
+}
