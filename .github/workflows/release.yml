@@ -1,0 +1,92 @@
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  page:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - name: Build the page
+        run: |
+          rustup update stable && rustup default stable
+          . scripts/toolchain.sh
+          trunk build --release --locked
+      - uses: actions/upload-artifact@v4
+        with:
+          name: page
+          path: dist
+          if-no-files-found: error
+
+  binary:
+    needs: page
+    strategy:
+      matrix:
+        include:
+          # An older Ubuntu, so that the binary runs with an older glibc.
+          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: macos-15-intel, target: x86_64-apple-darwin }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc }
+    runs-on: ${{ matrix.os }}
+    env:
+      TARGET: ${{ matrix.target }}
+    steps:
+      - uses: actions/checkout@v4
+      # The build script embeds dist/.
+      - uses: actions/download-artifact@v4
+        with:
+          name: page
+          path: dist
+      - name: Build
+        run: |
+          rustup update stable --no-self-update && rustup default stable
+          cargo build --release --locked --target "$TARGET"
+      - name: Check that the binary runs and holds the page
+        run: |
+          "target/$TARGET/release/hare" export assets/demo.json.gz -o report.html
+      - name: Pack
+        run: |
+          name="hare-$GITHUB_REF_NAME-$TARGET"
+          mkdir "$name" archives
+          cp LICENSE README.md "$name"
+          if [ "$RUNNER_OS" = Windows ]; then
+            cp "target/$TARGET/release/hare.exe" "$name"
+            7z a "archives/$name.zip" "$name"
+          else
+            cp "target/$TARGET/release/hare" "$name"
+            tar -czf "archives/$name.tar.gz" "$name"
+          fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: hare-${{ matrix.target }}
+          path: archives
+          if-no-files-found: error
+
+  publish:
+    needs: binary
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: hare-*
+          merge-multiple: true
+      - name: Publish
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          sha256sum hare-* >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes hare-* SHA256SUMS
