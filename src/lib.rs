@@ -13,6 +13,8 @@ mod cli;
 mod corpus;
 #[allow(dead_code)]
 mod formats;
+#[allow(dead_code)]
+mod kd;
 #[cfg(not(target_arch = "wasm32"))]
 mod model;
 #[allow(dead_code)]

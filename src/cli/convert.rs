@@ -34,7 +34,7 @@ pub struct Args {
     /// A file, or a folder for brat and text; - is standard output
     #[arg(short, long)]
     output: PathBuf,
-    /// Which spans to write [default: predicted where the input has scores]
+    /// Which spans to write [default: predicted for a file of scores; gold for a corpus or standard input]
     #[arg(long, ignore_case = true)]
     spans: Option<Spans>,
     /// The annotation set [default: the first]

@@ -8,6 +8,8 @@ mod eval;
 mod export;
 mod inputs;
 mod journal;
+mod kd;
+mod kd_score;
 mod merge;
 mod output;
 mod page;
@@ -58,8 +60,9 @@ enum Command {
     Merge(merge::Args),
     View(view::Args),
     Export(export::Args),
-    /// Open the viewer on the demo: fictional notes, model-written and model-labelled
-    Demo(view::ServerArgs),
+    Demo(view::DemoArgs),
+    #[command(subcommand)]
+    Kd(kd::Command),
     Encode(encode::Args),
     Cache(cache::Args),
     /// Print a completion script for a shell
@@ -82,7 +85,8 @@ fn run(command: Command) -> Result<()> {
         Command::Merge(args) => merge::run(&args),
         Command::View(args) => view::run(&args),
         Command::Export(args) => export::run(&args),
-        Command::Demo(args) => view::serve(page::DEMO.to_vec(), &args),
+        Command::Demo(args) => view::demo(&args),
+        Command::Kd(command) => kd::run(&command),
         Command::Encode(args) => encode::run(&args),
         Command::Cache(args) => cache::run(&args),
         Command::Completions { shell } => {

@@ -139,7 +139,7 @@ pub struct Variant {
 }
 
 /// A local path is stored whole, so that the model works from any folder.
-fn lasting(source: &str) -> String {
+pub fn lasting(source: &str) -> String {
     Path::new(source).canonicalize().map_or_else(|_| source.to_owned(), |path| path.display().to_string())
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, ensure};
 use tiny_http::{Header, Method, Request, Response, Server};
 
-use super::output::print;
+use super::output::{print, write_file};
 use super::selection::{ScoresArgs, no_scores};
 use super::{page, progress};
 use crate::scores::collection::Collection;
@@ -21,8 +21,18 @@ pub struct Args {
     input: ScoresArgs,
 }
 
+/// Open the viewer on the demo: fictional notes, model-written and model-labelled
 #[derive(clap::Args)]
-pub struct ServerArgs {
+pub struct DemoArgs {
+    /// Write the demo's scores file instead
+    #[arg(short, long, value_name = "SCORES")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    server: ServerArgs,
+}
+
+#[derive(clap::Args)]
+struct ServerArgs {
     /// [default: any free one]
     #[arg(long)]
     port: Option<u16>,
@@ -47,7 +57,16 @@ pub fn run(args: &Args) -> Result<()> {
     serve(data, &args.server)
 }
 
-pub fn serve(data: Vec<u8>, args: &ServerArgs) -> Result<()> {
+pub fn demo(args: &DemoArgs) -> Result<()> {
+    match &args.output {
+        Some(path) => {
+            write_file(path, |out| Ok(std::io::copy(&mut flate2::read::GzDecoder::new(page::DEMO), out).map(drop)?))
+        }
+        None => serve(page::DEMO.to_vec(), &args.server),
+    }
+}
+
+fn serve(data: Vec<u8>, args: &ServerArgs) -> Result<()> {
     let files = page::site(Some(data))?;
     let port = args.port.unwrap_or(0);
     let server = Server::http(("127.0.0.1", port)).map_err(|error| anyhow!("cannot listen on port {port}: {error}"))?;

@@ -36,7 +36,10 @@ pub fn is_recognised(head: &str) -> bool {
     let width = rows.last().map_or(0, |_| columns(rows[rows.len() / 2]).len());
     let tagged = rows.iter().filter(|row| has_tag(row) && columns(row).len() == width).count();
     // Nearly all, so that a bad tag is reported by line. Prose, even with a lone "I", is uneven.
-    head.starts_with(DOCUMENT_START) || (tagged > 0 && tagged * 4 >= rows.len() * 3 && (rows.len() > 1 || width == 2))
+    // A list of assist levels, "Eating I", has no O and no label.
+    let is_telling = |column: &str| column == "O" || (column.contains('-') && Tag::parse(column).is_some());
+    let tells = rows.iter().any(|row| columns(row).into_iter().skip(1).any(is_telling));
+    head.starts_with(DOCUMENT_START) || (tells && tagged * 4 >= rows.len() * 3 && (rows.len() > 1 || width == 2))
 }
 
 struct Row<'a> {
@@ -69,6 +72,9 @@ pub fn read(text: Text, reading: &Reading) -> Result<Stream, ReadError> {
     };
     let word = usize::from(sentences.iter().all(|(_, rows)| counts_tokens(rows)));
     let from_end = tag_column(&rows().take(2000).collect::<Vec<_>>(), word);
+    if from_end > 0 {
+        reading.notices.add("files whose tags were taken from a column before the last", &file.path);
+    }
     let by_sentence = sentences.iter().all(|(start, _)| start.is_none());
 
     let mut documents: Vec<(usize, Joiner, RawGold)> = Vec::new();

@@ -21,7 +21,7 @@ pub fn format(text: &Text, reading: &Reading) -> Option<Format> {
         () if named(&[".conll", ".iob", ".iob2", ".bio"]) => Format::Conll,
         () if !named(&[".csv"]) && conll::is_recognised(head) => Format::Conll,
         () if named(&[".txt"]) && reading.text_column.is_none() => Format::Text,
-        () if named(&[".csv", ".tsv", ".txt"]) || super::table::is_recognised(head, reading) => Format::Csv,
+        () if named(&[".csv", ".tsv", ".txt"]) || super::table::is_recognised(text, reading) => Format::Csv,
         () => return None,
     })
 }

@@ -198,8 +198,15 @@ pub fn transitions(file: &File, notices: &Notices) -> Result<Transitions, ReadEr
             }
         }
     }
-    let rows: [[f64; 2]; 2] = rows.try_into().map_err(|_| file.whole().error("expected two rows of two numbers"))?;
-    if rows.iter().any(|[a, b]| (a + b - 1.0).abs() > 1e-3) {
+    let mut rows: [[f64; 2]; 2] =
+        rows.try_into().map_err(|_| file.whole().error("expected two rows of two numbers"))?;
+    let sums_to_one = |rows: [[f64; 2]; 2]| rows.iter().all(|[a, b]| (a + b - 1.0).abs() < 1e-3);
+    let turned = [0, 1].map(|column| rows.map(|row| row[column]));
+    // Segments are entered as often as they are left, so counts normalised by column are the transpose.
+    if !sums_to_one(rows) && sums_to_one(turned) {
+        notices.add("transition matrices normalised by column, and so transposed", &file.path);
+        rows = turned;
+    } else if !sums_to_one(rows) {
         notices.add("transition matrices whose rows were scaled to sum to 1", &file.path);
     }
     rows.try_into().map_err(|cause: String| file.whole().error(cause))

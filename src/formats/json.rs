@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::error::{ReadError, quoted};
 use super::file::{File, LineIndex, Text};
+use super::notices::Notices;
 use super::predictions::{self, Predicted};
 use super::{Format, Reading, Stream, jsonl, label_studio};
 use crate::corpus::Document;
@@ -77,7 +78,7 @@ fn explain(error: &serde_json::Error, json: &str, file: &File, first_line: usize
     })
 }
 
-fn values(text: Text) -> Result<Values, ReadError> {
+fn values(text: Text, notices: &Notices) -> Result<Values, ReadError> {
     let file = text.file.clone();
     let first = text.head.trim_start().split(['\n', '\r']).next().unwrap_or("").trim_end();
     let ends_early = serde_json::from_str::<&RawValue>(first).is_err_and(|error| error.is_eof());
@@ -98,13 +99,13 @@ fn values(text: Text) -> Result<Values, ReadError> {
             if is_list { parse(top, &file, index.of(top))? } else { vec![parse(top, &file, 1)?] };
         for item in items {
             let line = index.of(item.get());
-            values.push(Ok((line, parse(item.get(), &file, line)?)));
+            values.push((line, parse(item.get(), &file, line)?));
         }
     }
     if values.is_empty() {
         return Err(file.whole().error("the file is empty: it holds no records"));
     }
-    Ok(Box::new(values.into_iter()))
+    Ok(Box::new(label_studio::without_repeats(values, &file.path, notices).into_iter().map(Ok)))
 }
 
 pub fn read(text: Text, format: Format, reading: &Reading) -> Result<Stream, ReadError> {
@@ -114,7 +115,7 @@ pub fn read(text: Text, format: Format, reading: &Reading) -> Result<Stream, Rea
     // A model's labels are known only once every record is read, so such files do not stream.
     let gathers = from_model || !text.head.trim_start().starts_with('{') || (has_key("predictions") && has_key("data"));
     let own_file = file.clone();
-    let entries = values(text)?.zip(1..).map(move |(value, position)| {
+    let entries = values(text, &reading.notices)?.zip(1..).map(move |(value, position)| {
         let (line, value) = value?;
         let origin = Origin { file: &own_file, line, position };
         let entry = match value {

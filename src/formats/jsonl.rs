@@ -6,12 +6,13 @@ use super::error::{ReadError, quoted};
 use super::json::{Entry, Object, Origin, list, offset, scalar, take};
 use super::notices::Notices;
 use super::spans::{RawGold, RawRelation, RawSpan, Unit, exported};
+use super::table::{ID_NAMES, plain};
 use super::{Reading, predictions, tagged};
 use crate::corpus::gold::Gold;
 use crate::corpus::offsets::{CharRange, TextIndex};
 use crate::corpus::{Document, tokens};
 
-const SPAN_KEYS: [&str; 4] = ["label", "labels", "entities", "spans"];
+const SPAN_KEYS: [&str; 6] = ["label", "labels", "entities", "spans", "ents", "annotations"];
 const MODEL_KEYS: [&str; 5] = ["entities", "predictions", "output", "ner", "spans"];
 
 pub fn entry(record: Value, from_model: bool, origin: Origin, reading: &Reading) -> Result<Entry, ReadError> {
@@ -36,7 +37,7 @@ pub fn entry(record: Value, from_model: bool, origin: Origin, reading: &Reading)
         (None, _) => return Err(fail(missing_text(&record))),
     };
     let mut predictions = Vec::new();
-    if from_model && let Some(entities) = take_list(&mut record, &MODEL_KEYS, predictions::is_entity) {
+    if from_model && let Some(entities) = take_list(&mut record, &MODEL_KEYS, predictions::is_scored) {
         predictions
             .push((origin.file.title().to_owned(), predictions::hugging_face(entities, &document.text).map_err(fail)?));
     }
@@ -44,13 +45,19 @@ pub fn entry(record: Value, from_model: bool, origin: Origin, reading: &Reading)
         if spans.first().is_some_and(predictions::is_entity) {
             return Err(fail("the record holds a model's output; read the file with --from hugging-face".to_owned()));
         }
-        let raw = raw.get_or_insert_with(RawGold::default);
+        let (raw, place) = (raw.get_or_insert_with(RawGold::default), origin.file.line(origin.line));
+        if spans.first().is_some_and(predictions::is_scored) {
+            reading.notices.add("records with scored spans read as gold; for scores, pass --from hugging-face", place);
+        }
         for span in spans {
+            if span["answer"] == "reject" || span["answer"] == "ignore" {
+                reading.notices.add("rejected spans left out", place);
+                continue;
+            }
             raw.spans.push(raw_span(span, raw.spans.len(), origin.line).map_err(fail)?);
         }
     }
-    if let Some(links) = take_list(&mut record, &["relations"], Value::is_object) {
-        let raw = raw.get_or_insert_with(RawGold::default);
+    if let Some((links, raw)) = take_list(&mut record, &["relations"], Value::is_object).zip(raw.as_mut()) {
         raw.relations = links.iter().map(|link| raw_relation(link, &raw.spans, origin.line)).collect();
     }
     let answer = take_answer(&mut record);
@@ -88,6 +95,7 @@ const WRAP_OUTPUT: &str = "A pipeline's output needs its text beside it: {\"text
 fn missing_text(record: &Object) -> String {
     match record.keys().map(|key| quoted(key)).take(12).collect::<Vec<_>>().join(", ") {
         _ if record.contains_key("word") => format!("the record has no \"text\". {WRAP_OUTPUT}"),
+        _ if record.get("text").is_some_and(Value::is_null) => "the record's \"text\" is null".to_owned(),
         keys => {
             format!("the record has no \"text\"; if it is under another key ({keys}), name that with --text-column")
         }
@@ -95,7 +103,9 @@ fn missing_text(record: &Object) -> String {
 }
 
 pub fn take_id(record: &mut Object, reading: &Reading) -> Result<Option<String>, String> {
-    match (take(record, &[reading.id_column.as_deref().unwrap_or("id")]), &reading.id_column) {
+    let usual = || ID_NAMES.iter().find_map(|name| record.keys().find(|key| plain(key) == *name)).cloned();
+    let key = reading.id_column.clone().or_else(usual).unwrap_or_default();
+    match (take(record, &[&key]), &reading.id_column) {
         (Some(id), _) => {
             Ok(Some(scalar(&id).ok_or("the id must be a string or a number")?).filter(|id| !id.is_empty()))
         }

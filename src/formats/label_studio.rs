@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Reading;
-use super::error::ReadError;
+use super::error::{Place, ReadError};
 use super::json::{Entry, Object, Origin, offset, scalar, take};
 use super::jsonl::{keep_metadata, take_id};
 use super::notices::Notices;
@@ -20,6 +20,29 @@ const BOOKKEEPING: [&str; 5] = ["annotator", "annotation_id", "created_at", "upd
 pub fn is_task(record: &Object) -> bool {
     let is_full = record.get("data").is_some_and(Value::is_object) && !record.contains_key("text");
     is_full || record.contains_key("annotation_id") || record.values().any(is_region_list)
+}
+
+/// A minimal export repeats a task once per annotation. Keeps the latest of each.
+pub fn without_repeats(values: Vec<(usize, Value)>, file: &str, notices: &Notices) -> Vec<(usize, Value)> {
+    let task = |value: &Value| value.get("annotation_id").and(scalar(&value["id"]));
+    let mut latest = std::collections::HashMap::new();
+    for (at, (_, value)) in values.iter().enumerate() {
+        let stamp = (scalar(&value["updated_at"]), at);
+        task(value).into_iter().for_each(|id| {
+            _ = latest
+                .entry(id)
+                .and_modify(|known: &mut (_, _)| *known = known.clone().max(stamp.clone()))
+                .or_insert(stamp.clone())
+        });
+    }
+    let is_latest = |(at, (line, value)): &(usize, (usize, Value))| {
+        let stays = task(value).is_none_or(|id| latest[&id].1 == *at);
+        if !stays {
+            notices.add("earlier annotations of a task, where the latest was taken", Place { file, line: Some(*line) });
+        }
+        stays
+    };
+    values.into_iter().enumerate().filter(is_latest).map(|(_, value)| value).collect()
 }
 
 fn is_region_list(value: &Value) -> bool {
@@ -47,7 +70,14 @@ pub fn entry(mut task: Object, origin: Origin, reading: &Reading) -> Result<Entr
     } else {
         minimal(&mut data, origin.line)
     };
-    let check = |(raw, _): (RawGold, _)| raw.check(&document.text, &UNITS, &origin.file.path, &reading.notices);
+    let check = |(raw, _): (RawGold, _)| {
+        if raw.spans.iter().any(|span| span.quote.is_none()) && document.text.contains(|c: char| c.len_utf16() == 2) {
+            reading
+                .notices
+                .add("tasks with emoji and no quoted text, whose offsets were taken as UTF-16", &document.id);
+        }
+        raw.check(&document.text, &UNITS, &origin.file.path, &reading.notices)
+    };
     document.gold = raw.transpose().map_err(fail)?.map(check).transpose()?;
     let mut predictions = Vec::new();
     for prediction in items(&task["predictions"]).iter().filter(|prediction| prediction.is_object()) {
@@ -83,9 +113,19 @@ fn take_text(data: &mut Object, task: &Value, reading: &Reading) -> Result<Strin
             .collect(),
     };
     match take(data, &keys) {
+        Some(Value::String(text)) if is_address(&text) => {
+            Err(format!("the task holds the address {text:?} in place of its text"))
+        }
         Some(Value::String(text)) => Ok(text),
+        _ if strings.is_empty() => Err("the task has no text".to_owned()),
         _ => Err(format!("the task has no \"text\"; name one of {strings:?} with --text-column")),
     }
+}
+
+fn is_address(text: &str) -> bool {
+    (text.starts_with("/data/") || text.contains("://"))
+        && text.ends_with(".txt")
+        && !text.contains(char::is_whitespace)
 }
 
 /// The ground truth, else the latest annotation that was not cancelled.
@@ -116,6 +156,11 @@ fn region(value: &Value, id: Option<String>, line: usize) -> Result<Vec<RawSpan>
 /// The spans and relations of a result list, and each span's score.
 fn results<'a>(list: &'a Value, origin: Origin, notices: &Notices) -> Result<(RawGold, Vec<&'a Value>), String> {
     let (mut raw, mut scores, line) = (RawGold::default(), Vec::new(), origin.line);
+    let mut fields =
+        items(list).iter().filter(|result| result["value"]["start"].is_number()).map(|result| &result["to_name"]);
+    if let Some((first, other)) = fields.next().and_then(|first| Some((first, fields.find(|other| *other != first)?))) {
+        return Err(format!("the task has spans on two texts, {first} and {other}; a document has one"));
+    }
     for result in items(list) {
         let value = &result["value"];
         if result["type"] == "relation" {

@@ -26,8 +26,12 @@ pub struct Predicted {
     pub score: Score,
 }
 
+pub fn is_scored(item: &Value) -> bool {
+    item.get("score").is_some()
+}
+
 pub fn is_entity(item: &Value) -> bool {
-    item.get("score").is_some() && (item.get("entity_group").is_some() || item.get("entity").is_some())
+    is_scored(item) && (item.get("entity_group").is_some() || item.get("entity").is_some())
 }
 
 /// Reads a score that may be written as a string, as NumPy's numbers often are.
@@ -39,8 +43,14 @@ pub fn score(value: &Value) -> Result<Score, String> {
 pub fn hugging_face(entities: Vec<Value>, text: &str) -> Result<Vec<Predicted>, String> {
     let (index, mut predicted) = (TextIndex::new(text), Vec::new());
     for entity in entities {
-        let name =
-            entity.get("entity_group").or(entity.get("entity")).and_then(scalar).ok_or("an entity has no label")?;
+        let name = ["entity_group", "entity", "label"].iter().find_map(|key| scalar(entity.get(key)?));
+        let name = name.ok_or("an entity has no label")?;
+        if name == "LABEL_0" {
+            return Err("the model's labels have no names, so LABEL_0 may mean no entity; set id2label in its config"
+                .to_owned());
+        } else if entity["start"].is_null() {
+            return Err("an entity has no offsets; run the pipeline with a fast tokenizer".to_owned());
+        }
         let range = CharRange::new(offset(entity.get("start"))?, offset(entity.get("end"))?);
         if range.end < range.start || range.end > index.len() {
             return Err(format!("the entity at {range} is outside the text's {} characters", index.len()));

@@ -33,13 +33,15 @@ pub struct TextFile {
 pub fn text_of(name: &str) -> Option<String> {
     let file = File::in_memory(name, []);
     let (stem, format) = STANDOFF.iter().find_map(|&(suffix, format)| Some((file.stem(suffix)?, format)))?;
-    match format {
-        Format::HareStandoff => {
-            let (above, below) = format!("/{stem}").rsplit_once("/csv/").map(|(a, b)| (a.to_owned(), b.to_owned()))?;
-            Some(format!("{above}/txt/{below}.txt")[1..].to_owned())
-        }
-        _ => Some(format!("{}.txt", stem.strip_suffix(".txt").unwrap_or(stem))),
-    }
+    let text = format!("/{}.txt", stem.strip_suffix(".txt").unwrap_or(stem));
+    let moved = |from: &str, to: &str| text.rsplit_once(from).map(|(above, below)| format!("{above}{to}{below}"));
+    let text = match format {
+        Format::HareStandoff => moved("/csv/", "/txt/")?,
+        // eHOST keeps texts in `corpus` and annotations in `saved`.
+        Format::Knowtator => moved("/saved/", "/corpus/").unwrap_or(text),
+        _ => text,
+    };
+    Some(text[1..].to_owned())
 }
 
 /// `folder` is the path of the folder that holds `files`, if they were not named one by one.
@@ -123,7 +125,7 @@ impl Source {
         let Self::File(file) = self else { return false };
         file.read().is_ok_and(|text| match reading.format.or_else(|| detect::format(&text, reading)) {
             Some(Format::Jsonl) => json::is_pipeline_output(&text.head),
-            format => matches!(format, Some(Format::Scores | Format::HuggingFace)),
+            format => matches!(format, Some(Format::Scores | Format::HuggingFace | Format::HareTsv)),
         })
     }
 

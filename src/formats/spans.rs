@@ -111,7 +111,7 @@ impl RawSpan {
 /// Each span's ranges, in the first of `units` that suits them all. Where none does, the error is that
 /// of the unit that got furthest. Units after the first are tried only if quotes can confirm them.
 pub fn locate_all(spans: &[RawSpan], text: &str, units: &[Unit], file: &str) -> Result<Vec<Vec<CharRange>>, ReadError> {
-    let text = TextIndex::new(text);
+    let (has_crlf, text) = (text.contains("\r\n"), TextIndex::new(text));
     let tried = if spans.iter().any(|span| span.quote.is_some()) { units.len() } else { 1 };
     let mut furthest: Option<(usize, String)> = None;
     for &unit in units.iter().take(tried) {
@@ -124,7 +124,8 @@ pub fn locate_all(spans: &[RawSpan], text: &str, units: &[Unit], file: &str) -> 
         }
     }
     let (index, cause) = furthest.unwrap_or_default();
-    Err(Place { file, line: spans.get(index).map(|span| span.line) }.error(cause))
+    let hint = if has_crlf { " Its lines end in CRLF, which counts as two characters." } else { "" };
+    Err(Place { file, line: spans.get(index).map(|span| span.line) }.error(format!("{cause}{hint}")))
 }
 
 impl RawGold {

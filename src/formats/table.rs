@@ -5,18 +5,21 @@ use std::io::Read;
 use csv::{ReaderBuilder, StringRecord};
 
 use super::error::{ReadError, quoted};
-use super::file::{MAX_LINE_BYTES, NOT_UTF8, Text, io_cause};
+use super::file::{File, MAX_LINE_BYTES, NOT_UTF8, Text, io_cause};
 use super::{Reading, Stream};
 use crate::corpus::Document;
 
 /// Column names in order of preference, lower-cased and without spaces or punctuation.
 const TEXT_NAMES: [&str; 8] = ["text", "notetext", "reporttext", "documenttext", "content", "body", "abstract", "note"];
-const ID_NAMES: [&str; 7] = ["id", "documentid", "docid", "noteid", "reportid", "pmid", "filename"];
+pub const ID_NAMES: [&str; 7] = ["id", "documentid", "docid", "noteid", "reportid", "pmid", "filename"];
 /// Appended as a last row. The parser accepts a quote that never closes, and this shows that it did.
 const END_MARK: &str = "\u{1}end\u{1}";
 
+pub fn plain(name: &str) -> String {
+    name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+}
+
 fn column(header: &StringRecord, chosen: Option<&str>, usual: &[&str]) -> Option<usize> {
-    let plain = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let find = |wanted: &str| header.iter().position(|name| plain(name) == plain(wanted));
     match chosen {
         Some(chosen) => header.iter().position(|name| name == chosen).or_else(|| find(chosen)),
@@ -24,42 +27,60 @@ fn column(header: &StringRecord, chosen: Option<&str>, usual: &[&str]) -> Option
     }
 }
 
-fn reader<R: Read>(bytes: R, delimiter: u8) -> csv::Reader<R> {
-    ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(bytes)
+fn reader<R: Read>(bytes: R, delimiter: u8, head: &str) -> csv::Reader<R> {
+    let quoting = delimiter != b'\t' || !quotes_are_text(head);
+    ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).quoting(quoting).from_reader(bytes)
+}
+
+/// Databases write TSV with no quoting at all, where a text may well start with a quote. A quoted field
+/// ends at a tab or a line end, so any other ending shows that quotes are just text.
+fn quotes_are_text(head: &str) -> bool {
+    let opened = head.match_indices('"').filter(|&(at, _)| at == 0 || head[..at].ends_with(['\t', '\n', '\r']));
+    let mut reached = 0;
+    opened.map(|(at, _)| at + 1).any(|start| {
+        if start <= reached {
+            return false;
+        }
+        reached = start;
+        while let Some(quote) = head[reached..].find('"') {
+            reached += quote + 1;
+            if !head[reached..].starts_with('"') {
+                return head[reached..].starts_with(|next| !matches!(next, '\t' | '\n' | '\r'));
+            }
+            reached += 1;
+        }
+        false
+    })
 }
 
 /// The delimiter, and how many rows of title come before the header that names a text column.
-fn find_header(head: &str, reading: &Reading) -> Option<(u8, usize)> {
-    let found = b"|;\t,".iter().flat_map(|&delimiter| {
-        let rows = reader(head.as_bytes(), delimiter).into_records().take(20).flatten().enumerate();
+fn find_header(head: &str, file: &File, reading: &Reading) -> Option<(u8, usize)> {
+    // The last wins a tie, as with a single column.
+    let delimiters = if file.stem(".tsv").is_some() { b"|;,\t" } else { b"|;\t," };
+    let found = delimiters.iter().flat_map(|&delimiter| {
+        let rows = reader(head.as_bytes(), delimiter, head).into_records().take(20).flatten().enumerate();
         let headers = rows.filter(|(_, row)| column(row, reading.text_column.as_deref(), &TEXT_NAMES).is_some());
         headers.take(1).map(move |(skipped, row)| (row.len(), delimiter, skipped))
     });
     found.max_by_key(|&(width, ..)| width).map(|(_, delimiter, skipped)| (delimiter, skipped))
 }
 
-pub fn is_recognised(head: &str, reading: &Reading) -> bool {
-    find_header(head, reading).is_some()
+pub fn is_recognised(text: &Text, reading: &Reading) -> bool {
+    find_header(&text.head, &text.file, reading).is_some()
 }
 
 pub fn read(text: Text, reading: &Reading) -> Result<Stream, ReadError> {
     let (file, reading) = (text.file, reading.clone());
-    let Some((mut delimiter, skipped)) = find_header(&text.head, &reading) else {
+    let Some((delimiter, skipped)) = find_header(&text.head, &file, &reading) else {
         let (wanted, first) =
             (reading.text_column.as_deref().unwrap_or("text"), text.head.trim_start().lines().next().unwrap_or(""));
         return Err(file
             .line(1)
             .error(format!("no column is named {wanted:?} in {}; name it with --text-column", quoted(first))));
     };
-    if file.stem(".tsv").is_some()
-        && !text.head.contains('\t')
-        && reader(text.head.as_bytes(), delimiter).records().flatten().nth(skipped).is_some_and(|row| row.len() == 1)
-    {
-        delimiter = b'\t';
-    }
     let bytes = text.bytes.chain(std::io::Cursor::new(format!("\n{END_MARK}")));
     let own_file = file.clone();
-    let mut rows = reader(bytes, delimiter).into_records().skip(skipped).map(move |row| {
+    let mut rows = reader(bytes, delimiter, &text.head).into_records().skip(skipped).map(move |row| {
         let line = |position: Option<&csv::Position>| position.map_or(1, |position| position.line() as usize);
         row.map(|row| (line(row.position()), row)).map_err(|error| match error.kind() {
             csv::ErrorKind::Io(error) => own_file.whole().error(io_cause(error)),
@@ -93,6 +114,9 @@ pub fn read(text: Text, reading: &Reading) -> Result<Stream, ReadError> {
                 row.len(),
                 header.len()
             ));
+        }
+        if row.iter().any(|cell| cell.starts_with("[{") && cell.contains("\"start\"")) {
+            reading.notices.add("rows whose spans were kept as metadata; for gold, export JSON", file.line(line));
         }
         let id = id_column.and_then(|at| row.get(at)).map(str::trim).filter(|id| !id.is_empty());
         let mut document =

@@ -103,7 +103,9 @@ pub fn row(
     };
     let Some(tags) = tags else { return Ok((document, None)) };
     let tags = list(tags, "tags")?;
-    if tags.len() != words.len() {
+    if !tags.is_empty() && tags.iter().all(|tag| *tag == -1) {
+        return Ok((document, None));
+    } else if tags.len() != words.len() {
         return Err(format!("there are {} tags for {} tokens", tags.len(), words.len()));
     }
     let tags = tags.iter().zip(&words).filter(|(_, word)| !word.is_empty()).map(|(tag, _)| {

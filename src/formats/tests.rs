@@ -253,6 +253,31 @@ fn predictions_tsv_as_people_save_it() {
 }
 
 #[test]
+fn lookalikes_are_not_misread() {
+    let unquoted = read_one("a.tsv", "id\ttext\na\t\"I fell\" she said\nb\t\"Cannot\nc\t4\" step\n");
+    let texts: Vec<&str> = unquoted.documents.iter().map(|scored| scored.document.text.as_str()).collect();
+    assert_eq!(texts, ["\"I fell\" she said", "\"Cannot", "4\" step"]);
+    check(&[("a.txt", "Eating I\nBathing S\n")], &["a unlabelled"]);
+    check(
+        &[(
+            "a.jsonl",
+            r#"{"Note ID":"n","text":"ab","ents":[{"start":0,"end":1,"label":"X"},{"start":1,"end":2,"label":"X","answer":"reject"}]}"#,
+        )],
+        &["n: a=X"],
+    );
+    check(&[("a.jsonl", r#"{"tokens":["a"],"ner_tags":[-1]}"#)], &["a-1 unlabelled"]);
+    let twice = r#"[{"id":1,"text":"x","annotation_id":2,"updated_at":"2"},{"id":1,"text":"x","annotation_id":1,"updated_at":"1","label":[{"start":0,"end":1,"labels":["A"]}]}]"#;
+    check(&[("a.json", twice)], &["1: "]);
+    check(&[("corpus/a.txt", "x"), ("saved/a.txt.knowtator.xml", "<annotations/>")], &["corpus/a: "]);
+    refused(
+        &[("a.jsonl", r#"{"text":"x","entities":[{"entity":"LABEL_0","score":1,"start":0,"end":1}]}"#)],
+        "id2label",
+    );
+    let by_column = hare_tsv::transitions(&File::in_memory("t.txt", *b"0.75 0.5\n0.25 0.5"), &Notices::default());
+    assert_eq!(by_column.unwrap().0, [[0.75, 0.25], [0.5, 0.5]]);
+}
+
+#[test]
 fn scores_files_say_what_is_wrong() {
     let easy = |scores: &str| {
         format!(

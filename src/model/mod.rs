@@ -7,6 +7,7 @@ pub mod explain;
 pub mod features;
 pub mod folds;
 pub mod input;
+pub mod kd;
 pub mod nn;
 pub mod outputs;
 pub mod paper;

@@ -13,6 +13,7 @@ use crate::corpus::tokens::Breaks;
 pub const RELEVANT: &str = "relevant";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct SetInfo {
     pub name: String,
     #[serde(default)]
@@ -67,6 +68,7 @@ impl SetInfo {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Label {
     pub name: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -88,7 +90,7 @@ impl Label {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Recommended {
     pub threshold: Score,
     pub blanks: usize,

@@ -66,6 +66,7 @@ pub fn document_line(scored: &ScoredDocument, sets: &[SetInfo], first: bool) -> 
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct StoredDocument<'a> {
     id: Id<'a>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -86,6 +87,7 @@ enum Id<'a> {
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct StoredGold {
     spans: Vec<StoredSpan>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -104,7 +106,7 @@ enum StoredSpan {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 struct StoredAnnotation<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     tokens: Option<Cow<'a, str>>,
@@ -119,6 +121,7 @@ struct StoredAnnotation<'a> {
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct StoredLabel<'a> {
     scores: StoredColumn<'a>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
