@@ -11,6 +11,7 @@ hare="${CARGO_TARGET_DIR:-$PWD/target}/release/hare"
 
 has() { command -v "$1" >/dev/null; }
 installing() { echo "Installing $1 in $2" >&2; }
+conda=$(command -v micromamba mamba conda | head -n 1 || true)
 has_wasm_target() { [ -d "$(rustc --print target-libdir --target $wasm 2>/dev/null)" ]; }
 
 if ! has_wasm_target && has rustup; then
@@ -18,7 +19,6 @@ if ! has_wasm_target && has rustup; then
   rustup target add $wasm || true
 fi
 if ! has_wasm_target; then
-  conda=$(command -v micromamba mamba conda | head -n 1 || true)
   if [ -n "$conda" ]; then
     installing "Rust 1.96 with its wasm target, trunk and binaryen, from conda-forge" "$tools/toolchain"
     "$conda" create --yes --quiet --prefix "$tools/toolchain" --channel conda-forge rust=1.96.0 "rust-std-$wasm=1.96.0" trunk binaryen
@@ -29,9 +29,13 @@ if ! has_wasm_target; then
   hash -r
   has_wasm_target || { echo "Rust has no $wasm target. Add it, or install micromamba, and run this again." >&2; exit 1; }
 fi
-if ! has trunk; then
+if ! has trunk && [ -n "$conda" ]; then
+  installing "trunk and binaryen, from conda-forge" "$tools/toolchain"
+  "$conda" create --yes --quiet --prefix "$tools/toolchain" --channel conda-forge trunk binaryen
+elif ! has trunk; then
   installing trunk "$tools/bindgen"
-  cargo install trunk --locked --root "$tools/bindgen"
+  # Later versions need a newer Rust than HARE does.
+  cargo install trunk --version '^0.21' --locked --root "$tools/bindgen"
 fi
 # The glue generator must be the very version of the crate.
 bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/.*"\(.*\)"/\1/p;}' Cargo.lock)

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::output::write_bytes;
+use super::output::{write_bytes, write_verbatim};
 use super::selection::{ScoresArgs, no_scores};
 use super::{page, progress};
 use crate::scores::anonymous;
@@ -54,6 +54,6 @@ pub fn run(args: &Args) -> Result<()> {
         // The folder may hold other things, such as a CNAME, so files are replaced one by one.
         (_, folder) => page::site(data)?
             .iter()
-            .try_for_each(|(name, content)| write_bytes(&folder.clone().unwrap_or_default().join(name), content)),
+            .try_for_each(|(name, content)| write_verbatim(&folder.clone().unwrap_or_default().join(name), content)),
     }
 }

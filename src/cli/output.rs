@@ -54,10 +54,19 @@ fn temporary(
 
 /// `-` is standard output, and a name that ends in `.gz` is compressed.
 pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    write_as(path, has_extension(path, "gz"), write)
+}
+
+/// For content that is already what its name says.
+pub fn write_verbatim(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_as(path, false, |out| Ok(out.write_all(bytes)?))
+}
+
+fn write_as(path: &Path, compress: bool, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let fill = |sink: &mut dyn Write| -> Result<()> {
         let mut buffered = BufWriter::new(sink);
-        if has_extension(path, "gz") {
-            let mut zipped = GzEncoder::new(&mut buffered, Compression::default());
+        if compress {
+ let mut zipped = GzEncoder::new(&mut buffered, Compression::default());
             write(&mut zipped)?;
             zipped.finish()?;
         } else {

@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import axe from "axe-core";
+
+import { CLINIC, LABELLED } from "./fixtures.js";
+import { published, scenario, site, write } from "./harness.js";
+import { button, expectTexts, field, link, rows, settled, token } from "./page.js";
+
+const longId = { ...CLINIC.documents[3], id: "a_long_id_with_nowhere_to_wrap_".repeat(4) };
+const clinic = published("clinic", { ...CLINIC, documents: [...CLINIC.documents, longId] });
+const [empty, labelled] = [site("empty"), published("labelled", LABELLED)];
+
+/** Each leads on from the one before. */
+const STATES = {
+  "start, with an error": async (page) => {
+    await page.goto(empty);
+    await field(page, "Open files").setInputFiles(write("bad.jsonl", "{"));
+    await page.locator(".error").waitFor();
+  },
+  "start, with sets and a notice": async (page) => {
+    await page.goto(`${clinic}#view=start&blanks=many&min-frequency=2`);
+    await link(page, "second").waitFor();
+  },
+  ranking: async (page) => {
+    await link(page, "Ranking").click();
+    await page.getByText("Row classes").click();
+  },
+  document: async (page) => {
+    await link(page, "gait").click();
+    await token(page, "cane").click();
+  },
+  "heat map": (page) => field(page, "Heat map").check(),
+  analysis: async (page) => {
+    await link(page, "Analysis").click();
+    await button(page, "cane").click();
+    await rows(page, "Occurrences").first().waitFor();
+  },
+  "document with a long id": async (page) => {
+    await page.goto(`${clinic}#view=document&doc=${longId.id}`);
+    await expectTexts(page.locator("h1"), [longId.id]);
+  },
+  "labels and their menu": async (page) => {
+    await page.goto(`${labelled}#view=document`);
+    await button(page, "Label: 2 of 2").click();
+  },
+};
+
+async function faultsOnShow() {
+  const { violations } = await window.axe.run({ resultTypes: ["violations"], preload: false });
+  const grave = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+  const wide = [document.documentElement, document.querySelector("main")].filter((one) => one.scrollWidth > one.clientWidth);
+  return [
+    ...grave.flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`)),
+    ...wide.map((one) => `${one.localName} overflows sideways by ${one.scrollWidth - one.clientWidth} px`),
+  ];
+}
+
+for (const width of [390, 1440]) {
+  for (const colorScheme of ["light", "dark"]) {
+    scenario(`axe finds nothing serious, and nothing overflows, at ${width} px, ${colorScheme}`, async (page) => {
+      const faults = [];
+      for (const [name, reach] of Object.entries(STATES)) {
+        await reach(page);
+        await settled(page);
+        if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+        faults.push(...(await page.evaluate(faultsOnShow)).map((fault) => `${name}: ${fault}`));
+      }
+      assert.deepEqual(faults, []);
+    }, { viewport: { width, height: 844 }, colorScheme });
+  }
+}

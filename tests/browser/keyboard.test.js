@@ -1,0 +1,89 @@
+// No test here touches the mouse, or moves the focus by script.
+
+import assert from "node:assert/strict";
+
+import { CLINIC, LABELLED, RANKED } from "./fixtures.js";
+import { generated } from "./generated.js";
+import { becomes, published, scenario, scratch, site } from "./harness.js";
+import { button, expectFigures, expectMarks, expectRanking, expectTexts, expectTitle, field, link, linked } from "./page.js";
+import { reader, rows, settled } from "./page.js";
+
+const address = published("clinic", CLINIC);
+const hasFocus = (locator) => locator.evaluate((element) => element === document.activeElement);
+
+/** Tabs to `target`, which must then show its focus, and presses `keys`. */
+async function use(page, target, ...keys) {
+  const element = await target.elementHandle();
+  const isBehind = await element.evaluate((one) => one.compareDocumentPosition(document.activeElement) === Node.DOCUMENT_POSITION_FOLLOWING);
+  for (let presses = 0; !(await hasFocus(element)); presses++) {
+    assert.ok(presses < 80, `Tab never reaches ${target}`);
+    await page.keyboard.press(isBehind ? "Shift+Tab" : "Tab");
+  }
+  const outline = await element.evaluate((one) => getComputedStyle(one.closest(".button") ?? one).outlineStyle);
+  assert.notEqual(outline, "none", `${target} does not show its focus`);
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+for (const width of [390, 1440]) {
+  const viewport = { width, height: 844 };
+
+  scenario(`a file is opened, ranked, read and analysed at ${width} px`, async (page) => {
+    await page.goto(site("empty"));
+    const chooser = page.waitForEvent("filechooser");
+    await use(page, field(page, "Open files"), "Space");
+    await (await chooser).setFiles(scratch("clinic.json"));
+    await expectRanking(page, RANKED);
+
+    await use(page, field(page, "Order by"), "ArrowDown");
+    await expectRanking(page, ["missed", "gait", "brief", "quiet"]);
+    await use(page, field(page, "Search"), ..."pain");
+    await expectRanking(page, ["gait"]);
+    await use(page, link(page, "gait"), "Enter");
+    await expectTitle(page, "gait");
+
+    await use(page, reader(page), "n", "ArrowRight");
+    await expectTexts(page.locator(".inspector strong"), ["with"]);
+    await use(page, field(page, "Blanks"), "ArrowUp", "ArrowUp");
+    await expectMarks(page, ["walks with a cane", "climbs stairs"]);
+    await use(page, field(page, "Threshold"), "End");
+    await expectMarks(page, []);
+
+    await use(page, link(page, "Analysis"), "Enter");
+    await settled(page);
+    await use(page, page.getByRole("img", { name: "Precision, recall and F2" }), "ArrowLeft", "ArrowLeft", "Enter");
+    await becomes(async () => (await linked(page)).threshold, "0.48");
+    await use(page, button(page, "He"), "Enter");
+    await use(page, rows(page, "Occurrences").locator("a").last(), "Enter");
+    await expectTitle(page, "missed");
+  }, { viewport });
+
+  scenario(`the label menu opens, and gives the focus back, at ${width} px`, async (page) => {
+    await page.goto(published("labelled", LABELLED));
+    await use(page, button(page, "Label: 2 of 2"), "Enter");
+    await use(page, field(page, "Aid"), "Space", "Escape");
+    await expectFigures(page, { Segments: 2 });
+    await becomes(() => hasFocus(button(page, "Label: Gait")), true);
+  }, { viewport });
+}
+
+scenario("a control keeps the focus while it changes the page", async (page) => {
+  await page.goto(address);
+  for (const name of ["Set", "Smoothing", "Model scorer", "Gold scorer", "Order by"]) {
+    await use(page, field(page, name), "ArrowDown");
+    await settled(page);
+    assert.ok(await hasFocus(field(page, name)), `${name} lost the focus`);
+  }
+  await use(page, link(page, "Document"), "Enter");
+  await settled(page);
+  assert.ok(await hasFocus(link(page, "Document")), "the tab lost the focus");
+});
+
+scenario("Tab goes on through rows that were not yet drawn", async (page) => {
+  await page.goto(published("generated", generated(100, 5)));
+  await use(page, rows(page, "Ranking").locator("a").first());
+  for (let row = 0; row < 40; row++) {
+    await page.keyboard.press("Tab");
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+  assert.equal(await page.evaluate(() => document.activeElement.closest("tr")?.cells[0].textContent), "41");
+});

@@ -1,0 +1,73 @@
+// What a user does and sees on the page. Each `expect` waits for its state.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+
+import { becomes, eventually } from "./harness.js";
+import { hare } from "./programs.js";
+
+export const field = (page, name) => page.getByLabel(name, { exact: true }).and(page.locator("input, select"));
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const link = (page, name) => page.getByRole("link", { name, exact: true });
+export const group = (page, name) => page.getByRole("group", { name, exact: true });
+export const reader = (page) => group(page, "Document text");
+export const token = (page, word) => reader(page).locator("[data-token]").getByText(word, { exact: true }).first();
+export const rows = (page, name) => group(page, name).locator("tbody tr[aria-rowindex]");
+export const fragment = (page) => page.evaluate(() => location.hash);
+export const linked = async (page) => Object.fromEntries(new URLSearchParams((await fragment(page)).slice(1)));
+
+export async function enter(page, name, value) {
+  await field(page, name).fill(String(value));
+  await field(page, name).press("Enter");
+}
+
+export const expectTexts = (locator, texts) => becomes(() => locator.allTextContents(), texts);
+export const expectMatch = (locator, pattern) => eventually(async () => assert.match(await locator.textContent(), pattern));
+export const expectRanking = (page, ids) => expectTexts(rows(page, "Ranking").locator("a"), ids);
+export const expectMarks = (page, texts) => expectTexts(reader(page).locator("mark"), texts);
+export const expectTitle = (page, title) => expectTexts(page.locator("h1"), [title]);
+
+export function figures(page) {
+  const named = (all) => Object.fromEntries(all.map((one) => [one.dataset.figure, one.textContent]));
+  return page.locator("dd[data-figure]").evaluateAll(named);
+}
+
+/** Text must match exactly. A number must be what the page's three decimals round from. */
+export function expectFigures(page, wanted) {
+  return eventually(async () => {
+    const shown = await figures(page);
+    for (const [name, value] of Object.entries(wanted)) {
+      const isRight =
+        typeof value === "number"
+          ? Math.abs(Number(shown[name]?.replaceAll(",", "")) - value) <= 0.000501
+          : shown[name] === (value ?? "–");
+      assert.ok(isRight, `${name} is ${shown[name]}, not ${value}`);
+    }
+  });
+}
+
+/** The ranking's figures, from a report of `hare eval --json`. */
+export function metrics({ precision, recall, f1, f2, segments, spearman }) {
+  return { Precision: precision, Recall: recall, F1: f1, F2: f2, Segments: segments, "Spearman's ρ": spearman };
+}
+
+export const evaluated = (...args) => JSON.parse(hare("eval", ...args, "--json"));
+
+/** Presses a download button, and gives the file's name and bytes. */
+export async function download(page, label) {
+  const [saved] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
+  return { name: saved.suggestedFilename(), bytes: readFileSync(await saved.path()) };
+}
+
+/** The lines of a CSV download. */
+export async function csv(page, name) {
+  const saved = await download(page, `Download ${name} as CSV`);
+  assert.equal(saved.name, `${name}.csv`);
+  return new TextDecoder().decode(saved.bytes).trimEnd().split(/\r?\n/);
+}
+
+/** Waits until work that the page had begun is on screen. */
+export async function settled(page) {
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await expectTexts(page.locator(".busy"), [""]);
+}

@@ -1,0 +1,57 @@
+// The binary, Chromium and a plain file server, for the tests and the benchmark.
+
+import { spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { createReadStream, existsSync, statSync } from "node:fs";
+import { createServer } from "node:http";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const HARE = path.resolve(process.env.HARE ?? path.join(ROOT, "target/release/hare"));
+
+const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
+/** @type {Record<string, string>} */
+const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".wasm": "application/wasm" };
+
+/**
+ * Gives a program's standard output, and throws if it fails.
+ * @param {string} program
+ * @param {string[]} args
+ */
+export function run(program, ...args) {
+  const { error, status, stdout, stderr } = spawnSync(program, args, { encoding: "utf8", maxBuffer: 2 ** 28 });
+  if (error || status !== 0) throw new Error(`${program} ${args.join(" ")} failed: ${error ?? stderr}`);
+  return stdout;
+}
+
+/** @param {string[]} args */
+export const hare = (...args) => run(HARE, ...args);
+
+export function launch() {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const executablePath = [process.env.CHROMIUM || "chromium", "chromium", "google-chrome"]
+    .flatMap((name) => folders.map((folder) => path.resolve(folder, name)))
+    .find(existsSync);
+  if (!executablePath) throw new Error("No Chromium was found. Install it, or set CHROMIUM.");
+  return chromium.launch({ executablePath, args: QUIET });
+}
+
+/**
+ * Serves a folder on loopback, with none of the headers that `hare view` adds.
+ * @param {string} folder
+ */
+export async function serve(folder) {
+  const server = createServer((request, response) => {
+    const { pathname } = new URL(request.url ?? "/", "http://127.0.0.1");
+    const file = path.join(folder, pathname.replace(/\/$/, "/index.html"));
+    const found = statSync(file, { throwIfNoEntry: false });
+    if (!found?.isFile()) return void response.writeHead(404).end();
+    const type = TYPES[path.extname(file)] ?? "application/octet-stream";
+    createReadStream(file).pipe(response.writeHead(200, { "Content-Type": type, "Content-Length": found.size }));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  return { address: `http://127.0.0.1:${port}/`, close: () => server.close().closeAllConnections() };
+}

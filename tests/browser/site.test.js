@@ -1,0 +1,39 @@
+// `hare export --site`, on a plain file server and under a sub-path.
+
+import assert from "node:assert/strict";
+import { gzipSync } from "node:zlib";
+
+import { CLINIC, RANKED } from "./fixtures.js";
+import { scenario, site, write } from "./harness.js";
+import { expectMatch, expectRanking } from "./page.js";
+
+const address = site("team/viewer");
+write("team/viewer/runs/plain.json", CLINIC);
+write("team/viewer/runs/zipped.json.gz", gzipSync(JSON.stringify(CLINIC)));
+
+scenario("a site opens the scores that were exported with it, and requests only its own files", async (page) => {
+  const [own, requested] = [site("team/report", write("clinic.json", CLINIC)), []];
+  page.on("request", (request) => requested.push(request.url().replace(own, "")));
+  await page.goto(own);
+  await expectRanking(page, RANKED);
+  assert.deepEqual(requested.sort(), ["", "boot.js", "hare.js", "hare_bg.wasm", "scores.json.gz", "style.css"]);
+});
+
+for (const name of ["plain.json", "zipped.json.gz"]) {
+  scenario(`#data= loads ${name}, and shows progress meanwhile`, async (page) => {
+    const held = new Promise((arrived) => page.route(`**/${name}`, arrived));
+    await page.goto(`${address}#data=runs/${name}`);
+    await page.getByRole("progressbar").waitFor();
+    await (await held).continue();
+    await expectRanking(page, RANKED);
+    assert.equal(await page.getByRole("progressbar").count(), 0);
+  });
+}
+
+scenario("a missing file is named, and another link still works", async (page) => {
+  await page.goto(`${address}#data=runs/gone.json`);
+  await expectMatch(page.getByRole("alert"), /gone\.json could not be loaded.*404/);
+  await page.goto(`${address}#data=runs/plain.json`);
+  await expectRanking(page, RANKED);
+  assert.equal(await page.getByRole("alert").textContent(), "");
+}, { tolerate: /status of 404/ });

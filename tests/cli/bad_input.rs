@@ -1,0 +1,76 @@
+//! Bad input gets one error with its file and line, a non-zero exit and no output.
+
+use crate::corpus::{jsonl, notes};
+use crate::support::*;
+
+#[test]
+fn a_bad_corpus_is_refused_by_file_and_line() {
+    let (dir, good) = (Dir::with_model(), jsonl(&notes("good", 2)));
+    dir.write("syntax.jsonl", format!("{good}{{\"text\": \"cut off\n{}", jsonl(&notes("more", 1))));
+    dir.write("span.jsonl", format!("{good}{{\"text\": \"short\", \"label\": [[2, 99, \"Rest\"]]}}\n"));
+    dir.write("twice.jsonl", format!("{good}{good}"));
+    dir.write("latin.jsonl", [good.as_bytes(), b"{\"text\": \"caf\xe9\"}\n"].concat());
+    dir.write("brat/note.txt", "She walks far.");
+    dir.write("brat/note.ann", "T1\tMobility 4 9\twalks\nT2\tMobility 9 12\tfar\n");
+    dir.write("ragged.csv", "id,text\na,She walks\nb,He rests,today\n");
+    dir.write("empty.jsonl", "");
+    for (input, words) in [
+        ("syntax.jsonl", &["syntax.jsonl:3"][..]),
+        ("span.jsonl", &["span.jsonl:3", "99"]),
+        ("twice.jsonl", &["twice.jsonl:3", "good-000"]),
+        ("latin.jsonl", &["latin.jsonl:3", "UTF-8"]),
+        ("brat", &["note.ann:2", "far"]),
+        ("ragged.csv", &["ragged.csv:3"]),
+        ("empty.jsonl", &["empty.jsonl", "is empty"]),
+        ("absent.jsonl", &["absent.jsonl"]),
+    ] {
+        for command in ["train", "cv", "predict model", "convert --to jsonl", "convert --to brat"] {
+            dir.refuses(&format!("{command} {input} -o out"), words);
+            assert!(!dir.path("out").exists(), "{command} {input} left a folder");
+        }
+    }
+}
+
+#[test]
+fn bad_scores_are_refused_by_file_and_line() {
+    let dir = Dir::new();
+    dir.fixture("v1/scores.json");
+    let whole = dir.read("scores.json");
+    dir.write("cut.json", whole.strip_suffix("]}\n").unwrap());
+    dir.write("newer.json", whole.replacen("\"version\":1", "\"version\":2", 1));
+    dir.write("range.tsv", "a\t0\tShe\t0\t0.1\na\t0\twalks\t1\t1.5\n");
+    dir.write("nan.tsv", "a\t0\tShe\t0\t0.1\na\t0\twalks\t1\tNaN\n");
+    for (input, words) in [
+        ("cut.json", &["cut.json", "cut off"][..]),
+        ("newer.json", &["newer.json", "version 2", "upgrade"]),
+        ("range.tsv", &["range.tsv:2", "1.5"]),
+        ("nan.tsv", &["nan.tsv:2", "NaN"]),
+    ] {
+        for command in ["eval", "rank -o out.csv", "merge -o out.json", "convert --to hare-tsv -o out.tsv"] {
+            dir.refuses(&format!("{command} {input}"), words);
+        }
+    }
+    dir.refuses("eval scores.json --set other", &["\"other\"", "\"model\""]);
+    dir.refuses("eval scores.json --threshold 2", &["--threshold"]);
+}
+
+#[test]
+fn a_bad_model_is_refused() {
+    let (dir, predict) = (Dir::with_model(), "predict model test.jsonl -o scores.json");
+    dir.refuses("predict absent test.jsonl -o scores.json", &["absent", "not a model"]);
+    dir.write("model/weights.safetensors", &dir.bytes("model/weights.safetensors")[..5000]);
+    dir.refuses(predict, &["weights.safetensors"]);
+    dir.write("model/model.json", dir.read("model/model.json").replacen("\"version\": 1", "\"version\": 2", 1));
+    dir.refuses(predict, &["model.json", "version 2", "upgrade"]);
+}
+
+#[test]
+fn training_refuses_what_it_cannot_do() {
+    let dir = Dir::with_notes();
+    dir.refuses("train train.jsonl --labels Pain -o model", &["\"Pain\"", "\"Mobility\""]);
+    dir.refuses("train train.jsonl --finetune 1 -o model", &["--finetune", "best"]);
+    dir.write("one.jsonl", jsonl(&notes("train", 5)[4..]));
+    dir.refuses("train one.jsonl -o model", &["two labelled documents"]);
+    dir.write("mine/thesis.txt", "Years of work");
+    dir.refuses("train train.jsonl -o mine", &["thesis.txt"]);
+}

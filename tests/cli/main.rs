@@ -1,0 +1,17 @@
+//! Runs the built `hare` on tiny generated corpora. One binary, so that it links once.
+
+mod bad_input;
+mod cache;
+mod corpus;
+mod experiments;
+mod formats;
+mod imports;
+mod kd;
+mod partial_gold;
+mod predict;
+mod reference;
+mod settings;
+mod support;
+mod training;
+mod version_1;
+mod view;

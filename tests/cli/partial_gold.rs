@@ -1,0 +1,89 @@
+//! Gold outside the reviewed ranges and covered labels must change nothing.
+
+use serde_json::json;
+
+use crate::corpus::{Note, jsonl, notes};
+use crate::support::*;
+
+/// Each note reviewed up to the end of its second line. Beyond that, gold is right, missing or wrong.
+fn variants(name: &str, count: usize) -> [Vec<Note>; 3] {
+    let variant = |kind: usize| {
+        let change = |mut note: Note| {
+            let reviewed = note.text.match_indices('\n').nth(1).unwrap().0;
+            note.spans.retain(|span| kind == 0 || span.1 <= reviewed);
+            note.spans.extend((kind == 2).then_some((reviewed + 1, note.text.len() - 1, "Rest")));
+            note.spans.push((0, reviewed, "_Reviewed"));
+            note
+        };
+        notes(name, count).into_iter().map(change).collect()
+    };
+    [0, 1, 2].map(variant)
+}
+
+fn check_weights_agree(variants: &[Vec<Note>], options: &str) {
+    let dir = Dir::with_notes();
+    dir.fixture("vectors/glove.txt");
+    for (at, notes) in variants.iter().enumerate() {
+        dir.write("partial.jsonl", jsonl(notes));
+        dir.run(&format!("train partial.jsonl {options} -o {at}/model"));
+        for file in ["weights.safetensors", "model.json"] {
+            dir.assert_same(&format!("0/model/{file}"), &format!("{at}/model/{file}"));
+        }
+    }
+    dir.run("predict 0/model test.jsonl -o scores.json");
+    assert_at_least(&dir.json("eval scores.json"), "roc_auc", 0.95);
+}
+
+#[test]
+fn unreviewed_text_does_not_train_fast() {
+    check_weights_agree(&variants("train", 60), &format!("--dev test.jsonl {SMALL}"));
+}
+
+#[test]
+fn unreviewed_text_does_not_train_paper() {
+    let options = format!("--dev test.jsonl --vectors glove.txt --context 0 {SMALL_PAPER}");
+    check_weights_agree(&variants("train", 60), &options);
+}
+
+#[test]
+fn unreviewed_text_does_not_choose_the_dev_documents() {
+    let dir = Dir::new();
+    dir.fixture("vectors/glove.txt");
+    // The split depends on the seed, and only some seeds put such a note where it matters.
+    for seed in 1..=4 {
+        for (at, notes) in variants("train", 60).iter().enumerate() {
+            dir.write("partial.jsonl", jsonl(notes));
+            dir.run(&format!("train partial.jsonl --vectors glove.txt --hidden 4 --epochs 1 --seed {seed} -o {at}"));
+            dir.assert_same("0/weights.safetensors", &format!("{at}/weights.safetensors"));
+        }
+    }
+}
+
+#[test]
+fn an_uncovered_label_is_no_training_target() {
+    let variant = |keep: bool| {
+        let mut notes = notes("train", 60);
+        for note in notes.iter_mut().step_by(2) {
+            note.spans.retain(|span| keep || span.2 == "Rest");
+            note.spans.push((0, note.text.len(), "_Reviewed-Rest"));
+        }
+        notes
+    };
+    check_weights_agree(&[true, false].map(variant), &format!("--dev test.jsonl --mode multilabel {SMALL}"));
+}
+
+#[test]
+fn unreviewed_text_counts_in_no_metric() {
+    let (dir, variants) = (Dir::with_model(), variants("test", 12));
+    let report = |notes: &Vec<Note>| {
+        dir.write("partial.jsonl", jsonl(notes));
+        dir.run("predict model partial.jsonl -o scores.json");
+        [dir.json("eval scores.json --lexicalization=2"), dir.json("rank scores.json")]
+    };
+    let [right, missing, wrong] = variants.each_ref().map(report);
+    assert_eq!(right, missing);
+    assert_eq!(right, wrong);
+    // Less each note's marker.
+    let reviewed: usize = variants[1].iter().map(|note| note.segments().len() - 1).sum();
+    assert_figures(&right[0], &json!({"f1": 1, "spearman": 1, "gold_segments": reviewed, "segments": 21}));
+}
