@@ -50,7 +50,8 @@ impl Side {
     fn figures(&self, weights: &[usize]) -> [Option<f64>; 2] {
         let counts: Confusion = self.counts.iter().zip(weights).map(|(&counts, &weight)| counts * weight).sum();
         let [model, gold] = self.ties.each_ref().map(|ties| ties.centred_ranks(weights));
-        let moment = |x: &[f64], y: &[f64]| (0..weights.len()).map(|at| weights[at] as f64 * x[at] * y[at]).sum::<f64>();
+        let moment =
+            |x: &[f64], y: &[f64]| (0..weights.len()).map(|at| weights[at] as f64 * x[at] * y[at]).sum::<f64>();
         let spread = (moment(&model, &model) * moment(&gold, &gold)).sqrt();
         [counts.f(2.0), (spread > 0.0).then(|| moment(&model, &gold) / spread)]
     }

@@ -106,11 +106,19 @@ impl Distribution {
     }
 }
 
-/// Each judged document's ranking key at every step of the threshold.
+/// Each judged document's ranking key and counts at every step of the threshold.
 #[derive(Clone, Debug, Default)]
 pub struct RankSweep {
-    model: Vec<[f64; RANK_STEPS + 1]>,
-    gold: Vec<f64>,
+    model: Vec<[Step; RANK_STEPS + 1]>,
+    /// Gold's key, and the counts that no threshold changes.
+    gold: Vec<(f64, Confusion)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    key: f64,
+    predicted: u32,
+    right: u32,
 }
 
 impl RankSweep {
@@ -120,6 +128,7 @@ impl RankSweep {
 
     pub fn add(&mut self, tracks: &[Track], settings: &Settings) {
         let (mut model, mut gold_total) = ([Tally::default(); RANK_STEPS + 1], None);
+        let (mut right, mut fixed) = ([0; RANK_STEPS + 2], Confusion::default());
         for track in tracks {
             let Some((gold, relevant)) =
                 track.gold.as_ref().zip(gold_tokens(track, settings.blanks, settings.collapse_gold))
@@ -135,6 +144,7 @@ impl RankSweep {
                 let steps =
                     if reviewed { usize::from(score.units()) * RANK_STEPS / usize::from(Score::UNITS) + 1 } else { 0 };
                 passing[steps] += 1;
+                right[steps] += u32::from(relevant.get(token));
                 joining[if track.breaks.get(token) { 0 } else { steps.min(before) }] += 1;
                 (before, tokens) = (steps, tokens + usize::from(reviewed));
             }
@@ -143,19 +153,34 @@ impl RankSweep {
                 (passed, joined) = (passed + passing[step + 1], joined + joining[step + 1]);
                 model[step] = model[step] + Tally::new(tokens, passed, passed - joined, track.reviewed);
             }
+            fixed = fixed + Confusion { tokens, gold: relevant.count(), ..Confusion::default() };
             gold_total = Some(gold_total.unwrap_or_default() + gold_tally(&relevant, &track.breaks, tokens));
         }
         if let Some::<Tally>(gold) = gold_total {
-            self.model.push(model.map(|tally| tally.key(settings.model_scorer)));
-            self.gold.push(gold.key(settings.gold_scorer));
+            (0..=RANK_STEPS).rev().for_each(|steps| right[steps] += right[steps + 1]);
+            let step = |step: usize| Step {
+                key: model[step].key(settings.model_scorer),
+                predicted: model[step].relevant as u32,
+                right: right[step + 1],
+            };
+            self.model.push(std::array::from_fn(step));
+            self.gold.push((gold.key(settings.gold_scorer), fixed));
         }
+    }
+
+    /// Each document's counts at one step, and its keys by the model and by gold.
+    pub fn at(&self, step: usize) -> impl Iterator<Item = (Confusion, (f64, f64))> + '_ {
+        self.model.iter().zip(&self.gold).map(move |(steps, &(gold, fixed))| {
+            let Step { key, predicted, right } = steps[step];
+            (Confusion { predicted: predicted as usize, right: right as usize, ..fixed }, (key, gold))
+        })
     }
 
     /// Spearman's ρ at each step, worked out as the iterator advances.
     pub fn spearman(&self) -> impl Iterator<Item = (Score, Option<f64>)> + '_ {
-        let gold = average_ranks(&self.gold);
+        let gold = average_ranks(&self.gold.iter().map(|gold| gold.0).collect::<Vec<_>>());
         (0..=RANK_STEPS).map(move |step| {
-            let keys: Vec<f64> = self.model.iter().map(|keys| keys[step]).collect();
+            let keys: Vec<f64> = self.model.iter().map(|steps| steps[step].key).collect();
             (Self::threshold(step), correlation(&average_ranks(&keys), &gold))
         })
     }

@@ -1,7 +1,7 @@
 //! Token counts, and the figures made of them. An undefined figure is `None`.
 
 use std::iter::Sum;
-use std::ops::Add;
+use std::ops::{Add, Mul};
 
 use serde::Serialize;
 
@@ -64,6 +64,19 @@ impl Add for Confusion {
             predicted: self.predicted + other.predicted,
             gold: self.gold + other.gold,
             right: self.right + other.right,
+        }
+    }
+}
+
+impl Mul<usize> for Confusion {
+    type Output = Self;
+
+    fn mul(self, times: usize) -> Self {
+        Self {
+            tokens: self.tokens * times,
+            predicted: self.predicted * times,
+            gold: self.gold * times,
+            right: self.right * times,
         }
     }
 }

@@ -3,17 +3,26 @@
 //! Work is done a document at a time and then added up, so that a command can stream and the page
 //! can yield between documents.
 
+pub mod bootstrap;
 pub mod curves;
+pub mod disagreement;
 pub mod evaluation;
 pub mod lexicon;
 pub mod metrics;
+pub mod novelty;
 pub mod outcome;
 pub mod ranks;
+pub mod reading;
 pub mod recommend;
+pub mod retrieval;
+pub mod roll_up;
+pub mod search;
 pub mod settings;
 pub mod smoothing;
 pub mod snippet;
+pub mod spans;
 pub mod statistics;
+pub mod stopping;
 #[cfg(test)]
 mod tests;
 pub mod track;

@@ -45,7 +45,9 @@ pub struct JointRanking {
 /// FNV-1a, over lower-cased words.
 fn hash<'a>(words: impl Iterator<Item = &'a str>) -> u64 {
     let bytes = words.flat_map(|word| word.bytes().chain([b' ']));
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x100_0000_01b3))
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x100_0000_01b3)
+    })
 }
 
 impl JointRanking {
@@ -88,20 +90,31 @@ impl JointRanking {
             let longest = sources.chunk_by(|a, b| a == b).max_by_key(|run| run.len())?;
             (seen as f64 >= REPEATED * all as f64).then_some((*range, longest[0]))
         };
-        let placed = Placed { row, novelty: self.novelty(row), repeats: self.documents[row].iter().filter_map(repeat).collect() };
+        let placed = Placed {
+            row,
+            novelty: self.novelty(row),
+            repeats: self.documents[row].iter().filter_map(repeat).collect(),
+        };
         for (range, shingles) in &self.documents[row] {
-            shingles.iter().for_each(|&shingle| _ = self.first[shingle].get_or_insert(Occurrence { row, at: range.start }));
+            shingles
+                .iter()
+                .for_each(|&shingle| _ = self.first[shingle].get_or_insert(Occurrence { row, at: range.start }));
         }
         placed
     }
 
     /// The rows of `order`, the usual ranking, each next by its score times the cube of its novelty.
     /// The cube is there because the edits in a copy make about a quarter of it look new.
-    pub fn place(mut self, evaluation: &Evaluation, order: impl Iterator<Item = usize>) -> impl Iterator<Item = Placed> {
+    pub fn place(
+        mut self,
+        evaluation: &Evaluation,
+        order: impl Iterator<Item = usize>,
+    ) -> impl Iterator<Item = Placed> {
         self.first = vec![None; self.numbers.len()];
         let score = |row: usize| evaluation.outcomes[row].model.score(evaluation.settings.model_scorer);
         // Scores are not negative, so their bits sort as they do. An earlier place wins a tie.
-        let mut waiting: BinaryHeap<_> = order.enumerate().map(|(place, row)| (score(row).to_bits(), !place, row)).collect();
+        let mut waiting: BinaryHeap<_> =
+            order.enumerate().map(|(place, row)| (score(row).to_bits(), !place, row)).collect();
         // Novelty only falls, so a document that is still on top once it is checked again is the best.
         std::iter::from_fn(move || {
             loop {

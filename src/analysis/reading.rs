@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::settings::Settings;
 use super::track::Track;
-use crate::corpus::Document;
+
 use crate::corpus::offsets::CharRange;
 use crate::corpus::tokens::extent;
 use crate::scores::Annotation;
@@ -12,7 +12,6 @@ use crate::scores::score::Score;
 
 #[derive(Clone, Copy)]
 pub struct Reading<'a> {
-    pub document: &'a Document,
     pub annotation: &'a Annotation,
     pub tracks: &'a [Track],
     pub settings: &'a Settings,

@@ -26,8 +26,9 @@ fn discount(place: usize) -> f64 {
 impl Retrieval {
     pub fn of(evaluation: &Evaluation) -> Self {
         let judged = evaluation.outcomes.iter().filter_map(|outcome| outcome.judged);
-        let (keys, gains): (Vec<f64>, Vec<f64>) =
-            judged.map(|judged| (judged.model.key(evaluation.settings.model_scorer), judged.gold.segments as f64)).unzip();
+        let (keys, gains): (Vec<f64>, Vec<f64>) = judged
+            .map(|judged| (judged.model.key(evaluation.settings.model_scorer), judged.gold.segments as f64))
+            .unzip();
         Self::new(&keys, &gains)
     }
 
@@ -47,7 +48,8 @@ impl Retrieval {
     }
 
     pub fn ndcg(&self) -> Option<f64> {
-        let gained = |tie: &Tie| tie.gain / tie.size as f64 * (tie.before..tie.before + tie.size).map(discount).sum::<f64>();
+        let gained =
+            |tie: &Tie| tie.gain / tie.size as f64 * (tie.before..tie.before + tie.size).map(discount).sum::<f64>();
         self.share(gained, self.ideal_gain)
     }
 
@@ -62,7 +64,8 @@ impl Retrieval {
     }
 
     pub fn recall_at(&self, k: usize) -> Option<f64> {
-        let found = |tie: &Tie| tie.relevant as f64 * k.saturating_sub(tie.before).min(tie.size) as f64 / tie.size as f64;
+        let found =
+            |tie: &Tie| tie.relevant as f64 * k.saturating_sub(tie.before).min(tie.size) as f64 / tie.size as f64;
         self.share(found, self.relevant as f64)
     }
 }

@@ -71,7 +71,9 @@ impl Search {
             let figures = Some((figure, Goal::F2.figure(kept()).unwrap_or(0.0)));
             if figures > *best {
                 *best = figures;
-                (0..points.len()).filter(|&at| self.folds[at] == left_out).for_each(|at| self.held_out[at] = Some(points[at]));
+                (0..points.len())
+                    .filter(|&at| self.folds[at] == left_out)
+                    .for_each(|at| self.held_out[at] = Some(points[at]));
                 if left_out == FOLDS {
                     let threshold = RankSweep::threshold(step);
                     self.found = Some(Found { threshold, blanks, smoothing, in_sample: figure, cross_validated: None });

@@ -49,6 +49,19 @@ impl Choices {
         self.labels.iter().chain(self.label_thresholds.keys()).filter(|name| set.label_named(name).is_none())
     }
 
+    /// The choices that give every set the `settings` of `set`.
+    pub fn pinned(&self, settings: &Settings, set: &SetInfo) -> Self {
+        let names = settings.preparation.labels.iter().map(|&label| set.labels[label].name.clone());
+        Self {
+            threshold: settings.common_threshold().or(self.threshold).or(Some(set.recommended.threshold)),
+            label_thresholds: names.zip(settings.thresholds.iter().copied()).collect(),
+            blanks: Some(settings.blanks),
+            smoothing: Some(settings.preparation.smoothing),
+            model_scorer: Some(settings.model_scorer),
+            ..self.clone()
+        }
+    }
+
     pub fn settings(&self, set: &SetInfo) -> Settings {
         let all = 0..set.labels.len();
         let mut labels: Vec<usize> =

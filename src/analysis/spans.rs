@@ -29,7 +29,9 @@ fn judged(reading: Reading<'_>) -> impl Iterator<Item = (&Track, Bits, Bits)> {
 
 /// Whether `run` is one whole run of `flags`.
 fn is_run_of(flags: &Bits, breaks: &Bits, run: &Range<usize>) -> bool {
-    let joins = |token: usize| token > 0 && token < flags.len() && flags.get(token - 1) && flags.get(token) && !breaks.get(token);
+    let joins = |token: usize| {
+        token > 0 && token < flags.len() && flags.get(token - 1) && flags.get(token) && !breaks.get(token)
+    };
     flags.count_in(run.clone()) == run.len() && !joins(run.start) && !joins(run.end)
 }
 
@@ -45,7 +47,11 @@ impl Add for Matches {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { all: self.all + other.all, exact: self.exact + other.exact, overlapped: self.overlapped + other.overlapped }
+        Self {
+            all: self.all + other.all,
+            exact: self.exact + other.exact,
+            overlapped: self.overlapped + other.overlapped,
+        }
     }
 }
 
@@ -123,7 +129,9 @@ pub fn mistakes(row: usize, reading: Reading) -> Vec<Mistake> {
             let later = &gold_runs[gold_runs.partition_point(|gold| gold.end <= run.start)..];
             let touched = &later[..later.partition_point(|gold| gold.start < run.end)];
             match touched.first().zip(touched.last()) {
-                Some((first, last)) => (Fault::Boundary, run.clone(), first.start.min(run.start)..last.end.max(run.end)),
+                Some((first, last)) => {
+                    (Fault::Boundary, run.clone(), first.start.min(run.start)..last.end.max(run.end))
+                }
                 None => (Fault::Spurious, run.clone(), run),
             }
         });
@@ -154,5 +162,9 @@ pub fn order(mistakes: &[Mistake], words: Option<&[String]>) -> Vec<(usize, usiz
         groups[place].push(at);
     }
     let by_size = descending(&groups.iter().map(|group| group.len() as f64).collect::<Vec<_>>());
-    by_size.into_iter().map(|place| &groups[place]).flat_map(|group| group.iter().map(|&at| (at, group.len()))).collect()
+    by_size
+        .into_iter()
+        .map(|place| &groups[place])
+        .flat_map(|group| group.iter().map(|&at| (at, group.len())))
+        .collect()
 }

@@ -14,6 +14,7 @@ struct Progress<'a> {
     read: usize,
 }
 
+#[derive(PartialEq)]
 pub struct Screening {
     /// Of 0 up to the number of documents.
     log_factorials: Vec<f64>,
@@ -71,7 +72,8 @@ impl Screening {
         }
         // Of the stretches with the same finds, the longest says most. It starts just after a find.
         let starts = [0].iter().chain(finds).zip((0..=finds.len()).rev());
-        let p_values = starts.map(|(&start, found)| self.at_most(found, read - start, self.documents() - start, found + missing));
+        let p_values =
+            starts.map(|(&start, found)| self.at_most(found, read - start, self.documents() - start, found + missing));
         p_values.fold(1.0, f64::min)
     }
 
@@ -89,7 +91,12 @@ impl Screening {
         let latest = &verdicts[read.saturating_sub((read / 10).max(10))..];
         let rate = latest.iter().filter(|&&relevant| relevant).count() as f64 / latest.len().max(1) as f64;
         let p_value = self.p_value_of_target(progress);
-        Estimate { likely: (rate * unread as f64).min(at_most as f64), at_most, p_value, may_stop: p_value < SIGNIFICANCE }
+        Estimate {
+            likely: (rate * unread as f64).min(at_most as f64),
+            at_most,
+            p_value,
+            may_stop: p_value < SIGNIFICANCE,
+        }
     }
 }
 
@@ -100,8 +107,10 @@ pub fn simulate(verdicts: &[bool]) -> Option<Simulation> {
     let read_to_target = finds[needed.checked_sub(1)?];
     // Between two finds the p-value only falls.
     let stop = |found: usize| {
-        let stops = |&read: &usize| screening.p_value_of_target(Progress { finds: &finds[..found], read }) < SIGNIFICANCE;
-        let reads: Vec<usize> = (found.checked_sub(1).map_or(1, |last| finds[last])..*finds.get(found).unwrap_or(&(total + 1))).collect();
+        let stops =
+            |&read: &usize| screening.p_value_of_target(Progress { finds: &finds[..found], read }) < SIGNIFICANCE;
+        let reads: Vec<usize> =
+            (found.checked_sub(1).map_or(1, |last| finds[last])..*finds.get(found).unwrap_or(&(total + 1))).collect();
         reads.last().filter(|read| stops(read)).map(|_| (found, reads[reads.partition_point(|read| !stops(read))]))
     };
     let (found, read) = (0..=finds.len()).find_map(stop)?;
@@ -130,7 +139,8 @@ mod tests {
 
     #[test]
     fn a_simulation_stops_where_the_estimate_first_allows() {
-        let verdicts: Vec<bool> = (0..400usize).map(|at| at < 40 || (at < 150 && at.is_multiple_of(13)) || at == 390).collect();
+        let verdicts: Vec<bool> =
+            (0..400usize).map(|at| at < 40 || (at < 150 && at.is_multiple_of(13)) || at == 390).collect();
         let read = (1..=400).find(|&read| Screening::new(400).estimate(&verdicts[..read]).may_stop).unwrap();
         let simulation = simulate(&verdicts).unwrap();
         assert_eq!((simulation.read_at_stop, simulation.recall_at_stop), (read as f64 / 400.0, 48.0 / 49.0));

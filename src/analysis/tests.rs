@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::curves::{Distribution, RankSweep};
 use super::evaluation::{Evaluation, order_by_id};
+use super::metrics::Confusion;
 use super::outcome::Outcome;
 use super::settings::{Choices, Settings};
 use super::track::Track;
@@ -64,10 +65,11 @@ proptest! {
             ranks.add(tracks, &at(Score::HALF));
         }
         let sweep = distribution.sweep();
-        for (threshold, rho) in ranks.spearman().step_by(5) {
+        for (step, (threshold, rho)) in ranks.spearman().enumerate().step_by(5) {
             let evaluation = Evaluation::of(&documents, at(threshold));
             prop_assert_eq!(sweep[usize::from(threshold.units())], evaluation.confusion());
             prop_assert_eq!(rho, evaluation.spearman());
+            prop_assert_eq!(ranks.at(step).map(|point| point.0).sum::<Confusion>(), evaluation.confusion());
         }
     }
 

@@ -116,7 +116,11 @@ fn errors(args: &Args, set: &Whole, count: usize) -> Table {
     }
     let row = |(at, _): (usize, usize)| {
         let document = set.rows[all[at].row].1;
-        [vec![set.set.name.as_str().into()], comparisons::mistake_row(&all[at], &document.id, &TextIndex::new(&document.text))].concat()
+        [
+            vec![set.set.name.as_str().into()],
+            comparisons::mistake_row(&all[at], &document.id, &TextIndex::new(&document.text)),
+        ]
+        .concat()
     };
     let order = spans::order(&all, args.by_word.then_some(&words));
     Table::new([&["Set"], &comparisons::MISTAKE_COLUMNS[..]].concat()).with_rows(order.into_iter().take(count).map(row))
@@ -129,8 +133,10 @@ fn reliability(set: &Whole) -> Table {
 }
 
 fn best_settings(args: &Args, scores: &Scores, index: usize, set: &Whole, goal: Goal) -> Result<Table> {
-    let judged = set.documents().into_iter().zip(&set.evaluation.outcomes).filter(|(_, outcome)| outcome.judged.is_some());
-    let mut search = Search::new(goal, grouped(args, &judged.map(|(document, _)| document).collect::<Vec<_>>())?, args.seed);
+    let judged =
+        set.documents().into_iter().zip(&set.evaluation.outcomes).filter(|(_, outcome)| outcome.judged.is_some());
+    let mut search =
+        Search::new(goal, grouped(args, &judged.map(|(document, _)| document).collect::<Vec<_>>())?, args.seed);
     let bar = Bar::new();
     bar.start("Searching", Smoothing::VARIANTS.len() * BLANKS_TRIED.len());
     for &smoothing in Smoothing::VARIANTS {
@@ -144,7 +150,8 @@ fn best_settings(args: &Args, scores: &Scores, index: usize, set: &Whole, goal: 
             bar.advance(1);
         }
     }
-    let found = search.finish().with_context(|| format!("{goal} is undefined for set {:?} at every setting", set.set.name))?;
+    let found =
+        search.finish().with_context(|| format!("{goal} is undefined for set {:?} at every setting", set.set.name))?;
     Ok(comparisons::best_settings(&set.set.name, goal, found))
 }
 
@@ -153,11 +160,19 @@ fn stacked(tables: impl IntoIterator<Item = Table>) -> Table {
 }
 
 /// The tables that flags ask for, each with its key in JSON and its title.
-fn extras(args: &Args, scores: &Scores, (indices, sets): (&[usize], &[Whole]), assessed: &[Assessed]) -> Result<Vec<(&'static str, &'static str, Table)>> {
+fn extras(
+    args: &Args,
+    scores: &Scores,
+    (indices, sets): (&[usize], &[Whole]),
+    assessed: &[Assessed],
+) -> Result<Vec<(&'static str, &'static str, Table)>> {
     let mut tables = Vec::new();
     if let Some(by) = &args.by {
         let is_column = scores.documents.iter().any(|scored| scored.document.column(by).is_some());
-        ensure!(is_column || by.parse::<Length>().is_ok(), "--by takes span-length, document-length or a column, and no document has {by:?}");
+        ensure!(
+            is_column || by.parse::<Length>().is_ok(),
+            "--by takes span-length, document-length or a column, and no document has {by:?}"
+        );
         tables.push(("buckets", "By bucket", comparisons::buckets(assessed, by)));
     }
     if args.reliability {
@@ -168,7 +183,11 @@ fn extras(args: &Args, scores: &Scores, (indices, sets): (&[usize], &[Whole]), a
     }
     if let Some(count) = args.disagreement {
         let [first, second, ..] = sets else { anyhow::bail!("--disagreement needs two sets") };
-        tables.push(("disagreement", "Characters that one set alone finds relevant", disagreement(first, second, count)));
+        tables.push((
+            "disagreement",
+            "Characters that one set alone finds relevant",
+            disagreement(first, second, count),
+        ));
     }
     if let Some(goal) = args.find_best {
         let found = indices.iter().zip(sets).map(|(&index, set)| best_settings(args, scores, index, set, goal));
@@ -185,7 +204,11 @@ pub fn run(args: &Args) -> Result<()> {
     for &index in &indices {
         let own = args.settings.settings(&scores.sets[index])?;
         let set = Whole::new(&scores, index, if args.shared { shared.settings(&scores.sets[index]) } else { own });
-        ensure!(set.evaluation.has_gold(), "set {:?} has no gold to judge against; add it with --gold CORPUS", set.set.name);
+        ensure!(
+            set.evaluation.has_gold(),
+            "set {:?} has no gold to judge against; add it with --gold CORPUS",
+            set.set.name
+        );
         set.warn_of_caveats();
         sets.push(set);
     }
@@ -196,18 +219,29 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let counts: Vec<SpanCounts> = sets.iter().map(count).collect();
     let assessed: Vec<Assessed> = (sets.iter().zip(&counts))
-        .map(|(set, spans)| Assessed { name: &set.set.name, evaluation: &set.evaluation, spans, documents: set.documents() })
+        .map(|(set, spans)| Assessed {
+            name: &set.set.name,
+            evaluation: &set.evaluation,
+            spans,
+            documents: set.documents(),
+        })
         .collect();
-    let tables = [comparisons::settings(&assessed), comparisons::tagging(&assessed), comparisons::ranking(&assessed, args.k)];
+    let tables =
+        [comparisons::settings(&assessed), comparisons::tagging(&assessed), comparisons::ranking(&assessed, args.k)];
     let difference = sets.get(1).map(|second| bootstrap(args, &sets[0], second)).transpose()?;
     let extras = extras(args, &scores, (&indices, &sets), &assessed)?;
 
     if args.json {
         let beside = |rows: &dyn Fn(&Table) -> Vec<_>| tables.iter().flat_map(rows).collect::<Vec<_>>();
         let rows = (0..sets.len()).map(|at| beside(&|table| table.rows[at].clone()));
-        let mut report = json!({"sets": table_json(&Table::new(tables.iter().flat_map(|table| &table.header)).with_rows(rows))});
+        let mut report =
+            json!({"sets": table_json(&Table::new(tables.iter().flat_map(|table| &table.header)).with_rows(rows))});
         if let Some((documents, [f2, spearman])) = difference {
-            let entries = [("a", json!(sets[0].set.name)), ("b", json!(sets[1].set.name)), ("paired_documents", json!(documents))];
+            let entries = [
+                ("a", json!(sets[0].set.name)),
+                ("b", json!(sets[1].set.name)),
+                ("paired_documents", json!(documents)),
+            ];
             let entries = entries.into_iter().chain([("f2", json!(f2)), ("spearman", json!(spearman))]);
             entries.for_each(|(key, value): (&str, Value)| report[key] = value);
         }
@@ -216,7 +250,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     tables.iter().try_for_each(|table| print_table(table).and_then(|()| print("")))?;
     if let Some((documents, differences)) = difference {
-        let (unit, [first, second]) = (args.group_by.as_deref().unwrap_or("document"), [0, 1].map(|at| &sets[at].set.name));
+        let (unit, [first, second]) =
+            (args.group_by.as_deref().unwrap_or("document"), [0, 1].map(|at| &sets[at].set.name));
         print(format_args!("{second:?} less {first:?} on {documents} documents, resampled by {unit}:"))?;
         print_table(&comparisons::differences(differences))?;
     }

@@ -1,12 +1,13 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::output::{write_bytes, write_verbatim};
 use super::selection::{ScoresArgs, no_scores};
 use super::{page, progress};
-use crate::scores::anonymous;
 use crate::scores::collection::Collection;
+use crate::scores::text_parts::{self, TextParts};
+use crate::scores::{Scores, anonymous};
 
 /// Write the viewer, with scores inside it, as one offline file or as a static site
 #[derive(clap::Args)]
@@ -31,7 +32,7 @@ pub struct Args {
     input: ScoresArgs,
 }
 
-fn data(args: &Args) -> Result<Vec<u8>> {
+fn load(args: &Args) -> Result<Scores> {
     let mut scores = args.input.load(&args.scores, Collection::default())?;
     ensure!(!scores.sets.is_empty(), no_scores(&args.scores[0]));
     if args.no_text {
@@ -43,17 +44,38 @@ fn data(args: &Args) -> Result<Vec<u8>> {
             "The export holds the full text of {count} documents. To share figures alone, pass --no-text."
         ));
     }
-    page::gzipped(&scores)
+    Ok(scores)
+}
+
+/// The folder may hold other things, such as a CNAME, so files are replaced one by one.
+fn write_site(folder: &Path, mut scores: Option<Scores>) -> Result<()> {
+    let (parts, texts) = scores.as_mut().and_then(TextParts::split).unzip();
+    let mut written = Vec::new();
+    for (parts, (number, texts)) in parts.iter().cycle().zip(texts.iter().flatten().enumerate()) {
+        written.push(parts.file_name(number));
+        write_bytes(&folder.join(&written[number]), &serde_json::to_vec(texts)?)?;
+    }
+    for (name, content) in page::site(scores.as_ref().map(page::gzipped).transpose()?, parts.as_ref())? {
+        write_verbatim(&folder.join(name), &content)?;
+        written.push(name.to_owned());
+    }
+    // An earlier export's text must not be published with this one.
+    for entry in std::fs::read_dir(folder)? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        if name.starts_with(text_parts::PREFIX) && !written.contains(&name) {
+            std::fs::remove_file(folder.join(name))?;
+        }
+    }
+    Ok(())
 }
 
 pub fn run(args: &Args) -> Result<()> {
     page::check()?;
-    let data = (!args.scores.is_empty()).then(|| data(args)).transpose()?;
-    match (&args.output, &args.site) {
-        (Some(path), _) => write_bytes(path, page::single_file(data.as_deref())?.as_bytes()),
-        // The folder may hold other things, such as a CNAME, so files are replaced one by one.
-        (_, folder) => page::site(data)?
-            .iter()
-            .try_for_each(|(name, content)| write_verbatim(&folder.clone().unwrap_or_default().join(name), content)),
+    let scores = (!args.scores.is_empty()).then(|| load(args)).transpose()?;
+    match &args.output {
+        Some(path) => {
+            write_bytes(path, page::single_file(scores.as_ref().map(page::gzipped).transpose()?.as_deref())?.as_bytes())
+        }
+        None => write_site(&args.site.clone().unwrap_or_default(), scores),
     }
 }

@@ -1,6 +1,7 @@
 //! The command line: arguments, files, progress, the local server and export.
 
 mod cache;
+mod compare;
 mod convert;
 mod cv;
 mod encode;
@@ -18,11 +19,13 @@ mod progress;
 mod rank;
 mod recipe;
 mod selection;
+mod simulate;
 mod stats;
 mod train;
 mod tune;
 mod tune_plot;
 mod view;
+mod whole;
 
 use std::fmt::Display;
 use std::process::ExitCode;
@@ -55,6 +58,8 @@ enum Command {
     Tune(tune::Args),
     Eval(eval::Args),
     Rank(rank::Args),
+    Compare(compare::Args),
+    Simulate(simulate::Args),
     Stats(stats::Args),
     Convert(convert::Args),
     Merge(merge::Args),
@@ -80,6 +85,8 @@ fn run(command: Command) -> Result<()> {
         Command::Tune(args) => tune::run(&args),
         Command::Eval(args) => eval::run(&args),
         Command::Rank(args) => rank::run(&args),
+        Command::Compare(args) => compare::run(&args),
+        Command::Simulate(args) => simulate::run(&args),
         Command::Stats(args) => stats::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Merge(args) => merge::run(&args),
@@ -125,4 +132,8 @@ where
         let number = text.trim().parse().ok().filter(|number| range.contains(number));
         number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
     }
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or("expected KEY=VALUE")
 }

@@ -66,7 +66,7 @@ fn write_as(path: &Path, compress: bool, write: impl FnOnce(&mut dyn Write) -> R
     let fill = |sink: &mut dyn Write| -> Result<()> {
         let mut buffered = BufWriter::new(sink);
         if compress {
- let mut zipped = GzEncoder::new(&mut buffered, Compression::default());
+            let mut zipped = GzEncoder::new(&mut buffered, Compression::default());
             write(&mut zipped)?;
             zipped.finish()?;
         } else {

@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::output::write_documents;
 use crate::scores::Scores;
+use crate::scores::text_parts::TextParts;
 
 macro_rules! built {
     ($name:literal) => {
@@ -56,9 +57,10 @@ fn with_address(html: &str, name: &str, address: &str) -> Result<String> {
     replace_tag(html, &format!("\"{name}\""), &format!("<meta name=\"{name}\" content=\"{address}\">"))
 }
 
-/// Each file's name and content. The page opens `data`, if there is any, as it loads.
-pub fn site(data: Option<Vec<u8>>) -> Result<Vec<(&'static str, Vec<u8>)>> {
+/// Each file's name and content, with `index.html` last. The page opens `data`, if there is any, as it loads.
+pub fn site(data: Option<Vec<u8>>, parts: Option<&TextParts>) -> Result<Vec<(&'static str, Vec<u8>)>> {
     let index = with_address(text("index.html")?, "hare-data", if data.is_some() { DATA_NAME } else { "" })?;
+    let index = with_address(&index, "hare-text", &parts.map(TextParts::to_string).unwrap_or_default())?;
     let assets = BUILT[1..].iter().copied().chain([(DEMO_NAME, DEMO)]).map(|(name, bytes)| (name, bytes.to_vec()));
     Ok(assets.chain(data.map(|data| (DATA_NAME, data))).chain([("index.html", index.into_bytes())]).collect())
 }

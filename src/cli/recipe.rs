@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::inputs::ReadArgs;
-use super::{keyword, within};
+use super::{key_and_value, keyword, within};
 use crate::corpus::tokens::Breaks;
 use crate::model::Progress;
 use crate::model::encoder::dense::Precision;
@@ -46,7 +46,7 @@ pub struct TrainingArgs {
     #[arg(long, value_name = "COLUMN")]
     pub group_by: Option<String>,
     /// A fact to record in the set's provenance, which the page lists
-    #[arg(long, value_name = "KEY=VALUE", value_parser = fact)]
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     pub provenance: Vec<(String, String)>,
     /// The most that the feature cache keeps between runs, in gigabytes
     #[arg(long, value_name = "GB", default_value_t = 10.0, value_parser = within(0.0..=1e6))]
@@ -114,10 +114,6 @@ pub struct Knobs {
     /// int8 runs the encoder faster, for a small loss [f32]
     #[arg(long, ignore_case = true, value_parser = keyword::<Precision>())]
     precision: Option<Precision>,
-}
-
-fn fact(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or("expected KEY=VALUE")
 }
 
 #[derive(Clone)]

@@ -34,22 +34,26 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     // For each document and label: its ranking key and whether it is relevant, if it has gold.
     let (mut ids, mut judged) = (Vec::new(), Vec::<Vec<Option<(f64, bool)>>>::new());
-    let (set, settings) = args.input.stream(&args.scores, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
-        let tracks = tracks(&scored.document, annotation, set, &settings.preparation);
-        let verdict = |outcome: Outcome| Some((outcome.model.key(settings.model_scorer), outcome.judged?.gold.relevant > 0));
-        judged.push(Outcome::by_label(&tracks, settings).map(verdict).collect());
-        ids.push(scored.document.id.clone());
-        Ok(())
-    })?;
+    let (set, settings) =
+        args.input.stream(&args.scores, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
+            let tracks = tracks(&scored.document, annotation, set, &settings.preparation);
+            let verdict =
+                |outcome: Outcome| Some((outcome.model.key(settings.model_scorer), outcome.judged?.gold.relevant > 0));
+            judged.push(Outcome::by_label(&tracks, settings).map(verdict).collect());
+            ids.push(scored.document.id.clone());
+            Ok(())
+        })?;
     let by_id = order_by_id(ids.iter().map(String::as_str));
     let row = |(at, &label): (usize, &usize)| {
         let (keys, relevant): (Vec<f64>, Vec<bool>) = by_id.iter().filter_map(|&row| judged[row][at]).unzip();
         let found = simulate(&descending(&keys).into_iter().map(|row| relevant[row]).collect::<Vec<_>>())?;
-        let counts = [set.span_label(label).into(), keys.len().into(), relevant.iter().filter(|&&is| is).count().into()];
+        let counts =
+            [set.span_label(label).into(), keys.len().into(), relevant.iter().filter(|&&is| is).count().into()];
         let shares = [found.read_to_target, found.read_at_random, found.read_at_stop, found.recall_at_stop];
         Some(counts.into_iter().chain(shares.map(Cell::from)).collect())
     };
-    let header = ["Label", "Documents", "Relevant", "Read to target", "Read at random", "Read at stop", "Recall at stop"];
+    let header =
+        ["Label", "Documents", "Relevant", "Read to target", "Read at random", "Read at stop", "Recall at stop"];
     let table = Table::new(header).with_rows(settings.preparation.labels.iter().enumerate().filter_map(row));
     ensure!(!table.rows.is_empty(), "no document is relevant by gold; add labels with --gold CORPUS");
     print_or_json(&table, args.json)

@@ -33,7 +33,7 @@ pub struct DemoArgs {
 
 #[derive(clap::Args)]
 struct ServerArgs {
-    /// [default: any free one]
+    /// [default: 4273, or any free one if that is taken]
     #[arg(long)]
     port: Option<u16>,
     /// Print the address and do not open a browser
@@ -41,6 +41,8 @@ struct ServerArgs {
     no_open: bool,
 }
 
+/// A browser keeps review marks by port, so each run tries the same one first.
+const USUAL_PORT: u16 = 4273;
 const HEADERS: [(&str, &str); 4] = [
     ("Content-Security-Policy", "connect-src 'self'; frame-ancestors 'none'"),
     ("Cache-Control", "no-store"),
@@ -67,9 +69,15 @@ pub fn demo(args: &DemoArgs) -> Result<()> {
 }
 
 fn serve(data: Vec<u8>, args: &ServerArgs) -> Result<()> {
-    let files = page::site(Some(data))?;
-    let port = args.port.unwrap_or(0);
-    let server = Server::http(("127.0.0.1", port)).map_err(|error| anyhow!("cannot listen on port {port}: {error}"))?;
+    let files = page::site(Some(data), None)?;
+    let listen =
+        |port: u16| Server::http(("127.0.0.1", port)).map_err(|error| anyhow!("cannot listen on port {port}: {error}"));
+    let elsewhere = |_| {
+        listen(0).inspect(|_| {
+            progress::warn(format_args!("port {USUAL_PORT} is taken, so review marks made there will not show"))
+        })
+    };
+    let server = args.port.map_or_else(|| listen(USUAL_PORT).or_else(elsewhere), listen)?;
     // Others may share this machine, and any of them can reach a loopback port.
     let mut secret = [0; 16];
     getrandom::fill(&mut secret).map_err(|error| anyhow!("cannot make a token: {error}"))?;

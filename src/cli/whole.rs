@@ -26,14 +26,19 @@ pub struct Whole<'a> {
 pub fn sets_named(scores: &Scores, names: &[String], path: &Path) -> Result<Vec<usize>> {
     ensure!(!scores.sets.is_empty(), no_scores(path));
     let known: Vec<&String> = scores.sets.iter().map(|set| &set.name).collect();
-    let find = |name: &String| scores.set_named(name).with_context(|| format!("there is no set {name:?}; the sets are {known:?}"));
+    let find = |name: &String| {
+        scores.set_named(name).with_context(|| format!("there is no set {name:?}; the sets are {known:?}"))
+    };
     if names.is_empty() { Ok((0..known.len()).collect()) } else { names.iter().map(find).collect() }
 }
 
 impl<'a> Whole<'a> {
     pub fn new(scores: &'a Scores, index: usize, settings: Settings) -> Self {
         let (set, rows) = (&scores.sets[index], scores.scored_by(index).collect::<Vec<_>>());
-        let tracks: Vec<_> = rows.iter().map(|(_, document, annotation)| tracks(document, annotation, set, &settings.preparation)).collect();
+        let tracks: Vec<_> = rows
+            .iter()
+            .map(|(_, document, annotation)| tracks(document, annotation, set, &settings.preparation))
+            .collect();
         Self { set, rows, evaluation: Evaluation::of(&tracks, settings), tracks }
     }
 
@@ -47,8 +52,7 @@ impl<'a> Whole<'a> {
     }
 
     pub fn reading(&self, row: usize) -> Reading<'_> {
-        let (_, document, annotation) = self.rows[row];
-        Reading { document, annotation, tracks: &self.tracks[row], settings: &self.evaluation.settings }
+        Reading { annotation: self.rows[row].2, tracks: &self.tracks[row], settings: &self.evaluation.settings }
     }
 
     /// The row of the document with this index among all of the file's.

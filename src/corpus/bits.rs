@@ -53,6 +53,10 @@ impl Bits {
         Self { words: self.words.iter().zip(&other.words).map(|(a, b)| a & b).collect(), len: self.len }
     }
 
+    pub fn without(&self, other: &Self) -> Self {
+        Self { words: self.words.iter().zip(&other.words).map(|(a, b)| a & !b).collect(), len: self.len }
+    }
+
     /// The indices of the set flags, in order.
     pub fn ones(&self) -> impl Iterator<Item = usize> + '_ {
         positions(self.words.iter().copied())

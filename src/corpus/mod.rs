@@ -47,6 +47,11 @@ impl Document {
             other => Some(other.to_string().into()),
         }
     }
+
+    /// What a filter asks. Letter case does not matter.
+    pub fn has_value(&self, column: &str, value: &str) -> bool {
+        self.column(column).unwrap_or_default().to_lowercase() == value.trim().to_lowercase()
+    }
 }
 
 /// The documents' indices, gathered by their value in `column`. Without a column, each stands alone.

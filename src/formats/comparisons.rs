@@ -32,7 +32,8 @@ pub struct Assessed<'a> {
 }
 
 fn by_set(sets: &[Assessed], names: &[&str], cells: &dyn Fn(&Assessed) -> Vec<Cell>) -> Table {
-    Table::new([&["Set"], names].concat()).with_rows(sets.iter().map(|set| [vec![set.name.into()], cells(set)].concat()))
+    Table::new([&["Set"], names].concat())
+        .with_rows(sets.iter().map(|set| [vec![set.name.into()], cells(set)].concat()))
 }
 
 const SPAN_NAMES: [&str; 6] =
@@ -79,12 +80,14 @@ pub fn differences([f2, spearman]: [Difference; 2]) -> Table {
         };
         vec![name.into(), delta.into(), low.into(), high.into(), verdict.into()]
     };
-    Table::new(["Figure", "Second less first", "Low", "High", "At 95%"]).with_rows([("F2", f2), ("Spearman", spearman)].map(row))
+    Table::new(["Figure", "Second less first", "Low", "High", "At 95%"])
+        .with_rows([("F2", f2), ("Spearman", spearman)].map(row))
 }
 
 pub fn reliability(name: &str, distribution: &Distribution) -> Table {
     let row = |(score, gold, tokens): (f64, f64, usize)| vec![name.into(), score.into(), gold.into(), tokens.into()];
-    Table::new(["Set", "Mean score", "Gold share", "Tokens"]).with_rows(distribution.reliability(RELIABILITY_BINS).into_iter().map(row))
+    Table::new(["Set", "Mean score", "Gold share", "Tokens"])
+        .with_rows(distribution.reliability(RELIABILITY_BINS).into_iter().map(row))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
@@ -105,10 +108,17 @@ fn bucket_name(bounds: &[usize], bucket: usize) -> String {
 
 fn by_span_length(sets: &[Assessed]) -> Table {
     let mut table = Table::new([&["Bucket", "Set", "Segments", "Gold segments"], &SPAN_NAMES[..]].concat());
-    for bucket in (0..=LENGTH_BUCKETS.len()).filter(|&bucket| sets.iter().any(|set| set.spans.0[bucket] != [Default::default(); 2])) {
+    for bucket in (0..=LENGTH_BUCKETS.len())
+        .filter(|&bucket| sets.iter().any(|set| set.spans.0[bucket] != [Default::default(); 2]))
+    {
         table.rows.extend(sets.iter().map(|set| {
             let matches = set.spans.0[bucket];
-            let counts = vec![bucket_name(&LENGTH_BUCKETS, bucket).into(), set.name.into(), matches[0].all.into(), matches[1].all.into()];
+            let counts = vec![
+                bucket_name(&LENGTH_BUCKETS, bucket).into(),
+                set.name.into(),
+                matches[0].all.into(),
+                matches[1].all.into(),
+            ];
             [counts, span_cells(spans::figures(matches))].concat()
         }));
     }
@@ -123,7 +133,8 @@ pub fn buckets(sets: &[Assessed], by: &str) -> Table {
     }
     let mut buckets: BTreeMap<String, Vec<Vec<usize>>> = BTreeMap::new();
     for (index, set) in sets.iter().enumerate() {
-        for (row, outcome) in set.evaluation.outcomes.iter().enumerate().filter(|(_, outcome)| outcome.judged.is_some()) {
+        for (row, outcome) in set.evaluation.outcomes.iter().enumerate().filter(|(_, outcome)| outcome.judged.is_some())
+        {
             let key = match length {
                 Some(_) => DOCUMENT_BUCKETS.partition_point(|&most| most < outcome.model.tokens).to_string(),
                 None => set.documents[row].column(by).unwrap_or("(none)".into()).into_owned(),
@@ -135,9 +146,12 @@ pub fn buckets(sets: &[Assessed], by: &str) -> Table {
     for (key, rows) in buckets {
         let name = length.and(key.parse().ok()).map_or(key, |bucket| bucket_name(&DOCUMENT_BUCKETS, bucket));
         table.rows.extend(sets.iter().zip(rows).map(|(set, rows)| {
-            let (judged, settings) = (rows.iter().filter_map(|&row| set.evaluation.outcomes[row].judged), &set.evaluation.settings);
+            let (judged, settings) =
+                (rows.iter().filter_map(|&row| set.evaluation.outcomes[row].judged), &set.evaluation.settings);
             let counts: Confusion = judged.clone().map(|judged| judged.confusion).sum();
-            let rho = spearman(judged.map(|judged| (judged.model.key(settings.model_scorer), judged.gold.key(settings.gold_scorer))));
+            let rho = spearman(
+                judged.map(|judged| (judged.model.key(settings.model_scorer), judged.gold.key(settings.gold_scorer))),
+            );
             let figures = [counts.precision(), counts.recall(), counts.f(2.0), rho].map(Cell::from);
             [&[name.as_str().into(), set.name.into(), rows.len().into(), counts.gold.into()], &figures[..]].concat()
         }));

@@ -8,8 +8,9 @@ use sha2::{Digest, Sha256};
 use super::error::ReadError;
 use super::file::File;
 use super::json::parse;
+use crate::corpus::Document;
 use crate::corpus::gold::{Gold, Span};
-use crate::corpus::offsets::{CharRange, union};
+use crate::corpus::offsets::{CharRange, char_count, union};
 use crate::scores::stored::Stamp;
 
 const FORMAT: &str = "hare-marks";
@@ -68,6 +69,21 @@ impl Marks {
         self.rejected = union([&self.rejected[..], &[range]].concat());
     }
 
+    /// Having read it all is a verdict too.
+    pub fn set_complete(&mut self, complete: bool, now: f64) {
+        self.complete = complete;
+        if complete && self.relevant.is_none() {
+            self.judge(!self.accepted.is_empty(), now);
+        }
+    }
+
+    /// `document` with these marks as its gold, and the verdict in its metadata.
+    pub fn applied_to(&self, mut document: Document, one_of_several: bool) -> Document {
+        document.gold = self.gold(char_count(&document.text), one_of_several);
+        document.meta.extend(self.relevant.map(|relevant| ("marked_relevant".to_owned(), relevant.into())));
+        document
+    }
+
     /// Calls off whatever was said about `range`.
     pub fn clear(&mut self, range: CharRange) {
         cut_out(&mut self.accepted, range);
@@ -77,7 +93,9 @@ impl Marks {
     /// Gold for a text of `length`, or `None` if no text was judged. Calling a document relevant does not say
     /// where, so that alone gives none. `one_of_several` keeps the gold from speaking of other labels.
     pub fn gold(&self, length: u32, one_of_several: bool) -> Option<Gold> {
-        let inside = |ranges: &[CharRange]| union(ranges.iter().map(|range| CharRange::new(range.start, range.end.min(length))).collect());
+        let inside = |ranges: &[CharRange]| {
+            union(ranges.iter().map(|range| CharRange::new(range.start, range.end.min(length))).collect())
+        };
         let is_whole = self.complete || self.relevant == Some(false);
         let gold = Gold {
             spans: inside(&self.accepted).into_iter().map(|range| Span::new(range, &self.label)).collect(),

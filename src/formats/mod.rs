@@ -1,7 +1,9 @@
 //! Other tools' files and our own: bytes in, values out, one file per format.
 
 pub mod brat;
+pub mod comparisons;
 pub mod conll;
+pub mod corrections;
 pub mod detect;
 pub mod error;
 pub mod file;
@@ -11,6 +13,7 @@ pub mod json;
 pub mod jsonl;
 pub mod knowtator;
 pub mod label_studio;
+pub mod marks;
 pub mod notices;
 pub mod predictions;
 pub mod pubtator;

@@ -3,14 +3,41 @@
 use std::collections::BTreeSet;
 
 use super::table::{Cell, Table};
-use crate::analysis::evaluation::{Evaluation, Ranked};
+use crate::analysis::evaluation::{Evaluation, Ranked, order_by_id};
 use crate::analysis::lexicon::Word;
 use crate::analysis::metrics::Figures;
+use crate::analysis::novelty::Placed;
+use crate::analysis::outcome::Tally;
+use crate::analysis::roll_up::Group;
 use crate::corpus::Document;
 use crate::corpus::offsets::{CharRange, TextIndex};
 use crate::scores::score::Score;
 use crate::scores::set::{Scorer, SetInfo};
 use strum::VariantArray;
+
+fn score(tally: Tally, scorer: Scorer) -> Cell {
+    match scorer {
+        Scorer::Segments => tally.segments.into(),
+        _ => tally.score(scorer).into(),
+    }
+}
+
+/// `id` names a row's document.
+pub fn rolled_up(groups: &[Group], scorer: Scorer, id: impl Fn(usize) -> String) -> Table {
+    let row = |(group, rank): (&Group, usize)| {
+        let Group { value, rows, tally } = group;
+        vec![
+            rank.into(),
+            value.as_str().into(),
+            score(*tally, scorer),
+            rows.len().into(),
+            tally.segments.into(),
+            id(rows[0]).into(),
+        ]
+    };
+    Table::new(["rank", "group", "score", "documents", "segments", "top_document"])
+        .with_rows(groups.iter().zip(1..).map(row))
+}
 
 /// `documents` go with the evaluation's outcomes. Their metadata follows the figures.
 pub fn ranking(evaluation: &Evaluation, order: &[Ranked], documents: &[&Document]) -> Table {
@@ -22,10 +49,6 @@ pub fn ranking(evaluation: &Evaluation, order: &[Ranked], documents: &[&Document
     Table::new(names.chain(columns.iter().copied())).with_rows(order.iter().map(|ranked| {
         let (outcome, document) = (evaluation.outcomes[ranked.row], documents[ranked.row]);
         let (model, gold) = (outcome.model, outcome.judged.map(|judged| judged.gold));
-        let score = |tally: crate::analysis::outcome::Tally, scorer| match scorer {
-            Scorer::Segments => Cell::from(tally.segments),
-            _ => tally.score(scorer).into(),
-        };
         let mut row = vec![ranked.model_rank.into(), document.id.as_str().into(), score(model, settings.model_scorer)];
         row.extend([model.segments, model.relevant, model.tokens].map(Cell::from));
         if has_gold {
@@ -38,6 +61,22 @@ pub fn ranking(evaluation: &Evaluation, order: &[Ranked], documents: &[&Document
         row.extend(columns.iter().map(|name| document.column(name).as_deref().unwrap_or("").into()));
         row
     }))
+}
+
+/// The ranking in a joint order, with each document's novelty.
+pub fn placed(evaluation: &Evaluation, order: &[Placed], documents: &[&Document]) -> Table {
+    let mut gold_ranks = vec![None; documents.len()];
+    let usual = evaluation.ranking(&order_by_id(documents.iter().map(|document| document.id.as_str())));
+    usual.iter().for_each(|ranked| gold_ranks[ranked.row] = ranked.gold_rank);
+    let ranked = |(placed, model_rank): (&Placed, usize)| Ranked {
+        row: placed.row,
+        model_rank,
+        gold_rank: gold_ranks[placed.row],
+    };
+    let mut table = ranking(evaluation, &order.iter().zip(1..).map(ranked).collect::<Vec<_>>(), documents);
+    table.header.insert(3, "novelty".to_owned());
+    table.rows.iter_mut().zip(order).for_each(|(row, placed)| row.insert(3, placed.novelty.into()));
+    table
 }
 
 pub const SEGMENT_COLUMNS: [&str; 6] = ["id", "label", "start", "end", "score", "text"];

@@ -60,7 +60,7 @@ pub struct Judged<'a> {
 }
 
 impl Bundle {
-    pub fn is_export(file: &File) -> bool {
+    fn is_export(file: &File) -> bool {
         file.read().is_ok_and(|text| text.head.split('"').take(16).any(|part| part == FORMAT))
     }
 
@@ -117,6 +117,28 @@ impl Bundle {
             bundle.take_confidences(read_stored(file)?, notices);
         }
         Ok(bundle)
+    }
+
+    /// From folders that were opened together. Gold is what lies under `gold/` or `input/`, or else in the
+    /// first folder. `None` if they hold none of the task's files.
+    pub fn from_opened(folders: &[Vec<File>], notices: &Notices) -> Option<Result<Self, ReadError>> {
+        let all = || folders.iter().enumerate().flat_map(|(at, folder)| folder.iter().map(move |file| (at, file)));
+        if let Some((_, export)) = all().find(|(_, file)| {
+            file.name.ends_with(".json") && !file.name.ends_with(CONFIDENCES) && Self::is_export(file)
+        }) {
+            return Some(Self::from_export(export));
+        }
+        let (first, named) = all().find(|(_, file)| files::is_output(file))?;
+        let is_marked = all().any(|(_, file)| files::is_output(file) && is_under(file, "gold"));
+        let is_gold = |at: usize, file: &File| match files::is_output(file) {
+            true if is_marked => is_under(file, "gold") || is_under(file, "input"),
+            true => at == first,
+            false => !file.name.ends_with(CONFIDENCES),
+        };
+        let [gold, submission] = [true, false].map(|side| {
+            all().filter(|&(at, file)| is_gold(at, file) == side).map(|(_, file)| file.clone()).collect::<Vec<_>>()
+        });
+        Some(Self::from_folders((named.name.split('/').next().unwrap_or(""), &gold), &submission, notices))
     }
 
     fn take_confidences(&mut self, confidences: Confidences, notices: &Notices) {

@@ -8,6 +8,7 @@ pub mod set;
 pub mod stored;
 #[cfg(test)]
 mod tests;
+pub mod text_parts;
 
 use serde::{Deserialize, Serialize};
 

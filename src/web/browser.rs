@@ -30,6 +30,16 @@ pub fn built_in_address(name: &str) -> Option<String> {
     tag.get_attribute("content").filter(|address| !address.is_empty())
 }
 
+/// Fails unless the server gives what was asked for.
+pub async fn fetch(address: &str) -> Result<web_sys::Response, JsValue> {
+    let response: web_sys::Response = JsFuture::from(window().fetch_with_str(address)).await?.unchecked_into();
+    if response.ok() {
+        Ok(response)
+    } else {
+        Err(js_sys::Error::new(&format!("the server answered {}", response.status())).into())
+    }
+}
+
 pub fn save_from(address: &str, name: &str) {
     let Ok(anchor) = document().create_element("a").map(JsCast::unchecked_into::<web_sys::HtmlAnchorElement>) else {
         return;

@@ -6,23 +6,40 @@ use std::str::FromStr;
 use strum::{Display, EnumString, VariantArray};
 
 use crate::analysis::lexicon::DEFAULT_MIN_FREQUENCY;
+use crate::analysis::search::Goal;
 use crate::analysis::settings::{Choices, MAX_BLANKS};
+use crate::analysis::spans::Fault;
+use crate::kd::Scenario;
+use crate::kd::matching::Verdict;
 use crate::scores::set::{Scorer, SetInfo};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum View {
     Start,
-    #[default]
     Ranking,
     Document,
     Analysis,
+    Compare,
+    Review,
+    Kd,
 }
 
 impl View {
     pub fn title(self) -> String {
-        format!("{self:?}")
+        if self == Self::Kd { "eHealth-KD".to_owned() } else { format!("{self:?}") }
     }
+}
+
+/// Of the Compare view.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum Part {
+    #[default]
+    Summary,
+    Documents,
+    Errors,
+    Buckets,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
@@ -101,7 +118,8 @@ pub struct Link {
     pub data: Option<String>,
     /// The name of the local file that the link was made on.
     pub file: Option<String>,
-    pub view: View,
+    /// `None` is the open file's usual view.
+    pub view: Option<View>,
     pub set: Option<String>,
     pub doc: Option<String>,
     /// A place in the document, in code points.
@@ -115,6 +133,24 @@ pub struct Link {
     pub min_frequency: Option<usize>,
     pub words_by: WordOrder,
     pub words_reversed: bool,
+    pub part: Part,
+    /// The set that the chosen one is compared with.
+    pub versus: Option<String>,
+    pub shared: bool,
+    pub goal: Goal,
+    pub difference: bool,
+    pub fault: Option<Fault>,
+    pub by_word: bool,
+    pub bucket: Option<String>,
+    /// The column that Compare resamples by, and that Review rolls up by.
+    pub group_by: Option<String>,
+    /// With `value`, Review's filter.
+    pub column: Option<String>,
+    pub value: Option<String>,
+    pub joint: bool,
+    pub scenario: Scenario,
+    pub verdict: Option<Verdict>,
+    pub page: Option<usize>,
 }
 
 pub const DEMO: &str = "demo";
@@ -150,7 +186,7 @@ macro_rules! plain_fields {
         }
     )*};
 }
-plain_fields!(bool, View, Side, Scope, WordOrder);
+plain_fields!(bool, Side, Scope, WordOrder, Part, Goal, Scenario);
 
 impl Link {
     /// These keys are released: add to them, and never rename one.
@@ -177,6 +213,21 @@ impl Link {
             ("min-frequency", &mut self.min_frequency),
             ("words-by", &mut self.words_by),
             ("words-reversed", &mut self.words_reversed),
+            ("part", &mut self.part),
+            ("versus", &mut self.versus),
+            ("shared", &mut self.shared),
+            ("goal", &mut self.goal),
+            ("difference", &mut self.difference),
+            ("fault", &mut self.fault),
+            ("by-word", &mut self.by_word),
+            ("bucket", &mut self.bucket),
+            ("group-by", &mut self.group_by),
+            ("column", &mut self.column),
+            ("value", &mut self.value),
+            ("joint", &mut self.joint),
+            ("scenario", &mut self.scenario),
+            ("verdict", &mut self.verdict),
+            ("page", &mut self.page),
         ]
     }
 
@@ -189,7 +240,10 @@ impl Link {
                     .parse()
                     .ok()
                     .map(|threshold| link.choices.label_thresholds.extend([(label.to_owned(), threshold)])),
-                None if key == "label" => Some(link.choices.labels.extend([value.to_string()])),
+                None if key == "label" => {
+                    link.choices.labels.push(value.to_string());
+                    Some(())
+                }
                 None => {
                     link.fields().into_iter().find(|(name, _)| *name == key).and_then(|(_, field)| field.read(&value))
                 }

@@ -7,21 +7,36 @@ use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
-use super::browser::{built_in_address, describe, grouped, mark};
+use super::browser::{built_in_address, describe, fetch, grouped, mark};
 use super::job::{Pace, Runs, Shared};
-use super::link::{DEMO, Link, View};
+use super::link::{DEMO, Link};
+use super::open::Open;
 use super::state::App;
 use crate::formats::file::File;
 use crate::formats::predictions::gold_as_set;
 use crate::formats::{Reading, source};
+use crate::kd::bundle::Bundle;
+use crate::kd::sentences;
 use crate::scores::Scores;
 use crate::scores::collection::Collection;
+use crate::scores::text_parts::TextParts;
 
 /// Files that were chosen together, and their folder if they came as one.
 #[derive(Clone)]
 pub struct Batch {
     pub files: Vec<File>,
     pub folder: Option<String>,
+}
+
+impl Batch {
+    /// The files, each with its folder in its name.
+    fn with_folder(&self) -> Vec<File> {
+        let mut files = self.files.clone();
+        self.folder
+            .iter()
+            .for_each(|folder| files.iter_mut().for_each(|file| file.name = format!("{folder}/{}", file.name)));
+        files
+    }
 }
 
 /// Where the open scores came from: a link's `data` and `file`.
@@ -102,6 +117,7 @@ impl Loader {
             (None, None) => ("scores.json", built_in_address("data")),
         };
         let (name, mut pace) = (name.rsplit('/').next().unwrap_or(name).to_owned(), self.begin("Downloading"));
+        let parts = built_in_address("text").filter(|_| origin == (None, None)).and_then(|parts| parts.parse().ok());
         self.origin.set_value(Some(origin));
         self.batches.set_value(Vec::new());
         self.notices.set(Vec::new());
@@ -110,7 +126,8 @@ impl Loader {
         spawn_local(async move {
             match self.fetch(&address, &mut pace).await {
                 Ok(Some(chunks)) => {
-                    self.open(app, vec![Batch { files: vec![file_of(&name, chunks)], folder: None }], pace).await;
+                    self.open(app, vec![Batch { files: vec![file_of(&name, chunks)], folder: None }], parts, pace)
+                        .await;
                 }
                 Ok(None) => {}
                 Err(error) => {
@@ -126,9 +143,8 @@ impl Loader {
 
     /// `None` if something else was opened meanwhile.
     async fn fetch(self, address: &str, pace: &mut Pace) -> Result<Option<Vec<Uint8Array>>, JsValue> {
-        let response: web_sys::Response = JsFuture::from(window().fetch_with_str(address)).await?.unchecked_into();
-        let body = response.body().filter(|_| response.ok());
-        let body = body.ok_or_else(|| js_sys::Error::new(&format!("the server answered {}", response.status())))?;
+        let response = fetch(address).await?;
+        let body = response.body().ok_or_else(|| js_sys::Error::new("the answer was empty"))?;
         let total = response.headers().get("content-length")?.and_then(|length| length.parse::<f64>().ok());
         let (reader, mut chunks, mut received) =
             (body.get_reader().unchecked_into::<web_sys::ReadableStreamDefaultReader>(), Vec::new(), 0.0);
@@ -153,7 +169,11 @@ impl Loader {
         let earlier = if adding { self.batches.get_value() } else { Vec::new() };
         let was_asked_for = app.scores.with_untracked(Option::is_none)
             && app.link.with_untracked(|link| link.file.is_some() || link.data.is_some());
-        self.open(app, [earlier, batches].concat(), pace).await?;
+        if adding && app.scores.get_untracked().is_some_and(|open| open.has_remote_text()) {
+            self.fail("Nothing can be added to this site, which fetches its text on demand. Export it again with the other files.".to_owned());
+            return None;
+        }
+        self.open(app, [earlier, batches].concat(), None, pace).await?;
         if !adding {
             self.origin.set_value(Some((None, name.clone())));
             // A link that was waiting for its file keeps its view.
@@ -165,18 +185,25 @@ impl Loader {
     }
 
     pub fn open_demo(self, app: App) {
-        app.go(|link| *link = Link { data: Some(DEMO.to_owned()), view: View::Ranking, ..Link::default() });
+        app.go(|link| *link = Link { data: Some(DEMO.to_owned()), ..Link::default() });
         self.follow_link(app);
     }
 
     /// What was open stays open if this fails.
-    async fn open(self, app: App, batches: Vec<Batch>, mut pace: Pace) -> Option<()> {
+    async fn open(self, app: App, batches: Vec<Batch>, parts: Option<TextParts>, mut pace: Pace) -> Option<()> {
         mark("open-start");
         let [id_column, text_column] =
             self.columns.get_untracked().map(|name| Some(name).filter(|name| !name.trim().is_empty()));
         let reading = Reading { id_column, text_column, ..Reading::default() };
-        let scores =
-            self.read(&batches, &reading, &mut pace).await?.map_err(|error| self.fail(error.to_string())).ok()?;
+        let fail = |error: crate::ReadError| self.fail(error.to_string());
+        let kd = Bundle::from_opened(&batches.iter().map(Batch::with_folder).collect::<Vec<_>>(), &reading.notices)
+            .transpose()
+            .map_err(fail)
+            .ok()?;
+        let scores = match &kd {
+            Some(bundle) => sentences::as_scores(bundle),
+            None => self.read(&batches, &reading, &mut pace).await?.map_err(fail).ok()?,
+        };
         let mut notices = reading.notices.take();
         let scores = if scores.sets.is_empty() {
             notices.push(
@@ -191,7 +218,7 @@ impl Loader {
         self.notices.set(notices);
         self.progress.set(None);
         app.search.set(String::new());
-        app.scores.set(Some(Shared::new(scores)));
+        app.scores.set(Some(Shared::new(Open::new(scores, kd, parts, self.error))));
         Some(())
     }
 

@@ -2,8 +2,10 @@
 
 mod browser;
 mod job;
+mod ledger;
 mod link;
 mod load;
+mod open;
 mod parts;
 mod picked;
 mod state;
@@ -26,17 +28,25 @@ pub fn main() -> std::process::ExitCode {
 fn Page() -> impl IntoView {
     let app = App::start();
     let is_open = Memo::new(move |_| app.current.with(Option::is_some));
-    let shown = Memo::new(move |_| if is_open.get() { app.link.with(|link| link.view) } else { View::Start });
+    let offered = Memo::new(move |_| {
+        let has_kd = app.scores.get().is_some_and(|open| open.kd.is_some());
+        let is_offered = |view: &View| *view == View::Start || (is_open.get() && (has_kd || *view != View::Kd));
+        View::VARIANTS.iter().copied().filter(is_offered).collect::<Vec<_>>()
+    });
+    let shown = Memo::new(move |_| {
+        let wanted = [app.link.read().view, app.scores.get().map(|open| open.usual_view())];
+        wanted.into_iter().flatten().find(|view| offered.read().contains(view)).unwrap_or(View::Start)
+    });
     Effect::new(move || document().set_title(&format!("{} · HARE", shown.get().title())));
     let tab = move |&view: &View| {
-        let go = move |event| app.follow(&event, |link| link.view = view);
+        let go = move |event| app.follow(&event, |link| link.view = Some(view));
         let current = move || (shown.get() == view).then_some("page");
-        view! { <a href=move || app.address(|link| link.view = view) aria-current=current on:click=go>{view.title()}</a> }
+        view! { <a href=move || app.address(|link| link.view = Some(view)) aria-current=current on:click=go>{view.title()}</a> }
     };
     view! {
         <header>
             <span class="brand">"HARE"</span>
-            <nav aria-label="Views">{move || View::VARIANTS.iter().filter(|&&view| is_open.get() || view == View::Start).map(tab).collect_view()}</nav>
+            <nav aria-label="Views">{move || offered.get().iter().map(tab).collect_view()}</nav>
             <span class="busy" role="status">{move || (app.working.get() > 0).then_some("Working…")}</span>
         </header>
         {move || is_open.get().then(|| view! { <Controls /> })}

@@ -5,9 +5,12 @@ use wasm_bindgen::JsValue;
 
 use super::browser::mark;
 use super::job::{Pace, Shared, Working, job};
+use super::ledger::Ledger;
 use super::link::{Link, Side, View};
 use super::load::Loader;
+use super::open::Open;
 use crate::analysis::evaluation::{Evaluation, Ranked, order_by_id};
+use crate::analysis::reading::Reading;
 use crate::analysis::settings::{Preparation, Settings};
 use crate::analysis::track::{Track, tracks};
 use crate::corpus::Document;
@@ -16,7 +19,7 @@ use crate::scores::{Annotation, ScoredDocument, Scores};
 
 /// One set's tracks. A row is a document that the set scored.
 pub struct Prepared {
-    pub scores: Shared<Scores>,
+    pub scores: Shared<Open>,
     pub set: usize,
     pub preparation: Preparation,
     /// Each row's index among all the documents.
@@ -26,10 +29,7 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    pub async fn new(
-        (scores, set, preparation): (Shared<Scores>, usize, Preparation),
-        pace: &mut Pace,
-    ) -> Option<Self> {
+    pub async fn new((scores, set, preparation): (Shared<Open>, usize, Preparation), pace: &mut Pace) -> Option<Self> {
         let each = scores
             .scored_by(set)
             .map(|(_, document, annotation)| tracks(document, annotation, &scores.sets[set], &preparation));
@@ -55,6 +55,19 @@ impl Prepared {
 
     pub fn document(&self, row: usize) -> &Document {
         &self.scored(row).document
+    }
+
+    pub fn all_documents(&self) -> Vec<&Document> {
+        (0..self.documents.len()).map(|row| self.document(row)).collect()
+    }
+
+    pub fn text(&self, row: usize) -> &str {
+        self.scores.text(self.documents[row])
+    }
+
+    /// The row of the document with this index among all of them.
+    pub fn row_at(&self, index: usize) -> Option<usize> {
+        self.documents.binary_search(&index).ok()
     }
 
     pub fn annotation(&self, row: usize) -> &Annotation {
@@ -95,6 +108,14 @@ impl Current {
         &self.evaluation.settings
     }
 
+    pub fn reading(&self, row: usize) -> Reading<'_> {
+        Reading {
+            annotation: self.prepared.annotation(row),
+            tracks: &self.prepared.tracks[row],
+            settings: self.settings(),
+        }
+    }
+
     /// The row that the link names, or else the first in the ranking.
     pub fn chosen_row(&self, id: Option<&str>) -> Option<usize> {
         id.and_then(|id| self.prepared.row_of(id)).or(self.ranking.first().map(|ranked| ranked.row))
@@ -104,9 +125,10 @@ impl Current {
 #[derive(Clone, Copy)]
 pub struct App {
     pub link: RwSignal<Link>,
-    pub scores: RwSignal<Option<Shared<Scores>>>,
+    pub scores: RwSignal<Option<Shared<Open>>>,
     pub current: Memo<Option<Shared<Current>>>,
     pub loader: Loader,
+    pub ledger: Ledger,
     /// About the link itself.
     pub notices: RwSignal<Vec<String>>,
     /// Kept out of the link, since it may be words of the text.
@@ -125,7 +147,7 @@ pub fn app() -> App {
 impl App {
     pub fn start() -> Self {
         let (link, scores, working) =
-            (RwSignal::new(Link::default()), RwSignal::new(None::<Shared<Scores>>), RwSignal::new(0));
+            (RwSignal::new(Link::default()), RwSignal::new(None::<Shared<Open>>), RwSignal::new(0));
         provide_context(Working(working));
         let chosen = Memo::new(move |_| {
             let (scores, link) = (scores.get()?, link.read());
@@ -150,6 +172,7 @@ impl App {
             scores,
             current,
             loader: Loader::new(),
+            ledger: Ledger::start(),
             notices: RwSignal::default(),
             search: RwSignal::default(),
             working,
@@ -185,6 +208,18 @@ impl App {
         Memo::new(move |_| self.with_current(|current| current.has_gold))
     }
 
+    /// The names in the documents' metadata.
+    pub fn columns(self) -> Memo<Vec<String>> {
+        Memo::new(move |_| {
+            let mut names = std::collections::BTreeSet::new();
+            let scores = self.scores.get();
+            names.extend(
+                scores.iter().flat_map(|scores| &scores.documents).flat_map(|scored| scored.document.meta.keys()),
+            );
+            names.into_iter().cloned().collect()
+        })
+    }
+
     /// Changes the view without a step in history, as while a slider is held. [`Self::go`] ends it.
     pub fn preview(self, change: impl FnOnce(&mut Link)) {
         self.link.update(change);
@@ -195,6 +230,7 @@ impl App {
         if let Some(scores) = self.scores.get_untracked() {
             let set = set_index(&scores, &link);
             link.leave_out_defaults(&scores.sets[set], set == 0);
+            link.view.take_if(|view| *view == scores.usual_view());
         }
         link
     }
@@ -228,5 +264,5 @@ impl App {
 
 /// The change that opens a document, at a place in it if one is given.
 pub fn to_document(id: String, at: Option<u32>) -> impl Fn(&mut Link) + Clone + Send + Sync {
-    move |link| (link.view, link.doc, link.at) = (View::Document, Some(id.clone()), at)
+    move |link| (link.view, link.doc, link.at) = (Some(View::Document), Some(id.clone()), at)
 }

@@ -49,12 +49,23 @@ pub struct Chart {
     pub series: Vec<Series>,
     /// A vertical line, with its name.
     pub mark: Option<(f64, String)>,
+    /// Whether to draw the line from corner to corner.
+    pub diagonal: bool,
 }
 
 impl Chart {
     /// With both axes from 0 to 1.
     pub fn new(x_label: &'static str, y_label: &'static str, series: Vec<Series>) -> Self {
-        Self { x_label, y_label, x_range: (0.0, 1.0), y_range: (0.0, 1.0), counts: false, series, mark: None }
+        Self {
+            x_label,
+            y_label,
+            x_range: (0.0, 1.0),
+            y_range: (0.0, 1.0),
+            counts: false,
+            series,
+            mark: None,
+            diagonal: false,
+        }
     }
 
     pub fn table(&self) -> Table {
@@ -104,6 +115,9 @@ impl Chart {
             .draw()
             .ok()?;
 
+        if self.diagonal {
+            chart.draw_series(LineSeries::new([(left, low), (right, high)], ink.mix(0.5))).ok()?;
+        }
         let mut legend_at = px(LEFT);
         let mut legend = |name: &str, stroke: Stroke, pen: ShapeStyle| {
             let (start, end) = ((legend_at, px(13.0)), (legend_at + px(20.0), px(13.0)));

@@ -32,7 +32,7 @@ pub fn Controls() -> impl IntoView {
             current.chosen_row(app.link.read().doc.as_deref()).map(|row| current.prepared.document(row).id.clone())
         });
         app.go(|link| {
-            link.doc = if link.view == crate::web::link::View::Document { shown } else { link.doc.take() };
+            link.doc = if link.view == Some(crate::web::link::View::Document) { shown } else { link.doc.take() };
             link.set = Some(name);
         });
     };
@@ -108,6 +108,9 @@ fn Labels(settings: Memo<Option<Settings>>) -> impl IntoView {
         }
     };
     let summary = move || match (&chosen.read()[..], names.read()) {
+        (&[only], names) if names.len() == 1 => app.with_current(|current| {
+            current.prepared.info().span_label(only.min(current.prepared.info().labels.len() - 1)).to_owned()
+        }),
         (&[only], names) => names.get(only).cloned().unwrap_or_default(),
         (chosen, names) => format!("{} of {}", chosen.len(), names.len()),
     };

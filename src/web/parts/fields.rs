@@ -43,6 +43,35 @@ pub fn keyword<T: VariantArray + Display + FromStr>(
     select(label, options.into(), chosen.into(), Callback::new(choose))
 }
 
+/// A choice among names or none of them, kept in the link.
+pub fn optional(
+    label: &'static str,
+    none: &'static str,
+    names: Memo<Vec<String>>,
+    chosen: Memo<Option<String>>,
+    store: fn(&mut Link, Option<String>),
+) -> AnyView {
+    // The brackets keep it apart from a column of the same name.
+    let (app, none) = (app(), move || format!("({none})"));
+    let options = Signal::derive(move || [vec![none()], names.get()].concat());
+    let choose = move |name: String| app.go(|link| store(link, Some(name).filter(|name| *name != none())));
+    select(label, options, Signal::derive(move || chosen.get().unwrap_or_else(none)), Callback::new(choose))
+}
+
+/// Links to the parts of a view.
+pub fn tabs<T>(label: &'static str, all: &'static [T], shown: Memo<T>, store: fn(&mut Link, T)) -> AnyView
+where
+    T: Copy + PartialEq + std::fmt::Debug + Send + Sync,
+{
+    let app = app();
+    let tab = |&own: &T| {
+        let (go, current) =
+            (move |event| app.follow(&event, |link| store(link, own)), move || (shown.get() == own).then_some("true"));
+        view! { <a href=move || app.address(|link| store(link, own)) aria-current=current on:click=go>{format!("{own:?}")}</a> }
+    };
+    view! { <nav class="grow" aria-label=label>{all.iter().map(tab).collect::<Vec<_>>()}</nav> }.into_any()
+}
+
 /// A number from `least` to `most`. Anything else puts the old value back.
 pub fn number(
     label: String,

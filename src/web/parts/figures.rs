@@ -29,8 +29,25 @@ pub fn cell(cell: Cell) -> AnyView {
     view! { <td class=class><bdi>{text}</bdi></td> }.into_any()
 }
 
-/// A short table under its heading. `name` is that of its download.
+/// Rows past this are in the download only.
+const MOST_ROWS: usize = 500;
+
+/// A section that offers `table` as the download `name`.
+pub fn card(title: &'static str, name: &'static str, table: Signal<Table>, body: AnyView) -> AnyView {
+    view! {
+        <section class="card">
+            <div class="row heading"><h2>{title}</h2>{download(name, move || Some(table.get_untracked()))}</div>
+            {body}
+        </section>
+    }
+    .into_any()
+}
+
 pub fn table(title: &'static str, name: &'static str, table: Signal<Table>) -> AnyView {
+    card(title, name, table, grid(title, table))
+}
+
+pub fn grid(label: &'static str, table: Signal<Table>) -> AnyView {
     let header = move || {
         let table = table.get();
         let is_text = |at: usize| matches!(table.rows.first().and_then(|row| row.get(at)), Some(Cell::Text(_)));
@@ -42,18 +59,18 @@ pub fn table(title: &'static str, name: &'static str, table: Signal<Table>) -> A
             .get()
             .rows
             .into_iter()
+            .take(MOST_ROWS)
             .map(|row| view! { <tr>{row.into_iter().map(cell).collect_view()}</tr> })
             .collect_view()
     };
+    let is_cut = move || table.with(|table| table.rows.len() > MOST_ROWS);
     view! {
-        <section class="card">
-            <div class="row heading"><h2>{title}</h2>{download(name, move || Some(table.get_untracked()))}</div>
-            <div class="scroll" tabindex="0" role="group" aria-label=title>
-                <table><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table>
-            </div>
-        </section>
+        <div class="scroll" tabindex="0" role="group" aria-label=label>
+            <table><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table>
+        </div>
+        {move || is_cut().then(|| view! { <p class="hint">{format!("These are the first {MOST_ROWS} rows. The CSV has them all.")}</p> })}
     }
-    .into_any()
+.into_any()
 }
 
 pub fn excerpt(Excerpt { before, text, after }: Excerpt) -> AnyView {

@@ -88,7 +88,8 @@ pub fn plot(
         view! { <i class=class hidden=move || x.get().is_none() style:left=move || left().unwrap_or_default()></i> }
     };
     let hint = format!(
-        "Point, or use the arrow keys, for values.{}",
+        "{}Point, or use the arrow keys, for values.{}",
+        if marker.get_untracked().is_some() { "The amber line is the current setting. " } else { "" },
         choose.map(|(what, _)| format!(" Click or Enter {what}.")).unwrap_or_default()
     );
     let said =

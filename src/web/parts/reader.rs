@@ -11,8 +11,8 @@ use super::figures::cells_path;
 use super::markup::{Block, LABEL_COLOURS, Layer, Look, blocks, plain};
 use crate::analysis::snippet::occupied_cells;
 use crate::corpus::offsets::CharRange;
-use crate::scores::Scores;
 use crate::web::job::Shared;
+use crate::web::open::Open;
 use crate::web::state::Current;
 
 const MINIMAP_CELLS: usize = 200;
@@ -54,10 +54,37 @@ fn child(frame: &web_sys::HtmlDivElement, index: usize) -> Option<web_sys::HtmlE
     frame.children().item(index as u32).map(JsCast::unchecked_into)
 }
 
+/// How many blocks start at or above `y`.
+fn blocks_above(frame: &web_sys::HtmlDivElement, y: i32) -> usize {
+    let indices: Vec<usize> = (0..frame.child_element_count() as usize).collect();
+    indices.partition_point(|&index| child(frame, index).is_some_and(|block| block.offset_top() <= y))
+}
+
+/// Keeps two readers of one document at the same place in it, though their blocks may differ in height.
+pub fn link_scrolling(frames: [NodeRef<Div>; 2]) {
+    // Where each frame was last put. Its own scroll event for that must not move the other back.
+    let put = StoredValue::new([None; 2]);
+    let follow = move |side: usize| {
+        let (own, other) = frames[side].try_get_untracked()?.zip(frames[1 - side].try_get_untracked()?)?;
+        let top = Some(own.scroll_top()).filter(|&top| put.write_value()[side].take() != Some(top))?;
+        let block = blocks_above(&own, top).saturating_sub(1);
+        let (from, to) = child(&own, block).zip(child(&other, block))?;
+        let share = f64::from(top - from.offset_top()) / f64::from(from.offset_height().max(1));
+        other.set_scroll_top(to.offset_top() + (share * f64::from(to.offset_height())).round() as i32);
+        put.try_update_value(|put| put[1 - side] = Some(other.scroll_top()))
+    };
+    for (side, frame) in frames.into_iter().enumerate() {
+        // The effect holds the listener for as long as the readers are shown.
+        Effect::new(move |_| {
+            frame.get().map(|frame| gloo::events::EventListener::new(&frame, "scroll", move |_| _ = follow(side)))
+        });
+    }
+}
+
 #[component]
 pub fn Reader(
     /// The scores, and the document's index in them. The reader keeps its place until this changes.
-    document: Memo<Option<(Shared<Scores>, usize)>>,
+    document: Memo<Option<(Shared<Open>, usize)>>,
     look: Memo<Option<Shared<Look>>>,
     /// An offset, so that it outlasts a change of tokens.
     cursor: RwSignal<Option<u32>>,
@@ -67,17 +94,12 @@ pub fn Reader(
     #[prop(optional)] frame: NodeRef<Div>,
     #[prop(default = "Document text")] label: &'static str,
 ) -> impl IntoView {
-    let cut = Memo::new(move |_| {
-        document.get().map(|(scores, index)| (blocks(&scores.documents[index].document.text), scores, index))
-    });
+    let cut = Memo::new(move |_| document.get().map(|(scores, index)| (blocks(scores.text(index)), scores, index)));
     let (near, in_sight) = (RwSignal::new(0..3), RwSignal::new((0.0, 1.0)));
     let measure = move || {
         let frame = frame.try_get_untracked()??;
-        let (top, height, count) = (frame.scroll_top(), frame.client_height(), frame.child_element_count() as usize);
-        let indices: Vec<usize> = (0..count).collect();
-        let block_at = |y: i32| {
-            indices.partition_point(|&index| child(&frame, index).is_some_and(|block| block.offset_top() <= y))
-        };
+        let (top, height) = (frame.scroll_top(), frame.client_height());
+        let block_at = |y: i32| blocks_above(&frame, y);
         let wanted = block_at(top - height / 2).saturating_sub(1)..block_at(top + height + height / 2);
         near.maybe_update(|near| std::mem::replace(near, wanted.clone()) != wanted);
         let whole = f64::from(frame.scroll_height().max(1));
@@ -103,11 +125,11 @@ pub fn Reader(
             request_animation_frame(move || _ = reveal(frame));
         });
     });
-    let block = move |(at, block): (usize, Block), scores: Shared<Scores>, index: usize| {
+    let block = move |(at, block): (usize, Block), scores: Shared<Open>, index: usize| {
         let (is_near, guessed) =
             (Memo::new(move |_| near.read().contains(&at)), format!("auto {}em", block.chars.len() / 36 + 2));
         let html = Memo::new(move |_| {
-            let text = &scores.documents[index].document.text[block.bytes.clone()];
+            let text = &scores.text(index)[block.bytes.clone()];
             let Some(look) = is_near.get().then(|| look.get()).flatten() else { return plain(text) };
             let (token, ringed) = (token.get(), ringed.get());
             look.html(text, block.chars, |own| {

@@ -7,6 +7,15 @@ const SPARE_ROWS: usize = 3;
 /// Browsers cap an element's height. Past this, rows are closer together on the scroll bar than they look.
 const TALLEST: f64 = 15_000_000.0;
 
+/// Each column's name and class.
+pub fn headings(columns: &[(&'static str, &'static str)]) -> AnyView {
+    columns
+        .iter()
+        .map(|&(name, class)| view! { <th scope="col" class=class>{name}</th> })
+        .collect::<Vec<_>>()
+        .into_any()
+}
+
 /// Each row must be `height` pixels high. `row` gives its cells, and is called only for rows that exist.
 pub fn rows(
     label: &'static str,
@@ -14,9 +23,33 @@ pub fn rows(
     height: f64,
     count: Signal<usize>,
     header: AnyView,
-    row: impl Fn(usize) -> AnyView + Clone + Send + Sync + 'static,
+    row: impl Fn(usize) -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
-    let top = RwSignal::new(0.0);
+    following(label, class, height, (count, Signal::stored(None)), header, row)
+}
+
+/// The same, with one row chosen and kept in sight.
+pub fn following(
+    label: &'static str,
+    class: &'static str,
+    height: f64,
+    (count, chosen): (Signal<usize>, Signal<Option<usize>>),
+    header: AnyView,
+    row: impl Fn(usize) -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    draw(label, class, height, (count, chosen), header, Callback::new(row))
+}
+
+fn draw(
+    label: &'static str,
+    class: &'static str,
+    height: f64,
+    (count, chosen): (Signal<usize>, Signal<Option<usize>>),
+    header: AnyView,
+    row: Callback<usize, AnyView>,
+) -> AnyView {
+    let (top, frame, chosen) =
+        (RwSignal::new(0.0), NodeRef::<leptos::html::Div>::new(), Memo::new(move |_| chosen.get()));
     let total = move || (count.get() as f64 * height).min(TALLEST);
     let shown = Memo::new(move |_| {
         let in_sight = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(1000.0) / height;
@@ -27,12 +60,22 @@ pub fn rows(
     let above = move || shown.get().start as f64 / count.get().max(1) as f64 * total();
     let below = move || (total() - above() - shown.get().len() as f64 * height).max(0.0);
     let one = move |index: usize| {
-        let row = row.clone();
-        view! { <tr aria-rowindex=index + 2 style:height=format!("{height}px")>{move || (index < count.get()).then(|| row(index))}</tr> }
+        let is_chosen = move || (chosen.get() == Some(index)).then_some("true");
+        view! { <tr aria-rowindex=index + 2 aria-current=is_chosen style:height=format!("{height}px")>{move || (index < count.get()).then(|| row.run(index))}</tr> }
     };
+    Effect::new(move || {
+        let Some((frame, index)) = frame.get().zip(chosen.get()) else { return };
+        let (place, room) = (
+            untrack(|| index as f64 / count.get().max(1) as f64 * total()),
+            f64::from(frame.client_height()) - 2.0 * height,
+        );
+        if !(0.0..room).contains(&(place - top.get_untracked())) {
+            frame.set_scroll_top((place - room / 2.0) as i32);
+        }
+    });
     let scrolled = move |event| top.set(f64::from(event_target::<web_sys::Element>(&event).scroll_top()));
     view! {
-        <div class=format!("rows {class}") tabindex="0" role="group" aria-label=label on:scroll=scrolled>
+        <div node_ref=frame class=format!("rows {class}") tabindex="0" role="group" aria-label=label on:scroll=scrolled>
             <table aria-rowcount=move || count.get() + 1>
                 <thead><tr aria-rowindex="1">{header}</tr></thead>
                 <tbody>

@@ -10,6 +10,7 @@ use crate::analysis::metrics::{Confusion, printed};
 use crate::analysis::settings::Settings;
 use crate::formats::reports;
 use crate::scores::score::Score;
+use crate::scores::set::Scorer;
 use crate::web::job::{Pace, Shared, job};
 use crate::web::link::Scope;
 use crate::web::parts::chart::{Chart, Series, Stroke};
@@ -34,10 +35,17 @@ pub async fn distribution((prepared, rows, settings): &Subject, pace: &mut Pace)
     Some(distribution)
 }
 
-async fn rho_curve((prepared, rows, settings): Subject, mut pace: Pace) -> Option<Vec<(Score, Option<f64>)>> {
+/// The scorer, and its ρ. One that needs no threshold would give a flat line, so `segments` stands in for it.
+async fn rho_curve(
+    (prepared, rows, mut settings): Subject,
+    mut pace: Pace,
+) -> Option<(Scorer, Vec<(Score, Option<f64>)>)> {
+    if matches!(settings.model_scorer, Scorer::Sum | Scorer::Expected) {
+        settings.model_scorer = Scorer::Segments;
+    }
     let mut sweep = RankSweep::default();
     pace.each(&prepared.tracks[rows], |tracks| sweep.add(tracks, &settings)).await?;
-    pace.collect(sweep.spearman()).await
+    Some((settings.model_scorer, pace.collect(sweep.spearman()).await?))
 }
 
 /// The points of `figure` at every step of the threshold.
@@ -138,11 +146,16 @@ pub fn Analysis() -> impl IntoView {
     };
     let with_ranks = move || {
         let chart = Memo::new(move |_| {
-            let points: Vec<_> = rho.get()?.iter().filter_map(|&(at, rho)| Some((at.value(), rho?))).collect();
+            let rho = rho.get()?;
+            let points: Vec<_> = rho.1.iter().filter_map(|&(at, rho)| Some((at.value(), rho?))).collect();
             let y_range = (if points.iter().any(|&(_, rho)| rho < 0.0) { -1.0 } else { 0.0 }, 1.0);
             Some(Chart {
                 y_range,
-                ..Chart::new("Threshold", "Spearman's ρ", vec![Series::new("ρ", Stroke::Solid, points)])
+                ..Chart::new(
+                    "Threshold",
+                    "Spearman's ρ",
+                    vec![Series::new(format!("ρ by {}", rho.0), Stroke::Solid, points)],
+                )
             })
         });
         view! {

@@ -6,6 +6,7 @@ use super::inspector::{inspect, rationales};
 use crate::web::browser::{grouped, shortcuts};
 use crate::web::job::Shared;
 use crate::web::link::{Scope, View};
+use crate::web::open::Open;
 use crate::web::parts::fields::{anchor, button, check};
 use crate::web::parts::figures::{Named, figures, token_figures};
 use crate::web::parts::markup::Look;
@@ -29,10 +30,14 @@ fn statistics(current: &Current, row: usize) -> Named {
     named
 }
 
-/// The start of the next or the previous segment, going round at the ends.
-pub fn neighbour(look: &Look, cursor: Option<u32>, forwards: bool) -> Option<u32> {
-    let starts =
-        || look.layers.iter().flat_map(|layer| layer.tokens.runs(&look.breaks)).map(|run| look.tokens[run.start].start);
+/// The start of the next or the previous segment of some layers, going round at the ends.
+pub fn neighbour(look: &Look, layers: std::ops::Range<usize>, cursor: Option<u32>, forwards: bool) -> Option<u32> {
+    let starts = || {
+        look.layers[layers.clone()]
+            .iter()
+            .flat_map(|layer| layer.tokens.runs(&look.breaks))
+            .map(|run| look.tokens[run.start].start)
+    };
     match forwards {
         true => starts().filter(|&start| Some(start) > cursor).min().or_else(|| starts().min()),
         false => starts().filter(|&start| Some(start) < cursor).max().or_else(|| starts().max()),
@@ -45,7 +50,7 @@ pub fn DocumentView() -> impl IntoView {
     let (id, heat, linked_place) =
         (app.linked(|link| link.doc.clone()), app.linked(|link| link.heat), app.linked(|link| link.at));
     // With no id in the link, the first in the ranking is shown, and stays while the ranking changes.
-    let document = Memo::new(move |before: Option<&Option<(Shared<crate::scores::Scores>, usize)>>| {
+    let document = Memo::new(move |before: Option<&Option<(Shared<Open>, usize)>>| {
         let current = app.current.get()?;
         let kept = before.cloned().flatten().filter(|(scores, index)| {
             id.read().is_none() && *scores == current.prepared.scores && current.prepared.documents.contains(index)
@@ -59,7 +64,7 @@ pub fn DocumentView() -> impl IntoView {
     });
     let shown = move || {
         let (current, (_, index)) = app.current.get().zip(document.get())?;
-        current.prepared.documents.binary_search(&index).ok().map(|row| (current, row))
+        current.prepared.row_at(index).map(|row| (current, row))
     };
     let look = Memo::new(move |_| shown().map(|(current, row)| Shared::new(look(&current, row, heat.get()))));
     let cursor = RwSignal::new(None);
@@ -86,7 +91,10 @@ pub fn DocumentView() -> impl IntoView {
     };
     let skip = move |forwards: bool| {
         cursor.update(|cursor| {
-            *cursor = look.get_untracked().and_then(|look| neighbour(&look, *cursor, forwards)).or(*cursor)
+            *cursor = look
+                .get_untracked()
+                .and_then(|look| neighbour(&look, 0..look.layers.len(), *cursor, forwards))
+                .or(*cursor)
         })
     };
     shortcuts(move |key| {
@@ -106,18 +114,18 @@ pub fn DocumentView() -> impl IntoView {
         let own = &scores.documents[index].document;
         let fact = |name: &String| view! { <div><dt>{name.clone()}</dt><dd dir="auto">{own.column(name).map(String::from)}</dd></div> };
         let analyse = anchor("Analyse this document".to_owned(), move |link| {
-            (link.view, link.scope, link.doc) = (View::Analysis, Scope::Document, Some(id.clone()))
+            (link.view, link.scope, link.doc) = (Some(View::Analysis), Scope::Document, Some(id.clone()))
         });
         Some(view! { <dl class="facts">{own.meta.keys().map(fact).collect::<Vec<_>>()}</dl><p>{analyse}</p> })
     };
     let no_text = move || {
         let (_, scores, index) = scored()?;
-        let why = if scores.documents[index].text_withheld {
-            "This file was exported without its text."
-        } else {
-            "This document is empty."
+        let why = match scores.documents[index].text_withheld {
+            true if scores.has_remote_text() => "The text is on its way, or empty.",
+            true => "This file was exported without its text.",
+            false => "This document is empty.",
         };
-        scores.documents[index].document.text.trim().is_empty().then(|| view! { <p class="hint">{why}</p> })
+        scores.text(index).trim().is_empty().then(|| view! { <p class="hint">{why}</p> })
     };
     let has_gold = Memo::new(move |_| look.get().is_some_and(|look| !look.gold.is_empty()));
     let legend = move || match heat.get() {

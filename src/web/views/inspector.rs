@@ -18,7 +18,7 @@ pub fn rationales(current: &Current, row: usize, range: CharRange) -> Vec<Ration
 
 pub fn inspect(current: &Current, row: usize, token: usize, range: CharRange) -> AnyView {
     let (prepared, document) = (&current.prepared, current.prepared.document(row));
-    let (text, tracks, names) = (TextIndex::new(&document.text), &prepared.tracks[row], prepared.label_names());
+    let (text, tracks, names) = (TextIndex::new(prepared.text(row)), &prepared.tracks[row], prepared.label_names());
     let mut order: Vec<usize> = (0..tracks.len()).collect();
     order.sort_by_key(|&at| std::cmp::Reverse(tracks[at].score(token)));
     let score = |at: usize| {

@@ -1,9 +1,12 @@
 //! One module per view.
 
 mod analysis;
+mod compare;
 mod document;
 mod inspector;
+mod kd;
 mod ranking;
+mod review;
 mod row_classes;
 mod start;
 mod words;
@@ -14,6 +17,9 @@ use super::link::View;
 
 pub fn show(view: View) -> AnyView {
     match view {
+        View::Compare => view! { <compare::Compare /> }.into_any(),
+        View::Review => view! { <review::Review /> }.into_any(),
+        View::Kd => view! { <kd::Kd /> }.into_any(),
         View::Start => view! { <start::Start /> }.into_any(),
         View::Ranking => view! { <ranking::Ranking /> }.into_any(),
         View::Document => view! { <document::DocumentView /> }.into_any(),

@@ -12,6 +12,7 @@ use crate::corpus::tokens::extent;
 use crate::formats::reports;
 use crate::web::browser::grouped;
 use crate::web::job::{Shared, job};
+use crate::web::link::Link;
 use crate::web::parts::fields::{anchor, download, keyword};
 use crate::web::parts::figures::{Named, cells_path, excerpt, figures, token_figures};
 use crate::web::parts::messages::no_gold;
@@ -21,9 +22,9 @@ use crate::web::state::{App, Current, app, to_document};
 const ROW_HEIGHT: f64 = 58.0;
 const STRIP_CELLS: usize = 80;
 
-fn matches(document: &Document, lowered: &str) -> bool {
+fn matches(document: &Document, text: &str, lowered: &str) -> bool {
     let values = document.meta.keys().filter_map(|name| document.column(name));
-    [document.id.as_str().into(), document.text.as_str().into()]
+    [document.id.as_str().into(), text.into()]
         .into_iter()
         .chain(values)
         .any(|text| text.to_lowercase().contains(lowered))
@@ -35,7 +36,15 @@ fn searched(app: App) -> Memo<Shared<Vec<Ranked>>> {
         Some((app.scores.get()?, app.search.read().trim().to_lowercase())).filter(|(_, words)| !words.is_empty())
     };
     let found = job(wanted, |(scores, words), mut pace| async move {
-        pace.collect(scores.documents.iter().map(|scored| matches(&scored.document, &words))).await
+        scores.fetch_text().await?;
+        pace.collect(
+            scores
+                .documents
+                .iter()
+                .enumerate()
+                .map(|(index, scored)| matches(&scored.document, scores.text(index), &words)),
+        )
+        .await
     });
     Memo::new(move |_| {
         let found = found.get();
@@ -83,18 +92,21 @@ fn strip(current: &Current, row: usize) -> AnyView {
 }
 
 /// A document's id as a link, over its best segment.
-pub fn document_cell(current: &Current, row: usize) -> AnyView {
+pub fn document_cell(
+    current: &Current,
+    row: usize,
+    open: impl Fn(&mut Link) + Clone + Send + Sync + 'static,
+) -> AnyView {
     let (prepared, document) = (&current.prepared, current.prepared.document(row));
-    let best = best_segment(&prepared.tracks[row], current.settings()).filter(|_| !document.text.is_empty());
+    let best = best_segment(&prepared.tracks[row], current.settings()).filter(|_| !prepared.text(row).is_empty());
     let best = best.map(|run| {
         excerpt(Excerpt::new(
-            &TextIndex::new(&document.text),
+            &TextIndex::new(prepared.text(row)),
             extent(&prepared.annotation(row).tokens.ranges(), &run),
             24,
         ))
     });
-    view! { <td class="document">{anchor(document.id.clone(), to_document(document.id.clone(), None))}{best}</td> }
-        .into_any()
+    view! { <td class="document">{anchor(document.id.clone(), open)}{best}</td> }.into_any()
 }
 
 fn cells(app: App, current: &Current, ranked: Ranked) -> AnyView {
@@ -105,7 +117,7 @@ fn cells(app: App, current: &Current, ranked: Ranked) -> AnyView {
     });
     view! {
         <td class="number rank">{grouped(ranked.model_rank)}</td>
-        {document_cell(current, ranked.row)}
+        {document_cell(current, ranked.row, to_document(current.prepared.document(ranked.row).id.clone(), None))}
         <td class="where wide">{strip(current, ranked.row)}</td>
         {row_classes::badge(current, ranked.row, &row_classes::in_use(current, &app.link.read()))}
         <td class="number score">{outcome.model.printed(settings.model_scorer)}</td>
@@ -133,9 +145,7 @@ pub fn Ranking() -> impl IntoView {
     };
     let table = move || {
         let current = app.current.get_untracked()?;
-        let documents: Vec<&Document> =
-            (0..current.prepared.documents.len()).map(|row| current.prepared.document(row)).collect();
-        Some(reports::ranking(&current.evaluation, &listed.get_untracked(), &documents))
+        Some(reports::ranking(&current.evaluation, &listed.get_untracked(), &current.prepared.all_documents()))
     };
     let with_gold = move || {
         view! {

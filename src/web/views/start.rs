@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use crate::scores::Scores;
 use crate::web::browser::grouped;
 use crate::web::link::View;
+use crate::web::open::Open;
 use crate::web::parts::fields::{anchor, button, picker};
 use crate::web::picked;
 use crate::web::state::app;
@@ -33,7 +34,7 @@ fn describe_set(scores: &Scores, index: usize) -> AnyView {
     let name = set.name.clone();
     view! {
         <li class="card">
-            <h3>{anchor(set.name.clone(), move |link| (link.view, link.set) = (View::Ranking, Some(name.clone())))}</h3>
+            <h3>{anchor(set.name.clone(), move |link| (link.view, link.set) = (Some(View::Ranking), Some(name.clone())))}</h3>
             <dl class="facts">{facts.into_iter().chain(set.provenance.clone()).map(fact).collect_view()}</dl>
         </li>
     }
@@ -49,7 +50,7 @@ pub fn Start() -> impl IntoView {
         let change = move |event| app.loader.columns.update(|columns| columns[at] = event_target_value(&event));
         view! { <label class="field"><span>{label}</span><input placeholder=usual prop:value=move || app.loader.columns.read()[at].clone() on:input=change /></label> }
     };
-    let sets = move |scores: crate::web::job::Shared<Scores>| {
+    let sets = move |scores: crate::web::job::Shared<Open>| {
         view! {
             <div class="row heading">
                 <h2>"Annotation sets"</h2>
@@ -70,7 +71,7 @@ pub fn Start() -> impl IntoView {
                     {picker("Open a folder", true, open(false))}
                     {button("Load the demo", "", move || app.loader.open_demo(app))}
                 </div>
-                <p>"Or drop them here. Also read: JSON Lines, brat, Knowtator, CoNLL, WebAnno, PubTator, Label Studio, Hugging Face output, CSV, and the original HARE's files."</p>
+                <p>"Or drop them here. Also read: JSON Lines, brat, Knowtator, CoNLL, WebAnno, PubTator, Label Studio, Hugging Face output, CSV, the original HARE's files, and eHealth-KD gold with a submission."</p>
                 <p>"The demo is 60 fictional physical-therapy notes, model-written and model-labelled."</p>
                 <details>
                     <summary>"Columns of a table"</summary>

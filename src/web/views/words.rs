@@ -17,10 +17,11 @@ use crate::web::parts::rows::rows;
 use crate::web::state::{Prepared, app, to_document};
 
 async fn count_words((prepared, rows, settings): Subject, mut pace: Pace) -> Option<Lexicon> {
+    prepared.scores.fetch_text_of(rows.clone().map(|row| prepared.documents[row])).await?;
     let mut lexicon = Lexicon::default();
     let add = |row| {
         lexicon.add(
-            &prepared.document(row).text,
+            prepared.text(row),
             &prepared.annotation(row).tokens.ranges(),
             &prepared.tracks[row],
             settings.blanks,
@@ -36,7 +37,7 @@ async fn find(
 ) -> Option<(Shared<Prepared>, Vec<(usize, usize, CharRange)>)> {
     let mut found = Vec::new();
     let search = |row| {
-        let (text, tokens) = (TextIndex::new(&prepared.document(row).text), prepared.annotation(row).tokens.ranges());
+        let (text, tokens) = (TextIndex::new(prepared.text(row)), prepared.annotation(row).tokens.ranges());
         found.extend(
             tokens
                 .into_iter()
@@ -132,7 +133,7 @@ fn Occurrences(subject: Memo<Option<Subject>>, chosen: RwSignal<Option<String>>)
             let (document, tracks) = (prepared.document(row), &prepared.tracks[row]);
             let gold = tracks.iter().filter_map(|track| track.gold.as_ref()?.get(token)).max().map_or("–", |gold| if gold { "yes" } else { "no" });
             Some(view! {
-                <td class="document">{anchor(document.id.clone(), to_document(document.id.clone(), Some(range.start)))}{excerpt(Excerpt::new(&TextIndex::new(&document.text), range, 22))}</td>
+                <td class="document">{anchor(document.id.clone(), to_document(document.id.clone(), Some(range.start)))}{excerpt(Excerpt::new(&TextIndex::new(prepared.text(row)), range, 22))}</td>
                 {cell(tracks.iter().map(|track| track.score(token).value()).fold(0.0, f64::max).into())}
                 <td class="number">{gold}</td>
             })

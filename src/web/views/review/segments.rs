@@ -1,0 +1,70 @@
+//! A document's segments under review: how they look, and what resizing does to the marks.
+
+use std::ops::Range;
+
+use leptos::prelude::*;
+
+use crate::analysis::novelty::Placed;
+use crate::corpus::bits::Bits;
+use crate::corpus::offsets::CharRange;
+use crate::corpus::tokens::{extent, overlapping};
+use crate::formats::marks::Marks;
+use crate::web::parts::markup::{Layer, Look};
+use crate::web::parts::reader::{self, token_at};
+use crate::web::state::Current;
+
+/// The layers never overlap. Gold is left out, since it would lead the reader.
+pub fn look(current: &Current, placed: &Placed, marks: &Marks) -> Look {
+    let Look { tokens, breaks, layers, .. } = reader::look(current, placed.row, false);
+    let flags =
+        |ranges: &[CharRange]| Bits::from_ranges(tokens.len(), ranges.iter().map(|&range| overlapping(&tokens, range)));
+    let accepted = flags(&marks.accepted);
+    let rejected = flags(&marks.rejected).without(&accepted);
+    let open = layers[0].tokens.without(&accepted).without(&rejected);
+    let repeated = open.and(&flags(&placed.repeats.iter().map(|&(range, _)| range).collect::<Vec<_>>()));
+    let layers = [("", open.without(&repeated)), ("repeat", repeated), ("accepted", accepted), ("rejected", rejected)];
+    let layers = layers.map(|(name, tokens)| Layer { name: name.to_owned(), class: name.to_owned(), tokens }).into();
+    Look { tokens, breaks, layers, tagged: true, gold: Vec::new(), reviewed: None, heat: None }
+}
+
+/// The tokens under the text that is selected with the pointer. That selection is used up.
+fn selected() -> Option<Range<usize>> {
+    let selection = window().get_selection().ok()??;
+    let spans = document().query_selector_all("[data-token]").ok().filter(|_| !selection.is_collapsed())?;
+    let inside = (0..spans.length())
+        .filter_map(|at| spans.get(at))
+        .filter(|span| selection.contains_node_with_allow_partial_containment(span, true) == Ok(true));
+    let mut tokens = inside.filter_map(|span| {
+        wasm_bindgen::JsCast::unchecked_into::<web_sys::Element>(span)
+            .get_attribute("data-token")?
+            .parse::<usize>()
+            .ok()
+    });
+    let first = tokens.next()?;
+    let last = tokens.next_back().unwrap_or(first);
+    selection.remove_all_ranges().ok().map(|()| first..last + 1)
+}
+
+/// What an edit is about: the selected text, or else the segment at the cursor, or else its one token.
+pub fn target(look: &Look, cursor: Option<u32>) -> Option<Range<usize>> {
+    selected().or_else(|| {
+        let token = token_at(&look.tokens, cursor?)?;
+        let mut runs = look.layers.iter().flat_map(|layer| layer.tokens.runs(&look.breaks));
+        Some(runs.find(|run| run.contains(&token)).unwrap_or(token..token + 1))
+    })
+}
+
+/// Accepts `run` with its ends moved by a token. A token that it loses is rejected. Gives the new range.
+pub fn resize(
+    marks: &mut Marks,
+    tokens: &[CharRange],
+    run: Range<usize>,
+    [start, end]: [isize; 2],
+    now: f64,
+) -> Option<CharRange> {
+    let moved = run.start.checked_add_signed(start)?..run.end.checked_add_signed(end)?;
+    let range = (!moved.is_empty() && moved.end <= tokens.len()).then(|| extent(tokens, &moved))?;
+    marks.reject(extent(tokens, &run));
+    marks.accept(range, now);
+    Some(range)
+}
