@@ -15,12 +15,12 @@ fn a_bad_corpus_is_refused_by_file_and_line() {
     dir.write("ragged.csv", "id,text\na,She walks\nb,He rests,today\n");
     dir.write("empty.jsonl", "");
     for (input, words) in [
-        ("syntax.jsonl", &["syntax.jsonl:3"][..]),
-        ("span.jsonl", &["span.jsonl:3", "99"]),
-        ("twice.jsonl", &["twice.jsonl:3", "good-000"]),
-        ("latin.jsonl", &["latin.jsonl:3", "UTF-8"]),
-        ("brat", &["note.ann:2", "far"]),
-        ("ragged.csv", &["ragged.csv:3"]),
+        ("syntax.jsonl", &["syntax.jsonl, line 3"][..]),
+        ("span.jsonl", &["span.jsonl, line 3", "99"]),
+        ("twice.jsonl", &["twice.jsonl, line 3", "good-000"]),
+        ("latin.jsonl", &["latin.jsonl, line 3", "UTF-8"]),
+        ("brat", &["note.ann, line 2", "far"]),
+        ("ragged.csv", &["ragged.csv, line 3"]),
         ("empty.jsonl", &["empty.jsonl", "is empty"]),
         ("absent.jsonl", &["absent.jsonl"]),
     ] {
@@ -43,13 +43,15 @@ fn bad_scores_are_refused_by_file_and_line() {
     for (input, words) in [
         ("cut.json", &["cut.json", "cut off"][..]),
         ("newer.json", &["newer.json", "version 2", "upgrade"]),
-        ("range.tsv", &["range.tsv:2", "1.5"]),
-        ("nan.tsv", &["nan.tsv:2", "NaN"]),
+        ("range.tsv", &["range.tsv, line 2", "1.5"]),
+        ("nan.tsv", &["nan.tsv, line 2", "NaN"]),
     ] {
-        for command in ["eval", "rank -o out.csv", "merge -o out.json", "convert --to hare-tsv -o out.tsv"] {
+        for command in ["eval", "rank -o out.csv", "merge -o out.json", "convert --to scores -o out.json"] {
             dir.refuses(&format!("{command} {input}"), words);
         }
     }
+    dir.refuses("convert cut.json --to hare-tsv --labels Pain -o out.tsv", &["cut.json", "cut off"]);
+    dir.refuses("convert scores.json --to hare-tsv -o out.tsv", &["--labels"]);
     dir.refuses("eval scores.json --set other", &["\"other\"", "\"model\""]);
     dir.refuses("eval scores.json --threshold 2", &["--threshold"]);
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 const FILLER: [&str; 6] = ["the", "a", "patient", "then", "to", "with"];
 /// Each phrase with its spans. Distance lies within Mobility, so that labels overlap.
-const PHRASES: [(&str, &[(usize, usize, &str)]); 3] = [
+const PHRASES: [(&str, &[Span]); 3] = [
     ("walked 50 ft", &[(0, 12, "Mobility"), (7, 12, "Distance")]),
     ("walking", &[(0, 7, "Mobility")]),
     ("rests", &[(0, 5, "Rest")]),
@@ -82,4 +82,19 @@ pub fn jsonl(notes: &[Note]) -> String {
 
 pub fn unlabelled(notes: &[Note]) -> String {
     notes.iter().map(|note| format!("{}\n", json!({"id": note.id, "text": note.text}))).collect()
+}
+
+/// A set's tokens and scores in the easy form, with one score for each word between spaces.
+pub fn by_word(text: &str, scores: &[f64]) -> Value {
+    let (mut starts, mut ends) = (Vec::new(), Vec::<usize>::new());
+    for word in text.split(' ') {
+        let start = ends.last().map_or(0, |end| end + 1);
+        starts.push(start);
+        ends.push(start + word.chars().count());
+    }
+    json!({"starts": starts, "ends": ends, "scores": scores})
+}
+
+pub fn scores_file(sets: Value, documents: &[Value]) -> String {
+    json!({"format": "hare-scores", "version": 1, "sets": sets, "documents": documents}).to_string()
 }

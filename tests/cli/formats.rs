@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::corpus::{Note, notes};
+use crate::corpus::{Note, Span, notes};
 use crate::support::*;
 
 /// An emoji and a CRLF come first, so that any mistake in units moves every span.
@@ -52,7 +52,10 @@ fn a_brat_folder_comes_back_as_one() {
 /// A note's spans as Label Studio's values, in UTF-16 units.
 fn regions(note: &Note) -> Vec<Value> {
     let units = |offset| note.slice(0, offset).encode_utf16().count();
-    let value = |&(start, end, label): &(usize, usize, &str)| json!({"start": units(start), "end": units(end), "text": note.slice(start, end), "labels": [label]});
+    let value = |&(start, end, label): &Span| {
+        let text = note.slice(start, end);
+        json!({"start": units(start), "end": units(end), "text": text, "labels": [label]})
+    };
     note.spans.iter().map(value).collect()
 }
 

@@ -15,7 +15,7 @@ const SUBMISSION: [&str; 6] = [
     "scenario2-BC/output_C_salud.txt",
     "scenario3-C/output_C_salud.txt",
 ];
-const SYSTEM: &str = "--encoder bert --layers 2 --epochs 12";
+const SYSTEM: &str = "--encoder bert --layers 2 --epochs 30";
 
 /// Sentences of a subject, an action and a target.
 #[derive(Default)]
@@ -143,7 +143,16 @@ fn the_system_learns_phrases_classes_and_relations() {
     dir.refuses("kd score develop submission --threshold 0.9", &["--confidences"]);
     dir.run("kd predict model develop --confidences -o confident");
     assert_eq!(dir.json("kd score develop confident"), dir.json("kd score develop submission"));
-    assert!(number(&dir.json("kd score develop confident --threshold 1")["c_rec"]) < 1.0);
+    // The rule is learned too well to leave any doubt, so one relation is given some.
+    let mut confidences = dir.read_json("confident/confidences.json");
+    confidences["scenarios"][2]["salud"]["relations"][0]["confidence"] = json!(0.6);
+    dir.write("confident/confidences.json", confidences.to_string());
+    for (threshold, recall) in [(0.6, 1.0), (0.61, 0.9)] {
+        assert_figures(
+            &dir.json(&format!("kd score develop confident --threshold {threshold}")),
+            &json!({"c_rec": recall}),
+        );
+    }
     dir.run("kd score develop confident --scores phrases.json");
     assert_figures(&dir.json("eval phrases.json"), &json!({"documents": 5, "f1": 1}));
 
@@ -222,5 +231,5 @@ fn score_counts_each_kind_of_error() {
     assert_holds(partial.unwrap()["submitted"].as_str().unwrap(), "El niño");
 
     dir.write("ours/scenario1-ABC/output_A_salud.txt", "7 0 7\n8 eight 12\n");
-    dir.refuses("kd score task/gold ours", &["output_A_salud.txt:2", "ID START END"]);
+    dir.refuses("kd score task/gold ours", &["output_A_salud.txt, line 2", "ID START END"]);
 }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod cache;
+mod compare;
 mod corpus;
 mod experiments;
 mod formats;
@@ -9,6 +10,7 @@ mod imports;
 mod kd;
 mod partial_gold;
 mod predict;
+mod rank;
 mod reference;
 mod settings;
 mod support;

@@ -121,7 +121,7 @@ fn shards_merge_and_rank_as_one_run() {
     assert_eq!(column(&dir.read_json("top.json")["documents"], "id"), column(&top, "id"));
     assert_eq!(column(&dir.json("rank top.json"), "score"), column(&top, "score"));
 
-    dir.refuses("merge 1.json 1.json -o twice.json", &["1.json:2", "many-000"]);
+    dir.refuses("merge 1.json 1.json -o twice.json", &["1.json, line 2", "many-000"]);
     dir.refuses("predict model many.jsonl --shard 0/3 -o 0.json", &["from 1 to 3"]);
 }
 
@@ -146,7 +146,7 @@ fn keep_going_lists_what_it_skips_and_scores_the_rest() {
     dir.assert_same("whole.json", "scores.json");
     let errors = dir.read("scores.json.errors");
     let places: Vec<&str> = errors.lines().map(|line| line.split_once(": ").unwrap().0).collect();
-    assert_eq!(places, ["mixed.jsonl:4", "mixed.jsonl:10"]);
+    assert_eq!(places, ["mixed.jsonl, line 4", "mixed.jsonl, line 10"]);
 
     dir.write("mixed.jsonl", jsonl(&notes));
     dir.run(predict);

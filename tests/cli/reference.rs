@@ -16,8 +16,9 @@ fn smoothed_scores_match() {
     dir.run("convert predictions.tsv --to hare-tsv --smoothing viterbi --transitions transitions.txt -o smoothed.tsv");
     let [found, expected] = ["smoothed.tsv", "viterbi-scores.txt"].map(|name| token_scores(&dir.read(name)));
     assert_eq!((found.len(), expected.len()), (24_495, 24_495));
+    // The reference is itself rounded, to six decimals.
     for (line, (found, expected)) in (1..).zip(found.iter().zip(expected)) {
-        assert!((found - expected).abs() <= 1e-4, "line {line}: {found} should be {expected}");
+        assert!((found - expected).abs() <= 1e-4 + 5e-7, "line {line}: {found} should be {expected}");
     }
 }
 
@@ -67,7 +68,7 @@ fn kd_scores_match_the_organisers() {
 #[test]
 fn kd_predict_writes_the_layout_of_the_trial_submission() {
     let Some(dir) = with_reference("corpora/ehealth-kd/trial") else { return };
-    dir.run("kd train . --baseline -o model");
-    dir.run("kd predict model . -o ours");
+    dir.fixture("v1/kd-baseline");
+    dir.run("kd predict kd-baseline . -o ours");
     assert_eq!(dir.files("ours"), dir.files("submit"));
 }

@@ -59,7 +59,8 @@ fn smoothing_without_a_matrix_says_so() {
     // The four paths through document b, each as prior, emission, transition and emission.
     let [off_off, off_on, on_off, on_on]: [f64; 4] =
         [0.9 * 0.8 * 0.9 * 0.3, 0.9 * 0.8 * 0.1 * 0.7, 0.1 * 0.2 * 0.1 * 0.3, 0.1 * 0.2 * 0.9 * 0.7];
-    let rounded = |scores: [f64; 2]| scores.map(|score| (score * 1e4).round() / 1e4);
+    // Rounded down, a score passes the same thresholds as before.
+    let rounded = |scores: [f64; 2]| scores.map(|score| (score * 1e4).floor() / 1e4);
     let all = off_off + off_on + on_off + on_on;
     assert_eq!(smoothed("posterior"), rounded([(on_off + on_on) / all, (off_on + on_on) / all]));
     assert_eq!(smoothed("viterbi"), rounded([0.02 / 0.74, off_on / (off_off + off_on)]));

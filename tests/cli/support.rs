@@ -16,7 +16,7 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// Options that make a sequence model small, and quick to learn the rule of `notes`.
 pub const SMALL: &str = "--hidden 8 --epochs 4 --batch-size 64 --learning-rate 0.02";
 /// The same for the paper's tagger.
-pub const SMALL_PAPER: &str = "--hidden 32 --epochs 12 --batch-size 16 --learning-rate 0.02 --dropout 0";
+pub const SMALL_PAPER: &str = "--hidden 32 --epochs 40 --patience 15 --batch-size 16 --learning-rate 0.02 --dropout 0";
 
 pub struct Dir(TempDir);
 
@@ -169,6 +169,15 @@ pub fn assert_figures(found: &Value, expected: &Value) {
     for (key, value) in expected.as_object().unwrap() {
         let close = found[key].as_f64().zip(value.as_f64()).is_some_and(|(a, b)| (a - b).abs() <= 1e-4);
         assert!(close || found.get(key) == Some(value), "{key} should be {value} in {found}");
+    }
+}
+
+/// As many rows as `expected`, each with its figures.
+#[track_caller]
+pub fn assert_rows(found: &Value, expected: Value) {
+    assert_eq!(items(found).len(), items(&expected).len(), "{found}");
+    for (found, expected) in items(found).iter().zip(items(&expected)) {
+        assert_figures(found, expected);
     }
 }
 

@@ -54,7 +54,9 @@ fn paper_learns_from_bert() {
 fn paper_learns_from_elmo() {
     let dir = Dir::with_notes();
     dir.fixture("elmo");
-    let model = check_learns(&dir, &format!("--features elmo --encoder elmo {SMALL_PAPER}"));
+    // Four random dimensions barely tell the words apart, so this takes longer to learn.
+    let options = "--hidden 64,64 --epochs 300 --patience 300 --batch-size 64 --learning-rate 0.005 --negative-ratio 5";
+    let model = check_learns(&dir, &format!("--features elmo --encoder elmo --dropout 0 --class-weight 1 {options}"));
     assert_figures(&model["set"]["provenance"], &json!({"preset": "paper", "features": "elmo (elmo)"}));
 }
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import pytest
 from jsonschema import Draft202012Validator
-from support import DEMO, DOCS, hare
+from support import DEMO, DOCS, ROOT, hare
 
 SCHEMA = Draft202012Validator(json.loads((DOCS / "scores.schema.json").read_text()))
 TOKENS = {"starts": [0, 3], "ends": [2, 8]}
@@ -52,6 +52,11 @@ def test_the_sample_in_the_manual_validates_and_opens(tmp_path: Path) -> None:
 
 def test_the_demo_validates() -> None:
     SCHEMA.validate(json.loads(gzip.decompress(DEMO.read_bytes())))
+
+
+@pytest.mark.parametrize("name", ["scores.json", "easy.json", "no-text.json"])
+def test_version_1_files_validate(name: str) -> None:
+    SCHEMA.validate(json.loads((ROOT / "tests" / "fixtures" / "v1" / name).read_bytes()))
 
 
 def test_explained_multilabel_scores_validate(model: Path, corpus: Path) -> None:
