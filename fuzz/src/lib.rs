@@ -8,8 +8,14 @@ mod analysis;
 mod corpus;
 #[path = "../../src/formats/mod.rs"]
 mod formats;
+#[path = "../../src/kd/mod.rs"]
+mod kd;
+#[path = "../../src/model/encoder/pickle.rs"]
+mod pickle;
 #[path = "../../src/scores/mod.rs"]
 mod scores;
+#[path = "../../src/model/features/vectors.rs"]
+mod vectors;
 
 use analysis::settings::Choices;
 use formats::file::File;
@@ -31,7 +37,9 @@ pub fn read(names: &[&str], format: &str, bytes: &[u8]) {
             conll::document(document, notices);
             for (set, annotation) in scores.sets.iter().zip(&scored.annotations) {
                 let settings = Choices::default().settings(set);
-                annotation.iter().for_each(|annotation| drop(predictions::segments(document, annotation, set, &settings)));
+                annotation
+                    .iter()
+                    .for_each(|annotation| drop(predictions::segments(document, annotation, set, &settings)));
             }
         }
     }
@@ -39,4 +47,28 @@ pub fn read(names: &[&str], format: &str, bytes: &[u8]) {
 
 pub fn transitions(bytes: &[u8]) {
     let _ = hare_tsv::transitions(&File::in_memory("transitions.txt", bytes), &Default::default());
+}
+
+/// An eHealth-KD input, gold and submission, split at zero bytes.
+pub fn submission(bytes: &[u8]) {
+    let outputs = ["gold", "submit"]
+        .into_iter()
+        .flat_map(|side| "ABC".chars().map(move |subtask| format!("{side}/output_{subtask}_t.txt")));
+    let names = ["input_t.txt".to_owned()].into_iter().chain(outputs);
+    let files = names.zip(bytes.split(|&byte| byte == 0)).map(|(name, part)| File::in_memory(&name, part)).collect();
+    let Some(Ok(bundle)) = kd::bundle::Bundle::from_opened(&[files], &Default::default()) else { return };
+    kd::sentences::as_scores(&bundle);
+    for scenario in kd::Scenario::ALL {
+        let judged = bundle.judge(scenario, scores::score::Score::HALF);
+        kd::report::details(&judged, scenario);
+        kd::report::by_label(&judged, scenario);
+    }
+}
+
+/// Word vectors, and a pickled checkpoint.
+pub fn weights(bytes: &[u8]) {
+    pickle::read(&mut &bytes[..]);
+    if let Ok(mut vectors) = vectors::Vectors::open(std::io::Cursor::new(bytes)) {
+        let _ = ["the", "walks", "é"].map(|word| vectors.get(word));
+    }
 }

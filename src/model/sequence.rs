@@ -130,6 +130,8 @@ pub struct Network {
     sentences: BiLstm,
     from_token: Linear,
     from_sentence: Linear,
+    /// Only over pretrained features, where the time hardly counts.
+    from_word: Option<Linear>,
 }
 
 impl Network {
@@ -139,6 +141,10 @@ impl Network {
             sentences: BiLstm::new(parameters, "sentences", reader.width, size, rng),
             from_token: Linear::new(parameters, "from_token", reader.width, outputs, rng),
             from_sentence: Linear::new(parameters, "from_sentence", 2 * size, outputs, rng),
+            from_word: reader
+                .pretrained
+                .is_some()
+                .then(|| Linear::new(parameters, "from_word", reader.width, outputs, rng)),
             reader,
         }
     }
@@ -154,7 +160,34 @@ impl Network {
         let by_sentence = self.from_sentence.apply(tape, context);
         let shared =
             tape.gather(by_sentence, lengths().enumerate().flat_map(|(row, length)| std::iter::repeat_n(row, length)));
+        let shared = match self.from_word {
+            Some(from_word) => {
+                let by_token = from_word.apply(tape, states.clone());
+                let by_word = mean_by_word(tape, by_token, passages);
+                tape.add(shared, by_word)
+            }
+            None => shared,
+        };
         let own = self.from_token.apply(tape, states);
         tape.add(own, shared)
     }
+}
+
+/// Gives each token the mean over its word's occurrences in the passage. An abbreviation is explained
+/// once, and means the same everywhere.
+fn mean_by_word(tape: &mut Tape, x: Var, passages: &[Passage]) -> Var {
+    let words = passages
+        .iter()
+        .enumerate()
+        .flat_map(|(at, passage)| passage.tokens().map(move |token| (at, passage.input.word(token))));
+    let mut sorted: Vec<_> = words.zip(0..).collect();
+    sorted.sort_unstable();
+    let (groups, mut group_of) =
+        (end_to_end(sorted.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len)), vec![0; sorted.len()]);
+    for (group, members) in groups.iter().enumerate() {
+        sorted[members.clone()].iter().for_each(|&(_, row)| group_of[row] = group);
+    }
+    let together = tape.gather(x, sorted.iter().map(|&(_, row)| row));
+    let means = tape.pool(together, groups);
+    tape.gather(means, group_of)
 }

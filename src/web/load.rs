@@ -12,6 +12,7 @@ use super::job::{Pace, Runs, Shared};
 use super::link::{DEMO, Link};
 use super::open::Open;
 use super::state::App;
+use crate::formats::error::ReadError;
 use crate::formats::file::File;
 use crate::formats::predictions::gold_as_set;
 use crate::formats::{Reading, source};
@@ -195,7 +196,7 @@ impl Loader {
         let [id_column, text_column] =
             self.columns.get_untracked().map(|name| Some(name).filter(|name| !name.trim().is_empty()));
         let reading = Reading { id_column, text_column, ..Reading::default() };
-        let fail = |error: crate::ReadError| self.fail(error.to_string());
+        let fail = |error: ReadError| self.fail(error.to_string());
         let kd = Bundle::from_opened(&batches.iter().map(Batch::with_folder).collect::<Vec<_>>(), &reading.notices)
             .transpose()
             .map_err(fail)
@@ -222,12 +223,7 @@ impl Loader {
         Some(())
     }
 
-    async fn read(
-        self,
-        batches: &[Batch],
-        reading: &Reading,
-        pace: &mut Pace,
-    ) -> Option<Result<Scores, crate::ReadError>> {
+    async fn read(self, batches: &[Batch], reading: &Reading, pace: &mut Pace) -> Option<Result<Scores, ReadError>> {
         let planned = batches.iter().map(|batch| source::plan(batch.files.clone(), batch.folder.as_deref(), reading));
         let sources = match planned.collect::<Result<Vec<_>, _>>() {
             Ok(sources) => sources.into_iter().flatten().collect(),

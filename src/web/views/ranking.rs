@@ -94,16 +94,14 @@ fn strip(current: &Current, row: usize) -> AnyView {
 /// A document's id as a link, over its best segment.
 pub fn document_cell(
     current: &Current,
-    row: usize,
-    open: impl Fn(&mut Link) + Clone + Send + Sync + 'static,
+    row: usize, context: u32, open: impl Fn(&mut Link) + Clone + Send + Sync + 'static,
 ) -> AnyView {
     let (prepared, document) = (&current.prepared, current.prepared.document(row));
     let best = best_segment(&prepared.tracks[row], current.settings()).filter(|_| !prepared.text(row).is_empty());
     let best = best.map(|run| {
         excerpt(Excerpt::new(
             &TextIndex::new(prepared.text(row)),
-            extent(&prepared.annotation(row).tokens.ranges(), &run),
-            24,
+            extent(&prepared.annotation(row).tokens.ranges(), &run), context,
         ))
     });
     view! { <td class="document">{anchor(document.id.clone(), open)}{best}</td> }.into_any()
@@ -117,7 +115,7 @@ fn cells(app: App, current: &Current, ranked: Ranked) -> AnyView {
     });
     view! {
         <td class="number rank">{grouped(ranked.model_rank)}</td>
-        {document_cell(current, ranked.row, to_document(current.prepared.document(ranked.row).id.clone(), None))}
+        {document_cell(current, ranked.row, 24, to_document(current.prepared.document(ranked.row).id.clone(), None))}
         <td class="where wide">{strip(current, ranked.row)}</td>
         {row_classes::badge(current, ranked.row, &row_classes::in_use(current, &app.link.read()))}
         <td class="number score">{outcome.model.printed(settings.model_scorer)}</td>

@@ -161,7 +161,7 @@ pub fn show(sides: Sides) -> AnyView {
     });
     let count = Signal::derive(move || sorted.get().map_or(0, |sorted| sorted.documents.len()));
     let header =
-        headings(&[("Characters marked by", "text"), ("First only", "number rank"), ("Second only", "number rank")]);
+        headings(&[("Characters marked only by", "text"), ("First", "number rank"), ("Second", "number rank")]);
     let title = move || {
         chosen.get().map_or("The two sets share no document".to_owned(), |(place, id)| {
             format!("{id} ({} of {})", grouped(place + 1), grouped(count.get()))

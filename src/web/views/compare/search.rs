@@ -53,10 +53,7 @@ pub fn show() -> AnyView {
             link.group_by.clone(),
         ))
     });
-    Effect::new(move || {
-        subject.track();
-        asked.set(None);
-    });
+    Effect::new(move || subject.with(|_| asked.set(None)));
     let ask = move || {
         asked.set(app.current.get().zip(subject.get()).map(|(current, (.., goal, column))| (current, goal, column)))
     };

@@ -134,7 +134,7 @@ pub fn list(
             Ok(place) => {
                 let row = queue.documents[place].row;
                 let said = move || verdict.run(row).map(|relevant| if relevant { "✓ yes" } else { "✗ no" });
-                view! { {document_cell(&queue.current, row, to_review(queue.current.prepared.document(row).id.clone(), None))}<td class="verdict">{said}</td> }.into_any()
+                view! { {document_cell(&queue.current, row, 0, to_review(queue.current.prepared.document(row).id.clone(), None))}<td class="verdict">{said}</td> }.into_any()
             }
             Err(at) => {
                 let Group { value, rows, tally } = &queue.groups[at];
