@@ -109,7 +109,7 @@ fn training_documents(path: &Path, read: &ReadArgs) -> Result<Vec<Document>> {
     }
     let document = |topic: &str| {
         let text = folder
-            .text(Scenario::Phrases, topic)?
+            .text(Scenario::Phrases, topic, &notices)?
             .with_context(|| format!("{}: input_{topic}.txt is missing", path.display()))?;
         let gold = read_subtasks(&folder, path, (Scenario::Phrases, "ABC", topic), &notices)?;
         files::document(topic, &text, &gold).map_err(anyhow::Error::msg).with_context(|| path.display().to_string())
@@ -163,7 +163,7 @@ fn predict(args: &PredictArgs) -> Result<()> {
         .into_iter()
         .flat_map(|scenario| folder.topics("I").into_iter().map(move |topic| (scenario, topic)))
     {
-        let Some(text) = folder.text(scenario, topic)? else { continue };
+        let Some(text) = folder.text(scenario, topic, &notices)? else { continue };
         if scenario != Scenario::Phrases
             && !folder.has_scenario_folders()
             && folder.file(scenario, 'A', topic).is_none()

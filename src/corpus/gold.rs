@@ -86,6 +86,18 @@ impl Gold {
         self.spans.iter().flat_map(|span| span.fragments.iter().map(|&range| (range, span.label.as_str())))
     }
 
+    /// The spans that lie at least partly in reviewed text, with a label that was looked for.
+    pub fn counted_spans(&self) -> impl Iterator<Item = &Span> {
+        let is_reviewed = |span: &Span| {
+            self.reviewed
+                .as_ref()
+                .is_none_or(|ranges| ranges.iter().any(|range| span.fragments.iter().any(|own| own.overlaps(*range))))
+        };
+        self.spans.iter().filter(move |span| {
+            self.covered.as_ref().is_none_or(|covered| covered.contains(&span.label)) && is_reviewed(span)
+        })
+    }
+
     /// `None` where this gold says nothing about the topic.
     pub fn on_tokens(&self, tokens: &[CharRange], topic: &Topic) -> Option<TokenGold> {
         if self.covered.as_ref().is_some_and(|covered| !topic.labels.iter().all(|label| covered.contains(label))) {

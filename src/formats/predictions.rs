@@ -13,7 +13,7 @@ use crate::analysis::settings::Settings;
 use crate::analysis::track::tracks;
 use crate::corpus::Document;
 use crate::corpus::offsets::{CharRange, TextIndex};
-use crate::corpus::tokens::{extent, overlapping};
+use crate::corpus::tokens::{extent, is_ideograph, overlapping};
 use crate::scores::packed::{Column, Tokens};
 use crate::scores::score::Score;
 use crate::scores::set::{Label, Mode, SetInfo};
@@ -76,12 +76,16 @@ fn could_be_decoded_from(word: &str, original: &str) -> bool {
     let (decoded, kept) = (letters(word), letters(original));
     let mut rest = decoded.iter();
     let is_unknown = word.contains("[UNK]") || word.contains("<unk>");
-    is_unknown
-        || if original.is_ascii() {
-            decoded == kept
-        } else {
-            kept.iter().all(|letter| rest.any(|other| other == letter))
-        }
+    let latin_agrees =
+        if original.is_ascii() { decoded == kept } else { kept.iter().all(|letter| rest.any(|other| other == letter)) };
+    is_unknown || (latin_agrees && other_scripts_agree(word, original))
+}
+
+/// Greek, Cyrillic and ideographs pass through a tokenizer but for case and the odd accent.
+fn other_scripts_agree(word: &str, original: &str) -> bool {
+    let (word, original) = (word.to_lowercase(), original.to_lowercase());
+    let letters: Vec<char> = word.chars().filter(|&c| is_ideograph(c) || (c >= 'α' && c.is_lowercase())).collect();
+    letters.len() < 2 || 2 * letters.iter().filter(|&&c| original.contains(c)).count() >= letters.len()
 }
 
 /// Each model gives a binary set, and a second set with its own labels if it has several.
@@ -155,4 +159,21 @@ pub fn gold_as_set(mut scores: Scores) -> Scores {
         scored.annotations = vec![Some(annotation(&scored.document, &spans, &set))];
     }
     Scores { sets: vec![set], ..scores }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::could_be_decoded_from;
+
+    #[test]
+    fn a_quoted_word_is_checked_in_any_script() {
+        for (word, original) in
+            [("cafe", "Café"), ("маи", "Май"), ("東 京", "東京"), ("ĠcafÃ©", "café"), ("ハク", "バグ")]
+        {
+            assert!(could_be_decoded_from(word, original), "{word}");
+        }
+        for (word, original) in [("cafe", "Cake"), ("москва", "живёт"), ("東 京", "に住")] {
+            assert!(!could_be_decoded_from(word, original), "{word}");
+        }
+    }
 }

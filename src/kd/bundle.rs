@@ -105,7 +105,7 @@ impl Bundle {
                 }
                 topics.push(Topic {
                     name: name.to_owned(),
-                    text: gold.text(scenario, name)?,
+                    text: gold.text(scenario, name, notices)?,
                     gold: expected,
                     submitted,
                 });

@@ -62,8 +62,14 @@ impl Folder {
         [Some(scenario as usize), None].into_iter().find_map(|folder| self.0.get(&(folder, kind, topic.to_owned())))
     }
 
-    pub fn text(&self, scenario: Scenario, topic: &str) -> Result<Option<String>, ReadError> {
-        self.file(scenario, 'I', topic).map(|file| file.read()?.into_string()).transpose()
+    /// The task's offsets count a line end as one character, however the file was saved since.
+    pub fn text(&self, scenario: Scenario, topic: &str, notices: &Notices) -> Result<Option<String>, ReadError> {
+        let Some(file) = self.file(scenario, 'I', topic) else { return Ok(None) };
+        let text = file.read()?.into_string()?;
+        if text.contains("\r\n") {
+            notices.add("inputs with CRLF line ends, each counted as one character", &file.path);
+        }
+        Ok(Some(text.replace("\r\n", "\n")))
     }
 
     /// Reads the `subtasks` of a topic. `missing` hears of each file that is not there.

@@ -79,3 +79,11 @@ fn folders_warn_refuse_and_export() {
         "scenario1-ABC/output_A_t.txt, line 2: expected ID START END, found \"1 2\""
     );
 }
+
+#[test]
+fn an_input_saved_with_crlf_keeps_its_offsets() {
+    let (folder, notices) =
+        (files::Folder::new(&folder(&[("input_t.txt", "x\r\né b\r\n")])).unwrap(), Notices::default());
+    assert_eq!(folder.text(Scenario::Phrases, "t", &notices).unwrap().unwrap(), "x\né b\n");
+    assert!(notices.take()[0].contains("CRLF"));
+}

@@ -44,7 +44,7 @@ pub fn hold_out<'a>(
         "training needs at least two labelled documents or groups, to hold some out; or pass --dev"
     );
     let has_spans = |group: &Vec<usize>| {
-        group.iter().any(|&at| documents[at].gold.as_ref().is_some_and(|gold| !gold.spans.is_empty()))
+        group.iter().any(|&at| documents[at].gold.as_ref().is_some_and(|gold| gold.counted_spans().next().is_some()))
     };
     if let Some((first, last)) = groups.iter().position(has_spans).zip(groups.iter().rposition(has_spans)) {
         let end = groups.len() - 1;

@@ -18,6 +18,7 @@ use super::tagger::{GROUP_TOKENS, Network, Tagger};
 use crate::analysis::metrics::Confusion;
 use crate::analysis::recommend::recommend;
 use crate::corpus::Document;
+use crate::corpus::gold::Gold;
 use crate::corpus::offsets::TextIndex;
 use crate::corpus::tokens::lines;
 use crate::scores::score::Score;
@@ -31,7 +32,7 @@ pub struct Trained {
 
 /// The gold labels that a recipe trains on, given all of its documents.
 pub fn gold_labels(recipe: &Recipe, documents: &[&Document]) -> Result<Vec<String>> {
-    let spans = documents.iter().flat_map(|document| &document.gold).flat_map(|gold| &gold.spans);
+    let spans = documents.iter().flat_map(|document| &document.gold).flat_map(Gold::counted_spans);
     let present: BTreeSet<&String> = spans.map(|span| &span.label).collect();
     ensure!(!present.is_empty(), "the training documents have no gold spans");
     match recipe.labels.iter().find(|label| !present.contains(label)) {
@@ -130,10 +131,10 @@ fn example_spans(examples: &[Example], set: &SetInfo) -> Vec<(usize, String)> {
         (BTreeSet::new(), (0..set.labels.len()).map(|label| set.topic(label)).collect());
     for document in examples.iter().map(|example| example.document) {
         let text = TextIndex::new(&document.text);
-        for (range, name) in document.gold.iter().flat_map(|gold| gold.fragments()) {
-            spans.extend(
-                topics.iter().position(|topic| topic.includes(name)).map(|label| (label, text.slice(range).to_owned())),
-            );
+        for span in document.gold.iter().flat_map(Gold::counted_spans) {
+            if let Some(label) = topics.iter().position(|topic| topic.includes(&span.label)) {
+                spans.extend(span.fragments.iter().map(|&range| (label, text.slice(range).to_owned())));
+            }
         }
     }
     spans.into_iter().collect()

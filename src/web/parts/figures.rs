@@ -14,10 +14,12 @@ pub fn token_figures(figures: Figures) -> Named {
     Figures::NAMES.into_iter().zip(figures.values().map(printed)).collect()
 }
 
-pub fn figures(label: &'static str, named: impl Fn() -> Named + Send + 'static) -> AnyView {
+pub fn figures(label: &'static str, named: impl Fn() -> Named + Send + Sync + 'static) -> AnyView {
+    // An effect misses a memo's change if it first reads an unchanged memo made from that one. A memo does not.
+    let named = Memo::new(move |_| named());
     let item =
         |(name, value): (&'static str, String)| view! { <div><dt>{name}</dt><dd data-figure=name>{value}</dd></div> };
-    view! { <div role="group" aria-label=label><dl class="figures">{move || named().into_iter().map(item).collect_view()}</dl></div> }.into_any()
+    view! { <div role="group" aria-label=label><dl class="figures">{move || named.get().into_iter().map(item).collect_view()}</dl></div> }.into_any()
 }
 
 pub fn cell(cell: Cell) -> AnyView {

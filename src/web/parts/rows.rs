@@ -57,7 +57,7 @@ fn draw(
             ((top.get() / total().max(1.0) * count.get() as f64) as usize).min(count.get()).saturating_sub(SPARE_ROWS);
         first..(first + in_sight as usize + 2 * SPARE_ROWS).min(count.get())
     });
-    let above = move || shown.get().start as f64 / count.get().max(1) as f64 * total();
+    let above = move || total() / count.get().max(1) as f64 * shown.get().start as f64;
     let below = move || (total() - above() - shown.get().len() as f64 * height).max(0.0);
     let one = move |index: usize| {
         let is_chosen = move || (chosen.get() == Some(index)).then_some("true");

@@ -94,14 +94,17 @@ fn strip(current: &Current, row: usize) -> AnyView {
 /// A document's id as a link, over its best segment.
 pub fn document_cell(
     current: &Current,
-    row: usize, context: u32, open: impl Fn(&mut Link) + Clone + Send + Sync + 'static,
+    row: usize,
+    context: u32,
+    open: impl Fn(&mut Link) + Clone + Send + Sync + 'static,
 ) -> AnyView {
     let (prepared, document) = (&current.prepared, current.prepared.document(row));
     let best = best_segment(&prepared.tracks[row], current.settings()).filter(|_| !prepared.text(row).is_empty());
     let best = best.map(|run| {
         excerpt(Excerpt::new(
             &TextIndex::new(prepared.text(row)),
-            extent(&prepared.annotation(row).tokens.ranges(), &run), context,
+            extent(&prepared.annotation(row).tokens.ranges(), &run),
+            context,
         ))
     });
     view! { <td class="document">{anchor(document.id.clone(), open)}{best}</td> }.into_any()

@@ -23,7 +23,7 @@ fn middle(range: CharRange) -> f64 {
 
 /// A sign, so that no verdict rests on colour.
 pub fn sign(verdict: Verdict) -> &'static str {
-    ["", "≈", "−", "≠", "+"][verdict as usize]
+    ["", "≈", "−", "×", "+"][verdict as usize]
 }
 
 /// Takes the lowest lane from `lowest` up in which `stretch` is free.
@@ -91,9 +91,8 @@ pub fn diagram(sentence: &Sentence) -> AnyView {
     let (width, height) = (end + 30.0, above + below);
     view! {
     <svg class="diagram" role="img" aria-label=sentence.text.clone() width=width height=height viewBox=format!("0 {} {width} {height}", -above)>
-        <text class="side" x="0" y="-20">"gold"</text>
-        <text class="side" x="0" y="20">"submitted"</text>
-        <text class="sentence" x=MARGIN y="0" textLength=end - MARGIN>{sentence.text.clone()}</text>
+        {[("gold", -20), ("submitted", 20)].map(|(name, y)| view! { <text class="side" x="0" y=y>{name}</text> })}
+            <text class="sentence" x=MARGIN y="0" textLength=end - MARGIN>{sentence.text.clone()}</text>
         {gold}
         {submitted}
     </svg>
