@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
 
-import { CLINIC, LABELLED } from "./fixtures.js";
+import { CLINIC, KD_EXPORT, LABELLED, WARD } from "./fixtures.js";
 import { published, scenario, site, write } from "./harness.js";
 import { button, expectTexts, field, link, rows, settled, token } from "./page.js";
 
 const longId = { ...CLINIC.documents[3], id: "a_long_id_with_nowhere_to_wrap_".repeat(4) };
 const clinic = published("clinic", { ...CLINIC, documents: [...CLINIC.documents, longId] });
 const [empty, labelled] = [site("empty"), published("labelled", LABELLED)];
+const [ward, kd] = [published("ward", WARD), site("kd", KD_EXPORT)];
 
 /** Each leads on from the one before. */
 const STATES = {
@@ -41,6 +42,25 @@ const STATES = {
   "labels and their menu": async (page) => {
     await page.goto(`${labelled}#view=document`);
     await button(page, "Label: 2 of 2").click();
+  },
+  "compare, with best settings": async (page) => {
+    await page.goto(`${clinic}#view=compare`);
+    await button(page, "Find best settings").click();
+    await button(page, "Use these").waitFor();
+  },
+  "two sets side by side": (page) => link(page, "Documents").click(),
+  "one difference view": (page) => field(page, "One difference view").check(),
+  errors: (page) => link(page, "Errors").click(),
+  buckets: (page) => link(page, "Buckets").click(),
+  "review, with marks": async (page) => {
+    await page.goto(`${ward}#view=review&doc=n01&joint=true&group-by=patient`);
+    await expectTexts(page.locator("[data-reviewing]"), ["n01"]);
+    for (const key of "nanryk") await page.keyboard.press(key);
+    await page.locator("mark.rejected").waitFor();
+  },
+  "eHealth-KD": async (page) => {
+    await page.goto(kd);
+    await page.getByText("By class and relation").click();
   },
 };
 

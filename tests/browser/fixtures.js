@@ -1,5 +1,7 @@
 // Scores small enough that the right figures can be counted by eye.
 
+import { fileURLToPath } from "node:url";
+
 const TOKEN = /\p{Script=Han}|[\p{L}\p{N}]+|\p{Extended_Pictographic}(?:\u200d\p{Extended_Pictographic})*|\S/gu;
 const codePoints = (text) => [...text].length;
 
@@ -65,6 +67,15 @@ export const CLINIC = scoresOf(WEIGHTS, NOTES);
 /** How the first set ranks the notes at its default settings. */
 export const RANKED = ["gait", "missed", "brief", "quiet"];
 
+/** Twelve notes on three patients, ranked in the order of their ids. The second repeats the first. */
+export const WARD = scoresOf(
+  { first: { walks: 0.9, far: 0.8, climbs: 0.7 } },
+  Array.from({ length: 12 }, (_, at) => {
+    const line = (index) => `On day ${at === 1 ? 0 : at}x${index} she walks far.\n`;
+    const text = `Note ${at}.\n${Array.from({ length: 12 - at }, (_, index) => line(index)).join("")}She rests.`;
+    return { id: `n${String(at).padStart(2, "0")}`, text, meta: { patient: `P${at % 3}` } };
+  }),
+);
 export const UNLABELLED = scoresOf(WEIGHTS, NOTES.map(({ id, text }) => ({ id, text })));
 
 export const LABELLED = multilabelOf({ Aid: { cane: 0.8, brace: 0.6 }, Gait: { walks: 0.9, with: 0.7, cane: 0.7 } }, [
@@ -75,3 +86,6 @@ export const LABELLED = multilabelOf({ Aid: { cane: 0.8, brace: 0.6 }, Gait: { w
   },
   { id: "one", text: "He walks home.", gold: [["walks home", "Gait"]] },
 ]);
+
+/** One sentence, whose submission lacks a phrase and a relation. */
+export const KD_EXPORT = fileURLToPath(new URL("../fixtures/v1/kd-export.json", import.meta.url));

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { CLINIC, LABELLED, RANKED } from "./fixtures.js";
+import { CLINIC, KD_EXPORT, LABELLED, RANKED, WARD } from "./fixtures.js";
 import { generated } from "./generated.js";
 import { becomes, published, scenario, scratch, site } from "./harness.js";
 import { button, expectFigures, expectMarks, expectRanking, expectTexts, expectTitle, field, link, linked } from "./page.js";
@@ -55,6 +55,41 @@ for (const width of [390, 1440]) {
     await use(page, button(page, "He"), "Enter");
     await use(page, rows(page, "Occurrences").locator("a").last(), "Enter");
     await expectTitle(page, "missed");
+  }, { viewport });
+
+  scenario(`two sets are compared at ${width} px`, async (page) => {
+    await page.goto(`${address}#view=compare`);
+    await use(page, button(page, "Find best settings"), "Enter");
+    await use(page, button(page, "Use these"), "Enter");
+    await becomes(async () => "threshold" in (await linked(page)), true);
+    await use(page, link(page, "Documents"), "Enter");
+    await use(page, field(page, "One difference view"), "Space");
+    await use(page, reader(page), "n");
+    await page.locator(".cursor").waitFor();
+    await use(page, link(page, "Errors"), "Enter");
+    await use(page, rows(page, "Errors").locator("a").first(), "Enter");
+    await becomes(async () => (await linked(page)).view, "document");
+  }, { viewport });
+
+  scenario(`a review is made and saved at ${width} px`, async (page) => {
+    await page.goto(`${published("ward", WARD)}#view=review`);
+    await use(page, field(page, "Roll up by"), "ArrowDown");
+    await use(page, link(page, "n03"), "Enter");
+    await expectTexts(page.locator("[data-reviewing]"), ["n03"]);
+    await use(page, reader(page), "n", "a");
+    await expectTexts(page.locator("mark.accepted"), ["walks far"]);
+    await use(page, button(page, "Relevant"), "Enter");
+    await expectFigures(page, { Read: "1 of 12" });
+    const [saved] = await Promise.all([page.waitForEvent("download"), use(page, button(page, "Save marks"), "Enter")]);
+    assert.equal(saved.suggestedFilename(), "marks.json");
+  }, { viewport });
+
+  scenario(`eHealth-KD errors are filtered at ${width} px`, async (page) => {
+    await page.goto(site("kd", KD_EXPORT));
+    await use(page, field(page, "Kind of error"), "ArrowDown");
+    await expectTexts(page.locator(".sentences h3"), []);
+    await use(page, field(page, "Kind of error"), "ArrowDown");
+    await use(page, page.locator(".sentences .across"));
   }, { viewport });
 
   scenario(`the label menu opens, and gives the focus back, at ${width} px`, async (page) => {

@@ -33,16 +33,18 @@ export function figures(page) {
 }
 
 /** Text must match exactly. A number must be what the page's three decimals round from. */
+function assertShown(name, shown, value) {
+  const isRight =
+    typeof value === "number"
+      ? Math.abs(Number(shown?.replaceAll(",", "")) - value) <= 0.000501
+      : shown === (value === null ? "–" : value);
+  assert.ok(isRight, `${name} is ${shown}, not ${value}`);
+}
+
 export function expectFigures(page, wanted) {
   return eventually(async () => {
     const shown = await figures(page);
-    for (const [name, value] of Object.entries(wanted)) {
-      const isRight =
-        typeof value === "number"
-          ? Math.abs(Number(shown[name]?.replaceAll(",", "")) - value) <= 0.000501
-          : shown[name] === (value ?? "–");
-      assert.ok(isRight, `${name} is ${shown[name]}, not ${value}`);
-    }
+    for (const [name, value] of Object.entries(wanted)) assertShown(name, shown[name], value);
   });
 }
 
@@ -70,4 +72,17 @@ export async function csv(page, name) {
 export async function settled(page) {
   await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   await expectTexts(page.locator(".busy"), [""]);
+}
+
+/** Each column of a table must be the one of that name in `wanted`, which are rows as `hare --json` prints them. */
+export function expectTable(page, name, wanted) {
+  const texts = (table) => [...table.rows].map((row) => [...row.cells].map((cell) => cell.textContent));
+  return eventually(async () => {
+    const [header, ...shown] = await group(page, name).locator("table").evaluate(texts);
+    assert.equal(shown.length, wanted.length, `the rows of ${name}`);
+    for (const [column, heading] of header.entries()) {
+      const key = heading.toLowerCase().replaceAll(" ", "_");
+      shown.forEach((row, at) => assertShown(`${name}: ${heading} in row ${at + 1}`, row[column], wanted[at][key]));
+    }
+  });
 }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
-import { CLINIC, LABELLED, WEIGHTS, multilabelOf } from "./fixtures.js";
+import { CLINIC, KD_EXPORT, LABELLED, WARD, WEIGHTS, multilabelOf } from "./fixtures.js";
 import { becomes, scenario, scratch, site, write } from "./harness.js";
 import { expectFigures, expectMarks, expectRanking, expectTexts, field, rows, settled } from "./page.js";
 
@@ -16,11 +16,13 @@ gaps.sets[0].labels[0].transitions = [[0.8, 0.2], [0.3, 0.7]];
 gaps.documents[0].sets.m.labels.Mobility.transitions = [[0.2, 0.2, 0.2], [0.7, 0.7, 0.7]];
 
 const address = site("released");
-for (const [name, scores] of Object.entries({ clinic: CLINIC, labelled: LABELLED, gaps })) write(`released/${name}.json`, scores);
+const files = { clinic: CLINIC, labelled: LABELLED, ward: WARD, kd: readFileSync(KD_EXPORT), gaps };
+for (const [name, scores] of Object.entries(files)) write(`released/${name}.json`, scores);
 
 const valueOf = (input) => (input.type === "checkbox" ? input.checked : input.value);
 const EXPECT = {
-  view: (page, name) => expectTexts(page.locator("nav [aria-current]"), [name]),
+  view: (page, name) => expectTexts(page.locator("nav [aria-current=page]"), [name]),
+  part: (page, name) => expectTexts(page.locator("nav [aria-current=true]"), [name]),
   fields: async (page, values) => {
     for (const [name, value] of Object.entries(values)) await becomes(() => field(page, name).evaluate(valueOf), value);
   },

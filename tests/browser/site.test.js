@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 
-import { CLINIC, RANKED } from "./fixtures.js";
-import { scenario, site, write } from "./harness.js";
-import { expectMatch, expectRanking } from "./page.js";
+import { CLINIC, RANKED, WEIGHTS, scoresOf } from "./fixtures.js";
+import { published, scenario, site, write } from "./harness.js";
+import { expectMarks, expectMatch, expectRanking, field, link, rows, settled } from "./page.js";
 
 const address = site("team/viewer");
 write("team/viewer/runs/plain.json", CLINIC);
@@ -37,3 +37,26 @@ scenario("a missing file is named, and another link still works", async (page) =
   await expectRanking(page, RANKED);
   assert.equal(await page.getByRole("alert").textContent(), "");
 }, { tolerate: /status of 404/ });
+
+scenario("a large site shows its ranking first, and fetches only the text that is wanted", async (page) => {
+  const notes = Array.from({ length: 300 }, (_, at) => ({ id: `n${100 + at}`, text: `walks ${"z".repeat(8000)} only${at}here` }));
+  const [own, fetched] = [published("large", scoresOf(WEIGHTS, notes)), new Set()];
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route("**/hare-text-*", (route) => {
+    fetched.add(route.request().url());
+    return released.then(() => route.continue());
+  });
+  await page.goto(own);
+  await link(page, "n100").waitFor();
+  release();
+  await expectMatch(rows(page, "Ranking").first(), /walks/);
+  await link(page, "n100").click();
+  await expectMarks(page, ["walks"]);
+  await settled(page);
+  assert.equal(fetched.size, 1);
+  await link(page, "Ranking").click();
+  await field(page, "Search").fill("only299here");
+  await expectRanking(page, ["n399"]);
+  assert.equal(fetched.size, 12);
+});

@@ -1,0 +1,70 @@
+// The eHealth-KD view, against what `hare kd score` prints.
+import assert from "node:assert/strict";
+import { cpSync, readFileSync } from "node:fs";
+import { offlineFile, scenario, scratch, site, write } from "./harness.js";
+import { csv, enter, expectFigures, expectTexts, field, group, link, rows } from "./page.js";
+import { hare } from "./programs.js";
+
+const tabbed = (...lines) => lines.map((line) => `${line.replaceAll(" ", "\t")}\n`).join("");
+const GOLD = {
+  A: tabbed("1 3 7", "2 8 12", "3 13 17", "4 13 22", "5 27 31", "6 32 38"),
+  B: tabbed("1 Concept", "2 Action", "3 Concept", "4 Concept", "5 Concept", "6 Action"),
+  C: tabbed("subject 2 1", "target 2 4", "is-a 4 3", "subject 6 5"),
+};
+const SUBMITTED = {
+  A: tabbed("1 3 7", "2 8 12", "4 18 22", "5 27 31", "6 32 38", "7 24 26"),
+  B: tabbed("1 Concept", "2 Concept", "4 Concept", "5 Concept", "6 Action", "7 Concept"),
+  C: tabbed("subject 2 1", "subject 6 5", "target 2 1"),
+};
+write("develop/input/input_salud.txt", "Un niño toma agua fría.\nEl asma afecta.\n");
+for (const [task, lines] of Object.entries(GOLD)) write(`develop/gold/output_${task}_salud.txt`, lines);
+for (const folder of ["scenario1-ABC", "scenario2-BC", "scenario3-C"]) {
+  for (const task of folder.split("-")[1]) {
+    const lines = folder === "scenario1-ABC" ? SUBMITTED[task] : SUBMITTED[task].replace(/^7\t.*\n/m, "");
+    write(`submission/${folder}/output_${task}_salud.txt`, lines);
+  }
+}
+const [develop, submission] = [scratch("develop"), scratch("submission")];
+const scored = (...args) => JSON.parse(hare("kd", "score", develop, ...args, "--json"));
+const report = scored(submission, "--export", scratch("kd.json"));
+
+async function expectReport(page, wanted) {
+  await expectFigures(page, { "Final score": wanted.macro });
+  const figures = ["abc", "bc", "c"].flatMap((tasks) => ["prec", "rec", "f1"].map((name) => wanted[`${tasks}_${name}`].toFixed(3)));
+  await expectTexts(group(page, "Scenarios").locator("td").getByText(/^\d\.\d{3}$/), figures);
+}
+
+scenario("gold and a submission, opened as folders, have the command line's figures", async (page) => {
+  await page.goto(site("empty"));
+  await field(page, "Open a folder").setInputFiles(develop);
+  await field(page, "Add a submission or inputs").setInputFiles(submission);
+  await expectReport(page, report);
+});
+
+scenario("an offline export shows phrases and arcs, filtered by kind of error", async (page) => {
+  await page.goto(offlineFile("kd.html", scratch("kd.json")));
+  await expectReport(page, report);
+  const [first, second] = [0, 1].map((at) => page.locator(".sentences > li").nth(at));
+  await expectTexts(second.locator(".arc.correct text"), ["subject", "subject"]);
+  await expectTexts(first.locator(".arc.missing text"), ["−is-a", "−target"]);
+  assert.equal(await first.locator(".phrase").count(), 7);
+  await field(page, "Kind of error").selectOption("partial");
+  await expectTexts(page.locator(".sentences .sentence"), ["Un niño toma agua fría."]);
+  assert.equal((await csv(page, "details")).length - 1, scored(submission, "--details").details.scenario1.items.length);
+
+  await link(page, "Ranking").click();
+  await rows(page, "Ranking").nth(1).waitFor();
+}, { offline: true });
+
+scenario("with confidences, the threshold rescores as --threshold does", async (page) => {
+  const [{ submitted }] = JSON.parse(readFileSync(scratch("kd.json"), "utf8")).scenarios[0];
+  submitted.phrases.at(-1).confidence = 0.6;
+  cpSync(submission, scratch("made"), { recursive: true });
+  write("made/confidences.json", { format: "hare-kd", version: 1, scenarios: [{ salud: submitted }, {}, {}] });
+  const [usual, moved] = [["--export", scratch("made.json")], ["--threshold", "0.7"]].map((flags) => scored(scratch("made"), ...flags));
+  assert.notEqual(usual.macro, moved.macro);
+  await page.goto(site("made-site", scratch("made.json")));
+  await expectReport(page, usual);
+  await enter(page, "Exact threshold", 0.7);
+  await expectReport(page, moved);
+});
