@@ -15,7 +15,8 @@ import * as probes from "./viewer/probes.js";
 
 const USAGE = `Usage: node benches/viewer.js SCORES_SMALL SCORES_LARGE [OPTIONS]
 
-Each scores file has one set, with one label, and gold. HARE names the binary, and CHROMIUM the browser.
+Both have one label, and gold. The small one has two sets, and the large one has one.
+HARE names the binary, and CHROMIUM the browser.
 
   --baseline FILE  The NumPy script to time recomputation against
   --python PYTHON  One with NumPy and SciPy [default: python3]
@@ -98,14 +99,12 @@ async function open(fragment) {
 }
 
 /**
- * Gives the time of the frame that answers `action`, once all the work that it began has ended.
+ * Gives the time of the frame that answers `action`, and how many more it takes until all its work has ended.
  * @param {Page} page
  * @param {probes.Action} action
  */
 async function act(page, action) {
-  const time = await page.evaluate(probes.frameTime, action);
-  await page.evaluate(probes.idle);
-  return time;
+  return { frame: await page.evaluate(probes.frameTime, action), rest: await page.evaluate(probes.idle) };
 }
 
 /**
@@ -135,10 +134,13 @@ async function changes(scores) {
   const { documents, tokens } = JSON.parse(hare("eval", scores, "--json"));
   console.log(`\nThe frame after a change: ${count(documents)} documents, ${count(tokens)} tokens`);
   copyFileSync(scores, scratch("small.json"));
-  for (const view of ["ranking", "document", "analysis"]) {
+  for (const view of ["ranking", "document", "analysis", "compare", "review"]) {
     for (const [name, change] of Object.entries(CHANGES)) {
       const page = await open(`data=small.json&view=${view}&${AS_BASELINE}`);
-      reportFrames(`${view}, ${name}`, await repeat(repeats, (step) => act(page, change(step))));
+      const times = await repeat(repeats, (step) => act(page, change(step)));
+      reportFrames(`${view}, ${name}`, times.map(({ frame }) => frame));
+      const rest = quantile(times.map(({ rest }) => rest), 0.5);
+      if (rest > 0) report("", `the work that goes on takes ${rest} more frames`);
       await page.close();
     }
   }

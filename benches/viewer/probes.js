@@ -32,15 +32,17 @@ export function longestTask() {
   return Math.max(0, .../** @type {WatchedWindow} */ (window).watched.tasks.splice(0).map(({ duration }) => duration));
 }
 
-/** Waits for two frames in a row with no work pending. */
+/** Waits for two frames in a row with no work pending, and gives the number of frames before them. */
 export async function idle() {
-  for (let quiet = 0; quiet < 2; ) {
+  let frames = 0;
+  for (let quiet = 0; quiet < 2; frames++) {
     await new Promise(requestAnimationFrame);
     const error = document.querySelector(".error p");
     if (error) throw new Error(error.textContent ?? "");
     const isBusy = !document.querySelector(".controls") || document.querySelector(".busy")?.textContent;
     quiet = isBusy ? 0 : quiet + 1;
   }
+  return frames - 2;
 }
 
 /**

@@ -8,6 +8,7 @@ use super::metrics::ratio;
 use super::ranks::spearman;
 use super::track::Track;
 use crate::corpus::offsets::{CharRange, TextIndex};
+use crate::corpus::sorting::sort_by;
 use crate::scores::score::Score;
 
 pub const DEFAULT_MIN_FREQUENCY: usize = 5;
@@ -71,7 +72,7 @@ impl Lexicon {
                 gold_share: ratio(counts.gold, counts.judged),
             })
             .collect();
-        words.sort_unstable_by(|a, b| b.mean_score.total_cmp(&a.mean_score).then_with(|| a.word.cmp(&b.word)));
+        sort_by(&mut words, |a, b| b.mean_score.total_cmp(&a.mean_score).then_with(|| a.word.cmp(&b.word)));
         words
     }
 

@@ -12,9 +12,8 @@ use crate::scores::score::Score;
 use crate::scores::set::{Mode, Scorer, SetInfo, Smoothing};
 
 pub const BLANKS_TRIED: [usize; 5] = [0, 1, 2, 3, 5];
-/// Dev is small, so a less plain setting must win by this much F-beta or ρ.
+/// Dev is small, so a less plain setting must win by this much F-beta.
 const F_MARGIN: f64 = 0.004;
-const RHO_MARGIN: f64 = 0.05;
 /// A label gets a threshold of its own if dev has this many of its segments.
 const LEAST_SEGMENTS: usize = 20;
 
@@ -30,6 +29,29 @@ fn steady_best<'a>(tracks: impl Iterator<Item = &'a Track>, blanks: usize, beta:
         (RankSweep::threshold(step), (step - reach..=step + reach).map(at).sum::<f64>() / (2 * reach + 1) as f64)
     };
     (2..RANK_STEPS - 1).map(around).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((Score::HALF, 0.0))
+}
+
+/// Gold orders documents by segments and then by tokens, which `expected` and `sum` estimate. Where documents
+/// often have as many segments as each other, tokens decide.
+fn usual_scorer(gold_segments: &[usize]) -> Scorer {
+    let mut counts: Vec<usize> = gold_segments.iter().copied().filter(|&count| count > 0).collect();
+    counts.sort_unstable();
+    let pairs = |documents: usize| documents * documents.saturating_sub(1) / 2;
+    let tied: usize = counts.chunk_by(|a, b| a == b).map(|same| pairs(same.len())).sum();
+    if 3 * tied > pairs(counts.len()) { Scorer::Sum } else { Scorer::Expected }
+}
+
+/// Another scorer must beat the usual one by the standard error of ρ.
+fn best_scorer(evaluation: &Evaluation) -> Scorer {
+    let segments: Vec<usize> =
+        evaluation.outcomes.iter().filter_map(|outcome| Some(outcome.judged?.gold.segments)).collect();
+    let usual = usual_scorer(&segments);
+    let figure = |scorer: Scorer| match evaluation.spearman_by(scorer, Scorer::Segments) {
+        Some(rho) if scorer == usual => rho + (1.0 - rho * rho) / (segments.len() as f64).sqrt(),
+        Some(rho) => rho,
+        None => f64::MIN,
+    };
+    Scorer::VARIANTS.iter().copied().chain([usual]).max_by(|&a, &b| figure(a).total_cmp(&figure(b))).unwrap_or(usual)
 }
 
 /// Fills in the recommendations of `set`, and returns the F-beta that they give.
@@ -57,12 +79,7 @@ pub fn recommend(set: &mut SetInfo, scored: &[(&Document, &Annotation)], beta: f
         }
     }
     let evaluation = Evaluation::of(&documents, Choices::default().settings(set));
-    let rho = |scorer: Scorer| {
-        evaluation.spearman_by(scorer, Scorer::Segments).unwrap_or(-1.0)
-            + if scorer == Scorer::Expected { RHO_MARGIN } else { 0.0 }
-    };
-    set.recommended.scorer =
-        Scorer::VARIANTS.iter().copied().max_by(|&a, &b| rho(a).total_cmp(&rho(b))).unwrap_or(Scorer::Expected);
+    set.recommended.scorer = best_scorer(&evaluation);
     evaluation.confusion().f(beta).unwrap_or(0.0)
 }
 
@@ -91,4 +108,16 @@ pub fn consensus(folds: &[SetInfo]) -> SetInfo {
     set.recommended.threshold = median(alike.map(|fold| fold.recommended.threshold)).unwrap_or(Score::HALF);
     set.recommended.scorer = Scorer::VARIANTS.iter().copied().max_by_key(votes).unwrap_or(Scorer::Segments);
     set
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tokens_decide_where_segment_counts_often_tie() {
+        assert_eq!(usual_scorer(&[1, 1, 2, 1, 2, 1]), Scorer::Sum);
+        assert_eq!(usual_scorer(&[3, 9, 4, 9, 12, 1]), Scorer::Expected);
+        assert_eq!(usual_scorer(&[0, 0, 0, 0, 2, 5]), Scorer::Expected);
+    }
 }

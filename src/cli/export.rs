@@ -48,14 +48,14 @@ fn load(args: &Args) -> Result<Scores> {
 }
 
 /// The folder may hold other things, such as a CNAME, so files are replaced one by one.
-fn write_site(folder: &Path, mut scores: Option<Scores>) -> Result<()> {
-    let (parts, texts) = scores.as_mut().and_then(TextParts::split).unzip();
+fn write_site(folder: &Path, data: Option<Vec<u8>>, apart: Option<(TextParts, Vec<Vec<String>>)>) -> Result<()> {
+    let (parts, texts) = apart.unzip();
     let mut written = Vec::new();
     for (parts, (number, texts)) in parts.iter().cycle().zip(texts.iter().flatten().enumerate()) {
         written.push(parts.file_name(number));
         write_bytes(&folder.join(&written[number]), &serde_json::to_vec(texts)?)?;
     }
-    for (name, content) in page::site(scores.as_ref().map(page::gzipped).transpose()?, parts.as_ref())? {
+    for (name, content) in page::site(data, parts.as_ref())? {
         write_verbatim(&folder.join(name), &content)?;
         written.push(name.to_owned());
     }
@@ -71,11 +71,21 @@ fn write_site(folder: &Path, mut scores: Option<Scores>) -> Result<()> {
 
 pub fn run(args: &Args) -> Result<()> {
     page::check()?;
-    let scores = (!args.scores.is_empty()).then(|| load(args)).transpose()?;
-    match &args.output {
-        Some(path) => {
-            write_bytes(path, page::single_file(scores.as_ref().map(page::gzipped).transpose()?.as_deref())?.as_bytes())
+    let (data, apart) = match page::submission(&args.scores)? {
+        Some(data) => {
+            ensure!(!args.no_text, "--no-text is for scores files; make one with `hare kd score --scores`");
+            progress::say("The export holds the full text of the inputs.");
+            (Some(data), None)
         }
-        None => write_site(&args.site.clone().unwrap_or_default(), scores),
+        None if args.scores.is_empty() => (None, None),
+        None => {
+            let mut scores = load(args)?;
+            let apart = args.site.as_ref().and_then(|_| TextParts::split(&mut scores));
+            (Some(page::gzipped(&scores)?), apart)
+        }
+    };
+    match &args.output {
+        Some(path) => write_bytes(path, page::single_file(data.as_deref())?.as_bytes()),
+        None => write_site(&args.site.clone().unwrap_or_default(), data, apart),
     }
 }

@@ -1,5 +1,8 @@
 //! The built page inside the binary, as a site or as one file.
 
+use std::io::Write;
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -7,7 +10,9 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 
+use super::inputs::files_under;
 use super::output::write_documents;
+use crate::kd::bundle::{Bundle, stored};
 use crate::scores::Scores;
 use crate::scores::text_parts::TextParts;
 
@@ -44,6 +49,16 @@ pub fn gzipped(scores: &Scores) -> Result<Vec<u8>> {
     let mut zipped = GzEncoder::new(Vec::new(), Compression::new(3));
     write_documents(&mut zipped, &scores.sets, scores.documents.iter().map(Ok))?;
     Ok(zipped.finish()?)
+}
+
+/// The page's data, if `paths` is one file that `hare kd score --export` wrote.
+pub fn submission(paths: &[PathBuf]) -> Result<Option<Vec<u8>>> {
+    let [path] = paths else { return Ok(None) };
+    let files = if path.is_file() { files_under(path)? } else { Vec::new() };
+    let Some(file) = files.first().filter(|file| Bundle::is_export(file)) else { return Ok(None) };
+    let mut zipped = GzEncoder::new(Vec::new(), Compression::default());
+    zipped.write_all(&stored(&Bundle::from_export(file)?))?;
+    Ok(Some(zipped.finish()?))
 }
 
 /// Replaces the tag of `index.html` that holds `marker`, and its closing tag if it is a script.

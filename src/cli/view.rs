@@ -52,6 +52,9 @@ const HEADERS: [(&str, &str); 4] = [
 
 pub fn run(args: &Args) -> Result<()> {
     page::check()?;
+    if let Some(data) = page::submission(&args.scores)? {
+        return serve(data, &args.server);
+    }
     let scores = args.input.load(&args.scores, Collection::default())?;
     ensure!(!scores.sets.is_empty(), no_scores(&args.scores[0]));
     let data = page::gzipped(&scores)?;

@@ -3,6 +3,7 @@
 pub mod bits;
 pub mod gold;
 pub mod offsets;
+pub mod sorting;
 #[cfg(test)]
 pub mod strategies;
 pub mod tokens;

@@ -84,36 +84,45 @@ pub fn union(mut ranges: Vec<CharRange>) -> Vec<CharRange> {
 /// A text with the tables that convert between its offsets.
 pub struct TextIndex<'a> {
     text: &'a str,
-    /// Empty for ASCII, where bytes and code points coincide.
-    byte_from_char: Vec<u32>,
+    len: u32,
+    /// Where each character that is not ASCII ends, in code points and in bytes.
+    multibyte_ends: Vec<(u32, u32)>,
     /// Code point offsets of the characters that take two UTF-16 units.
     astral: Vec<u32>,
 }
 
 impl<'a> TextIndex<'a> {
     pub fn new(text: &'a str) -> Self {
-        let (mut byte_from_char, mut astral) = (Vec::new(), Vec::new());
-        if !text.is_ascii() {
-            for (byte, c) in text.char_indices() {
-                if c.len_utf16() == 2 {
-                    astral.push(byte_from_char.len() as u32);
+        let (mut multibyte_ends, mut astral, mut len, mut start) = (Vec::new(), Vec::new(), 0, 0);
+        // Most text is nearly all ASCII, so it is passed over a stretch at a time.
+        while start < text.len() {
+            let stretch = &text[start..text.ceil_char_boundary(start + 256)];
+            if stretch.is_ascii() {
+                len += stretch.len() as u32;
+            } else {
+                for (byte, c) in stretch.char_indices() {
+                    if c.len_utf16() == 2 {
+                        astral.push(len);
+                    }
+                    len += 1;
+                    if !c.is_ascii() {
+                        multibyte_ends.push((len, (start + byte + c.len_utf8()) as u32));
+                    }
                 }
-                byte_from_char.push(byte as u32);
             }
+            start += stretch.len();
         }
-        Self { text, byte_from_char, astral }
+        Self { text, len, multibyte_ends, astral }
     }
 
     pub fn len(&self) -> u32 {
-        (if self.byte_from_char.is_empty() { self.text.len() } else { self.byte_from_char.len() }) as u32
+        self.len
     }
 
     fn byte(&self, offset: u32) -> usize {
-        match self.byte_from_char.get(offset as usize) {
-            Some(&byte) => byte as usize,
-            None if self.byte_from_char.is_empty() => self.text.len().min(offset as usize),
-            None => self.text.len(),
-        }
+        let passed = &self.multibyte_ends[..self.multibyte_ends.partition_point(|&(chars, _)| chars <= offset)];
+        let (chars, bytes) = passed.last().copied().unwrap_or_default();
+        (bytes + (offset.min(self.len) - chars)) as usize
     }
 
     /// The text under `range`, as far as the text goes.
@@ -159,7 +168,8 @@ mod tests {
         #![proptest_config(seeded())]
 
         #[test]
-        fn every_unit_names_the_same_text(text in text(), a in 0..60u32, b in 0..60u32) {
+        fn every_unit_names_the_same_text(text in text(), lead in 0..600u32, a in 0..60u32, b in 0..60u32) {
+            let (text, a, b) = ("x".repeat(lead as usize) + &text, lead + a, lead + b);
             let index = TextIndex::new(&text);
             let range = CharRange::new(a.min(b).min(index.len()), a.max(b).min(index.len()));
             let expected: String = text.chars().skip(range.start as usize).take(range.len() as usize).collect();

@@ -11,6 +11,7 @@ use super::tagged::{self, Joiner, Tag, not_a_tag};
 use super::{Reading, Stream};
 use crate::corpus::Document;
 use crate::corpus::offsets::{CharRange, TextIndex};
+use crate::corpus::sorting::sort_by_key;
 use crate::corpus::tokens::{Breaks, overlapping};
 
 const DOCUMENT_START: &str = "-DOCSTART-";
@@ -128,7 +129,7 @@ pub fn document(document: &Document, notices: &Notices) -> String {
         }
         fragments.extend(span.fragments.iter().map(|&range| (range, span.label.as_str())));
     }
-    fragments.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
+    sort_by_key(&mut fragments, |(range, _)| (range.start, std::cmp::Reverse(range.end)));
     fragments.dedup_by(|(next, label), (kept, _)| {
         if next.overlaps(*kept) {
             notices.add(

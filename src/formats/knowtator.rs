@@ -8,6 +8,7 @@ use super::error::{ReadError, quoted};
 use super::file::{LineIndex, Text};
 use super::notices::Notices;
 use super::spans::{RawGold, RawRelation, RawSpan, offset};
+use crate::corpus::sorting::sort_by_key;
 
 /// The XML parser recurses, so depth is checked before it runs. Real files have three levels.
 const MAX_DEPTH: usize = 64;
@@ -83,7 +84,7 @@ pub fn parse(text: Text, notices: &Notices) -> Result<RawGold, ReadError> {
             Ok((offset(span.attribute("start").unwrap_or(""))?, offset(span.attribute("end").unwrap_or(""))?))
         };
         let mut offsets = children(annotation, "span").map(ends).collect::<Result<Vec<_>, String>>().map_err(fail)?;
-        offsets.sort_unstable();
+        sort_by_key(&mut offsets, |&offset| offset);
         let quote =
             children(annotation, "spannedText").next().and_then(|node| node.text()).filter(|_| !offsets.is_empty());
         raw.spans.push(RawSpan {

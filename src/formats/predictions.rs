@@ -13,6 +13,7 @@ use crate::analysis::settings::Settings;
 use crate::analysis::track::tracks;
 use crate::corpus::Document;
 use crate::corpus::offsets::{CharRange, TextIndex};
+use crate::corpus::sorting::sort_by_key;
 use crate::corpus::tokens::{extent, is_ideograph, overlapping};
 use crate::scores::packed::{Column, Tokens};
 use crate::scores::score::Score;
@@ -144,7 +145,7 @@ pub fn segments(document: &Document, annotation: &Annotation, set: &SetInfo, set
             score: Score::nearest(track.mean_score(run)),
         }));
     }
-    predicted.sort_by_key(|span| span.range);
+    sort_by_key(&mut predicted, |span| span.range);
     predicted
 }
 

@@ -8,6 +8,7 @@ use super::spans::Unit;
 use super::{Format, Reading, Stream};
 use super::{brat, conll, detect, hare_standoff, hare_tsv, json, knowtator, pubtator, scores_file, table, webanno};
 use crate::corpus::Document;
+use crate::corpus::sorting::sort_by;
 use crate::scores::Scores;
 use crate::scores::collection::{Collection, duplicate_id};
 
@@ -48,7 +49,7 @@ pub fn text_of(name: &str) -> Option<String> {
 pub fn plan(mut files: Vec<File>, folder: Option<&str>, reading: &Reading) -> Result<Vec<Source>, ReadError> {
     if folder.is_some() {
         files.retain(|file| !file.name.split('/').any(|part| part.starts_with('.') || part == "__MACOSX"));
-        files.sort_by(|a, b| a.name.cmp(&b.name));
+        sort_by(&mut files, |a, b| a.name.cmp(&b.name));
     }
     let text_stem = |file: &File| file.stem(".txt").map(str::to_owned);
     let stems: HashSet<String> = files.iter().filter_map(text_stem).collect();

@@ -60,7 +60,7 @@ pub struct Judged<'a> {
 }
 
 impl Bundle {
-    fn is_export(file: &File) -> bool {
+    pub fn is_export(file: &File) -> bool {
         file.read().is_ok_and(|text| text.head.split('"').take(16).any(|part| part == FORMAT))
     }
 

@@ -8,6 +8,7 @@ use super::bundle::Judged;
 use super::matching::{Counts, Item, Verdict};
 use super::{Annotations, Scenario};
 use crate::corpus::offsets::{CharRange, TextIndex};
+use crate::corpus::sorting::sort_by_key;
 use crate::formats::table::{Cell, Table};
 
 const FIGURES: [&str; 8] = ["Precision", "Recall", "F1", "Correct", "Partial", "Missing", "Incorrect", "Spurious"];
@@ -117,7 +118,7 @@ pub fn details(topics: &[Judged], scenario: Scenario) -> Table {
             judged.topic.text.as_deref().map(TextIndex::new),
         );
         let mut items: Vec<&Item> = scored_items(judged, scenario).collect();
-        items.sort_by_key(|item| (item.subtask, item.verdict));
+        sort_by_key(&mut items, |item| (item.subtask, item.verdict));
         table.rows.extend(items.into_iter().map(|item| {
             let describe = |side: &Side, index: Option<usize>| {
                 index.map(|index| side.describe(item.subtask, index, text.as_ref())).unwrap_or_default()

@@ -10,6 +10,8 @@ use leptos::prelude::*;
 use super::browser::{give_way, now};
 
 const SLICE_MS: f64 = 12.0;
+/// One change can start several jobs, and they share its frame with the drawing.
+const FIRST_SLICE_MS: f64 = 1.5;
 
 /// A large value that signals compare by identity.
 pub struct Shared<T>(Arc<T>);
@@ -51,7 +53,7 @@ pub struct Runs(Rc<Cell<u64>>);
 impl Runs {
     pub fn next(&self, working: Option<Working>) -> Pace {
         self.0.set(self.0.get() + 1);
-        Pace { runs: self.clone(), own: self.0.get(), slice_ends: now() + SLICE_MS, working, counted: false }
+        Pace { runs: self.clone(), own: self.0.get(), slice_ends: now() + FIRST_SLICE_MS, working, counted: false }
     }
 }
 

@@ -14,6 +14,7 @@ use crate::analysis::reading::Reading;
 use crate::analysis::settings::{Preparation, Settings};
 use crate::analysis::track::{Track, tracks};
 use crate::corpus::Document;
+use crate::corpus::sorting::sort_by_key;
 use crate::scores::set::SetInfo;
 use crate::scores::{Annotation, ScoredDocument, Scores};
 
@@ -99,7 +100,7 @@ impl Current {
         let evaluation = Evaluation::of(&prepared.tracks, settings);
         let mut ranking = evaluation.ranking(&prepared.by_id);
         if order == Side::Gold {
-            ranking.sort_by_key(|ranked| ranked.gold_rank.unwrap_or(usize::MAX));
+            sort_by_key(&mut ranking, |ranked| ranked.gold_rank.unwrap_or(usize::MAX));
         }
         Self { spearman: evaluation.spearman(), has_gold: evaluation.has_gold(), prepared, evaluation, ranking }
     }

@@ -46,7 +46,7 @@ scenario("pointing reads out the figures at a threshold, and a click sets it", a
   const { Threshold, ...values } = await hover(page, SWEEP);
   const { f2, precision, recall, spearman } = report(`--threshold=${Threshold}`, "--blanks=1");
   assert.deepEqual(values, { F2: f2.toFixed(3), Precision: precision.toFixed(3), Recall: recall.toFixed(3) });
-  assert.deepEqual(await hover(page, "Ranking against threshold"), { Threshold, ρ: spearman.toFixed(3) });
+  assert.deepEqual(await hover(page, "Ranking against threshold"), { Threshold, "ρ by segments": spearman.toFixed(3) });
 
   await plot(page, SWEEP).locator("canvas").click({ position: { x: 200, y: 100 } });
   await becomes(() => field(page, "Exact threshold").inputValue(), String(Number(Threshold)));
@@ -82,7 +82,7 @@ scenario("plots and tables download as CSV", async (page) => {
   await expectFigures(page, { Words: 8 });
   await settled(page);
   assert.ok((await csv(page, "threshold-sweep")).includes("Precision,0.5,0.875"));
-  assert.ok((await csv(page, "rho-sweep")).includes("ρ,0.5,0.8"));
+  assert.ok((await csv(page, "rho-sweep")).includes("ρ by segments,0.5,0.8"));
   assert.match((await csv(page, "scorers"))[1], /^segments,0\.8,/);
   assert.deepEqual((await csv(page, "words")).slice(0, 2), ["word,mean_score,frequency,gold_share", "stairs,0.95,2,1"]);
   const bins = (await csv(page, "histogram")).map((line) => line.split(","));

@@ -70,11 +70,12 @@ scenario("segments are resized, added and unmarked, and each step can be undone"
   await token(page, "rests").dblclick();
   await press(page, "a");
   await expectMarked(page, "accepted", ["she walks", "rests"]);
-  await press(page, "dy");
+  await press(page, "dx");
   await expectReading(page, "n01");
+  await expectFigures(page, { Relevant: 0 });
   await press(page, "u");
   await expectReading(page, "n00");
-  await expectFigures(page, { Read: "0 of 12" });
+  await expectFigures(page, { Relevant: 1 });
   await expectMarked(page, "accepted", ["she walks"]);
   await press(page, "uuu");
   await expectMarked(page, "accepted", ["she walks far"]);

@@ -43,11 +43,11 @@ impl SpanMap {
     }
 
     fn apply(self, tape: &mut Tape, states: &Var, spans: &[Range<usize>]) -> Var {
-        let parts: [fn(&Range<usize>) -> Range<usize>; 3] =
-            [|span| span.start..span.start + 1, |span| span.end - 1..span.end, Range::clone];
-        let projected = self.0.iter().zip(parts).map(|(linear, part)| {
+        let first = spans.iter().map(|span| span.start..span.start + 1).collect();
+        let last = spans.iter().map(|span| span.end - 1..span.end).collect();
+        let projected = self.0.iter().zip([first, last, spans.to_vec()]).map(|(linear, parts)| {
             let mapped = linear.apply(tape, states.clone());
-            tape.pool(mapped, spans.iter().map(part).collect())
+            tape.pool(mapped, parts)
         });
         let projected = projected.collect();
         sum(tape, projected)

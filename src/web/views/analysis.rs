@@ -19,12 +19,18 @@ use crate::web::parts::fields::keyword;
 use crate::web::parts::figures::{figures, table};
 use crate::web::parts::messages::no_gold;
 use crate::web::parts::plot::plot;
-use crate::web::state::{Prepared, app};
+use crate::web::state::{Current, Prepared, app};
 
 const BINS: usize = 20;
 
-/// The rows under analysis, and the settings with the thresholds left out, since no curve depends on them.
+/// The rows under analysis, and their settings.
 pub type Subject = (Shared<Prepared>, Range<usize>, Settings);
+
+/// Thresholds and scorers are left out, so that a change to them starts no work on tokens.
+pub fn subject_of(current: &Current, rows: Range<usize>) -> Subject {
+    let (thresholds, model_scorer, gold_scorer) = (Vec::new(), Scorer::Segments, Scorer::Segments);
+    (current.prepared.clone(), rows, Settings { thresholds, model_scorer, gold_scorer, ..current.settings().clone() })
+}
 
 pub async fn distribution((prepared, rows, settings): &Subject, pace: &mut Pace) -> Option<Distribution> {
     let mut distribution = Distribution::default();
@@ -35,14 +41,8 @@ pub async fn distribution((prepared, rows, settings): &Subject, pace: &mut Pace)
     Some(distribution)
 }
 
-/// The scorer, and its ρ. One that needs no threshold would give a flat line, so `segments` stands in for it.
-async fn rho_curve(
-    (prepared, rows, mut settings): Subject,
-    mut pace: Pace,
-) -> Option<(Scorer, Vec<(Score, Option<f64>)>)> {
-    if matches!(settings.model_scorer, Scorer::Sum | Scorer::Expected) {
-        settings.model_scorer = Scorer::Segments;
-    }
+/// The scorer, and its ρ.
+async fn rho_curve((prepared, rows, settings): Subject, mut pace: Pace) -> Option<(Scorer, Vec<(Score, Option<f64>)>)> {
     let mut sweep = RankSweep::default();
     pace.each(&prepared.tracks[rows], |tracks| sweep.add(tracks, &settings)).await?;
     Some((settings.model_scorer, pace.collect(sweep.spearman()).await?))
@@ -103,7 +103,7 @@ pub fn Analysis() -> impl IntoView {
         let current = app.current.get()?;
         let one = current.chosen_row(id.read().as_deref()).filter(|_| scope.get() == Scope::Document);
         let rows = one.map_or(0..current.prepared.tracks.len(), |row| row..row + 1);
-        Some((current.prepared.clone(), rows, Settings { thresholds: Vec::new(), ..current.settings().clone() }))
+        Some(subject_of(&current, rows))
     });
     let has_gold = Memo::new(move |_| {
         subject
@@ -113,7 +113,16 @@ pub fn Analysis() -> impl IntoView {
     let ranks = Memo::new(move |_| has_gold.get() && scope.get() == Scope::Set);
     let counted =
         job(move || subject.get(), |subject, mut pace| async move { distribution(&subject, &mut pace).await });
-    let rho = job(move || subject.get().filter(|_| ranks.get()), rho_curve);
+    let with_scorers = move || {
+        let ((prepared, rows, settings), current) = subject.get().filter(|_| ranks.get()).zip(app.current.get())?;
+        // A scorer that needs no threshold would give a flat line, so `segments` stands in for it.
+        let model_scorer = match current.settings().model_scorer {
+            Scorer::Sum | Scorer::Expected => Scorer::Segments,
+            other => other,
+        };
+        Some((prepared, rows, Settings { model_scorer, gold_scorer: current.settings().gold_scorer, ..settings }))
+    };
+    let rho = job(with_scorers, rho_curve);
     let chart = move |make: fn(&Distribution) -> Chart| Memo::new(move |_| counted.get().map(|counted| make(&counted)));
     let threshold = Signal::derive(move || app.current.get()?.settings().common_threshold().map(Score::value));
     let choose =

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use crate::corpus::offsets::{CharRange, TextIndex};
+use crate::corpus::sorting::sort_by_key;
 use crate::scores::Rationale;
 use crate::scores::set::Smoothing;
 use crate::web::state::Current;
@@ -20,7 +21,7 @@ pub fn inspect(current: &Current, row: usize, token: usize, range: CharRange) ->
     let (prepared, document) = (&current.prepared, current.prepared.document(row));
     let (text, tracks, names) = (TextIndex::new(prepared.text(row)), &prepared.tracks[row], prepared.label_names());
     let mut order: Vec<usize> = (0..tracks.len()).collect();
-    order.sort_by_key(|&at| std::cmp::Reverse(tracks[at].score(token)));
+    sort_by_key(&mut order, |&at| std::cmp::Reverse(tracks[at].score(token)));
     let score = |at: usize| {
         let raw = prepared.annotation(row).labels[prepared.preparation.labels[at]].scores.unpack()[token].value();
         let smoothed = (prepared.preparation.smoothing != Smoothing::None)

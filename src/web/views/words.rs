@@ -7,6 +7,7 @@ use crate::analysis::lexicon::{DEFAULT_MIN_FREQUENCY, Lexicon, Word};
 use crate::analysis::metrics::printed;
 use crate::analysis::snippet::Excerpt;
 use crate::corpus::offsets::{CharRange, TextIndex};
+use crate::corpus::sorting::{sort_by, sort_by_key};
 use crate::formats::reports;
 use crate::web::browser::grouped;
 use crate::web::job::{Pace, Shared, job};
@@ -52,9 +53,11 @@ async fn find(
 fn sorted(mut words: Vec<Word>, (order, reversed): (WordOrder, bool)) -> Vec<Word> {
     match order {
         WordOrder::Score => {}
-        WordOrder::Word => words.sort_by(|a, b| a.word.cmp(&b.word)),
-        WordOrder::Frequency => words.sort_by_key(|word| std::cmp::Reverse(word.frequency)),
-        WordOrder::Gold => words.sort_by(|a, b| b.gold_share.unwrap_or(-1.0).total_cmp(&a.gold_share.unwrap_or(-1.0))),
+        WordOrder::Word => sort_by(&mut words, |a, b| a.word.cmp(&b.word)),
+        WordOrder::Frequency => sort_by_key(&mut words, |word| std::cmp::Reverse(word.frequency)),
+        WordOrder::Gold => {
+            sort_by(&mut words, |a, b| b.gold_share.unwrap_or(-1.0).total_cmp(&a.gold_share.unwrap_or(-1.0)))
+        }
     }
     if reversed {
         words.reverse();

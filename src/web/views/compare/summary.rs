@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::sides::{Sides, shared_rows};
 use crate::analysis::bootstrap::{Bootstrap, RESAMPLES, SEED};
 use crate::analysis::curves::Distribution;
-use crate::analysis::settings::Settings;
+
 use crate::corpus::groups;
 use crate::formats::comparisons::{self, RELIABILITY_BINS, USUAL_K};
 use crate::formats::table::Table;
@@ -15,7 +15,7 @@ use crate::web::parts::fields::optional;
 use crate::web::parts::figures::{card, grid, table};
 use crate::web::parts::plot::plot;
 use crate::web::state::{Current, app};
-use crate::web::views::analysis::{Subject, by_threshold, distribution, precision_by_recall};
+use crate::web::views::analysis::{Subject, by_threshold, distribution, precision_by_recall, subject_of};
 
 /// The table, and a sentence on how it was made or why it was not.
 async fn difference((pair, column): ([Shared<Current>; 2], Option<String>), mut pace: Pace) -> Option<(Table, String)> {
@@ -61,9 +61,7 @@ async fn distributions(subjects: Vec<Subject>, mut pace: Pace) -> Option<Vec<(St
 }
 
 fn curves(sides: Sides) -> AnyView {
-    let subject = |set: Shared<Current>| {
-        (set.prepared.clone(), 0..set.ranking.len(), Settings { thresholds: Vec::new(), ..set.settings().clone() })
-    };
+    let subject = |set: Shared<Current>| subject_of(&set, 0..set.ranking.len());
     let counted = job(move || Some(sides.each().into_iter().map(subject).collect()), distributions);
     let chart = move |x_label, y_label, points: fn(&[Distribution; 2]) -> Vec<(f64, f64)>| {
         Memo::new(move |_| {

@@ -79,7 +79,7 @@ pub fn Kd() -> impl IntoView {
     let note = move || match has_confidences.get() {
         true => "The threshold above rescores the submission, which was made at 0.5.",
         false => {
-            "This submission has no confidences, so the threshold changes nothing. Make them with `hare kd predict --confidences`."
+            "This submission has no confidences, so the threshold changes nothing. Make them with “hare kd predict --confidences”."
         }
     };
     let empty = move || {
