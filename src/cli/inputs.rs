@@ -67,6 +67,12 @@ fn with_companions(path: &Path) -> Vec<File> {
     present.chain([file(path, name.clone())]).collect()
 }
 
+/// Whether a folder is the `csv` half of the original HARE's layout.
+fn holds_annotations_alone(folder: &Path, files: &[File]) -> bool {
+    let mut texts = files.iter().filter_map(|file| source::text_of(&format!("csv/{}", file.name)));
+    folder.ends_with("csv") && texts.any(|text| text.starts_with("txt/") && folder.with_file_name(text).is_file())
+}
+
 impl ReadArgs {
     pub fn reading(&self) -> Reading {
         let Self { from, id_column, text_column, tag_names } = self.clone();
@@ -82,7 +88,12 @@ pub fn sources(paths: &[PathBuf], reading: &Reading) -> Result<Vec<Source>> {
                 Ok(Box::new(io::stdin()))
             })));
         } else if path.metadata().with_context(|| format!("cannot open {}", path.display()))?.is_dir() {
-            sources.extend(source::plan(files_under(path)?, Some(&path.display().to_string()), reading)?);
+            let (folder, files) = (path.display().to_string(), files_under(path)?);
+            ensure!(
+                !holds_annotations_alone(path, &files),
+                "{folder} holds annotations of the texts in the txt folder beside it; give the folder that holds both"
+            );
+            sources.extend(source::plan(files, Some(&folder), reading)?);
         } else {
             // `notes/*` names both a text and its annotations.
             let files = with_companions(path);

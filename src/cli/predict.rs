@@ -150,6 +150,9 @@ pub fn run(args: &Args) -> Result<()> {
     match journal {
         Some(journal) => journal.finish(groups)?,
         None => {
+            // Input that cannot be read at all should leave the stream empty.
+            let mut groups = groups.peekable();
+            groups.next_if(Result::is_err).transpose()?;
             let each = groups.flat_map(|group| {
                 group.map_or_else(|error| vec![Err(error)], |group| group.into_iter().map(Ok).collect())
             });

@@ -19,7 +19,10 @@ pub fn entry(record: Value, from_model: bool, origin: Origin, reading: &Reading)
     let fail = |cause: String| origin.error(cause);
     let mut record = object(record).map_err(fail)?;
     let id = take_id(&mut record, reading).map_err(fail)?.unwrap_or_else(|| origin.fallback_id());
-    let text = match take(&mut record, &[reading.text_column.as_deref().unwrap_or("text")]) {
+    // Some versions of doccano export the text as "data", beside a "label" list.
+    let in_data = record.get("data").is_some_and(Value::is_string) && record.get("label").is_some_and(Value::is_array);
+    let usual: &[&str] = if in_data { &["text", "data"] } else { &["text"] };
+    let text = match take(&mut record, reading.text_column.as_deref().as_ref().map_or(usual, std::slice::from_ref)) {
         Some(Value::String(text)) => Some(text),
         Some(other) => return Err(fail(format!("\"text\" must be a string, found {}", quoted(&other.to_string())))),
         None => None,

@@ -82,6 +82,13 @@ fn json_lines_of_each_tool() {
 }
 
 #[test]
+fn doccano_may_call_the_text_data() {
+    let lines = r#"{"id":1,"data":"She walks","label":[[4,9,"Gait"]]}
+{"id":2,"data":"2020-01-31","text":"He sits","label":[[3,7,"Rest"]]}"#;
+    check(&[("a.jsonl", lines)], &["1: walks=Gait", "2: sits=Rest"]);
+}
+
+#[test]
 fn bad_json_names_its_line_and_cause() {
     let first = "{\"id\":\"a\",\"text\":\"ok\"}\n";
     for (second, cause) in [

@@ -14,6 +14,9 @@ fn a_bad_corpus_is_refused_by_file_and_line() {
     dir.write("brat/note.ann", "T1\tMobility 4 9\twalks\nT2\tMobility 9 12\tfar\n");
     dir.write("ragged.csv", "id,text\na,She walks\nb,He rests,today\n");
     dir.write("empty.jsonl", "");
+    dir.write("dated.jsonl", r#"{"data": "2020-01-31", "texto": "Ela anda"}"#);
+    dir.write("halves/txt/note.txt", "She walks far.");
+    dir.write("halves/csv/note.csv", "Mobility|4|9|walks\n");
     for (input, words) in [
         ("syntax.jsonl", &["syntax.jsonl, line 3"][..]),
         ("span.jsonl", &["span.jsonl, line 3", "99"]),
@@ -22,6 +25,8 @@ fn a_bad_corpus_is_refused_by_file_and_line() {
         ("brat", &["note.ann, line 2", "far"]),
         ("ragged.csv", &["ragged.csv, line 3"]),
         ("empty.jsonl", &["empty.jsonl", "is empty"]),
+        ("dated.jsonl", &["dated.jsonl, line 1", "--text-column"]),
+        ("halves/txt halves/csv", &["halves/csv", "the folder that holds both"]),
         ("absent.jsonl", &["absent.jsonl"]),
     ] {
         for command in ["train", "cv", "predict model", "convert --to jsonl", "convert --to brat"] {
@@ -29,6 +34,7 @@ fn a_bad_corpus_is_refused_by_file_and_line() {
             assert!(!dir.path("out").exists(), "{command} {input} left a folder");
         }
     }
+    assert_eq!(dir.command("predict model empty.jsonl -o -").output().unwrap().stdout, b"");
 }
 
 #[test]
