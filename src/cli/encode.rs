@@ -50,6 +50,7 @@ pub fn run(args: &Args) -> Result<()> {
         layers: args.layers,
         finetune: 0,
         precision: args.precision,
+        extent: Default::default(),
     };
     let (features, started) = (Features::load(&spec, &bar)?, Instant::now());
     let inputs: Vec<Input> = documents.iter().map(|document| Input::new(document, args.breaks, None)).collect();
@@ -64,7 +65,7 @@ pub fn run(args: &Args) -> Result<()> {
     drop(bar);
     let pieces = match &features.source {
         Source::Bert(bert) => {
-            inputs.iter().map(|input| Ok(bert.splitter.layout(input)?.ids.len())).sum::<Result<_>>()?
+            inputs.iter().map(|input| Ok(bert.splitter.layout(input, spec.extent)?.ids.len())).sum::<Result<_>>()?
         }
         _ => tokens,
     };

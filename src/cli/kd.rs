@@ -137,6 +137,7 @@ fn train(args: &TrainArgs) -> Result<()> {
         layers: args.layers,
         finetune: args.finetune,
         precision: Default::default(),
+        extent: Default::default(),
     };
     let plan = Plan { epochs: args.epochs, seeds: args.seeds, seed: args.seed };
     let (system, [phrases, relations]) = kd::training::train(&documents, Features::load(&spec, &bar)?, plan, &bar)?;

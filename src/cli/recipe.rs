@@ -10,9 +10,10 @@ use super::{key_and_value, keyword, within};
 use crate::corpus::tokens::Breaks;
 use crate::model::Progress;
 use crate::model::encoder::dense::Precision;
+use crate::model::encoder::pieces::Extent;
 use crate::model::features::cache::Cache;
 use crate::model::features::{DEFAULT_ENCODER, Features, Kind, Spec};
-use crate::model::recipe::{BEST_FINETUNE, Preset, Recipe};
+use crate::model::recipe::{Preset, Recipe};
 use crate::scores::set::Mode;
 
 #[derive(clap::Args)]
@@ -96,16 +97,16 @@ pub struct Knobs {
     /// The share of documents held out where there is no --dev [0.1]
     #[arg(long, value_parser = within(0.001..=0.9))]
     dev_fraction: Option<f64>,
-    /// Train this many networks and average them [1]
+    /// Train this many networks and average them [1 / 1 and 4]
     #[arg(long, value_parser = within(1..=32usize))]
     seeds: Option<usize>,
     /// How many times more recall matters than precision, in stopping and in choosing settings [2]
     #[arg(long, value_parser = within(0.01..=100.0))]
     beta: Option<f64>,
-    /// Words on each side in a static feature's window [10]
+    /// Words on each side in a static feature's window [10 / 0]
     #[arg(long, value_parser = within(0..=1000usize))]
     context: Option<usize>,
-    /// How many of an encoder's last layers are mixed [3]
+    /// How many of an encoder's last layers are mixed [3 / 7]
     #[arg(long, value_parser = within(1..=100usize))]
     layers: Option<usize>,
     /// Train the encoder's top N layers too, for best
@@ -213,12 +214,16 @@ impl TrainingArgs {
             preset == Preset::Paper || !samples,
             "--negative-ratio and --positive-fraction belong to --preset paper"
         );
+        // A sequence model supplies the context between sentences itself, and gains from an encoder's lower layers.
+        let (context, layers, extent) =
+            if preset == Preset::Paper { (10, 3, Extent::Passage) } else { (0, 7, Extent::Sentence) };
         let features = variant.features.clone().map(|(kind, source)| Spec {
             kind,
             source,
-            context: knobs.context.unwrap_or(if preset == Preset::Paper { 10 } else { 0 }),
-            layers: knobs.layers.unwrap_or(3),
-            finetune: knobs.finetune.unwrap_or(if can_finetune { BEST_FINETUNE } else { 0 }),
+            context: knobs.context.unwrap_or(context),
+            layers: knobs.layers.unwrap_or(layers),
+            finetune: knobs.finetune.unwrap_or(0),
+            extent,
             precision: knobs.precision.unwrap_or_default(),
         });
         let base = Recipe::new(preset, features);

@@ -8,9 +8,6 @@ use super::sequence;
 use crate::corpus::tokens::Breaks;
 use crate::scores::set::Mode;
 
-/// How many of its encoder's layers `best` trains.
-pub const BEST_FINETUNE: usize = 0;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -86,7 +83,7 @@ impl Recipe {
         match preset {
             Preset::Paper => paper,
             Preset::Fast => fast,
-            Preset::Best => Self { hidden: vec![128], seeds: 1, ..fast },
+            Preset::Best => Self { hidden: vec![128], seeds: 4, ..fast },
         }
     }
 

@@ -213,7 +213,9 @@ impl Bert {
         let (splitter, epsilon) =
             (Splitter::load(&repository, positions.rows, progress)?, config.layer_norm_eps.unwrap_or(1e-12));
         let probe = crate::corpus::Document::new("", "The Patient's café: 12.5 m 行走");
-        let pieces = splitter.layout(&crate::model::input::Input::new(&probe, Default::default(), None))?.ids;
+        let pieces = splitter
+            .layout(&crate::model::input::Input::new(&probe, Default::default(), None), Default::default())?
+            .ids;
         reader.fingerprint.add(format!("{heads} {pieces:?}").as_bytes());
         Ok(Self {
             splitter,

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokenizers::models::{bpe::BPE, wordpiece::WordPiece};
 use tokenizers::pre_tokenizers::{bert::BertPreTokenizer, byte_level::ByteLevel};
@@ -18,6 +19,15 @@ pub struct Splitter {
     markers: [u32; 2],
     /// How many pieces fit between them.
     capacity: usize,
+}
+
+/// How much text the encoder is given at once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Extent {
+    #[default]
+    Passage,
+    Sentence,
 }
 
 /// A document's windows of pieces, end to end. Rows index `ids`.
@@ -71,36 +81,49 @@ impl Splitter {
         Ok(Self { tokenizer, markers, capacity: window - 2 })
     }
 
-    pub fn layout(&self, input: &Input) -> Result<Layout> {
+    pub fn layout(&self, input: &Input, extent: Extent) -> Result<Layout> {
         let mut layout = Layout::default();
         for passage in &input.passages {
-            let (first, words) = (layout.windows.len(), &input.bytes[passage.clone()]);
-            let base = words[0].start;
-            let encoding = self.tokenizer.encode(&input.text[base..words[words.len() - 1].end], false);
-            let encoding = encoding.map_err(|error| anyhow!("the tokenizer failed: {error}"))?;
-            let (ids, offsets) = (encoding.get_ids(), encoding.get_offsets());
-            let windows = windows(ids.len(), self.capacity);
-            for window in &windows {
-                let start = layout.ids.len();
-                layout.ids.extend([&self.markers[..1], &ids[window.clone()], &self.markers[1..]].concat());
-                layout.windows.push(start..layout.ids.len());
-            }
-            let (mut piece, mut chosen) = (0, 0);
-            for word in words {
-                piece += offsets[piece..].iter().take_while(|&&(_, end)| base + end <= word.start).count();
-                let count = offsets[piece..].iter().take_while(|&&(start, _)| base + start < word.end).count();
-                // Each token is read from the window in which it has the most context.
-                while windows.get(chosen + 1).is_some_and(|next| 2 * piece >= next.start + windows[chosen].end) {
-                    chosen += 1;
+            let first = layout.windows.len();
+            match extent {
+                Extent::Passage => self.append(input, passage, &mut layout)?,
+                Extent::Sentence => {
+                    for sentence in input.sentences_in(passage) {
+                        self.append(input, &sentence.tokens, &mut layout)?;
+                    }
                 }
-                let (window, rows) = (&windows[chosen], &layout.windows[first + chosen]);
-                let row = rows.start + 1 + piece - window.start;
-                // A token that the tokenizer dropped, such as a control character, borrows the next piece.
-                layout.tokens.push(row..row + count.min(window.end - piece).max(1));
             }
             layout.passages.push(first..layout.windows.len());
         }
         Ok(layout)
+    }
+
+    fn append(&self, input: &Input, tokens: &Range<usize>, layout: &mut Layout) -> Result<()> {
+        let (first, words) = (layout.windows.len(), &input.bytes[tokens.clone()]);
+        let base = words[0].start;
+        let encoding = self.tokenizer.encode(&input.text[base..words[words.len() - 1].end], false);
+        let encoding = encoding.map_err(|error| anyhow!("the tokenizer failed: {error}"))?;
+        let (ids, offsets) = (encoding.get_ids(), encoding.get_offsets());
+        let windows = windows(ids.len(), self.capacity);
+        for window in &windows {
+            let start = layout.ids.len();
+            layout.ids.extend([&self.markers[..1], &ids[window.clone()], &self.markers[1..]].concat());
+            layout.windows.push(start..layout.ids.len());
+        }
+        let (mut piece, mut chosen) = (0, 0);
+        for word in words {
+            piece += offsets[piece..].iter().take_while(|&&(_, end)| base + end <= word.start).count();
+            let count = offsets[piece..].iter().take_while(|&&(start, _)| base + start < word.end).count();
+            // Each token is read from the window in which it has the most context.
+            while windows.get(chosen + 1).is_some_and(|next| 2 * piece >= next.start + windows[chosen].end) {
+                chosen += 1;
+            }
+            let (window, rows) = (&windows[chosen], &layout.windows[first + chosen]);
+            let row = rows.start + 1 + piece - window.start;
+            // A token that the tokenizer dropped, such as a control character, borrows the next piece.
+            layout.tokens.push(row..row + count.min(window.end - piece).max(1));
+        }
+        Ok(())
     }
 }
 

@@ -6,6 +6,7 @@ use super::bert::Bert;
 use super::dense::Precision;
 use super::elmo::Elmo;
 use super::finetune::TopLayers;
+use super::pieces::Extent;
 use crate::corpus::Document;
 use crate::corpus::tokens::Breaks;
 use crate::model::Quiet;
@@ -47,7 +48,7 @@ fn each_family_matches_transformers() {
     for name in ["bert", "distilbert", "roberta", "xlm-roberta", "bert-legacy", "roberta-zip"] {
         let expected: Expected = json(&fixture(&format!("encoders/{name}/expected.json")));
         let (encoder, document) = (bert(name, Precision::F32, 0), Document::new("", expected.text));
-        let layouts = [encoder.splitter.layout(&Input::new(&document, Breaks::Line, None)).unwrap()];
+        let layouts = [encoder.splitter.layout(&Input::new(&document, Breaks::Line, None), Extent::Passage).unwrap()];
         assert_eq!(layouts[0].ids, expected.ids, "{name}");
         let error = largest_error(&encoder.encode(&layouts, 4).unwrap()[0], &expected.hidden);
         assert!(error < 1e-3, "{name}: {error}");
@@ -69,7 +70,7 @@ fn long_text_is_windowed_and_no_token_is_dropped() {
     for name in ["bert", "roberta", "xlm-roberta"] {
         let document = Document::new("", &text);
         let (encoder, input) = (bert(name, Precision::F32, 0), Input::new(&document, Breaks::Line, None));
-        let layout = encoder.splitter.layout(&input).unwrap();
+        let layout = encoder.splitter.layout(&input, Extent::Passage).unwrap();
         assert!(layout.windows.len() > 5 && layout.windows.iter().all(|window| window.len() <= 64));
         assert_eq!(layout.tokens.len(), input.len());
         let pieces = |token: usize| &layout.ids[layout.tokens[token].clone()];
@@ -77,6 +78,19 @@ fn long_text_is_windowed_and_no_token_is_dropped() {
         assert!((0..input.len()).all(|token| !pieces(token).is_empty()));
         assert_eq!(encoder.encode(std::slice::from_ref(&layout), 1).unwrap()[0].rows, layout.ids.len());
     }
+}
+
+#[test]
+fn a_sentence_at_a_time_gives_the_same_pieces_in_more_windows() {
+    let document = Document::new("", "The walk. The walk 行.\nthe walk");
+    let (encoder, input) = (bert("bert", Precision::F32, 0), Input::new(&document, Breaks::Line, None));
+    let [whole, split] =
+        [Extent::Passage, Extent::Sentence].map(|extent| encoder.splitter.layout(&input, extent).unwrap());
+    assert_eq!(whole.passages, [0..1, 1..2]);
+    assert_eq!(split.passages, [0..2, 2..3]);
+    assert!(
+        (0..input.len()).all(|token| whole.ids[whole.tokens[token].clone()] == split.ids[split.tokens[token].clone()])
+    );
 }
 
 #[test]

@@ -21,7 +21,7 @@ use super::Progress;
 use super::encoder::bert::Bert;
 use super::encoder::dense::Precision;
 use super::encoder::elmo::Elmo;
-use super::encoder::pieces::Layout;
+use super::encoder::pieces::{Extent, Layout};
 use super::input::{Input, batches};
 use super::nn::matrix::Matrix;
 use super::nn::tape::pooled;
@@ -54,6 +54,8 @@ pub struct Spec {
     /// How many of them train instead.
     pub finetune: usize,
     pub precision: Precision,
+    #[serde(default)]
+    pub extent: Extent,
 }
 
 /// Identifies weights by their content, wherever they are kept.
@@ -197,8 +199,10 @@ impl Features {
                     .collect())
             }
             Source::Bert(bert) => {
-                let layouts: Vec<Layout> =
-                    inputs.par_iter().map(|input| bert.splitter.layout(input)).collect::<Result<_>>()?;
+                let layouts: Vec<Layout> = inputs
+                    .par_iter()
+                    .map(|input| bert.splitter.layout(input, self.spec.extent))
+                    .collect::<Result<_>>()?;
                 let states = bert.encode(&layouts, self.shape().0)?.into_par_iter().zip(layouts);
                 let by_token = |(states, layout): (Matrix, Layout)| match self.spec.finetune {
                     0 => (pooled(&states, &layout.tokens), None),
@@ -212,10 +216,8 @@ impl Features {
     /// Everything that a document's features depend on.
     fn key(&self, input: &Input) -> String {
         let mut key = Fingerprint::default();
-        key.add(
-            format!("1 {:?} {:?} {} {}", self.fingerprint(), self.shape(), self.spec.finetune, self.spec.precision)
-                .as_bytes(),
-        );
+        let Spec { finetune, precision, extent, .. } = self.spec;
+        key.add(format!("1 {:?} {:?} {finetune} {precision} {extent:?}", self.fingerprint(), self.shape()).as_bytes());
         key.add(input.text.as_bytes());
         for ranges in [&input.bytes, &input.passages] {
             key.add(bytemuck::cast_slice(
@@ -233,7 +235,7 @@ impl Features {
     fn cached(&self, input: &Input) -> Option<Frozen> {
         let (cache, cols) = (self.useful_cache()?, self.shape().0 * self.shape().1);
         let pieces = match &self.source {
-            Source::Bert(bert) if self.spec.finetune > 0 => Some(bert.splitter.layout(input).ok()?),
+            Source::Bert(bert) if self.spec.finetune > 0 => Some(bert.splitter.layout(input, self.spec.extent).ok()?),
             _ => None,
         };
         let rows = pieces.as_ref().map_or(input.len(), |layout| layout.ids.len());
