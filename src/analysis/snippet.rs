@@ -33,11 +33,14 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    const LONGEST: u32 = 240;
-
     pub fn new(text: &TextIndex, range: CharRange, context: u32) -> Self {
+        Self::at_most(240, text, range, context)
+    }
+
+    /// With no more than `longest` characters of the stretch itself.
+    pub fn at_most(longest: u32, text: &TextIndex, range: CharRange, context: u32) -> Self {
         let part = |start: u32, end: u32| text.slice(CharRange::new(start, end)).replace(char::is_whitespace, " ");
-        let end = range.end.min(range.start + Self::LONGEST);
+        let end = range.end.min(range.start + longest);
         let (from, to) = (range.start.saturating_sub(context), if end < range.end { end } else { end + context });
         let dots = |cut: bool| if cut { "…" } else { "" };
         Self {

@@ -2,6 +2,7 @@
 
 use gloo::file::{Blob, ObjectUrl};
 use leptos::prelude::*;
+use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 
@@ -75,6 +76,20 @@ pub fn shortcuts(on_key: impl Fn(&str) -> bool + 'static) {
         }
     });
     on_cleanup(move || listener.remove());
+}
+
+/// An element's inner height in pixels, kept up to date. It is 0 until the element is laid out.
+pub fn height_of(element: NodeRef<leptos::html::Div>) -> Memo<f64> {
+    let height = RwSignal::new(0);
+    let measure = move || element.try_get_untracked()?.map(|element| height.set(element.client_height()));
+    let callback = Closure::<dyn Fn()>::new(move || _ = measure()).into_js_value();
+    let observer = StoredValue::new_local(web_sys::ResizeObserver::new(callback.unchecked_ref()).ok());
+    Effect::new(move |_| {
+        measure();
+        element.get().zip(observer.get_value()).map(|(element, observer)| observer.observe(&element))
+    });
+    on_cleanup(move || _ = observer.try_get_value().flatten().map(|observer| observer.disconnect()));
+    Memo::new(move |_| height.get().into())
 }
 
 /// 1234567 as "1,234,567".

@@ -124,7 +124,7 @@ pub fn picker(label: &'static str, folder: bool, pick: impl Fn(Vec<(String, web_
 }
 
 /// A link to another state of the page.
-pub fn anchor(text: String, change: impl Fn(&mut Link) + Clone + Send + Sync + 'static) -> AnyView {
-    let (app, on_click, title) = (app(), change.clone(), text.clone());
-    view! { <a href=move || app.address(&change) title=title on:click=move |event| app.follow(&event, &on_click)><bdi>{text}</bdi></a> }.into_any()
+pub fn anchor(text: impl Into<Signal<String>>, change: impl Fn(&mut Link) + Clone + Send + Sync + 'static) -> AnyView {
+    let (app, on_click, text): (_, _, Signal<String>) = (app(), change.clone(), text.into());
+    view! { <a href=move || app.address(&change) title=text on:click=move |event| app.follow(&event, &on_click)><bdi>{text}</bdi></a> }.into_any()
 }

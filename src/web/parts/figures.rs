@@ -17,9 +17,11 @@ pub fn token_figures(figures: Figures) -> Named {
 pub fn figures(label: &'static str, named: impl Fn() -> Named + Send + Sync + 'static) -> AnyView {
     // An effect misses a memo's change if it first reads an unchanged memo made from that one. A memo does not.
     let named = Memo::new(move |_| named());
-    let item =
-        |(name, value): (&'static str, String)| view! { <div><dt>{name}</dt><dd data-figure=name>{value}</dd></div> };
-    view! { <div role="group" aria-label=label><dl class="figures">{move || named.get().into_iter().map(item).collect_view()}</dl></div> }.into_any()
+    let names = Memo::new(move |_| named.read().iter().map(|&(name, _)| name).collect::<Vec<_>>());
+    let item = move |(at, name): (usize, &'static str)| {
+        view! { <div><dt>{name}</dt><dd data-figure=name>{move || named.read().get(at).map(|(_, value)| value.clone()).unwrap_or_default()}</dd></div> }
+    };
+    view! { <div role="group" aria-label=label><dl class="figures">{move || names.get().into_iter().enumerate().map(item).collect_view()}</dl></div> }.into_any()
 }
 
 pub fn cell(cell: Cell) -> AnyView {
@@ -75,8 +77,10 @@ pub fn grid(label: &'static str, table: Signal<Table>) -> AnyView {
 .into_any()
 }
 
-pub fn excerpt(Excerpt { before, text, after }: Excerpt) -> AnyView {
-    view! { <span class="excerpt" dir="auto">{before}<mark>{text}</mark>{after}</span> }.into_any()
+pub fn excerpt(excerpt: impl Into<Signal<Excerpt>>) -> AnyView {
+    let excerpt: Signal<Excerpt> = excerpt.into();
+    let part = |part: fn(Excerpt) -> String| Signal::derive(move || part(excerpt.get()));
+    view! { <span class="excerpt" dir="auto">{part(|all| all.before)}<mark>{part(|all| all.text)}</mark>{part(|all| all.after)}</span> }.into_any()
 }
 
 /// An SVG path with a unit square for each set cell, in a row at `across`, or in a column if `down`.

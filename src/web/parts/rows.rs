@@ -2,8 +2,10 @@
 
 use leptos::prelude::*;
 
+use crate::web::browser::height_of;
+
 /// Drawn above and below what is in sight, so that Tab always has a next row to go to.
-const SPARE_ROWS: usize = 3;
+const SPARE_ROWS: usize = 2;
 /// Browsers cap an element's height. Past this, rows are closer together on the scroll bar than they look.
 const TALLEST: f64 = 15_000_000.0;
 
@@ -16,7 +18,8 @@ pub fn headings(columns: &[(&'static str, &'static str)]) -> AnyView {
         .into_any()
 }
 
-/// Each row must be `height` pixels high. `row` gives its cells, and is called only for rows that exist.
+/// Each row must be `height` pixels high. `row` gives its cells, and is called only for rows that exist. Cells that
+/// follow signals of their own change in place, which is far quicker than drawing them again.
 pub fn rows(
     label: &'static str,
     class: &'static str,
@@ -50,25 +53,25 @@ fn draw(
 ) -> AnyView {
     let (top, frame, chosen) =
         (RwSignal::new(0.0), NodeRef::<leptos::html::Div>::new(), Memo::new(move |_| chosen.get()));
+    let (count, room) = (Memo::new(move |_| count.get()), height_of(frame));
     let total = move || (count.get() as f64 * height).min(TALLEST);
+    // How many rows lie above the frame's top edge.
+    let passed = move || {
+        top.get() / height * (count.get() as f64 * height - room.get()).max(1.0) / (total() - room.get()).max(1.0)
+    };
     let shown = Memo::new(move |_| {
-        let in_sight = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(1000.0) / height;
-        let first =
-            ((top.get() / total().max(1.0) * count.get() as f64) as usize).min(count.get()).saturating_sub(SPARE_ROWS);
-        first..(first + in_sight as usize + 2 * SPARE_ROWS).min(count.get())
+        let first = (passed() as usize).min(count.get());
+        first.saturating_sub(SPARE_ROWS)..(first + (room.get() / height).ceil() as usize + SPARE_ROWS).min(count.get())
     });
-    let above = move || total() / count.get().max(1) as f64 * shown.get().start as f64;
+    let above = move || (top.get() - (passed() - shown.get().start as f64) * height).round().max(0.0);
     let below = move || (total() - above() - shown.get().len() as f64 * height).max(0.0);
     let one = move |index: usize| {
         let is_chosen = move || (chosen.get() == Some(index)).then_some("true");
         view! { <tr aria-rowindex=index + 2 aria-current=is_chosen style:height=format!("{height}px")>{move || (index < count.get()).then(|| row.run(index))}</tr> }
     };
     Effect::new(move || {
-        let Some((frame, index)) = frame.get().zip(chosen.get()) else { return };
-        let (place, room) = (
-            untrack(|| index as f64 / count.get().max(1) as f64 * total()),
-            f64::from(frame.client_height()) - 2.0 * height,
-        );
+        let Some((frame, index)) = frame.get().zip(chosen.get()).filter(|_| room.get() > 0.0) else { return };
+        let (place, room) = (untrack(|| index as f64 / count.get().max(1) as f64 * total()), room.get() - 2.0 * height);
         if !(0.0..room).contains(&(place - top.get_untracked())) {
             frame.set_scroll_top((place - room / 2.0) as i32);
         }

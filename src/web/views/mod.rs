@@ -6,6 +6,7 @@ mod document;
 mod inspector;
 mod kd;
 mod ranking;
+mod ranking_row;
 mod review;
 mod row_classes;
 mod start;

@@ -13,7 +13,8 @@ pub fn in_use(current: &Current, link: &Link) -> (Side, Classes) {
     (side, link.classes.clone().unwrap_or_else(|| Classes::usual(scorer)))
 }
 
-pub fn badge(current: &Current, row: usize, (side, classes): &(Side, Classes)) -> AnyView {
+/// A row's class by name, and its colour.
+pub fn badge(current: &Current, row: usize, (side, classes): &(Side, Classes)) -> (&'static str, String) {
     let (outcome, settings) = (current.evaluation.outcomes[row], current.settings());
     let score = match side {
         Side::Model => Some(outcome.model.score(settings.model_scorer)),
@@ -22,7 +23,7 @@ pub fn badge(current: &Current, row: usize, (side, classes): &(Side, Classes)) -
     let class = score.and_then(|score| classes.of(score));
     let colour = class.map_or("transparent".to_owned(), |class| format!("#{:06x}", classes.0[class].1));
     let name = class.map_or(if score.is_some() { "None" } else { "–" }, |class| Classes::NAMES[class]);
-    view! { <td class="class" style:--class=colour><span>{name}</span></td> }.into_any()
+    (name, colour)
 }
 
 fn edit(app: App, change: impl FnOnce(&mut Classes)) {

@@ -20,6 +20,8 @@ pub struct Desk {
     label: StoredValue<String>,
     /// Of every document's text.
     digests: ReadSignal<Option<Shared<Vec<String>>>>,
+    /// For every document, the time of its verdict and the verdict.
+    judged: Memo<Vec<Option<(f64, bool)>>>,
     pub queue: ReadSignal<Option<Shared<Queue>>>,
     /// In the queue, of the document being read.
     pub place: Memo<Option<usize>>,
@@ -42,6 +44,10 @@ impl Desk {
             },
         );
         let marks_of = move |index: usize| Some(app.ledger.get(digests.get()?.get(index)?, &label.read_value()));
+        let judged = Memo::new(move |_| {
+            let of = |index: usize| marks_of(index).and_then(|marks| Some((marks.read_at, marks.relevant?)));
+            (0..digests.get().map_or(0, |digests| digests.len())).map(of).collect()
+        });
         let id = app.linked(|link| link.doc.clone());
         // With no id in the link, reading starts at the first document without a verdict, and stays there.
         let row = Memo::new(move |before: Option<&Option<usize>>| {
@@ -73,7 +79,7 @@ impl Desk {
             document.track();
             cursor.set(linked_place.get());
         });
-        Self { app, label, digests, queue, place, document, marks, look, cursor, history: RwSignal::default() }
+        Self { app, label, digests, judged, queue, place, document, marks, look, cursor, history: RwSignal::default() }
     }
 
     pub fn marks_of(self, row: usize) -> Option<Marks> {
@@ -84,9 +90,9 @@ impl Desk {
     /// Those of the queue's documents, in the order they were given.
     pub fn verdicts(self) -> Vec<bool> {
         let Some(queue) = self.queue.get() else { return Vec::new() };
-        let marks = queue.documents.iter().filter_map(|placed| self.marks_of(placed.row));
-        let (earliness, verdicts): (Vec<f64>, Vec<bool>) =
-            marks.filter_map(|marks| Some((-marks.read_at, marks.relevant?))).unzip();
+        let (judged, documents) = (self.judged.read(), &queue.current.prepared.documents);
+        let given = queue.documents.iter().filter_map(|placed| *judged.get(documents[placed.row])?);
+        let (earliness, verdicts): (Vec<f64>, Vec<bool>) = given.map(|(time, verdict)| (-time, verdict)).unzip();
         descending(&earliness).into_iter().map(|at| verdicts[at]).collect()
     }
 

@@ -13,10 +13,12 @@ use crate::web::link::Link;
 use crate::web::parts::fields::{check, download, optional};
 use crate::web::parts::rows::{following, headings};
 use crate::web::state::{Current, app};
-use crate::web::views::ranking::document_cell;
+use crate::web::views::ranking_row::{Brief, document_cell};
 
 /// A filter offers no more values than this.
 const MOST_VALUES: usize = 2000;
+/// About as many characters as the list has room for.
+const LONGEST_EXCERPT: u32 = 40;
 
 pub struct Queue {
     pub current: Shared<Current>,
@@ -128,31 +130,37 @@ pub fn list(
     place: Memo<Option<usize>>,
     verdict: Callback<usize, Option<bool>>,
 ) -> AnyView {
-    let cells = move |line: usize| {
-        let queue = queue.get()?;
-        let cells = match *queue.lines.get(line)? {
-            Ok(place) => {
-                let row = queue.documents[place].row;
-                let said = move || verdict.run(row).map(|relevant| if relevant { "✓ yes" } else { "✗ no" });
-                view! { {document_cell(&queue.current, row, 0, to_review(queue.current.prepared.document(row).id.clone(), None))}<td class="verdict">{said}</td> }.into_any()
-            }
-            Err(at) => {
-                let Group { value, rows, tally } = &queue.groups[at];
-                let name = format!("{}. {}", grouped(at + 1), if value.is_empty() { "(none)" } else { value });
-                let about = format!(
-                    "score {}, documents {}",
-                    tally.printed(queue.current.settings().model_scorer),
-                    grouped(rows.len())
-                );
-                view! { <td class="document group" colspan="2"><strong><bdi>{name}</bdi></strong><span class="excerpt">{about}</span></td> }.into_any()
-            }
+    let document = move |line: usize| {
+        let placed = move || {
+            let queue = queue.get()?;
+            Some((queue.documents[queue.lines.get(line)?.ok()?].row, queue))
         };
-        Some(cells)
+        let brief = move || placed().map(|(row, queue)| Brief::new(&queue.current, row, LONGEST_EXCERPT, 0));
+        let brief = Memo::new(move |_| brief().unwrap_or_default());
+        let said = move || verdict.run(placed()?.0).map(|relevant| if relevant { "✓ yes" } else { "✗ no" });
+        view! { {document_cell(brief.into(), |link, id| to_review(id, None)(link))}<td class="verdict">{said}</td> }
+    };
+    let group = move |at: usize| {
+        let queue = queue.get()?;
+        let Group { value, rows, tally } = queue.groups.get(at)?;
+        let name = format!("{}. {}", grouped(at + 1), if value.is_empty() { "(none)" } else { value });
+        let about = format!(
+            "score {}, documents {}",
+            tally.printed(queue.current.settings().model_scorer),
+            grouped(rows.len())
+        );
+        Some(
+            view! { <td class="document group" colspan="2"><strong><bdi>{name}</bdi></strong><span class="excerpt">{about}</span></td> },
+        )
+    };
+    let cells = move |line: usize| {
+        let heading = Memo::new(move |_| queue.get()?.lines.get(line)?.err());
+        (move || heading.get().map_or_else(|| document(line).into_any(), |at| group(at).into_any())).into_any()
     };
     let count = Signal::derive(move || queue.get().map_or(0, |queue| queue.lines.len()));
     let line = Signal::derive(move || {
         queue.get().zip(place.get()).and_then(|(queue, place)| queue.lines.iter().position(|&line| line == Ok(place)))
     });
     let header = headings(&[("Document", "text"), ("Relevant", "verdict")]);
-    following("Review queue", "queue", 58.0, (count, line), header, move |line| cells(line).into_any())
+    following("Review queue", "queue", 58.0, (count, line), header, cells)
 }
