@@ -61,7 +61,7 @@ pub struct TrainingArgs {
 #[derive(Clone, clap::Parser)]
 #[command(next_help_heading = "Training (defaults in brackets: paper / fast and best)", about = None, long_about = None)]
 pub struct Knobs {
-    /// The same seed gives the same model [1]
+    /// The same seed gives the same model on the same processor [1]
     #[arg(long)]
     seed: Option<u64>,
     /// Layer sizes, as 300,100 or 300x3 [300x3 / 96 and 128]

@@ -41,13 +41,19 @@ fn Page() -> impl IntoView {
     let tab = move |&view: &View| {
         let go = move |event| app.follow(&event, |link| link.view = Some(view));
         let current = move || (shown.get() == view).then_some("page");
-        view! { <a href=move || app.address(|link| link.view = Some(view)) aria-current=current on:click=go>{view.title()}</a> }
+        view! {
+            <a href=move || app.address(|link| link.view = Some(view)) aria-current=current on:click=go>
+                {view.title()}
+            </a>
+        }
     };
     view! {
         <header>
             <span class="brand">"HARE"</span>
             <nav aria-label="Views">{move || offered.get().iter().map(tab).collect_view()}</nav>
-            <span class="busy" role="status">{move || (app.working.get() > 0).then_some("Working…")}</span>
+            <span class="busy" role="status">
+                {move || (app.working.get() > 0).then_some("Working…")}
+            </span>
         </header>
         {move || is_open.get().then(|| view! { <Controls /> })}
         <main>

@@ -53,17 +53,45 @@ pub fn Controls() -> impl IntoView {
                 <span>{move || if threshold.get().is_some() { "Threshold" } else { "Threshold (now by label)" }}</span>
                 <div>
                     <input
-                        type="range" aria-label="Threshold" min="0" max="1" step="0.01"
+                        type="range"
+                        aria-label="Threshold"
+                        min="0"
+                        max="1"
+                        step="0.01"
                         prop:value=move || threshold.get().unwrap_or(0.5)
                         on:input=move |event| app.preview(|link| set_threshold(link, slid(event)))
                         on:change=move |event| app.go(|link| set_threshold(link, slid(event)))
                     />
-                    {number("Exact threshold".into(), (0.0, 1.0, "any"), threshold, Callback::new(move |value| app.go(|link| set_threshold(link, value))))}
+                    {number(
+                        "Exact threshold".into(),
+                        (0.0, 1.0, "any"),
+                        threshold,
+                        Callback::new(move |value| app.go(|link| set_threshold(link, value))),
+                    )}
                 </div>
             </div>
-            {labelled("Blanks", number("Blanks".into(), (0.0, MAX_BLANKS as f64, "1"), blanks, Callback::new(move |value| app.go(|link| link.choices.blanks = Some(value as usize)))))}
-            {keyword("Smoothing", move || Some(settings.read().as_ref()?.preparation.smoothing), |link, value| link.choices.smoothing = Some(value))}
-            <button class="quiet" disabled=is_recommended on:click=reset title="Return to the settings that this set recommends">"Recommended"</button>
+            {labelled(
+                "Blanks",
+                number(
+                    "Blanks".into(),
+                    (0.0, MAX_BLANKS as f64, "1"),
+                    blanks,
+                    Callback::new(move |value| app.go(|link| link.choices.blanks = Some(value as usize))),
+                ),
+            )}
+            {keyword(
+                "Smoothing",
+                move || Some(settings.read().as_ref()?.preparation.smoothing),
+                |link, value| link.choices.smoothing = Some(value),
+            )}
+            <button
+                class="quiet"
+                disabled=is_recommended
+                on:click=reset
+                title="Return to the settings that this set recommends"
+            >
+                "Recommended"
+            </button>
         </section>
     }
     .into_any()
@@ -102,7 +130,9 @@ fn Labels(settings: Memo<Option<Settings>>) -> impl IntoView {
             <li>
                 <span class=format!("swatch label-{}", label % super::markup::LABEL_COLOURS)></span>
                 {check(name.clone(), Signal::derive(move || chosen.read().contains(&label)), Callback::new(toggle))}
-                <button class="quiet" aria-label=format!("Only {name}") on:click=move |_| choose(vec![label])>"Only"</button>
+                <button class="quiet" aria-label=format!("Only {name}") on:click=move |_| choose(vec![label])>
+                    "Only"
+                </button>
                 {number(format!("Threshold of {name}"), (0.0, 1.0, "any"), threshold, Callback::new(set))}
             </li>
         }
@@ -139,13 +169,25 @@ fn Labels(settings: Memo<Option<Settings>>) -> impl IntoView {
     view! {
         <div class="field labels" on:keydown=escape>
             <span>"Label"</span>
-            <button node_ref=opener aria-label=move || format!("Label: {}", summary()) aria-expanded=move || open.get().to_string() disabled=move || names.read().len() == 1 on:click=move |_| open.update(|open| *open = !*open)>
+            <button
+                node_ref=opener
+                aria-label=move || format!("Label: {}", summary())
+                aria-expanded=move || open.get().to_string()
+                disabled=move || names.read().len() == 1
+                on:click=move |_| open.update(|open| *open = !*open)
+            >
                 {summary}
             </button>
             <Show when=move || open.get()>
                 <div class="menu">
                     <div class="row">
-                        <input type="search" aria-label="Find a label" placeholder="Find a label" prop:value=filter on:input=move |event| filter.set(event_target_value(&event)) />
+                        <input
+                            type="search"
+                            aria-label="Find a label"
+                            placeholder="Find a label"
+                            prop:value=filter
+                            on:input=move |event| filter.set(event_target_value(&event))
+                        />
                         {button("All", "", move || choose(Vec::new()))}
                     </div>
                     <ul>{listed}</ul>

@@ -20,12 +20,18 @@ pub fn select(
 ) -> AnyView {
     let option = move |name: String| {
         let (value, own) = (name.clone(), name.clone());
-        view! { <option value=value prop:selected=move || chosen.get() == own>{name}</option> }
+        view! {
+            <option value=value prop:selected=move || chosen.get() == own>
+                {name}
+            </option>
+        }
     };
     view! {
         <label class="field">
             <span>{label}</span>
-            <select aria-label=label on:change=move |event| choose.run(event_target_value(&event))>{move || options.get().into_iter().map(option).collect_view()}</select>
+            <select aria-label=label on:change=move |event| choose.run(event_target_value(&event))>
+                {move || options.get().into_iter().map(option).collect_view()}
+            </select>
         </label>
     }
     .into_any()
@@ -67,9 +73,18 @@ where
     let tab = |&own: &T| {
         let (go, current) =
             (move |event| app.follow(&event, |link| store(link, own)), move || (shown.get() == own).then_some("true"));
-        view! { <a href=move || app.address(|link| store(link, own)) aria-current=current on:click=go>{format!("{own:?}")}</a> }
+        view! {
+            <a href=move || app.address(|link| store(link, own)) aria-current=current on:click=go>
+                {format!("{own:?}")}
+            </a>
+        }
     };
-    view! { <nav class="grow" aria-label=label>{all.iter().map(tab).collect::<Vec<_>>()}</nav> }.into_any()
+    view! {
+        <nav class="grow" aria-label=label>
+            {all.iter().map(tab).collect::<Vec<_>>()}
+        </nav>
+    }
+    .into_any()
 }
 
 /// A number from `least` to `most`. Anything else puts the old value back.
@@ -92,24 +107,46 @@ pub fn number(
 }
 
 pub fn labelled(label: &'static str, field: AnyView) -> AnyView {
-    view! { <label class="field"><span>{label}</span>{field}</label> }.into_any()
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            {field}
+        </label>
+    }
+    .into_any()
 }
 
 pub fn check(label: String, checked: Signal<bool>, set: Callback<bool>) -> AnyView {
     let change = move |event| set.run(event_target_checked(&event));
-    view! { <label class="check"><input type="checkbox" prop:checked=checked on:change=change /><bdi>{label}</bdi></label> }.into_any()
+    view! {
+        <label class="check">
+            <input type="checkbox" prop:checked=checked on:change=change />
+            <bdi>{label}</bdi>
+        </label>
+    }
+    .into_any()
 }
 
 /// `key` is its shortcut, or empty.
 pub fn button(label: &'static str, key: &'static str, press: impl Fn() + 'static) -> AnyView {
     let hint = (!key.is_empty()).then(|| view! { <kbd aria-hidden="true">{key}</kbd> });
-    view! { <button aria-keyshortcuts=(!key.is_empty()).then_some(key) on:click=move |_| press()>{label}{hint}</button> }.into_any()
+    view! {
+        <button aria-keyshortcuts=(!key.is_empty()).then_some(key) on:click=move |_| press()>
+            {label}
+            {hint}
+        </button>
+    }
+    .into_any()
 }
 
 pub fn download(name: &'static str, table: impl Fn() -> Option<Table> + 'static) -> AnyView {
     let press = move |_| table().into_iter().for_each(|table| save(&format!("{name}.csv"), &table.delimited(b',')));
-    view! { <button class="quiet" aria-label=format!("Download {name} as CSV") on:click=press>"CSV"</button> }
-        .into_any()
+    view! {
+        <button class="quiet" aria-label=format!("Download {name} as CSV") on:click=press>
+            "CSV"
+        </button>
+    }
+    .into_any()
 }
 
 /// A button that opens the browser's file dialog.
@@ -120,11 +157,21 @@ pub fn picker(label: &'static str, folder: bool, pick: impl Fn(Vec<(String, web_
             .into_iter()
             .for_each(&pick)
     };
-    view! { <label class="button">{label}<input type="file" class="unseen" multiple prop:webkitdirectory=folder on:change=change /></label> }.into_any()
+    view! {
+        <label class="button">
+            {label}<input type="file" class="unseen" multiple prop:webkitdirectory=folder on:change=change />
+        </label>
+    }
+    .into_any()
 }
 
 /// A link to another state of the page.
 pub fn anchor(text: impl Into<Signal<String>>, change: impl Fn(&mut Link) + Clone + Send + Sync + 'static) -> AnyView {
     let (app, on_click, text): (_, _, Signal<String>) = (app(), change.clone(), text.into());
-    view! { <a href=move || app.address(&change) title=text on:click=move |event| app.follow(&event, &on_click)><bdi>{text}</bdi></a> }.into_any()
+    view! {
+        <a href=move || app.address(&change) title=text on:click=move |event| app.follow(&event, &on_click)>
+            <bdi>{text}</bdi>
+        </a>
+    }
+    .into_any()
 }

@@ -19,9 +19,21 @@ pub fn figures(label: &'static str, named: impl Fn() -> Named + Send + Sync + 's
     let named = Memo::new(move |_| named());
     let names = Memo::new(move |_| named.read().iter().map(|&(name, _)| name).collect::<Vec<_>>());
     let item = move |(at, name): (usize, &'static str)| {
-        view! { <div><dt>{name}</dt><dd data-figure=name>{move || named.read().get(at).map(|(_, value)| value.clone()).unwrap_or_default()}</dd></div> }
+        view! {
+            <div>
+                <dt>{name}</dt>
+                <dd data-figure=name>
+                    {move || named.read().get(at).map(|(_, value)| value.clone()).unwrap_or_default()}
+                </dd>
+            </div>
+        }
     };
-    view! { <div role="group" aria-label=label><dl class="figures">{move || names.get().into_iter().enumerate().map(item).collect_view()}</dl></div> }.into_any()
+    view! {
+        <div role="group" aria-label=label>
+            <dl class="figures">{move || names.get().into_iter().enumerate().map(item).collect_view()}</dl>
+        </div>
+    }
+    .into_any()
 }
 
 pub fn cell(cell: Cell) -> AnyView {
@@ -30,7 +42,12 @@ pub fn cell(cell: Cell) -> AnyView {
         Cell::Count(count) => ("number", grouped(count)),
         Cell::Figure(figure) => ("number", printed(figure)),
     };
-    view! { <td class=class><bdi>{text}</bdi></td> }.into_any()
+    view! {
+        <td class=class>
+            <bdi>{text}</bdi>
+        </td>
+    }
+    .into_any()
 }
 
 /// Rows past this are in the download only.
@@ -40,7 +57,10 @@ const MOST_ROWS: usize = 500;
 pub fn card(title: &'static str, name: &'static str, table: Signal<Table>, body: AnyView) -> AnyView {
     view! {
         <section class="card">
-            <div class="row heading"><h2>{title}</h2>{download(name, move || Some(table.get_untracked()))}</div>
+            <div class="row heading">
+                <h2>{title}</h2>
+                {download(name, move || Some(table.get_untracked()))}
+            </div>
             {body}
         </section>
     }
@@ -55,7 +75,13 @@ pub fn grid(label: &'static str, table: Signal<Table>) -> AnyView {
     let header = move || {
         let table = table.get();
         let is_text = |at: usize| matches!(table.rows.first().and_then(|row| row.get(at)), Some(Cell::Text(_)));
-        let heading = |(at, name): (usize, &String)| view! { <th scope="col" class=if is_text(at) { "text" } else { "number" }>{name.clone()}</th> };
+        let heading = |(at, name): (usize, &String)| {
+            view! {
+                <th scope="col" class=if is_text(at) { "text" } else { "number" }>
+                    {name.clone()}
+                </th>
+            }
+        };
         table.header.iter().enumerate().map(heading).collect::<Vec<_>>()
     };
     let rows = move || {
@@ -70,17 +96,36 @@ pub fn grid(label: &'static str, table: Signal<Table>) -> AnyView {
     let is_cut = move || table.with(|table| table.rows.len() > MOST_ROWS);
     view! {
         <div class="scroll" tabindex="0" role="group" aria-label=label>
-            <table><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table>
+            <table>
+                <thead>
+                    <tr>{header}</tr>
+                </thead>
+                <tbody>{rows}</tbody>
+            </table>
         </div>
-        {move || is_cut().then(|| view! { <p class="hint">{format!("These are the first {MOST_ROWS} rows. The CSV has them all.")}</p> })}
+        {move || {
+            is_cut()
+                .then(|| {
+                    view! {
+                        <p class="hint">{format!("These are the first {MOST_ROWS} rows. The CSV has them all.")}</p>
+                    }
+                })
+        }}
     }
-.into_any()
+    .into_any()
 }
 
 pub fn excerpt(excerpt: impl Into<Signal<Excerpt>>) -> AnyView {
     let excerpt: Signal<Excerpt> = excerpt.into();
     let part = |part: fn(Excerpt) -> String| Signal::derive(move || part(excerpt.get()));
-    view! { <span class="excerpt" dir="auto">{part(|all| all.before)}<mark>{part(|all| all.text)}</mark>{part(|all| all.after)}</span> }.into_any()
+    view! {
+        <span class="excerpt" dir="auto">
+            {part(|all| all.before)}
+            <mark>{part(|all| all.text)}</mark>
+            {part(|all| all.after)}
+        </span>
+    }
+    .into_any()
 }
 
 /// An SVG path with a unit square for each set cell, in a row at `across`, or in a column if `down`.

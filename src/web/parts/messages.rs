@@ -38,13 +38,56 @@ pub fn Messages() -> impl IntoView {
     });
     let paragraphs = |notices: Vec<String>| notices.into_iter().map(|notice| view! { <p>{notice}</p> }).collect_view();
     view! {
-        {move || loader.progress.get().map(|(what, done)| view! { <div class="message"><p>{what}</p><progress aria-label="Loading" value=done></progress></div> })}
+        {move || {
+            loader
+                .progress
+                .get()
+                .map(|(what, done)| {
+                    view! {
+                        <div class="message">
+                            <p>{what}</p>
+                            <progress aria-label="Loading" value=done></progress>
+                        </div>
+                    }
+                })
+        }}
         <div role="alert">
-            {move || loader.error.get().map(|error| view! { <div class="message error"><p>{error}</p>{button("Dismiss", "", move || loader.error.set(None))}</div> })}
+            {move || {
+                loader
+                    .error
+                    .get()
+                    .map(|error| {
+                        view! {
+                            <div class="message error">
+                                <p>{error}</p>
+                                {button("Dismiss", "", move || loader.error.set(None))}
+                            </div>
+                        }
+                    })
+            }}
         </div>
         <div role="status" class="notices">
-            {move || (!passing().is_empty()).then(|| view! { <div class="message"><div>{paragraphs(passing())}</div>{button("Dismiss", "", dismiss)}</div> })}
-            {move || (!standing.read().is_empty()).then(|| view! { <div class="message"><div>{paragraphs(standing.get())}</div></div> })}
+            {move || {
+                (!passing().is_empty())
+                    .then(|| {
+                        view! {
+                            <div class="message">
+                                <div>{paragraphs(passing())}</div>
+                                {button("Dismiss", "", dismiss)}
+                            </div>
+                        }
+                    })
+            }}
+            {move || {
+                (!standing.read().is_empty())
+                    .then(|| {
+                        view! {
+                            <div class="message">
+                                <div>{paragraphs(standing.get())}</div>
+                            </div>
+                        }
+                    })
+            }}
         </div>
         {move || is_demo.get().map(|note| view! { <p class="demo">{note}</p> })}
     }
@@ -53,5 +96,11 @@ pub fn Messages() -> impl IntoView {
 
 /// Stands in for whatever needs gold.
 pub fn no_gold(what: &'static str) -> AnyView {
-    view! { <p class="hint">{what}" need gold. Add a labelled corpus under Start, or pass "<code>"--gold CORPUS"</code>" to "<code>"hare view"</code>"."</p> }.into_any()
+    view! {
+        <p class="hint">
+            {what}" need gold. Add a labelled corpus under Start, or pass "<code>"--gold CORPUS"</code>" to "
+            <code>"hare view"</code>"."
+        </p>
+    }
+    .into_any()
 }

@@ -105,21 +105,32 @@ pub fn plot(
         <section class="card plot">
             <div class="row heading">
                 <h2>{title}</h2>
-                <button class="quiet" aria-label=format!("Download {name} as PNG") on:click=save>"PNG"</button>
+                <button class="quiet" aria-label=format!("Download {name} as PNG") on:click=save>
+                    "PNG"
+                </button>
                 {download(name, move || chart.get_untracked().map(|chart| chart.table()))}
             </div>
             <div class="frame">
                 <canvas
-                    node_ref=canvas tabindex="0" role="img" aria-label=title class:chooses=choose.is_some()
+                    node_ref=canvas
+                    tabindex="0"
+                    role="img"
+                    aria-label=title
+                    class:chooses=choose.is_some()
                     on:mousemove=move |event| pointed.set(point_at(&event))
                     on:mouseleave=move |_| pointed.set(None)
-                    on:click=move |event| { pointed.set(point_at(&event)); pick(); }
+                    on:click=move |event| {
+                        pointed.set(point_at(&event));
+                        pick();
+                    }
                     on:keydown=key
                 ></canvas>
                 {line("marker", marker)}
                 {line("pointer", Signal::derive(move || Some(points().get(pointed.get()?)?.0)))}
             </div>
-            <p class="readout" aria-live="polite">{said}</p>
+            <p class="readout" aria-live="polite">
+                {said}
+            </p>
         </section>
     }
     .into_any()

@@ -174,18 +174,33 @@ pub fn Reader(
     view! {
         <div class="reader">
             <div
-                class="text" class:heat=move || look.get().is_some_and(|look| look.heat.is_some())
-                node_ref=frame tabindex="0" role="group" aria-label=label
-                on:scroll=move |_| _ = measure() on:click=click on:keydown=key
+                class="text"
+                class:heat=move || look.get().is_some_and(|look| look.heat.is_some())
+                node_ref=frame
+                tabindex="0"
+                role="group"
+                aria-label=label
+                on:scroll=move |_| _ = measure()
+                on:click=click
+                on:keydown=key
             >
-                {move || cut.get().map(|(blocks, scores, index)| blocks.into_iter().enumerate().map(|one| block(one, scores.clone(), index)).collect_view())}
+                {move || {
+                    cut
+                        .get()
+                        .map(|(blocks, scores, index)| {
+                            blocks.into_iter().enumerate().map(|one| block(one, scores.clone(), index)).collect_view()
+                        })
+                }}
             </div>
             <div class="minimap" aria-hidden="true" on:click=jump>
                 <svg viewBox=format!("0 0 1.4 {MINIMAP_CELLS}") preserveAspectRatio="none">
                     <path class="model" d=move || map(false) />
                     <path class="gold" d=move || map(true) />
                 </svg>
-                <i style:top=move || format!("{}%", in_sight.get().0 * 100.0) style:height=move || format!("{}%", in_sight.get().1 * 100.0)></i>
+                <i
+                    style:top=move || format!("{}%", in_sight.get().0 * 100.0)
+                    style:height=move || format!("{}%", in_sight.get().1 * 100.0)
+                ></i>
             </div>
         </div>
     }

@@ -13,7 +13,13 @@ const TALLEST: f64 = 15_000_000.0;
 pub fn headings(columns: &[(&'static str, &'static str)]) -> AnyView {
     columns
         .iter()
-        .map(|&(name, class)| view! { <th scope="col" class=class>{name}</th> })
+        .map(|&(name, class)| {
+            view! {
+                <th scope="col" class=class>
+                    {name}
+                </th>
+            }
+        })
         .collect::<Vec<_>>()
         .into_any()
 }
@@ -67,7 +73,11 @@ fn draw(
     let below = move || (total() - above() - shown.get().len() as f64 * height).max(0.0);
     let one = move |index: usize| {
         let is_chosen = move || (chosen.get() == Some(index)).then_some("true");
-        view! { <tr aria-rowindex=index + 2 aria-current=is_chosen style:height=format!("{height}px")>{move || (index < count.get()).then(|| row.run(index))}</tr> }
+        view! {
+            <tr aria-rowindex=index + 2 aria-current=is_chosen style:height=format!("{height}px")>
+                {move || (index < count.get()).then(|| row.run(index))}
+            </tr>
+        }
     };
     Effect::new(move || {
         let Some((frame, index)) = frame.get().zip(chosen.get()).filter(|_| room.get() > 0.0) else { return };
@@ -80,7 +90,9 @@ fn draw(
     view! {
         <div node_ref=frame class=format!("rows {class}") tabindex="0" role="group" aria-label=label on:scroll=scrolled>
             <table aria-rowcount=move || count.get() + 1>
-                <thead><tr aria-rowindex="1">{header}</tr></thead>
+                <thead>
+                    <tr aria-rowindex="1">{header}</tr>
+                </thead>
                 <tbody>
                     <tr aria-hidden="true" class="spacer" style:height=move || format!("{}px", above())></tr>
                     <For each=move || shown.get() key=|&index| index children=one />

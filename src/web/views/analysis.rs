@@ -169,7 +169,11 @@ pub fn Analysis() -> impl IntoView {
         });
         view! {
             {plot("Ranking against threshold", "rho-sweep", chart, threshold, choose)}
-            {table("ρ by scorer", "scorers", Signal::derive(move || app.with_current(|current| reports::scorer_matrix(&current.evaluation))))}
+            {table(
+                "ρ by scorer",
+                "scorers",
+                Signal::derive(move || app.with_current(|current| reports::scorer_matrix(&current.evaluation))),
+            )}
         }
     };
     let by_label = Memo::new(move |_| ranks.get() && app.with_current(|current| current.evaluation.labels.len() > 1));
@@ -183,13 +187,17 @@ pub fn Analysis() -> impl IntoView {
         _ => "Analysis of the whole set".to_owned(),
     };
     view! {
-        <div class="row heading"><h1>{title}</h1>{keyword("Scope", move || Some(scope.get()), |link, scope| link.scope = scope)}</div>
-        {move || if has_gold.get() { figures("Summary", summary) } else { no_gold("The threshold sweep and the curves") }}
+        <div class="row heading">
+            <h1>{title}</h1>
+            {keyword("Scope", move || Some(scope.get()), |link, scope| link.scope = scope)}
+        </div>
+        {move || {
+            if has_gold.get() { figures("Summary", summary) } else { no_gold("The threshold sweep and the curves") }
+        }}
         <div class="cards">
             {move || has_gold.get().then(with_gold)}
             {plot("Scores", "histogram", chart(histogram_chart), threshold, None)}
-            {move || ranks.get().then(with_ranks)}
-            {move || by_label.get().then(|| table("By label", "labels", labels))}
+            {move || ranks.get().then(with_ranks)} {move || by_label.get().then(|| table("By label", "labels", labels))}
         </div>
         <Words subject has_gold />
     }

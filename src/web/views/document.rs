@@ -112,11 +112,21 @@ pub fn DocumentView() -> impl IntoView {
     let about = move || {
         let (id, scores, index) = scored()?;
         let own = &scores.documents[index].document;
-        let fact = |name: &String| view! { <div><dt>{name.clone()}</dt><dd dir="auto">{own.column(name).map(String::from)}</dd></div> };
+        let fact = |name: &String| {
+            view! {
+                <div>
+                    <dt>{name.clone()}</dt>
+                    <dd dir="auto">{own.column(name).map(String::from)}</dd>
+                </div>
+            }
+        };
         let analyse = anchor("Analyse this document".to_owned(), move |link| {
             (link.view, link.scope, link.doc) = (Some(View::Analysis), Scope::Document, Some(id.clone()))
         });
-        Some(view! { <dl class="facts">{own.meta.keys().map(fact).collect::<Vec<_>>()}</dl><p>{analyse}</p> })
+        Some(view! {
+            <dl class="facts">{own.meta.keys().map(fact).collect::<Vec<_>>()}</dl>
+            <p>{analyse}</p>
+        })
     };
     let no_text = move || {
         let (_, scores, index) = scored()?;
@@ -134,31 +144,52 @@ pub fn DocumentView() -> impl IntoView {
     };
     view! {
         <div class="row heading">
-            <h1><bdi>{move || scored().map_or("No document".to_owned(), |(id, ..)| id)}</bdi></h1>
-            <span class="muted">{move || place().map(|(at, current)| format!("{} of {}", grouped(at + 1), grouped(current.ranking.len())))}</span>
+            <h1>
+                <bdi>{move || scored().map_or("No document".to_owned(), |(id, ..)| id)}</bdi>
+            </h1>
+            <span class="muted">
+                {move || {
+                    place().map(|(at, current)| format!("{} of {}", grouped(at + 1), grouped(current.ranking.len())))
+                }}
+            </span>
             {button("Previous", "k", move || turn(-1))}
             {button("Next", "j", move || turn(1))}
         </div>
         <div class="reading fill">
             <div class="centre">
-                {no_text}
-                <Reader document look cursor ringed />
-                <div class="inspector" aria-live="polite">
+                {no_text} <Reader document look cursor ringed /> <div class="inspector" aria-live="polite">
                     {move || match inspected() {
                         Some((current, row, token, range)) => inspect(&current, row, token, range),
-                        None => view! { <p class="muted">"Click a word, or move with ← and → in the text, to see its score."</p> }.into_any(),
+                        None => {
+                            view! {
+                                <p class="muted">
+                                    "Click a word, or move with ← and → in the text, to see its score."
+                                </p>
+                            }
+                                .into_any()
+                        }
                     }}
                 </div>
             </div>
             <aside aria-label="About this document">
-                <div class="row">{button("Previous segment", "p", move || skip(false))}{button("Next segment", "n", move || skip(true))}</div>
+                <div class="row">
+                    {button("Previous segment", "p", move || skip(false))}
+                    {button("Next segment", "n", move || skip(true))}
+                </div>
                 <div class="row legend">
-                    {legend}
-                    {move || has_gold.get().then(|| view! { <u>"Gold"</u> })}
-                    {move || look.get().is_some_and(|look| look.reviewed.is_some()).then(|| view! { <span class="unreviewed">"Not reviewed"</span> })}
+                    {legend} {move || has_gold.get().then(|| view! { <u>"Gold"</u> })}
+                    {move || {
+                        look
+                            .get()
+                            .is_some_and(|look| look.reviewed.is_some())
+                            .then(|| view! { <span class="unreviewed">"Not reviewed"</span> })
+                    }}
                     {check("Heat map".to_owned(), heat.into(), Callback::new(move |on| app.go(|link| link.heat = on)))}
                 </div>
-                {figures("Document statistics", move || shown().map(|(current, row)| statistics(&current, row)).unwrap_or_default())}
+                {figures(
+                    "Document statistics",
+                    move || shown().map(|(current, row)| statistics(&current, row)).unwrap_or_default(),
+                )}
                 {move || (!has_gold.get()).then(|| no_gold("Metrics"))}
                 {about}
             </aside>

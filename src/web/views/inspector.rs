@@ -27,7 +27,13 @@ pub fn inspect(current: &Current, row: usize, token: usize, range: CharRange) ->
         let smoothed = (prepared.preparation.smoothing != Smoothing::None)
             .then(|| format!(", smoothed {:.4}", tracks[at].score(token).value()));
         let name = (tracks.len() > 1).then(|| format!("{}: ", names[at]));
-        view! { <span><bdi>{name}</bdi>{format!("raw {raw:.4}")}{smoothed}</span> }
+        view! {
+            <span>
+                <bdi>{name}</bdi>
+                {format!("raw {raw:.4}")}
+                {smoothed}
+            </span>
+        }
     };
     let gold = tracks.iter().any(|track| track.gold.is_some()).then(|| {
         let spans = document.gold.iter().flat_map(|gold| gold.fragments()).filter(|(span, _)| span.overlaps(range));
@@ -49,7 +55,12 @@ pub fn inspect(current: &Current, row: usize, token: usize, range: CharRange) ->
         };
         let examples = (!examples.is_empty())
             .then(|| view! { <p dir="auto">"Nearest in the training text: “"{examples.join("”, “")}"”"</p> });
-        view! { <p class="why" dir="auto">{words}</p>{examples} }
+        view! {
+            <p class="why" dir="auto">
+                {words}
+            </p>
+            {examples}
+        }
     };
     view! {
         <p class="token">

@@ -74,12 +74,35 @@ pub fn Ranking() -> impl IntoView {
     let count = Memo::new(move |_| listed.read().len());
     let row = move |index: usize| ranking_row::cells(move || listed.read().get(index).copied(), has_gold);
     let header = view! {
-        <th scope="col" class="number rank">"Rank"</th>
-        <th scope="col" class="text">"Document"</th>
-        <th scope="col" class="where wide">"Where"</th>
-        <th scope="col" class="class">"Class"</th>
-        <th scope="col" class="number score" title="With the segments scorer: segments (relevant tokens)">"Score"</th>
-        {move || has_gold.get().then(|| view! { <th scope="col" class="number rank">"Gold rank"</th><th scope="col" class="number score wide">"Gold score"</th> })}
+        <th scope="col" class="number rank">
+            "Rank"
+        </th>
+        <th scope="col" class="text">
+            "Document"
+        </th>
+        <th scope="col" class="where wide">
+            "Where"
+        </th>
+        <th scope="col" class="class">
+            "Class"
+        </th>
+        <th scope="col" class="number score" title="With the segments scorer: segments (relevant tokens)">
+            "Score"
+        </th>
+        {move || {
+            has_gold
+                .get()
+                .then(|| {
+                    view! {
+                        <th scope="col" class="number rank">
+                            "Gold rank"
+                        </th>
+                        <th scope="col" class="number score wide">
+                            "Gold score"
+                        </th>
+                    }
+                })
+        }}
     };
     let table = move || {
         let current = app.current.get_untracked()?;
@@ -87,7 +110,11 @@ pub fn Ranking() -> impl IntoView {
     };
     let with_gold = move || {
         view! {
-            {keyword("Gold scorer", move || Some(app.current.get()?.settings().gold_scorer), |link, scorer| link.choices.gold_scorer = Some(scorer))}
+            {keyword(
+                "Gold scorer",
+                move || Some(app.current.get()?.settings().gold_scorer),
+                |link, scorer| link.choices.gold_scorer = Some(scorer),
+            )}
             {keyword("Order by", move || Some(app.link.read().order), |link, side| link.order = side)}
         }
     };
@@ -98,14 +125,26 @@ pub fn Ranking() -> impl IntoView {
         <div class="row toolbar">
             <label class="field grow">
                 <span>"Search"</span>
-                <input type="search" placeholder="Id, metadata or text" prop:value=app.search on:input=move |event| app.search.set(event_target_value(&event)) />
+                <input
+                    type="search"
+                    placeholder="Id, metadata or text"
+                    prop:value=app.search
+                    on:input=move |event| app.search.set(event_target_value(&event))
+                />
             </label>
-            {keyword("Model scorer", move || Some(app.current.get()?.settings().model_scorer), |link, scorer| link.choices.model_scorer = Some(scorer))}
+            {keyword(
+                "Model scorer",
+                move || Some(app.current.get()?.settings().model_scorer),
+                |link, scorer| link.choices.model_scorer = Some(scorer),
+            )}
             {move || has_gold.get().then(with_gold)}
             {download("ranking", table)}
             <row_classes::Editor />
         </div>
-        {move || (count.get() == 0).then(|| view! { <p class="hint">"No document matches. Clear the search, or choose another set."</p> })}
+        {move || {
+            (count.get() == 0)
+                .then(|| view! { <p class="hint">"No document matches. Clear the search, or choose another set."</p> })
+        }}
         {rows("Ranking", "ranking fill", ROW_HEIGHT, count.into(), header.into_any(), row)}
     }
 }

@@ -91,7 +91,10 @@ pub fn cells(ranked: impl Fn() -> Option<Ranked> + Send + Sync + 'static, has_go
     });
     let part = move |part: fn(&Line) -> &String| Signal::derive(move || part(&line.read()).clone());
     let gold = move || {
-        view! { <td class="number rank">{part(|line| &line.gold_rank)}</td><td class="number score wide">{part(|line| &line.gold_score)}</td> }
+        view! {
+            <td class="number rank">{part(|line| &line.gold_rank)}</td>
+            <td class="number score wide">{part(|line| &line.gold_score)}</td>
+        }
     };
     view! {
         <td class="number rank">{part(|line| &line.rank)}</td>

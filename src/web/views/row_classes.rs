@@ -46,8 +46,18 @@ pub fn Editor() -> impl IntoView {
             <div class="field">
                 <span>{name}" from"</span>
                 <div>
-                    {number(format!("Least score of {name}"), (0.0, 1e9, "any"), Signal::derive(move || Some(own()?.0)), move_to)}
-                    <input type="color" aria-label=format!("Colour of {name}") prop:value=move || format!("#{:06x}", own().unwrap_or_default().1) on:change=recolour />
+                    {number(
+                        format!("Least score of {name}"),
+                        (0.0, 1e9, "any"),
+                        Signal::derive(move || Some(own()?.0)),
+                        move_to,
+                    )}
+                    <input
+                        type="color"
+                        aria-label=format!("Colour of {name}")
+                        prop:value=move || format!("#{:06x}", own().unwrap_or_default().1)
+                        on:change=recolour
+                    />
                 </div>
             </div>
         }
@@ -57,8 +67,15 @@ pub fn Editor() -> impl IntoView {
             <summary>"Row classes"</summary>
             <div class="row">
                 {Classes::NAMES.into_iter().enumerate().map(line).collect_view()}
-                {move || has_gold.get().then(|| keyword("Classes by", move || Some(app.link.read().classes_by), |link, side| link.classes_by = side))}
-                {button("Reset classes", "", move || app.go(|link| link.classes = None))}
+                {move || {
+                    has_gold
+                        .get()
+                        .then(|| keyword(
+                            "Classes by",
+                            move || Some(app.link.read().classes_by),
+                            |link, side| link.classes_by = side,
+                        ))
+                }} {button("Reset classes", "", move || app.go(|link| link.classes = None))}
             </div>
         </details>
     }

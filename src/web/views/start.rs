@@ -30,11 +30,23 @@ fn describe_set(scores: &Scores, index: usize) -> AnyView {
     let size = format!("{} documents, {} tokens", grouped(documents), grouped(tokens));
     let facts = [("size", size), ("gold", gold), ("labels", labels), ("recommended", recommended)]
         .map(|(name, value)| (name.to_owned(), value));
-    let fact = |(name, value): (String, String)| view! { <div><dt>{name}</dt><dd>{value}</dd></div> };
+    let fact = |(name, value): (String, String)| {
+        view! {
+            <div>
+                <dt>{name}</dt>
+                <dd>{value}</dd>
+            </div>
+        }
+    };
     let name = set.name.clone();
     view! {
         <li class="card">
-            <h3>{anchor(set.name.clone(), move |link| (link.view, link.set) = (Some(View::Ranking), Some(name.clone())))}</h3>
+            <h3>
+                {anchor(
+                    set.name.clone(),
+                    move |link| (link.view, link.set) = (Some(View::Ranking), Some(name.clone())),
+                )}
+            </h3>
             <dl class="facts">{facts.into_iter().chain(set.provenance.clone()).map(fact).collect_view()}</dl>
         </li>
     }
@@ -48,7 +60,12 @@ pub fn Start() -> impl IntoView {
     let wanted = move || app.link.read().file.clone().filter(|_| app.scores.read().is_none());
     let column = move |at: usize, label: &'static str, usual: &'static str| {
         let change = move |event| app.loader.columns.update(|columns| columns[at] = event_target_value(&event));
-        view! { <label class="field"><span>{label}</span><input placeholder=usual prop:value=move || app.loader.columns.read()[at].clone() on:input=change /></label> }
+        view! {
+            <label class="field">
+                <span>{label}</span>
+                <input placeholder=usual prop:value=move || app.loader.columns.read()[at].clone() on:input=change />
+            </label>
+        }
     };
     let sets = move |scores: crate::web::job::Shared<Open>| {
         view! {
@@ -57,21 +74,40 @@ pub fn Start() -> impl IntoView {
                 {picker("Add gold or scores", false, open(true))}
                 {picker("Add a folder", true, open(true))}
             </div>
-            <ul class="cards sets">{(0..scores.sets.len()).map(|index| describe_set(&scores, index)).collect_view()}</ul>
+            <ul class="cards sets">
+                {(0..scores.sets.len()).map(|index| describe_set(&scores, index)).collect_view()}
+            </ul>
         }
     };
     view! {
         <div class="start">
             <h1>"Find where a topic appears in a pile of documents"</h1>
-            <p class="lead">"Open the scores that "<code>"hare predict"</code>" wrote, to rank the documents and read their highlights. Nothing you open leaves this computer."</p>
-            {move || wanted().map(|name| view! { <div class="message"><p>"This link was made on "<strong><bdi>{name}</bdi></strong>". Open that file to restore the view."</p></div> })}
+            <p class="lead">
+                "Open the scores that "<code>"hare predict"</code>
+                " wrote, to rank the documents and read their highlights. Nothing you open leaves this computer."
+            </p>
+            {move || {
+                wanted()
+                    .map(|name| {
+                        view! {
+                            <div class="message">
+                                <p>
+                                    "This link was made on "<strong>
+                                        <bdi>{name}</bdi>
+                                    </strong>". Open that file to restore the view."
+                                </p>
+                            </div>
+                        }
+                    })
+            }}
             <section class="drop" aria-label="Open">
                 <div class="row">
-                    {picker("Open files", false, open(false))}
-                    {picker("Open a folder", true, open(false))}
+                    {picker("Open files", false, open(false))} {picker("Open a folder", true, open(false))}
                     {button("Load the demo", "", move || app.loader.open_demo(app))}
                 </div>
-                <p>"Or drop them here. Also read: JSON Lines, brat, Knowtator, CoNLL, WebAnno, PubTator, Label Studio, Hugging Face output, CSV, the original HARE's files, and eHealth-KD gold with a submission."</p>
+                <p>
+                    "Or drop them here. Also read: JSON Lines, brat, Knowtator, CoNLL, WebAnno, PubTator, Label Studio, Hugging Face output, CSV, the original HARE's files, and eHealth-KD gold with a submission."
+                </p>
                 <p>"The demo is 60 fictional physical-therapy notes, model-written and model-labelled."</p>
                 <details>
                     <summary>"Columns of a table"</summary>

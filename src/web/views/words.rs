@@ -86,10 +86,16 @@ pub fn Words(subject: Memo<Option<Subject>>, has_gold: Memo<bool>) -> impl IntoV
         let sort = move |_| {
             app.go(|link| (link.words_reversed, link.words_by) = (link.words_by == own && !link.words_reversed, own))
         };
-        view! { <th scope="col" class=if own == WordOrder::Word { "text" } else { "number" } aria-sort=direction><button on:click=sort>{name}</button></th> }
+        view! {
+            <th scope="col" class=if own == WordOrder::Word { "text" } else { "number" } aria-sort=direction>
+                <button on:click=sort>{name}</button>
+            </th>
+        }
     };
     let header = view! {
-        {heading("Word", WordOrder::Word)}{heading("Mean score", WordOrder::Score)}{heading("Count", WordOrder::Frequency)}
+        {heading("Word", WordOrder::Word)}
+        {heading("Mean score", WordOrder::Score)}
+        {heading("Count", WordOrder::Frequency)}
         {move || has_gold.get().then(|| heading("Gold share", WordOrder::Gold))}
     };
     let row = move |index: usize| {
@@ -97,9 +103,17 @@ pub fn Words(subject: Memo<Option<Subject>>, has_gold: Memo<bool>) -> impl IntoV
             let (own, pressed) = (word.clone(), word.clone());
             view! {
                 <td class="text">
-                    <button class="word" aria-pressed=move || (chosen.read().as_ref() == Some(&pressed)).to_string() on:click=move |_| chosen.set(Some(own.clone()))><bdi>{word}</bdi></button>
+                    <button
+                        class="word"
+                        aria-pressed=move || (chosen.read().as_ref() == Some(&pressed)).to_string()
+                        on:click=move |_| chosen.set(Some(own.clone()))
+                    >
+                        <bdi>{word}</bdi>
+                    </button>
                 </td>
-                {cell(mean_score.into())}{cell(frequency.into())}{has_gold.get().then(|| cell(gold_share.into()))}
+                {cell(mean_score.into())}
+                {cell(frequency.into())}
+                {has_gold.get().then(|| cell(gold_share.into()))}
             }
         });
         cells.into_any()
@@ -114,10 +128,21 @@ pub fn Words(subject: Memo<Option<Subject>>, has_gold: Memo<bool>) -> impl IntoV
     view! {
         <div class="cards">
             <section class="card">
-                <div class="row heading"><h2>"Lexicalization"</h2>{download("words", move || Some(reports::words(&words.get_untracked())))}</div>
+                <div class="row heading">
+                    <h2>"Lexicalization"</h2>
+                    {download("words", move || Some(reports::words(&words.get_untracked())))}
+                </div>
                 <div class="row spread">
                     {figures("Lexicalization", summary)}
-                    {labelled("Minimum frequency", number("Minimum frequency".into(), (1.0, 1e9, "1"), Signal::derive(move || Some(least.get() as f64)), set_least))}
+                    {labelled(
+                        "Minimum frequency",
+                        number(
+                            "Minimum frequency".into(),
+                            (1.0, 1e9, "1"),
+                            Signal::derive(move || Some(least.get() as f64)),
+                            set_least,
+                        ),
+                    )}
                 </div>
                 {rows("Words", "short", 34.0, Signal::derive(move || words.read().len()), header.into_any(), row)}
             </section>
@@ -134,9 +159,16 @@ fn Occurrences(subject: Memo<Option<Subject>>, chosen: RwSignal<Option<String>>)
         let cells = found.get().and_then(|found| {
             let (prepared, &(row, token, range)) = (&found.0, found.1.get(index)?);
             let (document, tracks) = (prepared.document(row), &prepared.tracks[row]);
-            let gold = tracks.iter().filter_map(|track| track.gold.as_ref()?.get(token)).max().map_or("–", |gold| if gold { "yes" } else { "no" });
+            let gold = tracks
+                .iter()
+                .filter_map(|track| track.gold.as_ref()?.get(token))
+                .max()
+                .map_or("–", |gold| if gold { "yes" } else { "no" });
             Some(view! {
-                <td class="document">{anchor(document.id.clone(), to_document(document.id.clone(), Some(range.start)))}{excerpt(Excerpt::new(&TextIndex::new(prepared.text(row)), range, 22))}</td>
+                <td class="document">
+                    {anchor(document.id.clone(), to_document(document.id.clone(), Some(range.start)))}
+                    {excerpt(Excerpt::new(&TextIndex::new(prepared.text(row)), range, 22))}
+                </td>
                 {cell(tracks.iter().map(|track| track.score(token).value()).fold(0.0, f64::max).into())}
                 <td class="number">{gold}</td>
             })
@@ -144,7 +176,19 @@ fn Occurrences(subject: Memo<Option<Subject>>, chosen: RwSignal<Option<String>>)
         cells.into_any()
     };
     let list = move |word: String| {
-        let header = view! { <th scope="col" class="text">"“"<bdi>{word}</bdi>"” in context"</th><th scope="col" class="number score">"Score"</th><th scope="col" class="number rank">"Gold"</th> };
+        let header = view! {
+            <th scope="col" class="text">
+                "“"
+                <bdi>{word}</bdi>
+                "” in context"
+            </th>
+            <th scope="col" class="number score">
+                "Score"
+            </th>
+            <th scope="col" class="number rank">
+                "Gold"
+            </th>
+        };
         rows(
             "Occurrences",
             "short",
@@ -156,8 +200,17 @@ fn Occurrences(subject: Memo<Option<Subject>>, chosen: RwSignal<Option<String>>)
     };
     view! {
         <section class="card">
-            <div class="row heading"><h2>"Occurrences"</h2></div>
-            {move || chosen.get().map_or_else(|| view! { <p class="hint">"Choose a word to see it in context."</p> }.into_any(), list)}
+            <div class="row heading">
+                <h2>"Occurrences"</h2>
+            </div>
+            {move || {
+                chosen
+                    .get()
+                    .map_or_else(
+                        || view! { <p class="hint">"Choose a word to see it in context."</p> }.into_any(),
+                        list,
+                    )
+            }}
         </section>
     }
     .into_any()

@@ -144,8 +144,16 @@ pub fn show(sides: Sides) -> AnyView {
         let half = |side: usize| {
             view! {
                 <div class="centre">
-                    <h3><bdi>{name(side)}</bdi></h3>
-                    <Reader document look=looks[side] cursor frame=frames[side] label=["Text by the first set", "Text by the second set"][side] />
+                    <h3>
+                        <bdi>{name(side)}</bdi>
+                    </h3>
+                    <Reader
+                        document
+                        look=looks[side]
+                        cursor
+                        frame=frames[side]
+                        label=["Text by the first set", "Text by the second set"][side]
+                    />
                 </div>
             }
         };
@@ -153,7 +161,14 @@ pub fn show(sides: Sides) -> AnyView {
     };
     let row = move |place: usize| {
         let cells = sorted.get().and_then(|sorted| Some((sorted.id(place)?, sorted.documents[place].1)));
-        cells.map(|(id, only)| view! { <td class="document">{anchor(id.clone(), to_place(id))}</td>{only.map(|count| cell(count.into()))} }).into_any()
+        cells
+            .map(|(id, only)| {
+                view! {
+                    <td class="document">{anchor(id.clone(), to_place(id))}</td>
+                    {only.map(|count| cell(count.into()))}
+                }
+            })
+            .into_any()
     };
     let ranks = Memo::new(move |_| sorted.get().map(|sorted| rank_chart(&sorted)));
     let choose = Callback::new(move |(point, _): (usize, f64)| {
@@ -168,23 +183,41 @@ pub fn show(sides: Sides) -> AnyView {
         })
     };
     view! {
-    <div class="reading fill">
-        <div class="centre">
-            <div class="row heading">
-                <h2><bdi>{title}</bdi></h2>
-                {check("One difference view".to_owned(), as_difference.into(), Callback::new(move |on| app.go(|link| link.difference = on)))}
-                {button("Next difference", "n", move || skip(true))}
-                {button("Previous", "k", move || turn(-1))}
-                {button("Next", "j", move || turn(1))}
+        <div class="reading fill">
+            <div class="centre">
+                <div class="row heading">
+                    <h2>
+                        <bdi>{title}</bdi>
+                    </h2>
+                    {check(
+                        "One difference view".to_owned(),
+                        as_difference.into(),
+                        Callback::new(move |on| app.go(|link| link.difference = on)),
+                    )}
+                    {button("Next difference", "n", move || skip(true))}
+                    {button("Previous", "k", move || turn(-1))}
+                    {button("Next", "j", move || turn(1))}
+                </div>
+                {readers}
+                <p class="hint">
+                    {move || {
+                        as_difference
+                            .get()
+                            .then_some("A tag names the one set that marks a stretch. Grey is marked by both. ")
+                    }}"Gold is underlined."
+                </p>
             </div>
-            {readers}
-            <p class="hint">{move || as_difference.get().then_some("A tag names the one set that marks a stretch. Grey is marked by both. ")}"Gold is underlined."</p>
+            <aside aria-label="Documents">
+                {following("Documents by disagreement", "few", 34.0, (count, place.into()), header, row)}
+                {plot(
+                    "Rank against rank",
+                    "ranks",
+                    Memo::new(move |_| Some(ranks.get()?.0)),
+                    Signal::stored(None),
+                    Some(("opens the document", choose)),
+                )}
+            </aside>
         </div>
-        <aside aria-label="Documents">
-            {following("Documents by disagreement", "few", 34.0, (count, place.into()), header, row)}
-            {plot("Rank against rank", "ranks", Memo::new(move |_| Some(ranks.get()?.0)), Signal::stored(None), Some(("opens the document", choose)))}
-        </aside>
-    </div>
-}
-.into_any()
+    }
+    .into_any()
 }

@@ -47,8 +47,13 @@ fn cells(listed: &Listed, index: usize) -> Option<AnyView> {
     let (id, text) = (&prepared.document(mistake.row).id, TextIndex::new(prepared.text(mistake.row)));
     let word = word_of(mistake, &text) + &if *size > 1 { format!(" ({})", grouped(*size)) } else { String::new() };
     let cells = view! {
-        <td class="document">{anchor(id.clone(), to_document(id.clone(), Some(mistake.range.start)))}{excerpt(Excerpt::new(&text, mistake.range, 30))}</td>
-        <td class="where wide"><bdi>{word}</bdi></td>
+        <td class="document">
+            {anchor(id.clone(), to_document(id.clone(), Some(mistake.range.start)))}
+            {excerpt(Excerpt::new(&text, mistake.range, 30))}
+        </td>
+        <td class="where wide">
+            <bdi>{word}</bdi>
+        </td>
         {cell(mistake.fault.to_string().into())}
         {cell(mistake.confidence.into())}
     };
@@ -83,13 +88,24 @@ pub fn show() -> AnyView {
         headings(&[("In context", "text"), ("Word", "where wide"), ("Kind", "score"), ("Confidence", "number score")]);
     let count = Signal::derive(move || listed.get().map_or(0, |listed| listed.mistakes.len()));
     view! {
-    <div class="row">
-        <div class="grow">{figures("Errors by kind", counts)}</div>
-        {optional("Kind", "all", kinds, kind, |link, kind| link.fault = kind.and_then(|kind| kind.parse().ok()))}
-        {check("Group by word".to_owned(), by_word.into(), Callback::new(move |on| app.go(|link| link.by_word = on)))}
-        {download("errors", table)}
-    </div>
-    {rows("Errors", "fill", 58.0, count, header, move |index| listed.get().and_then(|listed| cells(&listed, index)).into_any())}
-}
-.into_any()
+        <div class="row">
+            <div class="grow">{figures("Errors by kind", counts)}</div>
+            {optional("Kind", "all", kinds, kind, |link, kind| link.fault = kind.and_then(|kind| kind.parse().ok()))}
+            {check(
+                "Group by word".to_owned(),
+                by_word.into(),
+                Callback::new(move |on| app.go(|link| link.by_word = on)),
+            )}
+            {download("errors", table)}
+        </div>
+        {rows(
+            "Errors",
+            "fill",
+            58.0,
+            count,
+            header,
+            move |index| listed.get().and_then(|listed| cells(&listed, index)).into_any(),
+        )}
+    }
+    .into_any()
 }

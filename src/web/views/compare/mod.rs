@@ -53,8 +53,17 @@ pub fn Compare() -> impl IntoView {
         Memo::new(move |_| sides.pair.get().map(|[_, second]| second.prepared.info().name.clone()).unwrap_or_default());
     let against = move || {
         view! {
-            {select("Against", others.into(), versus.into(), Callback::new(move |name| app.go(|link| link.versus = Some(name))))}
-            {check("Same settings for all sets".to_owned(), app.linked(|link| link.shared).into(), Callback::new(move |on| app.go(|link| link.shared = on)))}
+            {select(
+                "Against",
+                others.into(),
+                versus.into(),
+                Callback::new(move |name| app.go(|link| link.versus = Some(name))),
+            )}
+            {check(
+                "Same settings for all sets".to_owned(),
+                app.linked(|link| link.shared).into(),
+                Callback::new(move |on| app.go(|link| link.shared = on)),
+            )}
         }
     };
     let has_others = Memo::new(move |_| !others.read().is_empty());
@@ -72,7 +81,14 @@ pub fn Compare() -> impl IntoView {
             {tabs("Parts of the comparison", Part::VARIANTS, part, |link, part| link.part = part)}
             {move || has_others.get().then(against)}
         </div>
-        {move || (!has_others.get()).then(|| view! { <p class="hint">"There is one set. To compare it with another, add more scores under Start."</p> })}
+        {move || {
+            (!has_others.get())
+                .then(|| {
+                    view! {
+                        <p class="hint">"There is one set. To compare it with another, add more scores under Start."</p>
+                    }
+                })
+        }}
         {shown}
     }
 }

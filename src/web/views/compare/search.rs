@@ -71,7 +71,12 @@ pub fn show() -> AnyView {
                 (link.choices.blanks, link.choices.smoothing) = (Some(found.blanks), Some(found.smoothing));
             })
         };
-        view! { <div class="row spread">{figures("Best settings", move || named.clone())}{button("Use these", "", apply)}</div> }.into_any()
+        view! {
+            <div class="row spread">
+                {figures("Best settings", move || named.clone())}{button("Use these", "", apply)}
+            </div>
+        }
+        .into_any()
     };
     let shown = move || match result.get().as_deref() {
         Some(Ok(found)) => report(*found),
@@ -82,15 +87,18 @@ pub fn show() -> AnyView {
         "The in-sample figure flatters. The cross-validated one judges each of {FOLDS} folds at the settings that did best on the others."
     );
     view! {
-    <section class="card">
-        <div class="row heading">
-            <h2>"Best settings for "<bdi>{move || app.with_current(|current| current.prepared.info().name.clone())}</bdi></h2>
-            {keyword("Goal", move || Some(app.link.read().goal), |link, goal| link.goal = goal)}
-            {button("Find best settings", "", ask)}
-        </div>
-        <div aria-live="polite">{shown}</div>
-        <p class="hint">{method}</p>
-    </section>
-}
-.into_any()
+        <section class="card">
+            <div class="row heading">
+                <h2>
+                    "Best settings for "
+                    <bdi>{move || app.with_current(|current| current.prepared.info().name.clone())}</bdi>
+                </h2>
+                {keyword("Goal", move || Some(app.link.read().goal), |link, goal| link.goal = goal)}
+                {button("Find best settings", "", ask)}
+            </div>
+            <div aria-live="polite">{shown}</div>
+            <p class="hint">{method}</p>
+        </section>
+    }
+    .into_any()
 }

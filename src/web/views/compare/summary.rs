@@ -82,7 +82,12 @@ fn curves(sides: Sides) -> AnyView {
         ("Precision against recall", "precision-recall-by-set", precision),
         ("Reliability", "reliability", reliability),
     ];
-    view! { <div class="cards">{charts.map(|(title, name, chart)| plot(title, name, chart, Signal::stored(None), None))}</div> }.into_any()
+    view! {
+        <div class="cards">
+            {charts.map(|(title, name, chart)| plot(title, name, chart, Signal::stored(None), None))}
+        </div>
+    }
+    .into_any()
 }
 
 pub fn show(sides: Sides) -> AnyView {

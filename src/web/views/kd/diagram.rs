@@ -37,7 +37,15 @@ fn take_lane(lanes: &mut Vec<Vec<(f64, f64)>>, lowest: usize, stretch: (f64, f64
 
 fn shape(mark: &Mark, outline: String, (x, y): (f64, f64), label: String) -> AnyView {
     let class = format!("{} {}", if mark.is_relation { "arc" } else { "phrase" }, mark.verdict);
-    view! { <g class=class><path d=outline /><text x=x y=y>{label}</text></g> }.into_any()
+    view! {
+        <g class=class>
+            <path d=outline />
+            <text x=x y=y>
+                {label}
+            </text>
+        </g>
+    }
+    .into_any()
 }
 
 /// One side's shapes, and how far they reach from the middle of the text. `away` is -1 above it and 1 below.
@@ -90,12 +98,28 @@ pub fn diagram(sentence: &Sentence) -> AnyView {
     let end = across(char_count(&sentence.text));
     let (width, height) = (end + 30.0, above + below);
     view! {
-    <svg class="diagram" role="img" aria-label=sentence.text.clone() width=width height=height viewBox=format!("0 {} {width} {height}", -above)>
-        {[("gold", -20), ("submitted", 20)].map(|(name, y)| view! { <text class="side" x="0" y=y>{name}</text> })}
-            <text class="sentence" x=MARGIN y="0" textLength=end - MARGIN>{sentence.text.clone()}</text>
-        {gold}
-        {submitted}
-    </svg>
-}
-.into_any()
+        <svg
+            class="diagram"
+            role="img"
+            aria-label=sentence.text.clone()
+            width=width
+            height=height
+            viewBox=format!("0 {} {width} {height}", -above)
+        >
+            {[("gold", -20), ("submitted", 20)]
+                .map(|(name, y)| {
+                    view! {
+                        <text class="side" x="0" y=y>
+                            {name}
+                        </text>
+                    }
+                })}
+            <text class="sentence" x=MARGIN y="0" textLength=end - MARGIN>
+                {sentence.text.clone()}
+            </text>
+            {gold}
+            {submitted}
+        </svg>
+    }
+    .into_any()
 }

@@ -36,13 +36,17 @@ fn errors(sentence: &Sentence) -> String {
 
 fn entry(sentence: &Sentence) -> AnyView {
     view! {
-    <li class="card">
-        <h3><bdi>{sentence.id.clone()}</bdi></h3>
-        <div class="across" tabindex="0" role="group" aria-label=sentence.id.clone()>{diagram::diagram(sentence)}</div>
-        <p class="hint">{errors(sentence)}</p>
-    </li>
-}
-.into_any()
+        <li class="card">
+            <h3>
+                <bdi>{sentence.id.clone()}</bdi>
+            </h3>
+            <div class="across" tabindex="0" role="group" aria-label=sentence.id.clone()>
+                {diagram::diagram(sentence)}
+            </div>
+            <p class="hint">{errors(sentence)}</p>
+        </li>
+    }
+    .into_any()
 }
 
 #[component]
@@ -82,9 +86,14 @@ pub fn Kd() -> impl IntoView {
             "This submission has no confidences, so the threshold changes nothing. Make them with “hare kd predict --confidences”."
         }
     };
-    let empty = move || {
-        listed.read().is_empty().then(|| view! { <p class="hint">"No sentence to show. Choose another kind of error, or add the folder that holds the input files."</p> })
-    };
+    let empty =
+        move || {
+            listed.read().is_empty().then(|| view! {
+            <p class="hint">
+                "No sentence to show. Choose another kind of error, or add the folder that holds the input files."
+            </p>
+        })
+        };
     view! {
         <h1 class="unseen">"eHealth-KD"</h1>
         <div class="row spread">
@@ -93,14 +102,26 @@ pub fn Kd() -> impl IntoView {
             {picker("Add a submission or inputs", true, move |files| picked::open(app, async { Ok(files) }, true))}
         </div>
         {table("Scenarios", "scenarios", Signal::derive(move || report::scenarios(&counts.get())))}
-        <details><summary>"By class and relation"</summary>{table("By label", "by-label", Signal::derive(move || of_scenario(report::by_label).unwrap_or_default()))}</details>
+        <details>
+            <summary>"By class and relation"</summary>
+            {table("By label", "by-label", Signal::derive(move || of_scenario(report::by_label).unwrap_or_default()))}
+        </details>
         <div class="row">
-            {keyword("Scenario", move || Some(scenario.get()), |link, scenario| (link.scenario, link.page) = (scenario, None))}
-            {optional("Kind of error", "any or none", kinds, kind, |link, kind| (link.verdict, link.page) = (kind.and_then(|kind| kind.parse().ok()), None))}
-            <span class="hint grow">{signs.join(", ")}</span>
-            <span aria-live="polite">{move || format!("{} sentences, page {} of {}", grouped(listed.read().len()), page.get(), pages.get())}</span>
-            {button("Previous page", "", move || turn(-1))}
-            {button("Next page", "", move || turn(1))}
+            {keyword(
+                "Scenario",
+                move || Some(scenario.get()),
+                |link, scenario| (link.scenario, link.page) = (scenario, None),
+            )}
+            {optional(
+                "Kind of error",
+                "any or none",
+                kinds,
+                kind,
+                |link, kind| (link.verdict, link.page) = (kind.and_then(|kind| kind.parse().ok()), None),
+            )} <span class="hint grow">{signs.join(", ")}</span>
+            <span aria-live="polite">
+                {move || format!("{} sentences, page {} of {}", grouped(listed.read().len()), page.get(), pages.get())}
+            </span> {button("Previous page", "", move || turn(-1))} {button("Next page", "", move || turn(1))}
             {download("details", move || of_scenario(report::details))}
         </div>
         {empty}

@@ -37,7 +37,14 @@ pub fn warning() -> AnyView {
         (_, true) => Some("this browser's storage is refused or full, so your marks will be lost with this tab."),
         _ => None,
     };
-    let message = move |cause: &'static str| view! { <div class="message error"><p>{cause}</p>{button("Save marks to a file", "", move || save_marks(ledger))}</div> };
+    let message = move |cause: &'static str| {
+        view! {
+            <div class="message error">
+                <p>{cause}</p>
+                {button("Save marks to a file", "", move || save_marks(ledger))}
+            </div>
+        }
+    };
     view! { <div role="alert">{move || cause().map(message)}</div> }.into_any()
 }
 
@@ -74,10 +81,15 @@ pub fn menu(corrected: Callback<(), Vec<Document>>, on_forget: Callback<()>) -> 
         }
     };
     view! {
-    <h2>"Export corrections"</h2>
-    <div class="row">{[("JSON Lines", Target::Jsonl), ("brat", Target::Brat), ("Label Studio", Target::LabelStudio)].map(export)}</div>
-    <h2>"Marks"</h2>
-    <div class="row">{button("Save marks", "", move || save_marks(app.ledger))}{picker("Load marks", false, load)}{button("Forget my marks", "", forget)}</div>
-}
-.into_any()
+        <h2>"Export corrections"</h2>
+        <div class="row">
+            {[("JSON Lines", Target::Jsonl), ("brat", Target::Brat), ("Label Studio", Target::LabelStudio)].map(export)}
+        </div>
+        <h2>"Marks"</h2>
+        <div class="row">
+            {button("Save marks", "", move || save_marks(app.ledger))}{picker("Load marks", false, load)}
+            {button("Forget my marks", "", forget)}
+        </div>
+    }
+    .into_any()
 }

@@ -48,10 +48,21 @@ fn repeats(desk: Desk) -> Option<AnyView> {
         (queue.documents.get(desk.place.get()?).filter(|placed| !placed.repeats.is_empty())?, &queue.current.prepared);
     let text = TextIndex::new(prepared.text(placed.row));
     let items = placed.repeats.iter().map(|&(range, first)| {
-let id = &prepared.document(first.row).id;
-view! { <li>{excerpt(Excerpt::new(&text, range, 0))}" is first in "{anchor(id.clone(), queue::to_review(id.clone(), Some(first.at)))}</li> }
-});
-    Some(view! { <h2>"Repeated segments"</h2><ul class="repeats">{items.collect::<Vec<_>>()}</ul> }.into_any())
+        let id = &prepared.document(first.row).id;
+        view! {
+            <li>
+                {excerpt(Excerpt::new(&text, range, 0))}" is first in "
+                {anchor(id.clone(), queue::to_review(id.clone(), Some(first.at)))}
+            </li>
+        }
+    });
+    Some(
+        view! {
+            <h2>"Repeated segments"</h2>
+            <ul class="repeats">{items.collect::<Vec<_>>()}</ul>
+        }
+        .into_any(),
+    )
 }
 
 fn review(label: String) -> AnyView {
@@ -82,31 +93,43 @@ fn review(label: String) -> AnyView {
     };
     let total = Memo::new(move |_| desk.queue.get().map_or(0, |queue| queue.documents.len()));
     view! {
-    {files::warning()}
-    <div class="reading review fill">
-        <div class="centre">
-            <div class="row">{queue::toolbar(desk.queue)}</div>
-            {queue::list(desk.queue, desk.place, Callback::new(move |row| desk.marks_of(row)?.relevant))}
-        </div>
-        <div class="centre">
-            <div class="row heading"><h2 data-reviewing><bdi>{title}</bdi></h2><span class="muted" aria-live="polite">{verdict}</span></div>
-            <div class="row">{buttons(&ON_DOCUMENT)}</div>
-            <Reader document=desk.document look=desk.look cursor=desk.cursor />
-            <div class="row tight">{buttons(&ON_SEGMENT)}</div>
-            <div class="row tight">{buttons(&ON_ENDS)}</div>
-            <div class="row spread">
-                {check("Nothing else here is relevant (c)".to_owned(), is_complete, Callback::new(move |on| _ = set_complete(on)))}
-                <span class="hint">"To add a segment, select text and accept it."</span>
+        {files::warning()}
+        <div class="reading review fill">
+            <div class="centre">
+                <div class="row">{queue::toolbar(desk.queue)}</div>
+                {queue::list(desk.queue, desk.place, Callback::new(move |row| desk.marks_of(row)?.relevant))}
             </div>
+            <div class="centre">
+                <div class="row heading">
+                    <h2 data-reviewing>
+                        <bdi>{title}</bdi>
+                    </h2>
+                    <span class="muted" aria-live="polite">
+                        {verdict}
+                    </span>
+                </div>
+                <div class="row">{buttons(&ON_DOCUMENT)}</div>
+                <Reader document=desk.document look=desk.look cursor=desk.cursor />
+                <div class="row tight">{buttons(&ON_SEGMENT)}</div>
+                <div class="row tight">{buttons(&ON_ENDS)}</div>
+                <div class="row spread">
+                    {check(
+                        "Nothing else here is relevant (c)".to_owned(),
+                        is_complete,
+                        Callback::new(move |on| _ = set_complete(on)),
+                    )} <span class="hint">"To add a segment, select text and accept it."</span>
+                </div>
+            </div>
+            <aside aria-label="Progress and files">
+                {move || repeats(desk)} {progress::show(Memo::new(move |_| desk.verdicts()), total)}
+                {files::menu(
+                    Callback::new(move |()| desk.corrected()),
+                    Callback::new(move |()| desk.history.set(Vec::new())),
+                )}
+            </aside>
         </div>
-        <aside aria-label="Progress and files">
-            {move || repeats(desk)}
-            {progress::show(Memo::new(move |_| desk.verdicts()), total)}
-            {files::menu(Callback::new(move |()| desk.corrected()), Callback::new(move |()| desk.history.set(Vec::new())))}
-        </aside>
-    </div>
-}
-.into_any()
+    }
+    .into_any()
 }
 
 #[component]
@@ -119,16 +142,28 @@ pub fn Review() -> impl IntoView {
         Some((prepared.scores.clone(), prepared.set, prepared.info().span_label(label).to_owned()))
     });
     let names = Memo::new(move |_| app.with_current(|current| current.prepared.label_names()));
-    let shown = move || {
-        match subject.get() {
-Some((scores, ..)) if scores.lacks_text() => view! { <p class="hint">"This file was exported without its text, so there is nothing to review."</p> }.into_any(),
-Some((.., label)) => review(label),
-None => view! {
-    <p class="hint">"A review is of one label at a time."</p>
-    <div class="row">{optional("Label to review", "choose one", names, Memo::new(|_| None), |link, label| link.choices.labels = label.into_iter().collect())}</div>
-}
-.into_any(),
-}
+    let shown = move || match subject.get() {
+        Some((scores, ..)) if scores.lacks_text() => {
+            view! { <p class="hint">"This file was exported without its text, so there is nothing to review."</p> }
+                .into_any()
+        }
+        Some((.., label)) => review(label),
+        None => view! {
+            <p class="hint">"A review is of one label at a time."</p>
+            <div class="row">
+                {optional(
+                    "Label to review",
+                    "choose one",
+                    names,
+                    Memo::new(|_| None),
+                    |link, label| link.choices.labels = label.into_iter().collect(),
+                )}
+            </div>
+        }
+        .into_any(),
     };
-    view! { <h1 class="unseen">"Review"</h1>{shown} }
+    view! {
+        <h1 class="unseen">"Review"</h1>
+        {shown}
+    }
 }

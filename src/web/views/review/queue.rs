@@ -101,9 +101,32 @@ pub fn toolbar(queue: ReadSignal<Option<Shared<Queue>>>) -> AnyView {
     });
     let by_metadata = move || {
         view! {
-            {optional("Filter by", "nothing", columns, column, |link, column| (link.column, link.value) = (column, None))}
-            {move || column.read().is_some().then(|| optional("Value", "any", values, app.linked(|link| link.value.clone()), |link, value| link.value = value))}
-            {optional("Roll up by", "nothing", columns, app.linked(|link| link.group_by.clone()), |link, column| link.group_by = column)}
+            {optional(
+                "Filter by",
+                "nothing",
+                columns,
+                column,
+                |link, column| (link.column, link.value) = (column, None),
+            )}
+            {move || {
+                column
+                    .read()
+                    .is_some()
+                    .then(|| optional(
+                        "Value",
+                        "any",
+                        values,
+                        app.linked(|link| link.value.clone()),
+                        |link, value| link.value = value,
+                    ))
+            }}
+            {optional(
+                "Roll up by",
+                "nothing",
+                columns,
+                app.linked(|link| link.group_by.clone()),
+                |link, column| link.group_by = column,
+            )}
         }
     };
     let table = move || {
@@ -117,11 +140,15 @@ pub fn toolbar(queue: ReadSignal<Option<Shared<Queue>>>) -> AnyView {
         })
     };
     view! {
-    {move || (!columns.read().is_empty()).then(by_metadata)}
-    {check("Demote repeated text".to_owned(), app.linked(|link| link.joint).into(), Callback::new(move |on| app.go(|link| link.joint = on)))}
-    {download("queue", table)}
-}
-.into_any()
+        {move || (!columns.read().is_empty()).then(by_metadata)}
+        {check(
+            "Demote repeated text".to_owned(),
+            app.linked(|link| link.joint).into(),
+            Callback::new(move |on| app.go(|link| link.joint = on)),
+        )}
+        {download("queue", table)}
+    }
+    .into_any()
 }
 
 /// `place` is that of the document being read, and `verdict` gives a row's.
@@ -138,7 +165,10 @@ pub fn list(
         let brief = move || placed().map(|(row, queue)| Brief::new(&queue.current, row, LONGEST_EXCERPT, 0));
         let brief = Memo::new(move |_| brief().unwrap_or_default());
         let said = move || verdict.run(placed()?.0).map(|relevant| if relevant { "✓ yes" } else { "✗ no" });
-        view! { {document_cell(brief.into(), |link, id| to_review(id, None)(link))}<td class="verdict">{said}</td> }
+        view! {
+            {document_cell(brief.into(), |link, id| to_review(id, None)(link))}
+            <td class="verdict">{said}</td>
+        }
     };
     let group = move |at: usize| {
         let queue = queue.get()?;
@@ -149,9 +179,14 @@ pub fn list(
             tally.printed(queue.current.settings().model_scorer),
             grouped(rows.len())
         );
-        Some(
-            view! { <td class="document group" colspan="2"><strong><bdi>{name}</bdi></strong><span class="excerpt">{about}</span></td> },
-        )
+        Some(view! {
+            <td class="document group" colspan="2">
+                <strong>
+                    <bdi>{name}</bdi>
+                </strong>
+                <span class="excerpt">{about}</span>
+            </td>
+        })
     };
     let cells = move |line: usize| {
         let heading = Memo::new(move |_| queue.get()?.lines.get(line)?.err());
