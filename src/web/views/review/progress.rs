@@ -51,10 +51,11 @@ pub fn show(verdicts: Memo<Vec<bool>>, total: Memo<usize>) -> AnyView {
         </p>
         {plot("Found against read", "review-progress", chart, Signal::stored(None), None)}
         <p class="hint">
-            "The estimate carries on the rate of the last tenth that you read. Its 95% bound and the advice come from the "
-            "hypergeometric test of Callaghan and Müller-Hansen (2020). Both assume that your verdicts are right, and that "
-            "you read down the list, so that unread documents are no likelier to be relevant than the latest ones."
+            "The estimate carries on the rate of the last tenth that you read. Its 95% bound and the advice come "
+            "from the hypergeometric test of Callaghan and Müller-Hansen (2020). Both assume that your verdicts "
+            "are right, and that you read down the list, so that unread documents are no likelier to be relevant "
+            "than the latest ones."
         </p>
     }
-.into_any()
+    .into_any()
 }
