@@ -118,10 +118,11 @@ pub fn grid(label: &'static str, table: Signal<Table>) -> AnyView {
 pub fn excerpt(excerpt: impl Into<Signal<Excerpt>>) -> AnyView {
     let excerpt: Signal<Excerpt> = excerpt.into();
     let part = |part: fn(Excerpt) -> String| Signal::derive(move || part(excerpt.get()));
+    let (text, has_text) = (part(|all| all.text), Memo::new(move |_| !excerpt.get().text.is_empty()));
     view! {
         <span class="excerpt" dir="auto">
             {part(|all| all.before)}
-            <mark>{part(|all| all.text)}</mark>
+            {move || has_text.get().then(|| view! { <mark>{text}</mark> })}
             {part(|all| all.after)}
         </span>
     }
