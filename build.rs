@@ -10,6 +10,7 @@ const WASM: &str = "wasm32-unknown-unknown";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(no_page)");
     // trunk runs this script too, and so does the build below.
     if env::var("TARGET")? == WASM {
         return Ok(());
@@ -26,6 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     if has_wasm_target() {
         return build_page(&out, &page);
     }
+    println!("cargo::rustc-cfg=no_page");
     println!("cargo::warning=building without the page; for `view` and `export`, run `rustup target add {WASM}` first");
     FILES.iter().try_for_each(|file| Ok(fs::write(page.join(file), "")?))
 }

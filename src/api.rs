@@ -1,14 +1,14 @@
 //! The public API. Every later release must keep it working, so it stays small.
 
-use crate::analysis::evaluation::{Evaluation, order_by_id};
-use crate::analysis::metrics::Figures;
-use crate::analysis::settings::Choices;
-use crate::analysis::track::tracks;
-use crate::formats::Reading;
-use crate::formats::error::ReadError;
-use crate::formats::file::File;
-use crate::formats::source::read_all;
-use crate::scores::Scores;
+use hare_core::analysis::evaluation::{Evaluation, order_by_id};
+use hare_core::analysis::metrics::Figures;
+use hare_core::analysis::settings::Choices;
+use hare_core::analysis::track::tracks;
+use hare_core::scores::Scores;
+use hare_formats::ReadOptions;
+use hare_formats::input::error::ReadError;
+use hare_formats::input::file::File;
+use hare_formats::input::source::read_all;
 
 /// The annotation sets of one file.
 ///
@@ -41,7 +41,7 @@ impl Results {
     /// Reads a scores file or another system's output, gzipped or not. `name` helps to recognise the
     /// format, and stands in errors.
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self, ReadError> {
-        read_all(vec![File::in_memory(name, bytes)], None, &Reading::default()).map(Self)
+        read_all(vec![File::in_memory(name, bytes)], None, &ReadOptions::default()).map(Self)
     }
 
     /// The names of the sets.

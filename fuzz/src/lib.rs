@@ -20,14 +20,14 @@ mod vectors;
 use analysis::settings::Choices;
 use formats::file::File;
 use formats::spans::Unit;
-use formats::{Reading, brat, conll, hare_tsv, jsonl, label_studio, predictions, source};
+use formats::{ReadOptions, brat, conll, hare_tsv, jsonl, label_studio, predictions, source};
 
 /// Reads `bytes` as the files `names`, split at zero bytes, and puts whatever is accepted to use.
 pub fn read(names: &[&str], format: &str, bytes: &[u8]) {
     let parts = bytes.splitn(names.len(), |&byte| byte == 0);
     let files: Vec<File> = names.iter().zip(parts).map(|(name, part)| File::in_memory(name, part)).collect();
     for format in [format.parse().ok(), None] {
-        let reading = Reading { format, tag_names: vec!["O".into(), "B-X".into()], ..Reading::default() };
+        let reading = ReadOptions { format, tag_names: vec!["O".into(), "B-X".into()], ..ReadOptions::default() };
         let Ok(scores) = source::read_all(files.clone(), None, &reading) else { continue };
         for scored in &scores.documents {
             let (document, notices) = (&scored.document, &reading.notices);

@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::output::print;
-use crate::model::features::cache::Cache;
+use hare_model::features::cache::Cache;
 
 /// Show or clear the cache of encoder features, which derive from your text
 #[derive(clap::Args)]

@@ -9,22 +9,22 @@ use super::progress::Bar;
 use super::selection::{ScoresArgs, SettingsArgs};
 use super::whole::{Whole, sets_named};
 use super::{keyword, within};
-use crate::analysis::bootstrap::{Bootstrap, Difference, RESAMPLES, SEED};
-use crate::analysis::curves::{Distribution, RANK_STEPS, RankSweep};
-use crate::analysis::disagreement::Disagreement;
-use crate::analysis::ranks::descending;
-use crate::analysis::recommend::BLANKS_TRIED;
-use crate::analysis::search::{Goal, Search};
-use crate::analysis::settings::Settings;
-use crate::analysis::spans::{self, SpanCounts};
-use crate::corpus::offsets::TextIndex;
-use crate::corpus::{Document, groups};
-use crate::formats::comparisons::{self, Assessed, Length, USUAL_K};
-use crate::formats::table::Table;
-use crate::model::Progress;
-use crate::scores::Scores;
-use crate::scores::collection::Collection;
-use crate::scores::set::Smoothing;
+use hare_core::analysis::bootstrap::{Bootstrap, Difference, RESAMPLES, SEED};
+use hare_core::analysis::curves::{Distribution, RANK_STEPS, RankSweep};
+use hare_core::analysis::disagreement::Disagreement;
+use hare_core::analysis::ranks::descending;
+use hare_core::analysis::recommend::BLANKS_TRIED;
+use hare_core::analysis::settings::Settings;
+use hare_core::analysis::spans::{self, SpanCounts};
+use hare_core::analysis::tuning::{Goal, SettingsSearch};
+use hare_core::corpus::offsets::TextIndex;
+use hare_core::corpus::{Document, groups};
+use hare_core::report::comparisons::{self, Assessed, Length, USUAL_K};
+use hare_core::report::table::Table;
+use hare_core::scores::Scores;
+use hare_core::scores::collection::Collection;
+use hare_core::scores::set::Smoothing;
+use hare_model::Progress;
 
 /// Judge annotation sets side by side, and test the difference between the first two
 ///
@@ -100,7 +100,8 @@ fn bootstrap(args: &Args, first: &Whole, second: &Whole) -> Result<(usize, [Diff
 }
 
 fn disagreement(first: &Whole, second: &Whole, count: usize) -> Table {
-    let differ = |[a, b]: [usize; 2]| (a, Disagreement::between([first.reading(a), second.reading(b)]).characters());
+    let differ =
+        |[a, b]: [usize; 2]| (a, Disagreement::between([first.highlights(a), second.highlights(b)]).characters());
     let all: Vec<(usize, [usize; 2])> = shared_rows(first, second).map(differ).collect();
     let order = descending(&all.iter().map(|(_, [a, b])| (a + b) as f64).collect::<Vec<_>>());
     let row = |at: usize| vec![first.rows[all[at].0].1.id.as_str().into(), all[at].1[0].into(), all[at].1[1].into()];
@@ -110,7 +111,7 @@ fn disagreement(first: &Whole, second: &Whole, count: usize) -> Table {
 fn errors(args: &Args, set: &Whole, count: usize) -> Table {
     let (mut all, mut words) = (Vec::new(), Vec::new());
     for (row, (_, document, _)) in set.rows.iter().enumerate() {
-        let (found, text) = (spans::mistakes(row, set.reading(row)), TextIndex::new(&document.text));
+        let (found, text) = (spans::mistakes(row, set.highlights(row)), TextIndex::new(&document.text));
         words.extend(found.iter().map(|mistake| comparisons::word_of(mistake, &text)));
         all.extend(found);
     }
@@ -136,7 +137,7 @@ fn best_settings(args: &Args, scores: &Scores, index: usize, set: &Whole, goal: 
     let judged =
         set.documents().into_iter().zip(&set.evaluation.outcomes).filter(|(_, outcome)| outcome.judged.is_some());
     let mut search =
-        Search::new(goal, grouped(args, &judged.map(|(document, _)| document).collect::<Vec<_>>())?, args.seed);
+        SettingsSearch::new(goal, grouped(args, &judged.map(|(document, _)| document).collect::<Vec<_>>())?, args.seed);
     let bar = Bar::new();
     bar.start("Searching", Smoothing::VARIANTS.len() * BLANKS_TRIED.len());
     for &smoothing in Smoothing::VARIANTS {
@@ -214,7 +215,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let count = |set: &Whole| {
         let mut counts = SpanCounts::default();
-        (0..set.rows.len()).for_each(|row| counts.add(set.reading(row)));
+        (0..set.rows.len()).for_each(|row| counts.add(set.highlights(row)));
         counts
     };
     let counts: Vec<SpanCounts> = sets.iter().map(count).collect();

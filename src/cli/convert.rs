@@ -6,16 +6,23 @@ use anyhow::{Result, ensure};
 use super::output::{Folder, write_file, write_scores, write_table};
 use super::selection::{ScoresArgs, SettingsArgs, no_scores};
 use super::{inputs, progress};
-use crate::analysis::track::tracks;
-use crate::corpus::Document;
-use crate::corpus::gold::{Gold, Span};
-use crate::formats::jsonl::Layout;
-use crate::formats::notices::Notices;
-use crate::formats::predictions::{Predicted, segments};
-use crate::formats::spans::Unit;
-use crate::formats::table::Table;
-use crate::formats::{Format, brat, conll, hare_tsv, jsonl, label_studio, reports};
-use crate::scores::collection::Collection;
+use hare_core::analysis::predicted::Predicted;
+use hare_core::analysis::predicted::segments;
+use hare_core::analysis::track::tracks;
+use hare_core::corpus::Document;
+use hare_core::corpus::gold::{Gold, Span};
+use hare_core::report::listings;
+use hare_core::report::table::Table;
+use hare_core::scores::collection::Collection;
+use hare_formats::Format;
+use hare_formats::columns::conll;
+use hare_formats::columns::hare_tsv;
+use hare_formats::input::notices::Notices;
+use hare_formats::input::spans::Unit;
+use hare_formats::records::jsonl;
+use hare_formats::records::jsonl::Layout;
+use hare_formats::records::label_studio;
+use hare_formats::standoff::brat;
 
 /// Convert a corpus or scores to another tool's format
 ///
@@ -147,7 +154,8 @@ fn write_tsv(args: &Args, out: &mut dyn Write, notices: &Notices) -> Result<()> 
             ensure!(!scored.text_withheld, "the scores were exported without their text");
             // The original HARE does its own smoothing, so scores are raw unless asked otherwise.
             let mut preparation = settings.preparation.clone();
-            preparation.smoothing = args.settings.choices().smoothing.unwrap_or(crate::scores::set::Smoothing::None);
+            preparation.smoothing =
+                args.settings.choices().smoothing.unwrap_or(hare_core::scores::set::Smoothing::None);
             let tracks = tracks(&scored.document, annotation, set, &preparation);
             Ok(out.write_all(
                 hare_tsv::rows(&scored.document, &annotation.tokens.ranges(), &tracks[0], notices).as_bytes(),
@@ -157,11 +165,11 @@ fn write_tsv(args: &Args, out: &mut dyn Write, notices: &Notices) -> Result<()> 
 }
 
 fn write_segments(args: &Args) -> Result<()> {
-    let mut table = Table::new(reports::SEGMENT_COLUMNS);
+    let mut table = Table::new(listings::SEGMENT_COLUMNS);
     for_each(args, &mut |document, predicted| {
         let spans = document.gold.iter().flat_map(Gold::fragments).enumerate();
         let scored = spans.map(|(at, (range, label))| (range, label, predicted.map(|(_, spans)| spans[at].score)));
-        table.rows.extend(reports::segment_rows(&document, scored));
+        table.rows.extend(listings::segment_rows(&document, scored));
         Ok(())
     })?;
     write_table(&args.output, &table)

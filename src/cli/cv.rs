@@ -7,18 +7,19 @@ use super::progress::Bar;
 use super::recipe::TrainingArgs;
 use super::train::split;
 use super::{inputs, within};
-use crate::analysis::evaluation::Evaluation;
-use crate::analysis::metrics::Figures;
-use crate::analysis::recommend::consensus;
-use crate::analysis::settings::Choices;
-use crate::analysis::track::tracks;
-use crate::corpus::Document;
-use crate::formats::table::{Cell, Table};
-use crate::model::input::Input;
-use crate::model::training::{gold_labels, train};
-use crate::model::{Progress, folds};
-use crate::scores::set::{SetInfo, Smoothing};
-use crate::scores::{ScoredDocument, Scores};
+use hare_core::analysis::evaluation::Evaluation;
+use hare_core::analysis::metrics::Figures;
+use hare_core::analysis::recommend::consensus;
+use hare_core::analysis::settings::Choices;
+use hare_core::analysis::track::tracks;
+use hare_core::corpus::Document;
+use hare_core::report::table::Cell;
+use hare_core::report::table::Table;
+use hare_core::scores::set::{SetInfo, Smoothing};
+use hare_core::scores::{ScoredDocument, Scores};
+use hare_model::input::Input;
+use hare_model::training::{gold_labels, train};
+use hare_model::{Progress, folds};
 
 /// Cross-validate: score every document with a model that did not see it, and print the paper's Table 2
 #[derive(clap::Args)]
@@ -91,7 +92,7 @@ fn row(scores: &Scores, set: usize, smoothing: Smoothing, assigned: &[usize]) ->
     }
     let of_fold = |fold: usize| {
         let outcomes = evaluation.outcomes.iter().zip(assigned).filter(|&(_, &own)| own == fold);
-        outcomes.map(|(outcome, _)| outcome.confusion()).sum::<crate::analysis::metrics::Confusion>().figures()
+        outcomes.map(|(outcome, _)| outcome.confusion()).sum::<hare_core::analysis::metrics::Confusion>().figures()
     };
     let mean = Figures::average(&(0..=assigned.iter().copied().max().unwrap_or(0)).map(of_fold).collect::<Vec<_>>());
     let figures = [mean.precision, mean.recall, mean.f2, evaluation.spearman()].map(Cell::from);

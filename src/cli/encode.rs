@@ -10,11 +10,11 @@ use super::output::{print, write_bytes};
 use super::progress::Bar;
 use super::recipe::is_elmo;
 use super::{keyword, within};
-use crate::corpus::tokens::Breaks;
-use crate::model::Progress;
-use crate::model::encoder::dense::Precision;
-use crate::model::features::{DEFAULT_ENCODER, ENCODING_BATCH, Features, Kind, Source, Spec};
-use crate::model::input::{Input, batches};
+use hare_core::corpus::tokens::Breaks;
+use hare_model::Progress;
+use hare_model::encoder::dense::Precision;
+use hare_model::features::{DEFAULT_ENCODER, ENCODING_BATCH, Features, Kind, Source, Spec};
+use hare_model::input::{Input, batches};
 
 /// Run an encoder alone, to time it or to save each token's states
 #[derive(clap::Args)]

@@ -5,13 +5,14 @@ use serde_json::json;
 
 use super::output::{print, print_table, table_json};
 use super::selection::{ScoresArgs, SettingsArgs};
-use crate::analysis::curves::Distribution;
-use crate::analysis::evaluation::Evaluation;
-use crate::analysis::lexicon::{DEFAULT_MIN_FREQUENCY, Lexicon};
-use crate::analysis::metrics::{Figures, printed};
-use crate::analysis::track::tracks;
-use crate::formats::reports;
-use crate::formats::table::{Cell, Table};
+use hare_core::analysis::curves::Distribution;
+use hare_core::analysis::evaluation::Evaluation;
+use hare_core::analysis::lexicon::{DEFAULT_MIN_FREQUENCY, Lexicon};
+use hare_core::analysis::metrics::{Figures, printed};
+use hare_core::analysis::track::tracks;
+use hare_core::report::listings;
+use hare_core::report::table::Cell;
+use hare_core::report::table::Table;
 
 /// Judge scores against gold: token metrics, and the ranking's correlation
 #[derive(clap::Args)]
@@ -54,7 +55,7 @@ pub fn run(args: &Args) -> Result<()> {
     let (figures, best) = (evaluation.confusion().figures(), distribution.best(2.0));
     let threshold = settings.common_threshold();
     let min_frequency = args.lexicalization.map(|given| given.unwrap_or(DEFAULT_MIN_FREQUENCY));
-    let (matrix, labels) = (reports::scorer_matrix(&evaluation), reports::labels(&evaluation, &set));
+    let (matrix, labels) = (listings::scorer_matrix(&evaluation), listings::labels(&evaluation, &set));
     if args.json {
         let mut report = json!({
             "set": set.name, "documents": evaluation.outcomes.len(), "judged_documents": evaluation.judged_documents(),
@@ -100,7 +101,7 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(least) = min_frequency {
         let words = lexicon.words(least);
         print(format_args!("\nLexicalization: ρ {} over {} words", printed(lexicon.spearman(least)), words.len()))?;
-        print_table(&reports::words(&words[..words.len().min(20)]))?;
+        print_table(&listings::words(&words[..words.len().min(20)]))?;
     }
     Ok(())
 }

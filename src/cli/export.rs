@@ -5,9 +5,9 @@ use anyhow::{Result, ensure};
 use super::output::{write_bytes, write_verbatim};
 use super::selection::{ScoresArgs, no_scores};
 use super::{page, progress};
-use crate::scores::collection::Collection;
-use crate::scores::text_parts::{self, TextParts};
-use crate::scores::{Scores, anonymous};
+use hare_core::scores::collection::Collection;
+use hare_core::scores::text_parts::{self, TextParts};
+use hare_core::scores::{Scores, anonymous};
 
 /// Write the viewer, with scores inside it, as one offline file or as a static site
 #[derive(clap::Args)]

@@ -9,13 +9,14 @@ use walkdir::WalkDir;
 
 use super::output::is_standard_stream;
 use super::{keyword, progress};
-use crate::corpus::Document;
-use crate::formats::error::Place;
-use crate::formats::file::File;
-use crate::formats::source::{self, Source};
-use crate::formats::{Format, Reading};
-use crate::scores::Scores;
-use crate::scores::collection::{Collection, duplicate_id};
+use hare_core::corpus::Document;
+use hare_core::scores::Scores;
+use hare_core::scores::collection::{Collection, duplicate_id};
+use hare_formats::Format;
+use hare_formats::ReadOptions;
+use hare_formats::input::error::Place;
+use hare_formats::input::file::File;
+use hare_formats::input::source::{self, Source};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Reading")]
@@ -74,13 +75,13 @@ fn holds_annotations_alone(folder: &Path, files: &[File]) -> bool {
 }
 
 impl ReadArgs {
-    pub fn reading(&self) -> Reading {
+    pub fn reading(&self) -> ReadOptions {
         let Self { from, id_column, text_column, tag_names } = self.clone();
-        Reading { format: from, id_column, text_column, tag_names, ..Reading::default() }
+        ReadOptions { format: from, id_column, text_column, tag_names, ..ReadOptions::default() }
     }
 }
 
-pub fn sources(paths: &[PathBuf], reading: &Reading) -> Result<Vec<Source>> {
+pub fn sources(paths: &[PathBuf], reading: &ReadOptions) -> Result<Vec<Source>> {
     let (mut sources, mut named) = (Vec::new(), HashSet::new());
     for path in paths {
         if is_standard_stream(path) {
@@ -106,7 +107,7 @@ pub fn sources(paths: &[PathBuf], reading: &Reading) -> Result<Vec<Source>> {
 }
 
 /// Documents as they are read, with no id twice. An error ends only the source that it cannot get past.
-pub fn documents(sources: Vec<Source>, reading: &Reading) -> impl Iterator<Item = Result<Document>> + '_ {
+pub fn documents(sources: Vec<Source>, reading: &ReadOptions) -> impl Iterator<Item = Result<Document>> + '_ {
     let (mut ids, several) = (HashSet::new(), sources.len() > 1);
     let records = sources.into_iter().flat_map(|source| {
         let path = source.path().to_owned();
@@ -125,14 +126,14 @@ pub fn documents(sources: Vec<Source>, reading: &Reading) -> impl Iterator<Item 
     })
 }
 
-pub fn corpus(paths: &[PathBuf], reading: &Reading) -> Result<Vec<Document>> {
+pub fn corpus(paths: &[PathBuf], reading: &ReadOptions) -> Result<Vec<Document>> {
     let documents = documents(sources(paths, reading)?, reading).collect::<Result<_>>()?;
     progress::report(&reading.notices);
     Ok(documents)
 }
 
 /// The documents that have gold.
-pub fn labelled(paths: &[PathBuf], reading: &Reading) -> Result<Vec<Document>> {
+pub fn labelled(paths: &[PathBuf], reading: &ReadOptions) -> Result<Vec<Document>> {
     let (labelled, unlabelled): (Vec<_>, Vec<_>) =
         corpus(paths, reading)?.into_iter().partition(|document| document.gold.is_some());
     ensure!(!labelled.is_empty(), "{} has no labelled documents", paths[0].display());
@@ -141,7 +142,7 @@ pub fn labelled(paths: &[PathBuf], reading: &Reading) -> Result<Vec<Document>> {
     Ok(labelled)
 }
 
-pub fn scores(paths: &[PathBuf], reading: &Reading, mut collection: Collection) -> Result<Scores> {
+pub fn scores(paths: &[PathBuf], reading: &ReadOptions, mut collection: Collection) -> Result<Scores> {
     source::gather(sources(paths, reading)?, reading, &mut collection).collect::<Result<(), _>>()?;
     progress::report(&reading.notices);
     Ok(collection.finish())

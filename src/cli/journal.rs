@@ -8,10 +8,10 @@ use anyhow::{Context, Result};
 
 use super::output::{destination, has_extension, write_file};
 use super::progress;
-use crate::corpus::Document;
-use crate::scores::ScoredDocument;
-use crate::scores::set::SetInfo;
-use crate::scores::stored::{CLOSING_LINE, StoredDocument, document_line, header_line};
+use hare_core::corpus::Document;
+use hare_core::scores::ScoredDocument;
+use hare_core::scores::set::SetInfo;
+use hare_core::scores::stored::{CLOSING_LINE, StoredDocument, document_line, header_line};
 
 pub struct Journal<'a> {
     output: PathBuf,

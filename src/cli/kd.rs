@@ -8,16 +8,18 @@ use super::progress::{self, Bar};
 use super::recipe::{is_elmo, lasting};
 use super::train::{MODEL_FILES, save};
 use super::{kd_score, within};
-use crate::corpus::Document;
-use crate::formats::error::Place;
-use crate::formats::notices::Notices;
-use crate::kd::bundle::{CONFIDENCES, Confidences, stored};
-use crate::kd::{Annotations, Scenario, files};
-use crate::model::features::{Features, Kind, Spec};
-use crate::model::kd::baseline::Baseline;
-use crate::model::kd::training::Plan;
-use crate::model::kd::{self, Model};
-use crate::scores::score::Score;
+use hare_core::corpus::Document;
+use hare_core::kd::Annotations;
+use hare_core::kd::Scenario;
+use hare_core::scores::score::Score;
+use hare_formats::input::error::Place;
+use hare_formats::input::notices::Notices;
+use hare_formats::kd::bundle::{CONFIDENCES, Confidences, stored};
+use hare_formats::kd::files;
+use hare_model::features::{Features, Kind, Spec};
+use hare_model::kd::baseline::Baseline;
+use hare_model::kd::training::Plan;
+use hare_model::kd::{self, Model};
 
 /// The eHealth-KD task: key phrases, their classes and their relations
 #[derive(clap::Subcommand)]
@@ -85,7 +87,7 @@ pub fn run(command: &Command) -> Result<()> {
 /// The files under those of `parts` that a folder has, or else all of its files.
 fn task_folder(path: &Path, parts: &[&str]) -> Result<files::Folder> {
     let all = files_under(path)?;
-    let is_in_parts = |file: &&crate::formats::file::File| parts.iter().any(|part| files::is_under(file, part));
+    let is_in_parts = |file: &&hare_formats::input::file::File| parts.iter().any(|part| files::is_under(file, part));
     let has_parts = all.iter().any(|file| is_in_parts(&file));
     Ok(files::Folder::new(all.iter().filter(|file| !has_parts || is_in_parts(file)))?)
 }

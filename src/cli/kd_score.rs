@@ -7,12 +7,15 @@ use strum::VariantArray;
 use super::inputs::files_under;
 use super::output::{has_extension, print, print_table, table_json, write_bytes, write_scores};
 use super::{page, progress};
-use crate::formats::file::File;
-use crate::formats::notices::Notices;
-use crate::kd::bundle::{Bundle, stored};
-use crate::kd::matching::{Counts, Verdict, final_score};
-use crate::kd::{Scenario, files, report, sentences};
-use crate::scores::score::Score;
+use hare_core::kd::Scenario;
+use hare_core::kd::matching::{Counts, MatchKind, final_score};
+use hare_core::scores::score::Score;
+use hare_formats::input::file::File;
+use hare_formats::input::notices::Notices;
+use hare_formats::kd::bundle::{Bundle, stored};
+use hare_formats::kd::files;
+use hare_formats::kd::report;
+use hare_formats::kd::sentences;
 
 /// Score a submission as the organisers do
 #[derive(clap::Args)]
@@ -55,7 +58,7 @@ fn summary_json(counts: &[Counts; 3]) -> Value {
             summary[format!("{prefix}_{name}")] = json!(figure);
         }
         for (&verdict, subtasks) in
-            Verdict::VARIANTS.iter().zip([&["A", "B", "C"][..], &["A"], &["A", "C"], &["B"], &["A", "C"]])
+            MatchKind::VARIANTS.iter().zip([&["A", "B", "C"][..], &["A"], &["A", "C"], &["B"], &["A", "C"]])
         {
             subtasks.iter().for_each(|subtask| {
                 summary[format!("scenario{scenario}")][format!("{verdict}_{subtask}")] =

@@ -7,8 +7,8 @@ use super::inputs::{self, ReadArgs};
 use super::output::{is_stream, write_documents, write_file, write_scores};
 use super::progress;
 use super::selection::no_scores;
-use crate::formats::error::Place;
-use crate::scores::collection::{Collection, duplicate_id};
+use hare_core::scores::collection::{Collection, duplicate_id};
+use hare_formats::input::error::Place;
 
 /// Join scores files: shards of one run, or different models' scores for the same documents
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     ensure!(!args.scores.iter().any(|path| is_stream(path)), "merge may read its inputs twice, so they must be files");
     let reading = args.read.reading();
-    let open = |source: crate::formats::source::Source| Ok((source.path().to_owned(), source.open(&reading)?));
+    let open = |source: hare_formats::input::source::Source| Ok((source.path().to_owned(), source.open(&reading)?));
     let mut streams =
         inputs::sources(&args.scores, &reading)?.into_iter().map(open).collect::<Result<VecDeque<_>>>()?;
     ensure!(streams.iter().any(|(_, stream)| !stream.sets.is_empty()), no_scores(&args.scores[0]));

@@ -11,11 +11,12 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::TempDir;
 
-use crate::analysis::metrics::printed;
-use crate::formats::table::{Cell, Table};
-use crate::scores::set::SetInfo;
-use crate::scores::stored::{CLOSING_LINE, document_line, header_line};
-use crate::scores::{ScoredDocument, Scores};
+use hare_core::analysis::metrics::printed;
+use hare_core::report::table::Cell;
+use hare_core::report::table::Table;
+use hare_core::scores::set::SetInfo;
+use hare_core::scores::stored::{CLOSING_LINE, document_line, header_line};
+use hare_core::scores::{ScoredDocument, Scores};
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
@@ -201,5 +202,8 @@ pub fn print_or_json(table: &Table, json: bool) -> Result<()> {
 }
 
 pub fn write_table(path: &Path, table: &Table) -> Result<()> {
-    write_bytes(path, &table.delimited(if has_extension(path, "tsv") { b'\t' } else { b',' }))
+    write_bytes(
+        path,
+        &hare_formats::tables::write::delimited(table, if has_extension(path, "tsv") { b'\t' } else { b',' }),
+    )
 }

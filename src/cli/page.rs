@@ -12,9 +12,9 @@ use sha2::{Digest, Sha256};
 
 use super::inputs::files_under;
 use super::output::write_documents;
-use crate::kd::bundle::{Bundle, stored};
-use crate::scores::Scores;
-use crate::scores::text_parts::TextParts;
+use hare_core::scores::Scores;
+use hare_core::scores::text_parts::TextParts;
+use hare_formats::kd::bundle::{Bundle, stored};
 
 macro_rules! built {
     ($name:literal) => {

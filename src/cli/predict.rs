@@ -8,14 +8,14 @@ use super::journal::Journal;
 use super::output::{is_stream, write_bytes, write_documents, write_file};
 use super::progress::{self, Bar};
 use super::{keyword, within};
-use crate::corpus::Document;
-use crate::model::encoder::dense::Precision;
-use crate::model::explain::Explainer;
-use crate::model::input::Input;
-use crate::model::tagger::{GROUP_TOKENS, Tagger};
-use crate::model::{Progress, storage};
-use crate::scores::ScoredDocument;
-use crate::scores::score::Score;
+use hare_core::corpus::Document;
+use hare_core::scores::ScoredDocument;
+use hare_core::scores::score::Score;
+use hare_model::encoder::dense::Precision;
+use hare_model::explain::Explainer;
+use hare_model::input::Input;
+use hare_model::tagger::{GROUP_TOKENS, Tagger};
+use hare_model::{Progress, storage};
 
 /// Documents are read until they hold about a group's worth of tokens.
 const GROUP_BYTES: usize = 5 * GROUP_TOKENS;

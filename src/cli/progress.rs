@@ -5,8 +5,8 @@ use std::io::Write;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::formats::notices::Notices;
-use crate::model::Progress;
+use hare_formats::input::notices::Notices;
+use hare_model::Progress;
 
 /// A message is not worth failing for, so a closed standard error is ignored.
 pub fn say(message: impl Display) {

@@ -6,15 +6,15 @@ use anyhow::{Result, ensure};
 use super::key_and_value;
 use super::output::{has_extension, is_standard_stream, print_or_json, write_scores, write_table};
 use super::selection::{ScoresArgs, SettingsArgs};
-use crate::analysis::evaluation::{Evaluation, Ranked, order_by_id};
-use crate::analysis::novelty::JointRanking;
-use crate::analysis::reading::Reading;
-use crate::analysis::roll_up::roll_up;
-use crate::analysis::track::tracks;
-use crate::corpus::Document;
-use crate::formats::reports;
-use crate::formats::table::Table;
-use crate::scores::{ScoredDocument, Scores};
+use hare_core::analysis::evaluation::{Evaluation, Ranked, order_by_id};
+use hare_core::analysis::highlights::Highlights;
+use hare_core::analysis::novelty::JointRanking;
+use hare_core::analysis::roll_up::roll_up;
+use hare_core::analysis::track::tracks;
+use hare_core::corpus::Document;
+use hare_core::report::listings;
+use hare_core::report::table::Table;
+use hare_core::scores::{ScoredDocument, Scores};
 
 /// List documents from the most relevant down
 #[derive(clap::Args)]
@@ -66,7 +66,7 @@ fn read(args: &Args) -> Result<(Evaluation, Vec<Document>, JointRanking)> {
             evaluation.get_or_insert_with(|| Evaluation::new(settings.clone())).add(&tracks);
             if args.joint {
                 ensure!(!scored.text_withheld, "--joint needs the text, and the scores were exported without it");
-                joint.add(Reading { annotation, tracks: &tracks, settings }, &document.text);
+                joint.add(Highlights { annotation, tracks: &tracks, settings }, &document.text);
             }
             documents.push(Document { meta: document.meta.clone(), ..Document::new(&document.id, "") });
             Ok(())
@@ -84,15 +84,15 @@ fn rank(args: &Args, evaluation: &Evaluation, documents: &[Document], joint: Joi
             |ranked: &Ranked| (ranked.row, documents[ranked.row].column(column).unwrap_or_default().into_owned());
         let mut groups = roll_up(evaluation, order.iter().map(value));
         groups.truncate(top);
-        let table = reports::rolled_up(&groups, evaluation.settings.model_scorer, |row| documents[row].id.clone());
+        let table = listings::rolled_up(&groups, evaluation.settings.model_scorer, |row| documents[row].id.clone());
         return (table, groups.into_iter().flat_map(|group| group.rows).collect());
     }
     if args.joint {
         let placed: Vec<_> = joint.place(evaluation, order.iter().map(|ranked| ranked.row)).take(top).collect();
-        return (reports::placed(evaluation, &placed, &listed), placed.iter().map(|placed| placed.row).collect());
+        return (listings::placed(evaluation, &placed, &listed), placed.iter().map(|placed| placed.row).collect());
     }
     order.truncate(top);
-    (reports::ranking(evaluation, &order, &listed), order.iter().map(|ranked| ranked.row).collect())
+    (listings::ranking(evaluation, &order, &listed), order.iter().map(|ranked| ranked.row).collect())
 }
 
 pub fn run(args: &Args) -> Result<()> {

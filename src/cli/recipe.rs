@@ -7,14 +7,14 @@ use anyhow::{Result, ensure};
 
 use super::inputs::ReadArgs;
 use super::{key_and_value, keyword, within};
-use crate::corpus::tokens::Breaks;
-use crate::model::Progress;
-use crate::model::encoder::dense::Precision;
-use crate::model::encoder::pieces::Extent;
-use crate::model::features::cache::Cache;
-use crate::model::features::{DEFAULT_ENCODER, Features, Kind, Spec};
-use crate::model::recipe::{Preset, Recipe};
-use crate::scores::set::Mode;
+use hare_core::corpus::tokens::Breaks;
+use hare_core::scores::set::Mode;
+use hare_model::Progress;
+use hare_model::encoder::dense::Precision;
+use hare_model::encoder::pieces::Extent;
+use hare_model::features::cache::Cache;
+use hare_model::features::{DEFAULT_ENCODER, Features, Kind, Spec};
+use hare_model::recipe::{Preset, Recipe};
 
 #[derive(clap::Args)]
 pub struct TrainingArgs {

@@ -7,15 +7,16 @@ use anyhow::{Result, bail, ensure};
 
 use super::inputs::{self, ReadArgs};
 use super::{keyword, progress, within};
-use crate::analysis::settings::{Choices, MAX_BLANKS, Settings};
-use crate::corpus::Document;
-use crate::corpus::tokens::Breaks;
-use crate::formats::error::Place;
-use crate::formats::{Reading, hare_tsv};
-use crate::scores::collection::{Collection, absorb, duplicate_id};
-use crate::scores::score::Score;
-use crate::scores::set::{Scorer, SetInfo, Smoothing};
-use crate::scores::{Annotation, ScoredDocument, Scores};
+use hare_core::analysis::settings::{Choices, MAX_BLANKS, Settings};
+use hare_core::corpus::Document;
+use hare_core::corpus::tokens::Breaks;
+use hare_core::scores::collection::{Collection, absorb, duplicate_id};
+use hare_core::scores::score::Score;
+use hare_core::scores::set::{Scorer, SetInfo, Smoothing};
+use hare_core::scores::{Annotation, ScoredDocument, Scores};
+use hare_formats::ReadOptions;
+use hare_formats::columns::hare_tsv;
+use hare_formats::input::error::Place;
 
 #[derive(clap::Args)]
 pub struct ScoresArgs {
@@ -120,8 +121,8 @@ impl GoldCorpus {
 }
 
 impl ScoresArgs {
-    pub fn reading(&self) -> Reading {
-        Reading { breaks: self.breaks.unwrap_or_default(), ..self.read.reading() }
+    pub fn reading(&self) -> ReadOptions {
+        ReadOptions { breaks: self.breaks.unwrap_or_default(), ..self.read.reading() }
     }
 
     pub fn gold(&self) -> Result<GoldCorpus> {
@@ -130,7 +131,7 @@ impl ScoresArgs {
         let documents = if self.gold.is_empty() {
             Vec::new()
         } else {
-            inputs::labelled(&self.gold, &Reading { format: None, ..self.reading() })?
+            inputs::labelled(&self.gold, &ReadOptions { format: None, ..self.reading() })?
         };
         Ok(GoldCorpus {
             path,
@@ -139,7 +140,7 @@ impl ScoresArgs {
         })
     }
 
-    fn with_transitions(&self, set: &mut SetInfo, reading: &Reading) -> Result<()> {
+    fn with_transitions(&self, set: &mut SetInfo, reading: &ReadOptions) -> Result<()> {
         if let Some(path) = &self.transitions {
             let matrix = hare_tsv::transitions(&inputs::file(path, String::new()), &reading.notices)?;
             set.labels.iter_mut().for_each(|label| label.transitions = Some(matrix));

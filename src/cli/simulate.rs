@@ -4,12 +4,13 @@ use anyhow::{Result, ensure};
 
 use super::output::print_or_json;
 use super::selection::{ScoresArgs, SettingsArgs};
-use crate::analysis::evaluation::order_by_id;
-use crate::analysis::outcome::Outcome;
-use crate::analysis::ranks::descending;
-use crate::analysis::stopping::simulate;
-use crate::analysis::track::tracks;
-use crate::formats::table::{Cell, Table};
+use hare_core::analysis::evaluation::order_by_id;
+use hare_core::analysis::outcome::Outcome;
+use hare_core::analysis::ranks::descending;
+use hare_core::analysis::track::tracks;
+use hare_core::report::table::Cell;
+use hare_core::report::table::Table;
+use hare_core::review::stopping::simulate;
 
 /// Simulate a review down each label's ranking, with gold as the reader
 ///

@@ -6,10 +6,10 @@ use serde_json::json;
 use super::inputs::{self, ReadArgs};
 use super::output::{print, print_table, table_json};
 use super::{keyword, progress};
-use crate::analysis::metrics::ratio;
-use crate::analysis::statistics::{GoldCounts, Statistics};
-use crate::corpus::tokens::Breaks;
-use crate::formats::table::Table;
+use hare_core::analysis::metrics::ratio;
+use hare_core::analysis::statistics::{GoldCounts, Statistics};
+use hare_core::corpus::tokens::Breaks;
+use hare_core::report::table::Table;
 
 /// Count a corpus's documents, tokens and gold, as the paper's Table 1 does
 #[derive(clap::Args)]

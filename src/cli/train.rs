@@ -7,12 +7,12 @@ use super::inputs;
 use super::output::{Folder, print};
 use super::progress::{self, Bar};
 use super::recipe::TrainingArgs;
-use crate::analysis::settings::Choices;
-use crate::corpus::Document;
-use crate::model::folds;
-use crate::model::recipe::Recipe;
-use crate::model::storage::{self, DESCRIPTION, WEIGHTS};
-use crate::model::training::{Trained, gold_labels, train};
+use hare_core::analysis::settings::Choices;
+use hare_core::corpus::Document;
+use hare_model::folds;
+use hare_model::recipe::Recipe;
+use hare_model::storage::{self, DESCRIPTION, WEIGHTS};
+use hare_model::training::{Trained, gold_labels, train};
 
 pub const MODEL_FILES: [&str; 2] = [DESCRIPTION, WEIGHTS];
 

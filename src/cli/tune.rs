@@ -10,13 +10,13 @@ use super::recipe::{TrainingArgs, Variant};
 use super::train::{read_dev, split};
 use super::tune_plot::{Sweep, svg};
 use super::{inputs, within};
-use crate::analysis::metrics::mean;
-use crate::corpus::Document;
-use crate::formats::table::Table;
-use crate::model::features::{Features, Fingerprint};
-use crate::model::recipe::{Preset, Recipe};
-use crate::model::training::{gold_labels, train};
-use crate::model::{Progress, folds};
+use hare_core::analysis::metrics::mean;
+use hare_core::corpus::Document;
+use hare_core::report::table::Table;
+use hare_model::features::{Features, Fingerprint};
+use hare_model::recipe::{Preset, Recipe};
+use hare_model::training::{gold_labels, train};
+use hare_model::{Progress, folds};
 
 /// The sweeps of the paper's Figure 9.
 const PAPER_GRID: [&str; 5] = [

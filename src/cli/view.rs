@@ -7,7 +7,7 @@ use tiny_http::{Header, Method, Request, Response, Server};
 use super::output::{print, write_file};
 use super::selection::{ScoresArgs, no_scores};
 use super::{page, progress};
-use crate::scores::collection::Collection;
+use hare_core::scores::collection::Collection;
 
 /// Read scores in a browser, served from this machine to this machine
 #[derive(clap::Args)]

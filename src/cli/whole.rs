@@ -6,13 +6,13 @@ use anyhow::{Context, Result, ensure};
 
 use super::progress;
 use super::selection::no_scores;
-use crate::analysis::evaluation::Evaluation;
-use crate::analysis::reading::Reading;
-use crate::analysis::settings::Settings;
-use crate::analysis::track::{Track, tracks};
-use crate::corpus::Document;
-use crate::scores::set::SetInfo;
-use crate::scores::{Annotation, Scores};
+use hare_core::analysis::evaluation::Evaluation;
+use hare_core::analysis::highlights::Highlights;
+use hare_core::analysis::settings::Settings;
+use hare_core::analysis::track::{Track, tracks};
+use hare_core::corpus::Document;
+use hare_core::scores::set::SetInfo;
+use hare_core::scores::{Annotation, Scores};
 
 /// A row is a document that the set scored.
 pub struct Whole<'a> {
@@ -51,8 +51,8 @@ impl<'a> Whole<'a> {
         self.rows.iter().map(|&(_, document, _)| document).collect()
     }
 
-    pub fn reading(&self, row: usize) -> Reading<'_> {
-        Reading { annotation: self.rows[row].2, tracks: &self.tracks[row], settings: &self.evaluation.settings }
+    pub fn highlights(&self, row: usize) -> Highlights<'_> {
+        Highlights { annotation: self.rows[row].2, tracks: &self.tracks[row], settings: &self.evaluation.settings }
     }
 
     /// The row of the document with this index among all of the file's.

@@ -67,7 +67,7 @@ pub struct Pace {
 
 impl Pace {
     /// Gives way if the slice is used up. `None` means that the work is no longer wanted.
-    pub async fn breathe(&mut self) -> Option<()> {
+    pub async fn yield_if_due(&mut self) -> Option<()> {
         if now() > self.slice_ends {
             if let Some(Working(count)) = self.working.filter(|_| !std::mem::replace(&mut self.counted, true)) {
                 count.update(|count| *count += 1);
@@ -81,9 +81,9 @@ impl Pace {
     pub async fn each<T>(&mut self, items: impl IntoIterator<Item = T>, mut work: impl FnMut(T)) -> Option<()> {
         for item in items {
             work(item);
-            self.breathe().await?;
+            self.yield_if_due().await?;
         }
-        self.breathe().await
+        self.yield_if_due().await
     }
 
     pub async fn collect<T>(&mut self, items: impl IntoIterator<Item = T>) -> Option<Vec<T>> {

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use leptos::prelude::*;
 use web_sys::Storage;
 
-use crate::formats::file::File;
-use crate::formats::marks::{self, Marks};
+use hare_formats::input::file::File;
+use hare_formats::stored::marks::{self, Marks};
 
 const PREFIX: &str = "hare-marks:";
 

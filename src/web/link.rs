@@ -5,13 +5,13 @@ use std::str::FromStr;
 
 use strum::{Display, EnumString, VariantArray};
 
-use crate::analysis::lexicon::DEFAULT_MIN_FREQUENCY;
-use crate::analysis::search::Goal;
-use crate::analysis::settings::{Choices, MAX_BLANKS};
-use crate::analysis::spans::Fault;
-use crate::kd::Scenario;
-use crate::kd::matching::Verdict;
-use crate::scores::set::{Scorer, SetInfo};
+use hare_core::analysis::lexicon::DEFAULT_MIN_FREQUENCY;
+use hare_core::analysis::settings::{Choices, MAX_BLANKS};
+use hare_core::analysis::spans::Fault;
+use hare_core::analysis::tuning::Goal;
+use hare_core::kd::Scenario;
+use hare_core::kd::matching::MatchKind;
+use hare_core::scores::set::{Scorer, SetInfo};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
@@ -149,7 +149,7 @@ pub struct Link {
     pub value: Option<String>,
     pub joint: bool,
     pub scenario: Scenario,
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<MatchKind>,
     pub page: Option<usize>,
 }
 

@@ -10,17 +10,18 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use super::browser::{built_in_address, describe, fetch, grouped, mark};
 use super::job::{Pace, Runs, Shared};
 use super::link::{DEMO, Link};
-use super::open::Open;
+use super::open::OpenScores;
 use super::state::App;
-use crate::formats::error::ReadError;
-use crate::formats::file::File;
-use crate::formats::predictions::gold_as_set;
-use crate::formats::{Reading, source};
-use crate::kd::bundle::Bundle;
-use crate::kd::sentences;
-use crate::scores::Scores;
-use crate::scores::collection::Collection;
-use crate::scores::text_parts::TextParts;
+use hare_core::analysis::predicted::gold_as_set;
+use hare_core::scores::Scores;
+use hare_core::scores::collection::Collection;
+use hare_core::scores::text_parts::TextParts;
+use hare_formats::ReadOptions;
+use hare_formats::input::error::ReadError;
+use hare_formats::input::file::File;
+use hare_formats::input::source;
+use hare_formats::kd::bundle::Bundle;
+use hare_formats::kd::sentences;
 
 /// Files that were chosen together, and their folder if they came as one.
 #[derive(Clone)]
@@ -154,7 +155,7 @@ impl Loader {
         {
             received += f64::from(chunk.length());
             chunks.push(chunk);
-            if pace.breathe().await.is_none() {
+            if pace.yield_if_due().await.is_none() {
                 return Ok(None);
             }
             self.progress
@@ -195,7 +196,7 @@ impl Loader {
         mark("open-start");
         let [id_column, text_column] =
             self.columns.get_untracked().map(|name| Some(name).filter(|name| !name.trim().is_empty()));
-        let reading = Reading { id_column, text_column, ..Reading::default() };
+        let reading = ReadOptions { id_column, text_column, ..ReadOptions::default() };
         let fail = |error: ReadError| self.fail(error.to_string());
         let kd = Bundle::from_opened(&batches.iter().map(Batch::with_folder).collect::<Vec<_>>(), &reading.notices)
             .transpose()
@@ -219,11 +220,16 @@ impl Loader {
         self.notices.set(notices);
         self.progress.set(None);
         app.search.set(String::new());
-        app.scores.set(Some(Shared::new(Open::new(scores, kd, parts, self.error))));
+        app.scores.set(Some(Shared::new(OpenScores::new(scores, kd, parts, self.error))));
         Some(())
     }
 
-    async fn read(self, batches: &[Batch], reading: &Reading, pace: &mut Pace) -> Option<Result<Scores, ReadError>> {
+    async fn read(
+        self,
+        batches: &[Batch],
+        reading: &ReadOptions,
+        pace: &mut Pace,
+    ) -> Option<Result<Scores, ReadError>> {
         let planned = batches.iter().map(|batch| source::plan(batch.files.clone(), batch.folder.as_deref(), reading));
         let sources = match planned.collect::<Result<Vec<_>, _>>() {
             Ok(sources) => sources.into_iter().flatten().collect(),
@@ -234,7 +240,7 @@ impl Loader {
             if let Err(error) = step {
                 return Some(Err(error));
             }
-            pace.breathe().await?;
+            pace.yield_if_due().await?;
             if count % 64 == 0 {
                 self.progress.set(Some((format!("Reading: {} documents", grouped(count)), None)));
             }

@@ -11,13 +11,13 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use super::browser::{describe, fetch};
 use super::job::Shared;
 use super::link::View;
-use crate::formats::file::File;
-use crate::formats::json::parse;
-use crate::kd::bundle::Bundle;
-use crate::scores::Scores;
-use crate::scores::text_parts::TextParts;
+use hare_core::scores::Scores;
+use hare_core::scores::text_parts::TextParts;
+use hare_formats::input::file::File;
+use hare_formats::kd::bundle::Bundle;
+use hare_formats::records::json::parse;
 
-pub struct Open {
+pub struct OpenScores {
     scores: Scores,
     /// The eHealth-KD submission that the scores were made from.
     pub kd: Option<Shared<Bundle>>,
@@ -33,7 +33,7 @@ struct Part {
     arrived: ArcTrigger,
 }
 
-impl Deref for Open {
+impl Deref for OpenScores {
     type Target = Scores;
 
     fn deref(&self) -> &Scores {
@@ -49,7 +49,7 @@ async fn texts_at(address: &str) -> Result<Vec<String>, String> {
     file.read().and_then(|text| parse(&text.into_string()?, &file, 1)).map_err(|error| error.to_string())
 }
 
-impl Open {
+impl OpenScores {
     pub fn new(scores: Scores, kd: Option<Bundle>, parts: Option<TextParts>, error: RwSignal<Option<String>>) -> Self {
         let remote = parts
             .map(|parts| (scores.documents.chunks(parts.documents_each).map(|_| Part::default()).collect(), parts));
@@ -101,7 +101,7 @@ impl Open {
     }
 }
 
-impl Shared<Open> {
+impl Shared<OpenScores> {
     /// A text that is not here yet is empty. It is then fetched, and whatever asked for it runs again.
     pub fn text(&self, index: usize) -> &str {
         let Some((parts, all)) = &self.remote else { return &self.documents[index].document.text };

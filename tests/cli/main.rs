@@ -6,7 +6,6 @@ mod compare;
 mod corpus;
 mod experiments;
 mod formats;
-mod imports;
 mod kd;
 mod partial_gold;
 mod predict;

@@ -4,15 +4,16 @@ use serde_json::json;
 
 use crate::support::*;
 
-fn with_reference(name: &str) -> Option<Dir> {
+fn with_reference(name: &str) -> Dir {
     let dir = Dir::new();
-    dir.copy(&shared(name)?, ".");
-    Some(dir)
+    dir.copy(&shared(name), ".");
+    dir
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn smoothed_scores_match() {
-    let Some(dir) = with_reference("expected/hare") else { return };
+    let dir = with_reference("expected/hare");
     dir.run("convert predictions.tsv --to hare-tsv --smoothing viterbi --transitions transitions.txt -o smoothed.tsv");
     let [found, expected] = ["smoothed.tsv", "viterbi-scores.txt"].map(|name| token_scores(&dir.read(name)));
     assert_eq!((found.len(), expected.len()), (24_495, 24_495));
@@ -23,8 +24,9 @@ fn smoothed_scores_match() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn all_thirty_settings_match() {
-    let Some(dir) = with_reference("expected/hare") else { return };
+    let dir = with_reference("expected/hare");
     let settings = dir.read_jsonl("eval.jsonl");
     assert_eq!(settings.len(), 30);
     for expected in settings {
@@ -35,8 +37,9 @@ fn all_thirty_settings_match() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_analysis_matches() {
-    let Some(dir) = with_reference("expected/hare") else { return };
+    let dir = with_reference("expected/hare");
     let (found, mut expected) = (dir.json("eval predictions.tsv --lexicalization"), dir.read_json("analysis.json"));
     let figures = expected.as_object_mut().unwrap();
     let [accuracy, mut lexicalization] = ["accuracy_at_half", "lexicalization"].map(|key| figures.remove(key).unwrap());
@@ -51,9 +54,10 @@ fn the_analysis_matches() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn kd_scores_match_the_organisers() {
-    let Some(dir) = with_reference("expected/ehealth-kd") else { return };
-    let Some(develop) = shared("corpora/ehealth-kd/develop") else { return };
+    let dir = with_reference("expected/ehealth-kd");
+    let develop = shared("corpora/ehealth-kd/develop");
     dir.copy(&develop, "develop");
     for submission in ["light", "heavy"] {
         let found = dir.json(&format!("kd score develop/gold {submission}"));
@@ -66,8 +70,9 @@ fn kd_scores_match_the_organisers() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn kd_predict_writes_the_layout_of_the_trial_submission() {
-    let Some(dir) = with_reference("corpora/ehealth-kd/trial") else { return };
+    let dir = with_reference("corpora/ehealth-kd/trial");
     dir.fixture("v1/kd-baseline");
     dir.run("kd predict kd-baseline . -o ours");
     assert_eq!(dir.files("ours"), dir.files("submit"));

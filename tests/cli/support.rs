@@ -208,11 +208,7 @@ pub fn files_under(folder: &Path) -> Vec<String> {
     files.map(|file| file.path().strip_prefix(folder).unwrap().to_string_lossy().replace('\\', "/")).collect()
 }
 
-/// Reference data that is kept beside the checkout, if it is there.
-pub fn shared(name: &str) -> Option<PathBuf> {
-    let path = Path::new(ROOT).join("../shared").join(name);
-    if !path.exists() {
-        eprintln!("skipped: {name} is not beside the checkout");
-    }
-    path.exists().then_some(path)
+/// Reference data that is kept beside the checkout.
+pub fn shared(name: &str) -> PathBuf {
+    Path::new(ROOT).join("../shared").join(name)
 }

@@ -17,21 +17,15 @@ struct Server {
 }
 
 impl Server {
-    /// `None` if this build has no page.
-    fn start(dir: &Dir) -> Option<Self> {
+    fn start(dir: &Dir) -> Self {
         let mut command = dir.command("view scores.json --no-open --port 0");
         let (mut child, mut line) =
             (command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(), String::new());
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-        if line.is_empty() {
-            assert_refused("view", &child.wait_with_output().unwrap(), &["without its page", "rustup target add"]);
-            eprintln!("skipped: hare was built without its page");
-            return None;
-        }
         let part = |at| line.split('/').nth(at).unwrap_or_default().to_owned();
         let server = Self { child, host: part(2), token: part(3) };
         assert!(server.host.starts_with("127.0.0.1:"), "{line}");
-        Some(server)
+        server
     }
 
     /// The status, headers and body. Written by hand, since a client would tidy the path and set the host.
@@ -55,15 +49,17 @@ impl Drop for Server {
     }
 }
 
-fn serving() -> Option<(Dir, Server)> {
+fn serving() -> (Dir, Server) {
     let dir = Dir::new();
     dir.fixture("v1/scores.json");
-    Server::start(&dir).map(|server| (dir, server))
+    let server = Server::start(&dir);
+    (dir, server)
 }
 
 #[test]
+#[cfg_attr(no_page, ignore = "needs the page")]
 fn it_serves_the_page_and_the_scores() {
-    let Some((dir, server)) = serving() else { return };
+    let (dir, server) = serving();
     let (status, head, body) = server.get("");
     assert_eq!(status, 200);
     for header in ["content-type: text/html", "cache-control: no-store", "referrer-policy: no-referrer"] {
@@ -77,9 +73,10 @@ fn it_serves_the_page_and_the_scores() {
 }
 
 #[test]
+#[cfg_attr(no_page, ignore = "needs the page")]
 fn it_needs_its_own_token() {
-    let Some((dir, server)) = serving() else { return };
-    let other = Server::start(&dir).unwrap();
+    let (dir, server) = serving();
+    let other = Server::start(&dir);
     assert!(server.token.len() >= 32 && server.token != other.token);
     for folder in ["/", "//", &format!("/{}/", other.token), &format!("/{}/", &server.token[..31])] {
         for name in ["", "scores.json.gz"] {
@@ -91,8 +88,9 @@ fn it_needs_its_own_token() {
 }
 
 #[test]
+#[cfg_attr(no_page, ignore = "needs the page")]
 fn it_answers_to_loopback_names_only() {
-    let Some((_dir, server)) = serving() else { return };
+    let (_dir, server) = serving();
     let (path, port) = (format!("/{}/scores.json.gz", server.token), server.host.rsplit(':').next().unwrap());
     for (name, status) in [("localhost", 200), ("example.test", 403), ("127.0.0.1.example.test", 403), ("", 403)] {
         assert_eq!(server.ask("GET", &path, &format!("{name}:{port}")).0, status, "{name}");
@@ -100,12 +98,20 @@ fn it_answers_to_loopback_names_only() {
 }
 
 #[test]
+#[cfg_attr(no_page, ignore = "needs the page")]
 fn it_serves_nothing_from_disk() {
-    let Some((dir, server)) = serving() else { return };
+    let (dir, server) = serving();
     dir.write("private.txt", "not for the viewer");
     let absolute = dir.path("private.txt").display().to_string().replace(' ', "%20");
     for name in ["private.txt", "scores.json", "../private.txt", "%2e%2e/private.txt", &absolute] {
         assert_eq!(server.get(name).0, 404, "{name}");
     }
     assert_eq!(server.ask("DELETE", &format!("/{}/scores.json.gz", server.token), &server.host).0, 404);
+}
+
+#[test]
+#[cfg(no_page)]
+fn a_build_without_the_page_gives_the_remedy() {
+    let output = Dir::new().command("export -o report.html").output().unwrap();
+    assert_refused("export", &output, &["without its page", "rustup target add"]);
 }

@@ -6,7 +6,8 @@ use plotters::prelude::*;
 use plotters_canvas::CanvasBackend;
 use web_sys::HtmlCanvasElement;
 
-use crate::formats::table::{Cell, Table};
+use hare_core::report::table::Cell;
+use hare_core::report::table::Table;
 
 /// Around the plotting area, in CSS pixels. The legend is in the top one.
 pub const LEFT: f64 = 58.0;

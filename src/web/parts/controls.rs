@@ -3,10 +3,10 @@
 use leptos::prelude::*;
 
 use super::fields::{button, check, keyword, labelled, number, select};
-use crate::analysis::settings::{Choices, MAX_BLANKS, Settings};
-use crate::scores::score::Score;
 use crate::web::link::Link;
 use crate::web::state::{App, app};
+use hare_core::analysis::settings::{Choices, MAX_BLANKS, Settings};
+use hare_core::scores::score::Score;
 
 /// What the link asks for, which may be ahead of the figures on show.
 pub fn wanted(app: App) -> Memo<Option<Settings>> {

@@ -6,10 +6,10 @@ use std::str::FromStr;
 use leptos::prelude::*;
 use strum::VariantArray;
 
-use crate::formats::table::Table;
 use crate::web::browser::save;
 use crate::web::link::Link;
 use crate::web::state::app;
+use hare_core::report::table::Table;
 
 /// A choice among names.
 pub fn select(
@@ -140,7 +140,11 @@ pub fn button(label: &'static str, key: &'static str, press: impl Fn() + 'static
 }
 
 pub fn download(name: &'static str, table: impl Fn() -> Option<Table> + 'static) -> AnyView {
-    let press = move |_| table().into_iter().for_each(|table| save(&format!("{name}.csv"), &table.delimited(b',')));
+    let press = move |_| {
+        table()
+            .into_iter()
+            .for_each(|table| save(&format!("{name}.csv"), &hare_formats::tables::write::delimited(&table, b',')))
+    };
     view! {
         <button class="quiet" aria-label=format!("Download {name} as CSV") on:click=press>
             "CSV"

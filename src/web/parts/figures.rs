@@ -3,10 +3,11 @@
 use leptos::prelude::*;
 
 use super::fields::download;
-use crate::analysis::metrics::{Figures, printed};
-use crate::analysis::snippet::Excerpt;
-use crate::formats::table::{Cell, Table};
 use crate::web::browser::grouped;
+use hare_core::analysis::metrics::{Figures, printed};
+use hare_core::analysis::snippet::Excerpt;
+use hare_core::report::table::Cell;
+use hare_core::report::table::Table;
 
 pub type Named = Vec<(&'static str, String)>;
 

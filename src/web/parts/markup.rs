@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
-use crate::corpus::bits::Bits;
-use crate::corpus::offsets::{CharRange, TextIndex, char_count};
+use hare_core::corpus::bits::Bits;
+use hare_core::corpus::offsets::{CharRange, TextIndex, char_count};
 
 pub const LABEL_COLOURS: usize = 8;
 /// Blocks end at the first line end past the first length, or else at a space past the second.
@@ -43,7 +43,7 @@ pub struct Layer {
 }
 
 /// How a document's tokens are to look.
-pub struct Look {
+pub struct Appearance {
     pub tokens: Vec<CharRange>,
     pub breaks: Bits,
     pub layers: Vec<Layer>,
@@ -68,7 +68,7 @@ pub fn plain(text: &str) -> String {
     encode_text(text).into_owned()
 }
 
-impl Look {
+impl Appearance {
     /// The space before `token` belongs to a run only if the run goes through it.
     fn joins(&self, flags: &Bits, token: usize) -> bool {
         token > 0 && token < self.tokens.len() && flags.get(token - 1) && flags.get(token) && !self.breaks.get(token)
@@ -85,7 +85,7 @@ impl Look {
                 pieces.push(Piece { text, token, layers, gold: self.gold.iter().any(holds) });
             }
         };
-        let inside = crate::corpus::tokens::overlapping(&self.tokens, block);
+        let inside = hare_core::corpus::tokens::overlapping(&self.tokens, block);
         for token in inside.clone() {
             push(self.tokens[token].start, None, &|flags| self.joins(flags, token));
             push(self.tokens[token].end, Some(token), &|flags| flags.get(token));

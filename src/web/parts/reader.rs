@@ -8,17 +8,17 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use super::figures::cells_path;
-use super::markup::{Block, LABEL_COLOURS, Layer, Look, blocks, plain};
-use crate::analysis::snippet::occupied_cells;
-use crate::corpus::offsets::CharRange;
+use super::markup::{Appearance, Block, LABEL_COLOURS, Layer, blocks, plain};
 use crate::web::job::Shared;
-use crate::web::open::Open;
+use crate::web::open::OpenScores;
 use crate::web::state::Current;
+use hare_core::analysis::snippet::occupied_cells;
+use hare_core::corpus::offsets::CharRange;
 
 const MINIMAP_CELLS: usize = 200;
 
 /// How one row looks at the current settings.
-pub fn look(current: &Current, row: usize, heat: bool) -> Look {
+pub fn look(current: &Current, row: usize, heat: bool) -> Appearance {
     let (prepared, settings) = (&current.prepared, current.settings());
     let ((tokens, breaks), tracks) = (prepared.annotation(row).tokens.unpack(), &prepared.tracks[row]);
     let has_several = prepared.info().labels.len() > 1;
@@ -34,7 +34,7 @@ pub fn look(current: &Current, row: usize, heat: bool) -> Look {
     let tenth =
         |token: usize| tracks.iter().map(|track| (track.score(token).units() / 1000).min(9) as u8).max().unwrap_or(0);
     let gold = || tracks.iter().filter_map(|track| track.gold.as_ref());
-    Look {
+    Appearance {
         layers: prepared.label_names().into_iter().enumerate().map(layer).collect(),
         tagged: tracks.len() > 1,
         gold: gold().map(|gold| gold.relevant.clone()).collect(),
@@ -84,8 +84,8 @@ pub fn link_scrolling(frames: [NodeRef<Div>; 2]) {
 #[component]
 pub fn Reader(
     /// The scores, and the document's index in them. The reader keeps its place until this changes.
-    document: Memo<Option<(Shared<Open>, usize)>>,
-    look: Memo<Option<Shared<Look>>>,
+    document: Memo<Option<(Shared<OpenScores>, usize)>>,
+    look: Memo<Option<Shared<Appearance>>>,
     /// An offset, so that it outlasts a change of tokens.
     cursor: RwSignal<Option<u32>>,
     /// Ranges to ring, such as a rationale's words.
@@ -125,7 +125,7 @@ pub fn Reader(
             request_animation_frame(move || _ = reveal(frame));
         });
     });
-    let block = move |(at, block): (usize, Block), scores: Shared<Open>, index: usize| {
+    let block = move |(at, block): (usize, Block), scores: Shared<OpenScores>, index: usize| {
         let (is_near, guessed) =
             (Memo::new(move |_| near.read().contains(&at)), format!("auto {}em", block.chars.len() / 36 + 2));
         let html = Memo::new(move |_| {

@@ -5,12 +5,6 @@ use std::ops::Range;
 use leptos::prelude::*;
 
 use super::words::Words;
-use crate::analysis::curves::{Bin, Distribution, RANK_STEPS, RankSweep};
-use crate::analysis::metrics::{Confusion, printed};
-use crate::analysis::settings::Settings;
-use crate::formats::reports;
-use crate::scores::score::Score;
-use crate::scores::set::Scorer;
 use crate::web::job::{Pace, Shared, job};
 use crate::web::link::Scope;
 use crate::web::parts::chart::{Chart, Series, Stroke};
@@ -20,6 +14,12 @@ use crate::web::parts::figures::{figures, table};
 use crate::web::parts::messages::no_gold;
 use crate::web::parts::plot::plot;
 use crate::web::state::{Current, Prepared, app};
+use hare_core::analysis::curves::{Bin, Distribution, RANK_STEPS, RankSweep};
+use hare_core::analysis::metrics::{Confusion, printed};
+use hare_core::analysis::settings::Settings;
+use hare_core::report::listings;
+use hare_core::scores::score::Score;
+use hare_core::scores::set::Scorer;
 
 const BINS: usize = 20;
 
@@ -172,13 +172,13 @@ pub fn Analysis() -> impl IntoView {
             {table(
                 "ρ by scorer",
                 "scorers",
-                Signal::derive(move || app.with_current(|current| reports::scorer_matrix(&current.evaluation))),
+                Signal::derive(move || app.with_current(|current| listings::scorer_matrix(&current.evaluation))),
             )}
         }
     };
     let by_label = Memo::new(move |_| ranks.get() && app.with_current(|current| current.evaluation.labels.len() > 1));
     let labels = Signal::derive(move || {
-        app.with_current(|current| reports::labels(&current.evaluation, current.prepared.info()))
+        app.with_current(|current| listings::labels(&current.evaluation, current.prepared.info()))
     });
     let title = move || match subject.get() {
         Some((prepared, rows, _)) if scope.get() == Scope::Document && !rows.is_empty() => {

@@ -6,10 +6,10 @@ use super::inspector::{inspect, rationales};
 use crate::web::browser::{grouped, shortcuts};
 use crate::web::job::Shared;
 use crate::web::link::{Scope, View};
-use crate::web::open::Open;
+use crate::web::open::OpenScores;
 use crate::web::parts::fields::{anchor, button, check};
 use crate::web::parts::figures::{Named, figures, token_figures};
-use crate::web::parts::markup::Look;
+use crate::web::parts::markup::Appearance;
 use crate::web::parts::messages::no_gold;
 use crate::web::parts::reader::{Reader, look, token_at};
 use crate::web::state::{Current, app, to_document};
@@ -31,7 +31,12 @@ fn statistics(current: &Current, row: usize) -> Named {
 }
 
 /// The start of the next or the previous segment of some layers, going round at the ends.
-pub fn neighbour(look: &Look, layers: std::ops::Range<usize>, cursor: Option<u32>, forwards: bool) -> Option<u32> {
+pub fn neighbour(
+    look: &Appearance,
+    layers: std::ops::Range<usize>,
+    cursor: Option<u32>,
+    forwards: bool,
+) -> Option<u32> {
     let starts = || {
         look.layers[layers.clone()]
             .iter()
@@ -50,7 +55,7 @@ pub fn DocumentView() -> impl IntoView {
     let (id, heat, linked_place) =
         (app.linked(|link| link.doc.clone()), app.linked(|link| link.heat), app.linked(|link| link.at));
     // With no id in the link, the first in the ranking is shown, and stays while the ranking changes.
-    let document = Memo::new(move |before: Option<&Option<(Shared<Open>, usize)>>| {
+    let document = Memo::new(move |before: Option<&Option<(Shared<OpenScores>, usize)>>| {
         let current = app.current.get()?;
         let kept = before.cloned().flatten().filter(|(scores, index)| {
             id.read().is_none() && *scores == current.prepared.scores && current.prepared.documents.contains(index)

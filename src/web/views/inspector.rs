@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 
-use crate::corpus::offsets::{CharRange, TextIndex};
-use crate::corpus::sorting::sort_by_key;
-use crate::scores::Rationale;
-use crate::scores::set::Smoothing;
 use crate::web::state::Current;
+use hare_core::corpus::offsets::{CharRange, TextIndex};
+use hare_core::corpus::sorting::sort_by_key;
+use hare_core::scores::Rationale;
+use hare_core::scores::set::Smoothing;
 
 const LABELS_SHOWN: usize = 3;
 

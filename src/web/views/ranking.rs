@@ -3,10 +3,6 @@
 use leptos::prelude::*;
 
 use super::{ranking_row, row_classes};
-use crate::analysis::evaluation::Ranked;
-use crate::analysis::metrics::printed;
-use crate::corpus::Document;
-use crate::formats::reports;
 use crate::web::browser::grouped;
 use crate::web::job::{Shared, job};
 use crate::web::parts::fields::{download, keyword};
@@ -14,6 +10,10 @@ use crate::web::parts::figures::{Named, figures, token_figures};
 use crate::web::parts::messages::no_gold;
 use crate::web::parts::rows::rows;
 use crate::web::state::{App, Current, app};
+use hare_core::analysis::evaluation::Ranked;
+use hare_core::analysis::metrics::printed;
+use hare_core::corpus::Document;
+use hare_core::report::listings;
 
 const ROW_HEIGHT: f64 = 58.0;
 
@@ -106,7 +106,7 @@ pub fn Ranking() -> impl IntoView {
     };
     let table = move || {
         let current = app.current.get_untracked()?;
-        Some(reports::ranking(&current.evaluation, &listed.get_untracked(), &current.prepared.all_documents()))
+        Some(listings::ranking(&current.evaluation, &listed.get_untracked(), &current.prepared.all_documents()))
     };
     let with_gold = move || {
         view! {

@@ -3,15 +3,15 @@
 use leptos::prelude::*;
 
 use super::row_classes;
-use crate::analysis::evaluation::Ranked;
-use crate::analysis::snippet::{Excerpt, best_segment, occupied_cells};
-use crate::corpus::offsets::TextIndex;
-use crate::corpus::tokens::extent;
 use crate::web::browser::grouped;
 use crate::web::link::Link;
 use crate::web::parts::fields::anchor;
 use crate::web::parts::figures::{cells_path, excerpt};
 use crate::web::state::{Current, app, to_document};
+use hare_core::analysis::evaluation::Ranked;
+use hare_core::analysis::snippet::{Excerpt, best_segment, occupied_cells};
+use hare_core::corpus::offsets::TextIndex;
+use hare_core::corpus::tokens::extent;
 
 const STRIP_CELLS: usize = 80;
 /// About as many characters as the widest cell shows. More would be laid out, then hidden.

@@ -2,13 +2,13 @@
 
 use leptos::prelude::*;
 
-use crate::scores::Scores;
 use crate::web::browser::grouped;
 use crate::web::link::View;
-use crate::web::open::Open;
+use crate::web::open::OpenScores;
 use crate::web::parts::fields::{anchor, button, picker};
 use crate::web::picked;
 use crate::web::state::app;
+use hare_core::scores::Scores;
 
 fn describe_set(scores: &Scores, index: usize) -> AnyView {
     let set = &scores.sets[index];
@@ -21,7 +21,7 @@ fn describe_set(scores: &Scores, index: usize) -> AnyView {
         labelled if labelled == documents => "on every document".to_owned(),
         labelled => format!("on {} documents", grouped(labelled)),
     };
-    let recommended = crate::analysis::settings::Choices::default().settings(set).to_string();
+    let recommended = hare_core::analysis::settings::Choices::default().settings(set).to_string();
     let labels = if set.labels.len() == 1 {
         set.span_label(0).to_owned()
     } else {
@@ -67,7 +67,7 @@ pub fn Start() -> impl IntoView {
             </label>
         }
     };
-    let sets = move |scores: crate::web::job::Shared<Open>| {
+    let sets = move |scores: crate::web::job::Shared<OpenScores>| {
         view! {
             <div class="row heading">
                 <h2>"Annotation sets"</h2>

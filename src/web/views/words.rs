@@ -3,12 +3,6 @@
 use leptos::prelude::*;
 
 use super::analysis::Subject;
-use crate::analysis::lexicon::{DEFAULT_MIN_FREQUENCY, Lexicon, Word};
-use crate::analysis::metrics::printed;
-use crate::analysis::snippet::Excerpt;
-use crate::corpus::offsets::{CharRange, TextIndex};
-use crate::corpus::sorting::{sort_by, sort_by_key};
-use crate::formats::reports;
 use crate::web::browser::grouped;
 use crate::web::job::{Pace, Shared, job};
 use crate::web::link::WordOrder;
@@ -16,6 +10,12 @@ use crate::web::parts::fields::{anchor, download, labelled, number};
 use crate::web::parts::figures::{cell, excerpt, figures};
 use crate::web::parts::rows::rows;
 use crate::web::state::{Prepared, app, to_document};
+use hare_core::analysis::lexicon::{DEFAULT_MIN_FREQUENCY, Lexicon, Word};
+use hare_core::analysis::metrics::printed;
+use hare_core::analysis::snippet::Excerpt;
+use hare_core::corpus::offsets::{CharRange, TextIndex};
+use hare_core::corpus::sorting::{sort_by, sort_by_key};
+use hare_core::report::listings;
 
 async fn count_words((prepared, rows, settings): Subject, mut pace: Pace) -> Option<Lexicon> {
     prepared.scores.fetch_text_of(rows.clone().map(|row| prepared.documents[row])).await?;
@@ -130,7 +130,7 @@ pub fn Words(subject: Memo<Option<Subject>>, has_gold: Memo<bool>) -> impl IntoV
             <section class="card">
                 <div class="row heading">
                     <h2>"Lexicalization"</h2>
-                    {download("words", move || Some(reports::words(&words.get_untracked())))}
+                    {download("words", move || Some(listings::words(&words.get_untracked())))}
                 </div>
                 <div class="row spread">
                     {figures("Lexicalization", summary)}

@@ -4,21 +4,21 @@ use leptos::html::Div;
 use leptos::prelude::*;
 
 use super::sides::{Sides, shared_rows};
-use crate::analysis::disagreement::Disagreement;
-use crate::analysis::ranks::descending;
-use crate::scores::packed::Tokens;
 use crate::web::browser::{grouped, shortcuts};
 use crate::web::job::{Pace, Shared, job};
 use crate::web::link::Link;
 use crate::web::parts::chart::{Chart, Series, Stroke};
 use crate::web::parts::fields::{anchor, button, check};
 use crate::web::parts::figures::cell;
-use crate::web::parts::markup::{Layer, Look};
+use crate::web::parts::markup::{Appearance, Layer};
 use crate::web::parts::plot::plot;
 use crate::web::parts::reader::{Reader, link_scrolling, look};
 use crate::web::parts::rows::{following, headings};
 use crate::web::state::{Current, app};
 use crate::web::views::document::neighbour;
+use hare_core::analysis::disagreement::Disagreement;
+use hare_core::analysis::ranks::descending;
+use hare_core::scores::packed::Tokens;
 
 type Pair = [Shared<Current>; 2];
 
@@ -35,7 +35,7 @@ impl Sorted {
 }
 
 fn disagreement(pair: &Pair, rows: [usize; 2]) -> Disagreement {
-    Disagreement::between([0, 1].map(|side| pair[side].reading(rows[side])))
+    Disagreement::between([0, 1].map(|side| pair[side].highlights(rows[side])))
 }
 
 async fn sort(pair: Pair, mut pace: Pace) -> Option<Sorted> {
@@ -45,7 +45,7 @@ async fn sort(pair: Pair, mut pace: Pace) -> Option<Sorted> {
 }
 
 /// The last layer is what both sets mark.
-fn difference_look(pair: &Pair, rows: [usize; 2]) -> Look {
+fn difference_look(pair: &Pair, rows: [usize; 2]) -> Appearance {
     let (found, prepared) = (disagreement(pair, rows), &pair[0].prepared);
     let only = |side: usize| Layer {
         name: pair[side].prepared.info().name.clone(),
@@ -56,12 +56,17 @@ fn difference_look(pair: &Pair, rows: [usize; 2]) -> Look {
         Layer { name: String::new(), class: "agreed".to_owned(), tokens: found.relevant[0].and(&found.relevant[1]) };
     let gold = |&label: &usize| {
         Some(
-            prepared.document(rows[0]).gold.as_ref()?.on_tokens(&found.pieces, &prepared.info().topic(label))?.relevant,
+            prepared
+                .document(rows[0])
+                .gold
+                .as_ref()?
+                .on_tokens(&found.pieces, &prepared.info().label_filter(label))?
+                .relevant,
         )
     };
     let (tokens, breaks) = Tokens::in_text(prepared.text(rows[0]), &found.pieces, prepared.info().breaks).unpack();
     let gold = prepared.preparation.labels.iter().filter_map(gold).collect();
-    Look { tokens, breaks, layers: vec![only(0), only(1), both], tagged: true, gold, reviewed: None, heat: None }
+    Appearance { tokens, breaks, layers: vec![only(0), only(1), both], tagged: true, gold, reviewed: None, heat: None }
 }
 
 /// The plot, and the place in the list of each of its points.

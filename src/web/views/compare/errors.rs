@@ -3,17 +3,17 @@
 use leptos::prelude::*;
 use strum::VariantArray;
 
-use crate::analysis::snippet::Excerpt;
-use crate::analysis::spans::{Fault, Mistake, mistakes, order};
-use crate::corpus::offsets::TextIndex;
-use crate::formats::comparisons::{MISTAKE_COLUMNS, mistake_row, word_of};
-use crate::formats::table::Table;
 use crate::web::browser::grouped;
 use crate::web::job::{Pace, Shared, job};
 use crate::web::parts::fields::{anchor, check, download, optional};
 use crate::web::parts::figures::{cell, excerpt, figures};
 use crate::web::parts::rows::{headings, rows};
 use crate::web::state::{Current, app, to_document};
+use hare_core::analysis::snippet::Excerpt;
+use hare_core::analysis::spans::{Fault, Mistake, mistakes, order};
+use hare_core::corpus::offsets::TextIndex;
+use hare_core::report::comparisons::{MISTAKE_COLUMNS, mistake_row, word_of};
+use hare_core::report::table::Table;
 
 struct Listed {
     current: Shared<Current>,
@@ -27,7 +27,7 @@ async fn list((current, fault, by_word): (Shared<Current>, Option<Fault>, bool),
     current.prepared.scores.fetch_text().await?;
     let (mut all, mut words, mut counts) = (Vec::new(), Vec::new(), [0; 3]);
     let add = |row: usize| {
-        let mut found = mistakes(row, current.reading(row));
+        let mut found = mistakes(row, current.highlights(row));
         found.iter().for_each(|mistake| counts[mistake.fault as usize] += 1);
         found.retain(|mistake| fault.is_none_or(|fault| mistake.fault == fault));
         if by_word {

@@ -9,12 +9,12 @@ mod summary;
 use leptos::prelude::*;
 use strum::VariantArray;
 
-use crate::formats::comparisons::{self, Length};
 use crate::web::link::Part;
 use crate::web::parts::fields::{check, select, tabs};
 use crate::web::parts::figures::table;
 use crate::web::parts::messages::no_gold;
 use crate::web::state::app;
+use hare_core::report::comparisons::{self, Length};
 use sides::Sides;
 
 fn buckets(sides: Sides) -> AnyView {

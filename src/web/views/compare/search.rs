@@ -3,18 +3,18 @@
 use leptos::prelude::*;
 use strum::VariantArray;
 
-use crate::analysis::bootstrap::SEED;
-use crate::analysis::curves::{RANK_STEPS, RankSweep};
-use crate::analysis::metrics::printed;
-use crate::analysis::recommend::BLANKS_TRIED;
-use crate::analysis::search::{FOLDS, Found, Goal, Search};
-use crate::corpus::groups;
-use crate::scores::set::Smoothing;
 use crate::web::job::{Pace, Shared, job};
 use crate::web::parts::controls::set_threshold;
 use crate::web::parts::fields::{button, keyword};
 use crate::web::parts::figures::figures;
 use crate::web::state::{Current, Prepared, app};
+use hare_core::analysis::bootstrap::SEED;
+use hare_core::analysis::curves::{RANK_STEPS, RankSweep};
+use hare_core::analysis::metrics::printed;
+use hare_core::analysis::recommend::BLANKS_TRIED;
+use hare_core::analysis::tuning::{FOLDS, Found, Goal, SettingsSearch};
+use hare_core::corpus::groups;
+use hare_core::scores::set::Smoothing;
 
 async fn search(
     (current, goal, column): (Shared<Current>, Goal, Option<String>),
@@ -23,7 +23,7 @@ async fn search(
     let (own, mut settings) = (&current.prepared, current.settings().clone());
     let judged = (0..own.tracks.len()).filter(|&row| current.evaluation.outcomes[row].judged.is_some());
     let mut search = match groups(&judged.map(|row| own.document(row)).collect::<Vec<_>>(), column.as_deref()) {
-        Ok(groups) => Search::new(goal, groups, SEED),
+        Ok(groups) => SettingsSearch::new(goal, groups, SEED),
         Err(cause) => return Some(Err(cause)),
     };
     for &smoothing in Smoothing::VARIANTS {

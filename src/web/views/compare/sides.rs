@@ -2,13 +2,13 @@
 
 use leptos::prelude::*;
 
-use crate::analysis::settings::{Choices, Settings};
-use crate::analysis::spans::SpanCounts;
-use crate::formats::comparisons::Assessed;
-use crate::formats::table::Table;
 use crate::web::job::{Pace, Shared, job};
 use crate::web::link::Side;
 use crate::web::state::{Current, Prepared, app};
+use hare_core::analysis::settings::{Choices, Settings};
+use hare_core::analysis::spans::SpanCounts;
+use hare_core::report::comparisons::Assessed;
+use hare_core::report::table::Table;
 
 type All = Vec<(Shared<Current>, SpanCounts)>;
 
@@ -41,7 +41,7 @@ async fn assess(
             None => Shared::new(Prepared::new((scores.clone(), set, settings.preparation.clone()), &mut pace).await?),
         };
         let (current, mut spans) = (Current::new(prepared, settings, Side::Model), SpanCounts::default());
-        pace.each(0..current.ranking.len(), |row| spans.add(current.reading(row))).await?;
+        pace.each(0..current.ranking.len(), |row| spans.add(current.highlights(row))).await?;
         all.push((Shared::new(current), spans));
     }
     Some(all)

@@ -3,12 +3,9 @@
 use leptos::prelude::*;
 
 use super::sides::{Sides, shared_rows};
-use crate::analysis::bootstrap::{Bootstrap, RESAMPLES, SEED};
-use crate::analysis::curves::Distribution;
+use hare_core::analysis::bootstrap::{Bootstrap, RESAMPLES, SEED};
+use hare_core::analysis::curves::Distribution;
 
-use crate::corpus::groups;
-use crate::formats::comparisons::{self, RELIABILITY_BINS, USUAL_K};
-use crate::formats::table::Table;
 use crate::web::job::{Pace, Shared, job};
 use crate::web::parts::chart::{Chart, Series, Stroke};
 use crate::web::parts::fields::optional;
@@ -16,6 +13,9 @@ use crate::web::parts::figures::{card, grid, table};
 use crate::web::parts::plot::plot;
 use crate::web::state::{Current, app};
 use crate::web::views::analysis::{Subject, by_threshold, distribution, precision_by_recall, subject_of};
+use hare_core::corpus::groups;
+use hare_core::report::comparisons::{self, RELIABILITY_BINS, USUAL_K};
+use hare_core::report::table::Table;
 
 /// The table, and a sentence on how it was made or why it was not.
 async fn difference((pair, column): ([Shared<Current>; 2], Option<String>), mut pace: Pace) -> Option<(Table, String)> {

@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 
-use crate::corpus::offsets::{CharRange, char_count};
-use crate::kd::matching::Verdict;
-use crate::kd::sentences::{Mark, Sentence};
+use hare_core::corpus::offsets::{CharRange, char_count};
+use hare_core::kd::matching::MatchKind;
+use hare_formats::kd::sentences::{Mark, Sentence};
 
 /// In pixels: a character of the sentence, a character of a label, and a lane.
 const LETTER: f64 = 9.0;
@@ -22,7 +22,7 @@ fn middle(range: CharRange) -> f64 {
 }
 
 /// A sign, so that no verdict rests on colour.
-pub fn sign(verdict: Verdict) -> &'static str {
+pub fn sign(verdict: MatchKind) -> &'static str {
     ["", "≈", "−", "×", "+"][verdict as usize]
 }
 
@@ -55,7 +55,7 @@ fn side(marks: &[Mark], away: f64) -> (Vec<AnyView>, f64) {
         (middle(mark.ends[0]) - middle(mark.ends[1])).abs() + f64::from(mark.ends[0].len() + mark.ends[1].len())
     };
     // Short ones go nearest the text, so that nested phrases and arcs stack outwards.
-    let order = crate::analysis::ranks::descending(&marks.iter().map(|mark| -reach(mark)).collect::<Vec<_>>());
+    let order = hare_core::analysis::ranks::descending(&marks.iter().map(|mark| -reach(mark)).collect::<Vec<_>>());
     let of_kind =
         |is_relation: bool| order.iter().map(|&at| &marks[at]).filter(move |mark| mark.is_relation == is_relation);
     for mark in of_kind(false) {

@@ -5,18 +5,19 @@ mod diagram;
 use leptos::prelude::*;
 use strum::VariantArray;
 
-use crate::analysis::metrics::printed;
-use crate::kd::bundle::Bundle;
-use crate::kd::matching::{Verdict, final_score};
-use crate::kd::sentences::{Sentence, sentences};
-use crate::kd::{Scenario, report};
-use crate::scores::score::Score;
 use crate::web::browser::grouped;
 use crate::web::job::Shared;
 use crate::web::parts::fields::{button, download, keyword, optional, picker};
 use crate::web::parts::figures::{figures, table};
 use crate::web::picked;
 use crate::web::state::app;
+use hare_core::analysis::metrics::printed;
+use hare_core::kd::Scenario;
+use hare_core::kd::matching::{MatchKind, final_score};
+use hare_core::scores::score::Score;
+use hare_formats::kd::bundle::Bundle;
+use hare_formats::kd::report;
+use hare_formats::kd::sentences::{Sentence, sentences};
 
 const PAGE_LENGTH: usize = 20;
 
@@ -25,8 +26,8 @@ fn errors(sentence: &Sentence) -> String {
     let [gold, submitted] = &sentence.marks;
     let wrong = gold
         .iter()
-        .filter(|mark| mark.verdict != Verdict::Correct)
-        .chain(submitted.iter().filter(|mark| mark.verdict == Verdict::Spurious));
+        .filter(|mark| mark.verdict != MatchKind::Correct)
+        .chain(submitted.iter().filter(|mark| mark.verdict == MatchKind::Spurious));
     let told = wrong.map(|mark| match mark.ends.map(|range| sentence.words(range)) {
         [from, to] if mark.is_relation => format!("{}: {from} → {} → {to}", mark.verdict, mark.label),
         [words, _] => format!("{}: {words} ({})", mark.verdict, mark.label),
@@ -57,7 +58,7 @@ pub fn Kd() -> impl IntoView {
     let threshold = app.linked(|link| link.choices.threshold.unwrap_or(Score::HALF));
     let (scenario, verdict) = (app.linked(|link| link.scenario), app.linked(|link| link.verdict));
     let counts = Memo::new(move |_| bundle.get().map(|bundle| bundle.counts(threshold.get())).unwrap_or_default());
-    let of_scenario = move |make: fn(&[crate::kd::bundle::Judged], Scenario) -> _| {
+    let of_scenario = move |make: fn(&[hare_formats::kd::bundle::Judged], Scenario) -> _| {
         bundle.get().map(|bundle: Shared<Bundle>| make(&bundle.judge(scenario.get(), threshold.get()), scenario.get()))
     };
     let listed = Memo::new(move |_| {
@@ -76,10 +77,10 @@ pub fn Kd() -> impl IntoView {
     let shown = move || {
         listed.read().iter().skip((page.get() - 1) * PAGE_LENGTH).take(PAGE_LENGTH).map(entry).collect::<Vec<_>>()
     };
-    let kinds = Memo::new(|_| Verdict::VARIANTS[1..].iter().map(Verdict::to_string).collect());
+    let kinds = Memo::new(|_| MatchKind::VARIANTS[1..].iter().map(MatchKind::to_string).collect());
     let kind = Memo::new(move |_| verdict.get().map(|verdict| verdict.to_string()));
     let signs: Vec<String> =
-        Verdict::VARIANTS[1..].iter().map(|&verdict| format!("{} {verdict}", diagram::sign(verdict))).collect();
+        MatchKind::VARIANTS[1..].iter().map(|&verdict| format!("{} {verdict}", diagram::sign(verdict))).collect();
     let note = move || match has_confidences.get() {
         true => "The threshold above rescores the submission, which was made at 0.5.",
         false => {

@@ -4,15 +4,15 @@ use leptos::prelude::*;
 
 use super::queue::{self, Queue, to_review};
 use super::segments;
-use crate::analysis::ranks::descending;
-use crate::corpus::Document;
-use crate::corpus::tokens::extent;
-use crate::formats::marks::{Marks, digest};
 use crate::web::job::{Shared, job};
-use crate::web::open::Open;
-use crate::web::parts::markup::Look;
+use crate::web::open::OpenScores;
+use crate::web::parts::markup::Appearance;
 use crate::web::state::{App, app};
 use crate::web::views::document::neighbour;
+use hare_core::analysis::ranks::descending;
+use hare_core::corpus::Document;
+use hare_core::corpus::tokens::extent;
+use hare_formats::stored::marks::{Marks, digest};
 
 #[derive(Clone, Copy)]
 pub struct Desk {
@@ -25,9 +25,9 @@ pub struct Desk {
     pub queue: ReadSignal<Option<Shared<Queue>>>,
     /// In the queue, of the document being read.
     pub place: Memo<Option<usize>>,
-    pub document: Memo<Option<(Shared<Open>, usize)>>,
+    pub document: Memo<Option<(Shared<OpenScores>, usize)>>,
     pub marks: Memo<Option<Marks>>,
-    pub look: Memo<Option<Shared<Look>>>,
+    pub look: Memo<Option<Shared<Appearance>>>,
     pub cursor: RwSignal<Option<u32>>,
     /// Each change's document id and cursor, and the marks before it.
     pub history: RwSignal<Vec<(String, Option<u32>, Marks)>>,

@@ -3,16 +3,16 @@
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use crate::corpus::Document;
-use crate::formats::corrections::{self, Target};
-use crate::formats::marks;
-use crate::formats::notices::Notices;
 use crate::web::browser::{describe, save};
 use crate::web::ledger::Ledger;
 use crate::web::load::file_of;
 use crate::web::parts::fields::{button, picker};
 use crate::web::picked::bytes_of;
 use crate::web::state::{App, app};
+use hare_core::corpus::Document;
+use hare_formats::input::notices::Notices;
+use hare_formats::stored::corrections::{self, Target};
+use hare_formats::stored::marks;
 
 fn save_marks(ledger: Ledger) {
     save("marks.json", marks::write(untrack(|| ledger.all())).as_bytes());

@@ -8,14 +8,14 @@ mod segments;
 
 use leptos::prelude::*;
 
-use crate::analysis::snippet::Excerpt;
-use crate::corpus::offsets::TextIndex;
 use crate::web::browser::shortcuts;
 use crate::web::parts::fields::{anchor, button, check, optional};
 use crate::web::parts::figures::excerpt;
 use crate::web::parts::reader::Reader;
 use crate::web::state::app;
 use desk::Desk;
+use hare_core::analysis::snippet::Excerpt;
+use hare_core::corpus::offsets::TextIndex;
 
 /// A button's name, its key, and what it does.
 type Action = (&'static str, &'static str, fn(Desk) -> Option<()>);

@@ -2,12 +2,12 @@
 
 use leptos::prelude::*;
 
-use crate::analysis::metrics::printed;
-use crate::analysis::stopping::{Screening, TARGET_RECALL};
 use crate::web::browser::grouped;
 use crate::web::parts::chart::{Chart, Series, Stroke};
 use crate::web::parts::figures::figures;
 use crate::web::parts::plot::plot;
+use hare_core::analysis::metrics::printed;
+use hare_core::review::stopping::{Screening, TARGET_RECALL};
 
 /// `verdicts` are in the order of reading, and `total` is the length of the queue.
 pub fn show(verdicts: Memo<Vec<bool>>, total: Memo<usize>) -> AnyView {

@@ -4,9 +4,6 @@ use std::collections::BTreeSet;
 
 use leptos::prelude::*;
 
-use crate::analysis::novelty::{JointRanking, Placed};
-use crate::analysis::roll_up::{Group, roll_up};
-use crate::formats::reports;
 use crate::web::browser::{grouped, mark};
 use crate::web::job::{Pace, Shared, job};
 use crate::web::link::Link;
@@ -14,6 +11,9 @@ use crate::web::parts::fields::{check, download, optional};
 use crate::web::parts::rows::{following, headings};
 use crate::web::state::{Current, app};
 use crate::web::views::ranking_row::{Brief, document_cell};
+use hare_core::analysis::novelty::{JointRanking, Placed};
+use hare_core::analysis::roll_up::{Group, roll_up};
+use hare_core::report::listings;
 
 /// A filter offers no more values than this.
 const MOST_VALUES: usize = 2000;
@@ -46,7 +46,7 @@ async fn arrange((current, order): (Shared<Current>, Order), mut pace: Pace) -> 
         prepared.scores.fetch_text().await?;
         mark("joint-start");
         let mut joint = JointRanking::default();
-        pace.each(0..prepared.tracks.len(), |row| joint.add(current.reading(row), prepared.text(row))).await?;
+        pace.each(0..prepared.tracks.len(), |row| joint.add(current.highlights(row), prepared.text(row))).await?;
         pace.collect(joint.place(evaluation, rows)).await.inspect(|_| mark("joint-end"))?
     } else {
         rows.map(|row| Placed { row, novelty: 1.0, repeats: Vec::new() }).collect()
@@ -133,8 +133,8 @@ pub fn toolbar(queue: ReadSignal<Option<Shared<Queue>>>) -> AnyView {
         let queue = queue.get_untracked()?;
         let (prepared, evaluation) = (&queue.current.prepared, &queue.current.evaluation);
         Some(match queue.groups.is_empty() {
-            true => reports::placed(evaluation, &queue.documents, &prepared.all_documents()),
-            false => reports::rolled_up(&queue.groups, evaluation.settings.model_scorer, |row| {
+            true => listings::placed(evaluation, &queue.documents, &prepared.all_documents()),
+            false => listings::rolled_up(&queue.groups, evaluation.settings.model_scorer, |row| {
                 prepared.document(row).id.clone()
             }),
         })

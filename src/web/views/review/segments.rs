@@ -4,18 +4,18 @@ use std::ops::Range;
 
 use leptos::prelude::*;
 
-use crate::analysis::novelty::Placed;
-use crate::corpus::bits::Bits;
-use crate::corpus::offsets::CharRange;
-use crate::corpus::tokens::{extent, overlapping};
-use crate::formats::marks::Marks;
-use crate::web::parts::markup::{Layer, Look};
+use crate::web::parts::markup::{Appearance, Layer};
 use crate::web::parts::reader::{self, token_at};
 use crate::web::state::Current;
+use hare_core::analysis::novelty::Placed;
+use hare_core::corpus::bits::Bits;
+use hare_core::corpus::offsets::CharRange;
+use hare_core::corpus::tokens::{extent, overlapping};
+use hare_formats::stored::marks::Marks;
 
 /// The layers never overlap. Gold is left out, since it would lead the reader.
-pub fn look(current: &Current, placed: &Placed, marks: &Marks) -> Look {
-    let Look { tokens, breaks, layers, .. } = reader::look(current, placed.row, false);
+pub fn look(current: &Current, placed: &Placed, marks: &Marks) -> Appearance {
+    let Appearance { tokens, breaks, layers, .. } = reader::look(current, placed.row, false);
     let flags =
         |ranges: &[CharRange]| Bits::from_ranges(tokens.len(), ranges.iter().map(|&range| overlapping(&tokens, range)));
     let accepted = flags(&marks.accepted);
@@ -24,7 +24,7 @@ pub fn look(current: &Current, placed: &Placed, marks: &Marks) -> Look {
     let repeated = open.and(&flags(&placed.repeats.iter().map(|&(range, _)| range).collect::<Vec<_>>()));
     let layers = [("", open.without(&repeated)), ("repeat", repeated), ("accepted", accepted), ("rejected", rejected)];
     let layers = layers.map(|(name, tokens)| Layer { name: name.to_owned(), class: name.to_owned(), tokens }).into();
-    Look { tokens, breaks, layers, tagged: true, gold: Vec::new(), reviewed: None, heat: None }
+    Appearance { tokens, breaks, layers, tagged: true, gold: Vec::new(), reviewed: None, heat: None }
 }
 
 /// The tokens under the text that is selected with the pointer. That selection is used up.
@@ -46,7 +46,7 @@ fn selected() -> Option<Range<usize>> {
 }
 
 /// What an edit is about: the selected text, or else the segment at the cursor, or else its one token.
-pub fn target(look: &Look, cursor: Option<u32>) -> Option<Range<usize>> {
+pub fn target(look: &Appearance, cursor: Option<u32>) -> Option<Range<usize>> {
     selected().or_else(|| {
         let token = token_at(&look.tokens, cursor?)?;
         let mut runs = look.layers.iter().flat_map(|layer| layer.tokens.runs(&look.breaks));

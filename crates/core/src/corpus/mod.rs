@@ -1,0 +1,69 @@
+//! Documents, gold spans, tokens and offsets.
+
+pub mod bits;
+pub mod gold;
+pub mod offsets;
+pub mod sorting;
+#[cfg(any(test, feature = "strategies"))]
+pub mod strategies;
+pub mod tokens;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use gold::Gold;
+use offsets::CharRange;
+
+/// Columns that travel with a document, such as the patient or the note's type.
+pub type Metadata = BTreeMap<String, Value>;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Document {
+    pub id: String,
+    pub text: String,
+    pub meta: Metadata,
+    /// The tokens that the input came with, if any.
+    pub given_tokens: Option<Vec<CharRange>>,
+    /// `None` means unlabelled, which differs from labelled with no spans.
+    pub gold: Option<Gold>,
+}
+
+impl Document {
+    pub fn new(id: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { id: id.into(), text: text.into(), ..Self::default() }
+    }
+
+    pub fn tokens(&self) -> Vec<CharRange> {
+        self.given_tokens.clone().unwrap_or_else(|| tokens::tokenize(&self.text))
+    }
+
+    /// A metadata value as text. Column names match in any letter case, and blanks count as absent.
+    pub fn column(&self, name: &str) -> Option<Cow<'_, str>> {
+        let any_case = || self.meta.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
+        match self.meta.get(name).or_else(|| any_case().map(|(_, value)| value))? {
+            Value::Null => None,
+            Value::String(text) => Some(text.trim()).filter(|text| !text.is_empty()).map(Cow::from),
+            other => Some(other.to_string().into()),
+        }
+    }
+
+    /// What a filter asks. Letter case does not matter.
+    pub fn has_value(&self, column: &str, value: &str) -> bool {
+        self.column(column).unwrap_or_default().to_lowercase() == value.trim().to_lowercase()
+    }
+}
+
+/// The documents' indices, gathered by their value in `column`. Without a column, each stands alone.
+pub fn groups(documents: &[&Document], column: Option<&str>) -> Result<Vec<Vec<usize>>, String> {
+    let Some(column) = column else { return Ok((0..documents.len()).map(|index| vec![index]).collect()) };
+    let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (index, document) in documents.iter().enumerate() {
+        let value = document
+            .column(column)
+            .ok_or_else(|| format!("document {:?} has no {column:?} to group by", document.id))?;
+        groups.entry(value).or_default().push(index);
+    }
+    Ok(groups.into_values().collect())
+}

@@ -1,0 +1,8 @@
+//! HARE's rules: documents, scores, every figure, and the review. Nothing here does I/O.
+
+pub mod analysis;
+pub mod corpus;
+pub mod kd;
+pub mod report;
+pub mod review;
+pub mod scores;

@@ -1,0 +1,3 @@
+//! A reader's review of a topic.
+
+pub mod stopping;

@@ -1,0 +1,166 @@
+//! What an annotation set says about itself: labels, transitions, recommended settings, provenance.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantArray};
+
+use super::score::Score;
+use crate::corpus::gold::LabelFilter;
+use crate::corpus::tokens::Breaks;
+
+/// The one label of a binary set.
+pub const RELEVANT: &str = "relevant";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SetInfo {
+    pub name: String,
+    #[serde(default)]
+    pub mode: Mode,
+    #[serde(default = "one_label")]
+    pub labels: Vec<Label>,
+    #[serde(default)]
+    pub breaks: Breaks,
+    #[serde(default)]
+    pub recommended: Recommended,
+    #[serde(default)]
+    pub provenance: BTreeMap<String, String>,
+}
+
+fn one_label() -> Vec<Label> {
+    vec![Label::named(RELEVANT)]
+}
+
+impl SetInfo {
+    pub fn binary(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            mode: Mode::Binary,
+            labels: one_label(),
+            breaks: Breaks::default(),
+            recommended: Recommended::default(),
+            provenance: BTreeMap::new(),
+        }
+    }
+
+    pub fn label_named(&self, name: &str) -> Option<usize> {
+        self.labels.iter().position(|label| label.name == name)
+    }
+
+    /// What other tools should call a label's segments: the gold label, if it was trained on just one.
+    pub fn span_label(&self, label: usize) -> &str {
+        match self.labels[label].gold_labels.as_deref() {
+            Some([only]) => only,
+            _ => &self.labels[label].name,
+        }
+    }
+
+    /// The gold that a label is judged against.
+    pub fn label_filter(&self, label: usize) -> LabelFilter {
+        let label = &self.labels[label];
+        match (&label.gold_labels, self.mode) {
+            (Some(labels), _) => LabelFilter { labels: labels.clone(), any_label: label.any_gold },
+            (None, Mode::Binary) => LabelFilter::anything(),
+            (None, _) => LabelFilter::only(&label.name),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Label {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gold_labels: Option<Vec<String>>,
+    /// Whether gold labels beyond `gold_labels` count too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub any_gold: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub transitions: Option<Transitions>,
+    /// Overrides the set's recommended threshold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub threshold: Option<Score>,
+}
+
+impl Label {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), gold_labels: None, any_gold: false, transitions: None, threshold: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Recommended {
+    pub threshold: Score,
+    pub blanks: usize,
+    pub smoothing: Smoothing,
+    pub scorer: Scorer,
+}
+
+impl Default for Recommended {
+    fn default() -> Self {
+        Self { threshold: Score::HALF, blanks: 0, smoothing: Smoothing::None, scorer: Scorer::Segments }
+    }
+}
+
+/// Probabilities of going from the row's state to the column's. State 1 is relevant.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "[[f64; 2]; 2]", into = "[[f64; 2]; 2]")]
+pub struct Transitions(pub [[f64; 2]; 2]);
+
+impl Transitions {
+    /// For sets that bring no matrix.
+    pub const FALLBACK: Self = Self([[0.9, 0.1], [0.1, 0.9]]);
+}
+
+impl TryFrom<[[f64; 2]; 2]> for Transitions {
+    type Error = String;
+
+    /// Takes probabilities or counts. Rows that already sum to 1 stay as written.
+    fn try_from(rows: [[f64; 2]; 2]) -> Result<Self, String> {
+        if !rows.iter().all(|&[a, b]| a >= 0.0 && b >= 0.0 && (a + b).is_normal()) {
+            return Err("each row of transitions needs two numbers that are not negative and not both zero".to_owned());
+        }
+        Ok(Self(rows.map(|[a, b]| if (a + b - 1.0).abs() < 1e-9 { [a, b] } else { [a / (a + b), b / (a + b)] })))
+    }
+}
+
+impl From<Transitions> for [[f64; 2]; 2] {
+    fn from(transitions: Transitions) -> Self {
+        transitions.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum Mode {
+    /// One score per token, for all the gold labels together.
+    #[default]
+    Binary,
+    /// One independent score per label.
+    Multilabel,
+    /// Labels compete: a token takes at most one.
+    Multiclass,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum Smoothing {
+    None,
+    Viterbi,
+    Posterior,
+    Contextual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum Scorer {
+    Segments,
+    Sum,
+    Density,
+    Expected,
+}

@@ -1,0 +1,8 @@
+//! eHealth-KD's folders of inputs, gold and submissions.
+
+pub mod bundle;
+pub mod files;
+pub mod report;
+pub mod sentences;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,54 @@
+//! Reviewed documents as one file to download.
+
+use std::io::{Cursor, Write};
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use crate::input::notices::Notices;
+use crate::input::spans::Unit;
+use crate::records::jsonl;
+use crate::records::jsonl::Layout;
+use crate::records::label_studio;
+use crate::standoff::brat;
+use hare_core::corpus::Document;
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    Jsonl,
+    Brat,
+    LabelStudio,
+}
+
+fn zipped(files: Vec<(String, String)>) -> zip::result::ZipResult<Vec<u8>> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in files {
+        archive.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
+        archive.write_all(content.as_bytes())?;
+    }
+    Ok(archive.finish()?.into_inner())
+}
+
+/// The file's name and content.
+pub fn write(documents: &[Document], target: Target, notices: &Notices) -> (&'static str, Vec<u8>) {
+    match target {
+        Target::Jsonl => (
+            "corrections.jsonl",
+            documents
+                .iter()
+                .flat_map(|document| jsonl::line(document, Layout::Doccano, notices).into_bytes())
+                .collect(),
+        ),
+        Target::LabelStudio => {
+            let tasks: serde_json::Value =
+                documents.iter().map(|document| label_studio::task(document, None, Unit::Utf16, notices)).collect();
+            ("corrections.json", tasks.to_string().into_bytes())
+        }
+        Target::Brat => {
+            let mut writer = brat::Writer::default();
+            let mut files: Vec<_> = documents.iter().flat_map(|document| writer.files(document, notices)).collect();
+            files.push(writer.configuration());
+            ("corrections-brat.zip", zipped(files).expect("names are distinct, and memory takes any write"))
+        }
+    }
+}

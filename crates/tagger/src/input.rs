@@ -1,0 +1,120 @@
+//! A document as a tagger reads it: words, sentences, and the passages that bound its context.
+
+use std::ops::Range;
+
+use hare_core::corpus::Document;
+use hare_core::corpus::offsets::{ByteRange, CharRange, TextIndex};
+use hare_core::corpus::tokens::{Breaks, is_line_end, lines};
+
+pub struct Input<'a> {
+    pub text: &'a str,
+    pub tokens: Vec<CharRange>,
+    pub bytes: Vec<ByteRange>,
+    /// The tokens that follow a break.
+    pub breaks: Vec<usize>,
+    /// Runs of tokens that are read together. None crosses a break, and each is whole sentences.
+    pub passages: Vec<Range<usize>>,
+    pub sentences: Vec<Sentence>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sentence {
+    pub tokens: Range<usize>,
+    /// How many of the document's sentences come before it and after it.
+    pub place: (usize, usize),
+}
+
+/// Consecutive ranges of the given lengths, from zero.
+pub fn end_to_end(lengths: impl IntoIterator<Item = usize>) -> Vec<Range<usize>> {
+    lengths.into_iter().scan(0, |start, length| Some(std::mem::replace(start, *start + length)..*start)).collect()
+}
+
+/// Splits `items` into runs that each weigh at most `budget`, or are a single item.
+pub fn batches<T>(items: &[T], budget: usize, weight: impl Fn(&T) -> usize) -> Vec<&[T]> {
+    let mut filled = items.first().map_or(0, &weight);
+    let fits = |_: &T, next: &T| {
+        let fits = filled + weight(next) <= budget;
+        filled = weight(next) + if fits { filled } else { 0 };
+        fits
+    };
+    items.chunk_by(fits).collect()
+}
+
+impl<'a> Input<'a> {
+    /// A line with more than `longest` tokens is cut between sentences, into passages of about equal length.
+    pub fn new(document: &'a Document, breaks: Breaks, longest: Option<usize>) -> Self {
+        let (text, tokens) = (TextIndex::new(&document.text), document.tokens());
+        let bytes = tokens.iter().map(|&token| text.bytes_from_chars(token)).collect();
+        let breaks = breaks.positions(&text, &tokens);
+        let mut input =
+            Self { text: &document.text, tokens, bytes, breaks, passages: Vec::new(), sentences: Vec::new() };
+        let (longest, mut sentences) = (longest.unwrap_or(usize::MAX), Vec::new());
+        for line in lines(input.breaks.clone(), input.len()) {
+            let (first, mut start) = (sentences.len(), line.start);
+            for next in line.start + 1..=line.end {
+                if next == line.end || next - start >= longest / 2 || input.starts_sentence(next) {
+                    sentences.push(std::mem::replace(&mut start, next)..next);
+                }
+            }
+            let even = line.len().div_ceil(line.len().div_ceil(longest));
+            let parts = batches(&sentences[first..], (even + longest / 8).min(longest), Range::len);
+            input.passages.extend(parts.iter().map(|part| part[0].start..part[part.len() - 1].end));
+        }
+        let count = sentences.len();
+        input.sentences = sentences
+            .into_iter()
+            .zip(0..)
+            .map(|(tokens, at)| Sentence { tokens, place: (at, count - 1 - at) })
+            .collect();
+        input
+    }
+
+    pub fn len(&self) -> usize {
+        self.tokens.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn word(&self, token: usize) -> &'a str {
+        &self.text[self.bytes[token].clone()]
+    }
+
+    /// The white space before a token.
+    pub fn gap(&self, token: usize) -> &'a str {
+        &self.text[token.checked_sub(1).map_or(0, |before| self.bytes[before].end)..self.bytes[token].start]
+    }
+
+    fn starts_sentence(&self, token: usize) -> bool {
+        let (gap, opens_lower) = (self.gap(token), self.word(token).starts_with(char::is_lowercase));
+        match self.word(token - 1) {
+            "。" | "！" | "？" | "।" => true,
+            "." | "!" | "?" | "؟" => gap.contains(is_line_end) || (!gap.is_empty() && !opens_lower),
+            _ => false,
+        }
+    }
+
+    /// The sentences of a passage.
+    pub fn sentences_in(&self, passage: &Range<usize>) -> &[Sentence] {
+        let at = |token: usize| self.sentences.partition_point(|sentence| sentence.tokens.start < token);
+        &self.sentences[at(passage.start)..at(passage.end)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_lines_are_cut_between_sentences() {
+        let document = Document::new("", "Walks 2.5 m. Sits e.g. here now. Stands up. Rests well.\nDone");
+        let input = Input::new(&document, Breaks::Line, Some(20));
+        assert_eq!(
+            input.sentences.iter().map(|sentence| input.word(sentence.tokens.start)).collect::<Vec<_>>(),
+            ["Walks", "Sits", "Stands", "Rests", "Done"]
+        );
+        assert_eq!(input.passages, [0..20, 20..21]);
+        assert_eq!(Input::new(&document, Breaks::Line, Some(18)).passages, [0..6, 6..17, 17..20, 20..21]);
+    }
+}

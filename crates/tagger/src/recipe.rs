@@ -1,0 +1,93 @@
+//! Everything that decides how a model trains, and the three presets.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantArray};
+
+use super::features::Spec;
+use super::sequence;
+use hare_core::corpus::tokens::Breaks;
+use hare_core::scores::set::Mode;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Preset {
+    Paper,
+    Fast,
+    Best,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    pub preset: Preset,
+    pub features: Option<Spec>,
+    pub mode: Mode,
+    /// Empty means all that the corpus has.
+    pub labels: Vec<String>,
+    pub breaks: Breaks,
+    pub seed: u64,
+    /// Feed-forward layers for `paper`; otherwise BiLSTM layers, per direction.
+    pub hidden: Vec<usize>,
+    pub dropout: f32,
+    /// Irrelevant tokens drawn per relevant one, for `paper`.
+    pub negative_ratio: f64,
+    /// The share of relevant tokens drawn each epoch, for `paper`.
+    pub positive_fraction: f64,
+    pub class_weight: f32,
+    pub learning_rate: f32,
+    /// In tokens.
+    pub batch_size: usize,
+    pub epochs: usize,
+    pub patience: usize,
+    pub min_gain: f64,
+    pub dev_fraction: f64,
+    /// Networks trained and averaged.
+    pub seeds: usize,
+    pub beta: f64,
+    pub keep_examples: bool,
+}
+
+impl Recipe {
+    pub fn new(preset: Preset, features: Option<Spec>) -> Self {
+        let paper = Self {
+            preset,
+            features,
+            mode: Mode::Binary,
+            labels: Vec::new(),
+            breaks: Breaks::Line,
+            seed: 1,
+            hidden: vec![300; 3],
+            dropout: 0.6,
+            negative_ratio: 0.75,
+            positive_fraction: 1.0,
+            class_weight: 2.0,
+            learning_rate: 1e-3,
+            batch_size: 128,
+            epochs: 50,
+            patience: 5,
+            min_gain: 1e-5,
+            dev_fraction: 0.1,
+            seeds: 1,
+            beta: 2.0,
+            keep_examples: false,
+        };
+        let fast = Self {
+            hidden: vec![96],
+            dropout: 0.4,
+            class_weight: 1.0,
+            learning_rate: 3e-3,
+            batch_size: sequence::BATCH_TOKENS,
+            epochs: 25,
+            ..paper.clone()
+        };
+        match preset {
+            Preset::Paper => paper,
+            Preset::Fast => fast,
+            Preset::Best => Self { hidden: vec![128], seeds: 4, ..fast },
+        }
+    }
+
+    pub fn longest_passage(&self) -> Option<usize> {
+        (self.preset != Preset::Paper).then_some(sequence::LONGEST_PASSAGE)
+    }
+}
