@@ -399,7 +399,7 @@ proptest! {
         };
         let (scored, set) = (&scores.documents[0], &scores.sets[0]);
         let annotation = scored.annotation(0).unwrap();
-        prop_assume!(annotation.tokens.len() > 0);
+        prop_assume!(!annotation.tokens.is_empty());
         let tracks = tracks(&scored.document, annotation, set, &Choices::default().settings(set).preparation);
         let rows = hare_tsv::rows(&scored.document, &annotation.tokens.ranges(), &tracks[0], &Notices::default());
         prop_assert_eq!(columns(&read_one("a.tsv", &rows).documents[0]), columns(scored));
