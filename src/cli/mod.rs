@@ -7,6 +7,7 @@ mod cv;
 mod encode;
 mod eval;
 mod export;
+mod find;
 mod inputs;
 mod journal;
 mod kd;
@@ -46,12 +47,14 @@ struct Cli {
 
 const EXAMPLES: &str = "Examples:
   hare demo
+  hare find notes.csv --query falls -o scores.json
   hare train labelled/ -o model
   hare predict model notes.csv -o scores.json
   hare view scores.json";
 
 #[derive(Subcommand)]
 enum Command {
+    Find(find::Args),
     Train(train::Args),
     Predict(predict::Args),
     Cv(cv::Args),
@@ -79,6 +82,7 @@ enum Command {
 
 fn run(command: Command) -> Result<()> {
     match command {
+        Command::Find(args) => find::run(&args),
         Command::Train(args) => train::run(&args),
         Command::Predict(args) => predict::run(&args),
         Command::Cv(args) => cv::run(&args),

@@ -1,29 +1,68 @@
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-
-use super::output::print_or_json;
-use super::selection::{ScoresArgs, SettingsArgs};
+use anyhow::{Context, Result, bail, ensure};
 use hare_core::analysis::evaluation::order_by_id;
 use hare_core::analysis::outcome::Outcome;
-use hare_core::analysis::ranks::descending;
 use hare_core::analysis::track::tracks;
-use hare_core::report::table::Cell;
-use hare_core::report::table::Table;
-use hare_core::review::stopping::simulate;
+use hare_core::corpus::Document;
+use hare_core::corpus::gold::LabelFilter;
+use hare_core::corpus::offsets::CharRange;
+use hare_core::corpus::tokens::overlapping;
+use hare_core::learner::simulation::{Ranked, Report, read_by_learning, read_by_rank, relevant_ranges};
+use hare_core::learner::{Judgement, Pile};
+use hare_core::passages::Unit;
+use hare_core::report::table::{Cell, Table};
+use hare_core::scores::set::RELEVANT;
+use hare_core::search::query::Query;
 
-/// Simulate a review down each label's ranking, with gold as the reader
+use super::output::{print_or_json, write_file};
+use super::selection::{ScoresArgs, SettingsArgs};
+use super::{find, inputs, keyword, progress};
+
+const HEADER: [&str; 7] =
+    ["Label", "Documents", "Relevant", "Read to target", "Read at random", "Read at stop", "Recall at stop"];
+const HINT_HEADER: [&str; 2] = ["Read at hint", "Recall at hint"];
+
+/// The options that say how a set's scores are ranked.
+const FOR_SCORES: [&str; 10] = [
+    "set",
+    "threshold",
+    "blanks",
+    "smoothing",
+    "model_scorer",
+    "gold_scorer",
+    "collapse_gold",
+    "min_score",
+    "transitions",
+    "breaks",
+];
+
+/// Simulate a review, with gold as the reader
 ///
-/// Reports the share of documents read to reach 95% recall, the same in random order, and where the
-/// stopping rule ends the review. The review itself is on the page.
+/// Reads down each label's ranking, or with --query down the order that the page's learner gives as it
+/// learns from each verdict. Reports the share read to reach 95% recall, the same in random order, and
+/// where the stopping rule ends the review. The review itself is on the page.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  hare simulate scores.json --gold test.jsonl --model-scorer sum")]
+#[command(after_help = "Examples:
+  hare simulate scores.json --gold test.jsonl --model-scorer sum
+  hare simulate contracts.jsonl --query 'governing law' --labels 'Governing Law'")]
 pub struct Args {
-    #[arg(required = true)]
+    /// Scores, or with --query a labelled corpus
+    #[arg(required = true, value_name = "SCORES|CORPUS")]
     scores: Vec<PathBuf>,
     /// The annotation set [default: the first]
     #[arg(long, value_name = "NAME")]
     set: Option<String>,
+    /// Start from these words and learn from the verdicts. --labels then names the gold that is looked for
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with_all = FOR_SCORES)]
+    query: Option<String>,
+    /// What is judged at a time [default: document for a pile of abstracts, else passage]
+    #[arg(long, requires = "query", ignore_case = true, value_parser = keyword::<Unit>())]
+    unit: Option<Unit>,
+    /// Write each document's id, a line each, in the order first read
+    #[arg(long, requires = "query", value_name = "FILE")]
+    order: Option<PathBuf>,
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -33,29 +72,143 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    // For each document and label: its ranking key and whether it is relevant, if it has gold.
-    let (mut ids, mut judged) = (Vec::new(), Vec::<Vec<Option<(f64, bool)>>>::new());
+    let table = match &args.query {
+        Some(query) => by_learning(args, query)?,
+        None => by_rank(args)?,
+    };
+    print_or_json(&table, args.json)
+}
+
+fn row(label: &str, report: &Report) -> Vec<Cell> {
+    let stopping = report.stopping;
+    let shares = [stopping.read_to_target, stopping.read_at_random, stopping.read_at_stop, stopping.recall_at_stop];
+    let mut row = vec![label.into(), report.units.into(), report.relevant.into()];
+    row.extend(shares.map(Cell::from));
+    row
+}
+
+fn by_rank(args: &Args) -> Result<Table> {
+    let mut ids = Vec::new();
+    // By document, then by label. `None` where there is no gold.
+    let mut judged: Vec<Vec<Option<Ranked>>> = Vec::new();
     let (set, settings) =
         args.input.stream(&args.scores, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
             let tracks = tracks(&scored.document, annotation, set, &settings.preparation);
-            let verdict =
-                |outcome: Outcome| Some((outcome.model.key(settings.model_scorer), outcome.judged?.gold.relevant > 0));
-            judged.push(Outcome::by_label(&tracks, settings).map(verdict).collect());
+            let ranked = |outcome: Outcome| {
+                let relevant = outcome.judged?.gold.relevant > 0;
+                Some(Ranked { key: outcome.model.key(settings.model_scorer), relevant })
+            };
+            judged.push(Outcome::by_label(&tracks, settings).map(ranked).collect());
             ids.push(scored.document.id.clone());
             Ok(())
         })?;
     let by_id = order_by_id(ids.iter().map(String::as_str));
-    let row = |(at, &label): (usize, &usize)| {
-        let (keys, relevant): (Vec<f64>, Vec<bool>) = by_id.iter().filter_map(|&row| judged[row][at]).unzip();
-        let found = simulate(&descending(&keys).into_iter().map(|row| relevant[row]).collect::<Vec<_>>())?;
-        let counts =
-            [set.span_label(label).into(), keys.len().into(), relevant.iter().filter(|&&is| is).count().into()];
-        let shares = [found.read_to_target, found.read_at_random, found.read_at_stop, found.recall_at_stop];
-        Some(counts.into_iter().chain(shares.map(Cell::from)).collect())
+    let mut rows = Vec::new();
+    for (column, &label) in settings.preparation.labels.iter().enumerate() {
+        let documents: Vec<Ranked> = by_id.iter().filter_map(|&document| judged[document][column]).collect();
+        rows.extend(read_by_rank(&documents).map(|report| row(set.span_label(label), &report)));
+    }
+    ensure!(!rows.is_empty(), "no document is relevant by gold; add labels with --gold CORPUS");
+    Ok(Table::new(HEADER).with_rows(rows))
+}
+
+fn by_learning(args: &Args, query: &str) -> Result<Table> {
+    find::ensure_not_empty(query)?;
+    let corpus = Judged::read(args)?;
+    let pile = find::index(&corpus.documents, args.unit)?;
+    if pile.search(&Query::parse(query)).is_empty() {
+        progress::warn(format_args!("{}. The review starts with no guide", find::no_match(&pile, query)));
+    }
+    if pile.unit() == Unit::Passage {
+        progress::say("Judging passages, so every count and share is of passages. Choose otherwise with --unit.");
+    }
+    let read = read_by_learning(&pile, query, |unit| {
+        let place = pile.units()[unit];
+        !overlapping(&corpus.relevant[place.document], place.range).is_empty()
+    });
+    let verdicts: Vec<bool> = read.iter().map(|judgement| judgement.relevant).collect();
+    let report = Report::of(&verdicts).context("no document is relevant by gold; add labels with --gold CORPUS")?;
+    if let Some(path) = &args.order {
+        write_order(path, &corpus.documents, &pile, &read)?;
+    }
+    let mut row = row(&corpus.label, &report);
+    row.extend([report.read_at_hint, report.recall_at_hint].map(Cell::from));
+    Ok(Table::new(HEADER.into_iter().chain(HINT_HEADER)).with_rows([row]))
+}
+
+/// The documents whose gold says, of all their text, whether it is on the topic.
+struct Judged {
+    label: String,
+    documents: Vec<Document>,
+    /// By document.
+    relevant: Vec<Vec<CharRange>>,
+}
+
+impl Judged {
+    fn read(args: &Args) -> Result<Self> {
+        let reading = args.input.reading();
+        let mut documents = inputs::corpus(&args.scores, &reading)?;
+        let mut gold = args.input.gold()?;
+        for document in &mut documents {
+            gold.attach(document)?;
+        }
+        gold.finish()?;
+
+        let labels = args.settings.choices().labels;
+        let label = topic_name(&documents, &labels)?;
+        let topic = LabelFilter { any_label: labels.is_empty(), labels };
+        let mut judged = Self { label, documents: Vec::new(), relevant: Vec::new() };
+        for document in documents {
+            match relevant_ranges(&document, &topic) {
+                Some(ranges) => {
+                    judged.relevant.push(ranges);
+                    judged.documents.push(document);
+                }
+                None => reading.notices.add("documents left out, as unlabelled or only partly reviewed", &document.id),
+            }
+        }
+        progress::report(&reading.notices);
+        ensure!(
+            !judged.documents.is_empty(),
+            "no document is labelled throughout, so gold cannot stand in for a reader"
+        );
+        Ok(judged)
+    }
+}
+
+/// Checks the `chosen` labels against the gold.
+fn topic_name(documents: &[Document], chosen: &[String]) -> Result<String> {
+    let spans = documents.iter().filter_map(|document| document.gold.as_ref()).flat_map(|gold| &gold.spans);
+    let known: BTreeSet<&str> = spans.map(|span| span.label.as_str()).collect();
+    let Some(&first) = known.first() else {
+        bail!(
+            "no document is relevant by gold; add labels with --gold CORPUS, or search without them with `hare find`"
+        );
     };
-    let header =
-        ["Label", "Documents", "Relevant", "Read to target", "Read at random", "Read at stop", "Recall at stop"];
-    let table = Table::new(header).with_rows(settings.preparation.labels.iter().enumerate().filter_map(row));
-    ensure!(!table.rows.is_empty(), "no document is relevant by gold; add labels with --gold CORPUS");
-    print_or_json(&table, args.json)
+    if let Some(unknown) = chosen.iter().find(|label| !known.contains(label.as_str())) {
+        bail!("the gold has no label {unknown:?}; it has {:?}", Vec::from_iter(known));
+    }
+    if !chosen.is_empty() {
+        return Ok(chosen.join(","));
+    }
+    if known.len() == 1 {
+        return Ok(first.to_owned());
+    }
+    progress::say(format_args!("All {} gold labels count as relevant; choose among them with --labels.", known.len()));
+    Ok(RELEVANT.to_owned())
+}
+
+/// A blank document has no passage, and comes last.
+fn write_order(path: &Path, documents: &[Document], pile: &Pile, read: &[Judgement]) -> Result<()> {
+    let as_read = read.iter().map(|judgement| pile.units()[judgement.unit].document);
+    let mut is_listed = vec![false; documents.len()];
+    write_file(path, |out| {
+        for document in as_read.chain(0..documents.len()) {
+            if !is_listed[document] {
+                is_listed[document] = true;
+                writeln!(out, "{}", documents[document].id)?;
+            }
+        }
+        Ok(())
+    })
 }

@@ -5,6 +5,7 @@ mod cache;
 mod compare;
 mod corpus;
 mod experiments;
+mod find;
 mod formats;
 mod kd;
 mod partial_gold;

@@ -3,6 +3,9 @@
 pub mod analysis;
 pub mod corpus;
 pub mod kd;
+pub mod learner;
+pub mod passages;
 pub mod report;
 pub mod review;
 pub mod scores;
+pub mod search;

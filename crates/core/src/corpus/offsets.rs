@@ -67,6 +67,20 @@ pub fn char_count(text: &str) -> u32 {
     text.chars().count() as u32
 }
 
+/// Converts ranges that are in order and apart, in one pass over the text.
+pub fn chars_from_bytes(text: &str, ranges: &[ByteRange]) -> Vec<CharRange> {
+    let mut converted = Vec::with_capacity(ranges.len());
+    let mut reached_byte = 0;
+    let mut reached_char = 0;
+    for range in ranges {
+        let start = reached_char + char_count(&text[reached_byte..range.start]);
+        reached_char = start + char_count(&text[range.clone()]);
+        reached_byte = range.end;
+        converted.push(CharRange::new(start, reached_char));
+    }
+    converted
+}
+
 /// Sorts ranges and joins those that touch or overlap.
 pub fn union(mut ranges: Vec<CharRange>) -> Vec<CharRange> {
     ranges.retain(|range| !range.is_empty());

@@ -1,0 +1,116 @@
+//! A model as an annotation set, so that every view and export works on it.
+//!
+//! Each unit gets a chance that falls with its rank: 1 if it was accepted, 0 if rejected, and over a half if it scores
+//! like the accepted. These keep the learner's order, and are not calibrated. A unit's tokens take its chance, so its
+//! segments are whole units, and its first token begins one with that chance, so the `expected` scorer adds them up.
+
+use super::matching::ranges_of_words;
+use super::model::{Model, ranks};
+use crate::corpus::bits::Bits;
+use crate::corpus::offsets::TextIndex;
+use crate::corpus::tokens::{Breaks, overlapping, tokenize};
+use crate::passages::Unit;
+use crate::scores::packed::{Column, Tokens};
+use crate::scores::score::Score;
+use crate::scores::set::{Scorer, SetInfo};
+use crate::scores::{Annotation, LabelScores};
+
+/// An unread unit is likely if it scores this share of what a typical accepted one does, or at first of the best score.
+const LIKELY_SHARE: f32 = 0.5;
+
+pub fn set_info(name: impl Into<String>, unit: Unit, queries: &[String]) -> SetInfo {
+    let mut set = SetInfo::binary(name);
+    set.breaks = match unit {
+        Unit::Passage => Breaks::Paragraph,
+        Unit::Document => Breaks::None,
+    };
+    set.recommended.scorer = Scorer::Expected;
+    set.provenance.insert("learner".to_owned(), format!("from queries and verdicts, by {unit}"));
+    if !queries.is_empty() {
+        set.provenance.insert("queries".to_owned(), queries.join("; "));
+    }
+    set
+}
+
+/// What every document's annotation needs.
+pub(super) struct Chances {
+    by_unit: Vec<Score>,
+    highest_worth: f32,
+}
+
+impl Chances {
+    fn of(model: &Model) -> Self {
+        let mut unread_scores = model.scores().to_vec();
+        for (score, verdict) in unread_scores.iter_mut().zip(&model.verdicts) {
+            if verdict.is_some() {
+                *score = f32::NEG_INFINITY;
+            }
+        }
+        let least_likely = LIKELY_SHARE * typical_find_score(model);
+        let likely = unread_scores.iter().filter(|&&score| score > least_likely.max(0.0)).count();
+        // The head start keeps the tail's chances apart. Those of passages are added up, so they must fall faster.
+        let head_start = unread_scores.len() as f64 / 100.0;
+        let chance = |(rank, verdict): (u32, &Option<bool>)| {
+            let lateness = (head_start + f64::from(rank)) / (head_start + likely as f64 + 0.5);
+            let odds_against = if model.pile.unit() == Unit::Passage { lateness * lateness } else { lateness };
+            match verdict {
+                Some(true) => Score::ONE,
+                Some(false) => Score::ZERO,
+                None => Score::at_most(1.0 / (1.0 + odds_against)),
+            }
+        };
+        let by_unit = ranks(&unread_scores).into_iter().zip(&model.verdicts).map(chance).collect();
+        Self { by_unit, highest_worth: model.highest_worth() }
+    }
+}
+
+fn typical_find_score(model: &Model) -> f32 {
+    let units = 0..model.verdicts.len();
+    let finds: Vec<f32> =
+        units.filter(|&unit| model.verdicts[unit] == Some(true)).map(|unit| model.scores()[unit]).collect();
+    if finds.is_empty() {
+        return model.scores().iter().copied().fold(0.0, f32::max);
+    }
+    finds.iter().sum::<f32>() / finds.len() as f32
+}
+
+/// A weighty word stands out from its unit, and stays on the same side of the threshold.
+fn raised(chance: Score) -> Score {
+    let ceiling = if chance < Score::HALF { Score::HALF } else { Score::ONE };
+    Score::from_units(chance.units().midpoint(ceiling.units()))
+}
+
+impl Model<'_> {
+    /// Token scores for the pile's document with this index, whose text is `text`. They go with [`set_info`].
+    pub fn annotation(&self, document: usize, text: &str) -> Annotation {
+        let chances = self.chances.get_or_init(|| Chances::of(self));
+        let index = TextIndex::new(text);
+        let tokens = tokenize(text);
+        let mut scores = vec![Score::ZERO; tokens.len()];
+        let mut begins = scores.clone();
+        let mut breaks = Bits::zeros(tokens.len());
+        for unit in self.pile.units_of(document) {
+            let range = self.pile.units()[unit].range;
+            let own = overlapping(&tokens, range);
+            if own.is_empty() {
+                continue;
+            }
+            let chance = chances.by_unit[unit];
+            scores[own.clone()].fill(chance);
+            begins[own.start] = chance;
+            if own.start > 0 {
+                breaks.fill(own.start..own.start + 1);
+            }
+            if self.verdicts[unit].is_none() {
+                let ids: Vec<_> = self.pile.words_of(unit).iter().copied().map(Some).collect();
+                for mut word in ranges_of_words(index.slice(range), self.weighty_among(&ids, chances.highest_worth)) {
+                    word.start += range.start;
+                    word.end += range.start;
+                    scores[overlapping(&tokens, word)].fill(raised(chance));
+                }
+            }
+        }
+        let label = LabelScores { begins: Some(Column::new(&begins)), ..Column::new(&scores).into() };
+        Annotation { tokens: Tokens::new(&tokens, &breaks), labels: vec![label] }
+    }
+}

@@ -1,0 +1,154 @@
+//! What a model has learnt, in the pile's own words.
+
+use rustc_hash::FxHashSet;
+
+use super::matching::{Matcher, ranges_of_words};
+use super::model::{Model, best_first};
+use super::vocabulary::WordId;
+use crate::corpus::offsets::CharRange;
+use crate::search::words::is_unspaced;
+
+/// A word is weighty in a text if it is worth this share of the weightiest there,
+const SHARE_OF_TEXT: f32 = 0.4;
+/// and this share of the weightiest anywhere.
+const SHARE_OF_PILE: f32 = 0.15;
+
+/// A word, or two characters of a script with no spaces.
+struct Candidate {
+    spelling: String,
+    /// Forms of one word have the same, and only the best of them is listed.
+    family: u32,
+    first_word: WordId,
+    holders: usize,
+    weight: f32,
+}
+
+impl Model<'_> {
+    /// The words that raise a unit most, weightiest first.
+    pub fn words_for(&self, count: usize) -> Vec<String> {
+        weightiest(self.candidates(), 1.0, count)
+    }
+
+    /// The words that lower a unit most, weightiest first.
+    pub fn words_against(&self, count: usize) -> Vec<String> {
+        weightiest(self.candidates(), -1.0, count)
+    }
+
+    /// Words of the accepted units that no query has, and that would find something unread.
+    pub fn suggestions(&self, count: usize) -> Vec<String> {
+        let vocabulary = &self.pile.vocabulary;
+        let mut asked = FxHashSet::default();
+        for query in &self.queries {
+            asked.extend(Matcher::new(self.pile, query).all_words());
+            asked.extend(query.exclusions.iter().flatten().filter_map(|word| vocabulary.find(word)));
+        }
+        let mut is_accepted = vec![false; vocabulary.words().len()];
+        let mut is_unread = is_accepted.clone();
+        for (unit, verdict) in self.verdicts.iter().enumerate() {
+            let flags = match verdict {
+                Some(true) => &mut is_accepted,
+                Some(false) => continue,
+                None => &mut is_unread,
+            };
+            for &word in self.pile.words_of(unit) {
+                flags[word as usize] = true;
+            }
+        }
+        let mut candidates = self.candidates();
+        candidates.retain(|candidate| {
+            let word = candidate.first_word;
+            candidate.holders > 1 && is_accepted[word as usize] && is_unread[word as usize] && !asked.contains(&word)
+        });
+        weightiest(candidates, 1.0, count)
+    }
+
+    /// The words of any text that count most for it, with those of the queries, in order.
+    pub fn highlights(&self, text: &str) -> Vec<CharRange> {
+        let ids = self.pile.known_words(text);
+        let mut chosen = self.weighty_among(&ids, self.highest_worth());
+        for query in &self.queries {
+            chosen.extend(Matcher::new(self.pile, query).found_among(&ids));
+        }
+        ranges_of_words(text, chosen)
+    }
+
+    /// The indices of the weighty ones among a text's words.
+    pub(super) fn weighty_among(&self, ids: &[Option<WordId>], highest_worth: f32) -> Vec<usize> {
+        let telling = |id: &Option<WordId>| id.filter(|&word| !self.pile.is_common(word));
+        let mut worths: Vec<f32> = ids.iter().map(|id| telling(id).map_or(0.0, |word| self.worth(word))).collect();
+        for at in 1..ids.len() {
+            let Some((first, second)) = telling(&ids[at - 1]).zip(telling(&ids[at])) else { continue };
+            let pair_worth = self.pile.vocabulary.pair(first, second).map_or(0.0, |pair| self.worths[pair as usize]);
+            worths[at - 1] += pair_worth / 2.0;
+            worths[at] += pair_worth / 2.0;
+        }
+        let least = (SHARE_OF_TEXT * worths.iter().copied().fold(0.0, f32::max)).max(SHARE_OF_PILE * highest_worth);
+        (0..ids.len()).filter(|&at| worths[at] > least).collect()
+    }
+
+    pub(super) fn highest_worth(&self) -> f32 {
+        (0..self.pile.vocabulary.words().len()).map(|word| self.worth(word as WordId)).fold(0.0, f32::max)
+    }
+
+    fn worth(&self, word: WordId) -> f32 {
+        let word = self.pile.vocabulary.word(word);
+        self.worths[word.term as usize] + self.worths[word.stem as usize]
+    }
+
+    /// A term's weight in the model. Unlike its worth, that does not favour the rare.
+    fn weight(&self, term: u32) -> f32 {
+        self.worths[term as usize] / self.pile.rows.rarity(term)
+    }
+
+    fn candidates(&self) -> Vec<Candidate> {
+        let mut candidates = Vec::new();
+        for (id, word) in (0..).zip(self.pile.vocabulary.words()) {
+            let is_readable = word.spelling.chars().filter(|c| c.is_alphabetic()).count() > 1;
+            if self.weight(word.term) != 0.0 && is_readable && !self.pile.is_common(id) {
+                candidates.push(Candidate {
+                    spelling: word.spelling.to_string(),
+                    family: word.stem,
+                    first_word: id,
+                    holders: self.pile.holders(id),
+                    weight: self.weight(word.term),
+                });
+            }
+        }
+        candidates.extend(self.unspaced_pairs());
+        candidates
+    }
+
+    /// One character of Chinese or Thai is seldom a word, so the judged units' pairs are listed.
+    fn unspaced_pairs(&self) -> Vec<Candidate> {
+        let vocabulary = &self.pile.vocabulary;
+        let spelling = |word: WordId| &*vocabulary.word(word).spelling;
+        let judged = (0..self.verdicts.len()).filter(|&unit| self.verdicts[unit].is_some());
+        let mut seen = FxHashSet::default();
+        let mut candidates = Vec::new();
+        for pair in judged.flat_map(|unit| self.pile.words_of(unit).windows(2)) {
+            if pair.iter().all(|&word| spelling(word).starts_with(is_unspaced))
+                && let Some(term) = vocabulary.pair(pair[0], pair[1])
+                && seen.insert(term)
+            {
+                candidates.push(Candidate {
+                    spelling: [spelling(pair[0]), spelling(pair[1])].concat(),
+                    family: term,
+                    first_word: pair[0],
+                    holders: self.pile.rows.holders(term),
+                    weight: self.weight(term),
+                });
+            }
+        }
+        candidates
+    }
+}
+
+/// Of the candidates whose weight has this `sign`.
+fn weightiest(candidates: Vec<Candidate>, sign: f32, count: usize) -> Vec<String> {
+    let weights: Vec<f32> = candidates.iter().map(|candidate| sign * candidate.weight).collect();
+    let signed = (0..candidates.len()).filter(|&at| weights[at] > 0.0).collect();
+    let mut families = FxHashSet::default();
+    let sorted = best_first(signed, &weights, usize::MAX).into_iter().map(|at| &candidates[at]);
+    let distinct = sorted.filter(|candidate| families.insert(candidate.family));
+    distinct.take(count).map(|candidate| candidate.spelling.clone()).collect()
+}

@@ -1,0 +1,52 @@
+//! A hint that little is left to find. It is a rule of thumb, and unlike the stopping test it promises nothing.
+
+/// How the hint fared on one kind of pile, with gold as the reader.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Trial {
+    pub pile: &'static str,
+    pub topics: usize,
+    /// The share of the pile that had been read when it came.
+    pub mean_read: f64,
+    pub mean_recall: f64,
+    pub least_recall: f64,
+    /// How many of the topics had reached 95% recall.
+    pub reached_target: usize,
+}
+
+pub const TRIALS: [Trial; 2] = [
+    Trial { pile: "contracts", topics: 41, mean_read: 0.0, mean_recall: 0.0, least_recall: 0.0, reached_target: 0 },
+    Trial { pile: "abstracts", topics: 8, mean_read: 0.0, mean_recall: 0.0, least_recall: 0.0, reached_target: 0 },
+];
+
+/// However small the pile, a shorter run with no find can be chance.
+const SHORTEST_DRY_RUN: usize = 50;
+
+/// How many units in a row must hold nothing, after a find at the `last_find`th unit read.
+fn dry_run(total: usize, _last_find: usize) -> usize {
+    (total / 10).max(SHORTEST_DRY_RUN)
+}
+
+/// How long a run with no find brings the hint. `None` until something is found, since the query may just be wrong.
+pub fn dry_run_needed(total: usize, verdicts: &[bool]) -> Option<usize> {
+    let last_find = verdicts.iter().rposition(|&relevant| relevant)? + 1;
+    Some(dry_run(total, last_find))
+}
+
+/// `verdicts` says of each unit read from the head of the learner's order whether it was relevant.
+pub fn is_due(total: usize, verdicts: &[bool]) -> bool {
+    let dry = verdicts.iter().rev().take_while(|&&relevant| !relevant).count();
+    dry_run_needed(total, verdicts).is_some_and(|needed| dry >= needed)
+}
+
+/// How many of a whole pile's `verdicts` are read before the hint first comes. All of them, if it never does.
+pub(super) fn read_at_hint(verdicts: &[bool]) -> usize {
+    let mut due = verdicts.len();
+    for (read, &relevant) in (1..).zip(verdicts) {
+        if relevant {
+            due = read + dry_run(verdicts.len(), read);
+        } else if read >= due {
+            return read;
+        }
+    }
+    verdicts.len()
+}

@@ -1,0 +1,25 @@
+//! Puts a pile in order from a few words and a reader's verdicts.
+//!
+//! A [`Model`] is a pure function of a [`Pile`] and the [`Evidence`], so undoing a verdict or reopening a review gives
+//! the same order again. It is the same on every machine too: logarithms come from `libm`, random draws have a fixed
+//! width, sums have a fixed order, and no hash table is ever walked.
+
+mod annotation;
+mod context;
+mod evidence;
+mod explanation;
+pub mod hint;
+mod matching;
+mod model;
+mod pile;
+mod rows;
+pub mod simulation;
+mod svm;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+
+pub use annotation::set_info;
+pub use evidence::{Evidence, Judgement, Marked};
+pub use model::Model;
+pub use pile::{MAX_PILE_BYTES, Pile, PileBuilder, PileTooLarge, Place};

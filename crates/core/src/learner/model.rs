@@ -1,0 +1,175 @@
+//! One learning step: from the evidence to a score for every unit.
+
+use std::sync::OnceLock;
+
+use super::annotation::Chances;
+use super::context::add_neighbours;
+use super::evidence::{Evidence, Judgement, learnt};
+use super::matching::Matcher;
+use super::pile::Pile;
+use super::rows::Vector;
+use super::svm::{self, Example};
+use crate::search::query::Query;
+
+/// A marked part weighs as much as this many verdicts.
+const MARKED_WEIGHT: f32 = 2.0;
+/// The queries' weight beside all that was learnt. It fades with the square root of the finds.
+const QUERY_WEIGHT: f32 = 1.0;
+/// After this many finds, what was learnt weighs as much as a trained set's scores.
+const FINDS_TO_MATCH_PRIOR: f32 = 10.0;
+
+pub struct Model<'a> {
+    pub(super) pile: &'a Pile,
+    pub(super) queries: Vec<Query>,
+    /// By unit.
+    pub(super) verdicts: Vec<Option<bool>>,
+    scores: Vec<f32>,
+    /// By term: what one occurrence adds to a unit's score.
+    pub(super) worths: Vec<f32>,
+    pub(super) chances: OnceLock<Chances>,
+}
+
+impl<'a> Model<'a> {
+    pub fn learn(pile: &'a Pile, evidence: &Evidence) -> Self {
+        let standing = evidence.standing(pile.units().len());
+        let judgements = learnt(&standing);
+        let accepted: Vec<usize> =
+            judgements.iter().filter(|judgement| judgement.relevant).map(|judgement| judgement.unit).collect();
+        let queries: Vec<Query> = evidence.queries.iter().map(|text| Query::parse(text)).collect();
+        let matchers: Vec<Matcher> = queries.iter().map(|query| Matcher::new(pile, query)).collect();
+
+        let worths = pile.rows.worths(weights(pile, &matchers, judgements, accepted.len()));
+        let mut scores = pile.rows.products(&worths);
+        standardise(&mut scores);
+        if !accepted.is_empty() {
+            add_neighbours(pile, &accepted, &mut scores);
+        }
+        if let Some(prior) = evidence.prior.as_ref().filter(|prior| prior.len() == scores.len()) {
+            let lessons = accepted.len() + queries.iter().filter(|query| !query.is_empty()).count();
+            blend_with_prior(prior, lessons, &mut scores);
+        }
+        honour_operators(&matchers, accepted.len(), &mut scores);
+
+        let mut verdicts = vec![None; scores.len()];
+        for judgement in standing {
+            verdicts[judgement.unit] = Some(judgement.relevant);
+        }
+        Self { pile, queries, verdicts, scores, worths, chances: OnceLock::new() }
+    }
+
+    /// By unit. Higher is better.
+    pub fn scores(&self) -> &[f32] {
+        &self.scores
+    }
+
+    /// The units with no judgement, best first.
+    pub fn order(&self) -> Vec<usize> {
+        self.best(usize::MAX)
+    }
+
+    /// The first `count` of [`Self::order`], without sorting the rest.
+    pub fn best(&self, count: usize) -> Vec<usize> {
+        let unread = (0..self.scores.len()).filter(|&unit| self.verdicts[unit].is_none());
+        best_first(unread.collect(), &self.scores, count)
+    }
+}
+
+/// At most `count` of `candidates`, from the highest score down. The earlier wins a tie.
+pub(super) fn best_first(candidates: Vec<usize>, scores: &[f32], count: usize) -> Vec<usize> {
+    // Whole numbers sort much faster than pairs compared through a table.
+    let key = |index: usize| {
+        let bits = (scores[index] + 0.0).to_bits();
+        let descending = if bits >> 31 == 0 { bits ^ (u32::MAX >> 1) } else { bits };
+        u64::from(descending) << 32 | index as u64
+    };
+    let mut keys: Vec<u64> = candidates.into_iter().map(key).collect();
+    if count < keys.len() {
+        keys.select_nth_unstable(count);
+        keys.truncate(count);
+    }
+    keys.sort_unstable();
+    keys.into_iter().map(|key| key as u32 as usize).collect()
+}
+
+fn weights(pile: &Pile, matchers: &[Matcher], judgements: &[&Judgement], finds: usize) -> Vec<f32> {
+    let queries: Vec<Vector> = matchers.iter().map(Matcher::vector).filter(|vector| !vector.is_empty()).collect();
+    let mut examples = Vec::new();
+    for judgement in judgements {
+        examples.push(Example { vector: pile.rows.vector(judgement.unit), relevant: judgement.relevant, weight: 1.0 });
+        for part in &judgement.marked {
+            examples.push(Example {
+                vector: pile.vector_of(&part.text),
+                relevant: part.relevant,
+                weight: MARKED_WEIGHT,
+            });
+        }
+    }
+    // Until something is found, the queries are all that shows what a find is like.
+    if finds == 0 {
+        examples.extend(queries.iter().map(|query| Example { vector: query.clone(), relevant: true, weight: 1.0 }));
+    }
+    let mut weights = svm::train(&examples, pile.rows.term_count());
+    let query_weight = QUERY_WEIGHT * length(&weights) / ((1 + finds) as f32 * queries.len() as f32).sqrt();
+    for query in &queries {
+        svm::add(&mut weights, query, query_weight);
+    }
+    weights
+}
+
+fn length(weights: &[f32]) -> f32 {
+    let mut squares = [0.0; 8];
+    for eight in weights.chunks(8) {
+        for (square, weight) in squares.iter_mut().zip(eight) {
+            *square += weight * weight;
+        }
+    }
+    squares.iter().sum::<f32>().sqrt()
+}
+
+/// To a mean of 0 and a standard deviation of 1, or all to 0 if they are equal.
+fn standardise(scores: &mut [f32]) {
+    let count = scores.len() as f64;
+    let mean = scores.iter().map(|&score| f64::from(score)).sum::<f64>() / count;
+    let square = |&score: &f32| (f64::from(score) - mean) * (f64::from(score) - mean);
+    let deviation = (scores.iter().map(square).sum::<f64>() / count).sqrt().max(1e-12);
+    for score in scores {
+        *score = ((f64::from(*score) - mean) / deviation) as f32;
+    }
+}
+
+/// How many units score at least as high as each.
+pub(super) fn ranks(scores: &[f32]) -> Vec<u32> {
+    let mut ranks = vec![0; scores.len()];
+    let mut reached = 0;
+    for tied in best_first((0..scores.len()).collect(), scores, usize::MAX).chunk_by(|&a, &b| scores[a] == scores[b]) {
+        reached += tied.len() as u32;
+        for &unit in tied {
+            ranks[unit] = reached;
+        }
+    }
+    ranks
+}
+
+/// A set's scores may have any scale, so its ranks stand in for them. Their logarithms are about standardised.
+fn blend_with_prior(prior: &[f32], lessons: usize, scores: &mut [f32]) {
+    let learnt_share = lessons as f32 / (lessons as f32 + FINDS_TO_MATCH_PRIOR);
+    let prior: Vec<f32> = prior.iter().map(|&score| if score.is_nan() { f32::NEG_INFINITY } else { score }).collect();
+    for (score, rank) in scores.iter_mut().zip(ranks(&prior)) {
+        let from_prior = libm::logf(prior.len() as f32 / rank as f32) - 1.0;
+        *score = learnt_share * *score + (1.0 - learnt_share) * from_prior;
+    }
+}
+
+/// Until the first find, units with a query's phrases come first and those with an exclusion last. Then that fades.
+fn honour_operators(matchers: &[Matcher], finds: usize, scores: &mut [f32]) {
+    let highest = scores.iter().copied().fold(0.0, f32::max);
+    let lowest = scores.iter().copied().fold(0.0, f32::min);
+    let shift = (highest - lowest + 1.0) / (1 + finds) as f32;
+    for (unit, score) in scores.iter_mut().enumerate() {
+        if matchers.iter().any(|matcher| matcher.has_phrases(unit) && !matcher.excludes(unit)) {
+            *score += shift;
+        } else if matchers.iter().any(|matcher| matcher.excludes(unit)) {
+            *score -= shift;
+        }
+    }
+}

@@ -1,0 +1,278 @@
+use super::simulation::{Report, read_by_learning};
+use super::*;
+use crate::analysis::outcome::Outcome;
+use crate::analysis::settings::Choices;
+use crate::analysis::track::tracks;
+use crate::corpus::Document;
+use crate::corpus::offsets::{CharRange, TextIndex};
+use crate::passages::Unit;
+use crate::search::query::Query;
+
+const NOTES: [&str; 8] = [
+    "Blood pressure is stable on the new dose.",
+    "She had two falls at home, and tripped on a rug.",
+    "Denies falls. Appetite is good.",
+    "He tripped on the stairs and bruised a hip.",
+    "Appetite is poor, so the dose was lowered.",
+    "A fall in blood pressure followed the dose.",
+    "Takes sumatriptan for migraine.",
+    "Blood pressure is stable on the new dose.",
+];
+
+fn pile(texts: &[&str]) -> Pile {
+    Pile::new(Unit::Document, texts.iter().copied()).unwrap()
+}
+
+fn evidence(query: &str, verdicts: &[(usize, bool)]) -> Evidence {
+    let judgements = verdicts.iter().map(|&(unit, relevant)| Judgement::new(unit, relevant)).collect();
+    Evidence { judgements, ..Evidence::from_query(query) }
+}
+
+fn order(texts: &[&str], evidence: &Evidence) -> Vec<usize> {
+    Model::learn(&pile(texts), evidence).order()
+}
+
+fn found(texts: &[&str], query: &str) -> Vec<usize> {
+    let mut units = pile(texts).search(&Query::parse(query));
+    units.sort_unstable();
+    units
+}
+
+fn sliced(text: &str, ranges: Vec<CharRange>) -> Vec<&str> {
+    ranges.into_iter().map(|range| TextIndex::new(text).slice(range)).collect()
+}
+
+/// Texts of made-up words. Every tenth is relevant, and draws some of its words from a small set that has `topic`.
+fn generated(count: usize) -> Vec<String> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut text = |unit: usize| {
+        let mut words: Vec<String> = (0..12).map(|_| format!("w{}", rng.u64(..300))).collect();
+        if unit.is_multiple_of(10) {
+            words
+                .extend((0..3).map(|_| ["topic", "alpha", "beta", "gamma", "delta"][rng.u64(..5) as usize].to_owned()));
+        }
+        words.join(" ")
+    };
+    (0..count).map(&mut text).collect()
+}
+
+fn generated_pile(count: usize) -> Pile {
+    Pile::new(Unit::Document, generated(count).iter().map(String::as_str)).unwrap()
+}
+
+#[test]
+fn a_pile_knows_its_units_and_their_copies() {
+    let pile = Pile::new(Unit::Passage, ["Signed.\n\nIt rained é.\n\nSigned.", " ", "Signed.\n\nsigned."]).unwrap();
+    assert_eq!(pile.units()[2], Place { document: 0, range: CharRange::new(23, 30) });
+    assert_eq!([0, 1, 2].map(|document| pile.units_of(document)), [0..3, 3..3, 3..5]);
+    assert_eq!([0, 2, 3, 4].map(|unit| pile.copies(unit)), [vec![2, 3], vec![0, 3], vec![0, 2], vec![]]);
+}
+
+#[test]
+fn a_pile_past_the_limit_is_refused() {
+    let mut builder = PileBuilder::new(Unit::Passage);
+    builder.add("a").unwrap();
+    assert_eq!(builder.add(&" ".repeat(MAX_PILE_BYTES)), Err(PileTooLarge));
+}
+
+#[test]
+fn a_search_finds_forms_of_words_and_honours_phrases_and_exclusions() {
+    assert_eq!(found(&NOTES, "FALLING"), [1, 2, 5]);
+    assert_eq!(found(&NOTES, "triptans hips"), [3, 6]);
+    assert_eq!(found(&NOTES, "falls -denies -\"blood pressure\""), [1]);
+    assert_eq!(found(&NOTES, "\"the dose\" migraine"), [4, 5]);
+    assert_eq!(pile(&NOTES).search(&Query::parse("tripped stairs")), [3, 1]);
+    for query in ["", "zebra", "-falls", "\"dose the\"", "\"the zebra\"", "migrant"] {
+        assert_eq!(found(&NOTES, query), [0; 0], "{query}");
+    }
+    assert_eq!(pile(&NOTES).missing_words(&Query::parse("zebra falling \"a rugs\" zebra")), ["zebra", "rugs"]);
+}
+
+#[test]
+fn a_common_word_matches_only_when_it_is_all_there_is() {
+    let texts = [vec!["history of gout"; 30], vec!["two falls"]].concat();
+    assert_eq!(found(&texts, "history of falls"), [30]);
+    assert_eq!(found(&texts, "history").len(), 30);
+}
+
+#[test]
+fn matches_are_shown_in_any_text() {
+    let text = "Él: no FALLS, a fall; the new dose, the end";
+    let ranges = pile(&NOTES).matches_in(&Query::parse("fall \"the new\""), text);
+    assert_eq!(sliced(text, ranges), ["FALLS", "fall", "the new"]);
+}
+
+#[test]
+fn verdicts_bring_up_what_shares_no_word_with_the_query() {
+    let model_order = order(&NOTES, &evidence("falls", &[(1, true), (2, false), (5, false)]));
+    assert_eq!(model_order[0], 3);
+    assert_eq!(model_order.len(), 5);
+}
+
+#[test]
+fn it_learns_in_a_script_with_no_spaces() {
+    let texts = ["血压稳定。", "患者跌倒，髋部骨折。", "食欲良好。", "滑了一下，髋部骨折。", "倒水时烫伤。"];
+    let pile = pile(&texts);
+    assert_eq!(pile.search(&Query::parse("跌倒"))[0], 1);
+    let model = Model::learn(&pile, &evidence("跌倒", &[(1, true), (4, false)]));
+    assert_eq!(model.best(1), [3]);
+    assert!(model.suggestions(5).contains(&"骨折".to_owned()));
+}
+
+#[test]
+fn phrases_lead_and_exclusions_trail_from_the_start() {
+    let model_order = order(&NOTES, &evidence("falls \"the dose\" -denies", &[]));
+    assert_eq!((&model_order[..2], model_order[7]), (&[5, 4][..], 2));
+}
+
+#[test]
+fn any_evidence_gives_every_unread_unit_a_place() {
+    let cases = [
+        evidence("", &[]),
+        evidence("zebra", &[]),
+        evidence("zebra", &[(0, false)]),
+        evidence("falls", &[(0, true)]),
+        evidence("", &[(0, true), (99, false)]),
+    ];
+    for texts in [&NOTES[..], &["falls"], &["", "?"], &[]] {
+        let pile = pile(texts);
+        for evidence in &cases {
+            let model = Model::learn(&pile, evidence);
+            assert!(model.scores().iter().all(|score| score.is_finite()), "{texts:?} {evidence:?}");
+            assert_eq!(model.order().len(), texts.len().saturating_sub(evidence.judgements.len().min(1)));
+        }
+    }
+}
+
+#[test]
+fn yeses_alone_and_noes_alone_both_teach() {
+    assert_eq!(order(&NOTES, &evidence("", &[(1, true)]))[0], 3);
+    assert_eq!(order(&NOTES, &evidence("", &[(0, false)]))[6], 7);
+}
+
+#[test]
+fn a_later_judgement_replaces_an_earlier() {
+    let pile = pile(&NOTES);
+    let corrected = Model::learn(&pile, &evidence("falls", &[(1, false), (2, false), (1, true)]));
+    assert_eq!(corrected.scores(), Model::learn(&pile, &evidence("falls", &[(2, false), (1, true)])).scores());
+}
+
+#[test]
+fn a_marked_part_teaches_more_than_a_verdict() {
+    let texts = ["Sleeps badly and wakes early. Uses a cane.", "Sleeps badly and wakes often.", "Uses a cane outside."];
+    let mut evidence = evidence("", &[(0, true)]);
+    assert_eq!(order(&texts, &evidence), [1, 2]);
+    evidence.judgements[0].marked.push(Marked { text: "Uses a cane".to_owned(), relevant: true });
+    assert_eq!(order(&texts, &evidence), [2, 1]);
+}
+
+#[test]
+fn a_prior_sets_the_first_order_and_then_gives_way() {
+    let prior = vec![0.1, 0.2, 0.9, f32::NAN, 0.5, 0.0, 0.3, 0.3];
+    assert_eq!(order(&NOTES, &Evidence { prior: Some(prior), ..Evidence::default() }), [2, 4, 6, 7, 1, 0, 5, 3]);
+
+    let pile = generated_pile(400);
+    let misleading = (0..400).map(|unit| (unit % 10) as f32).collect();
+    let verdicts: Vec<(usize, bool)> = (0..300usize).map(|unit| (unit, unit.is_multiple_of(10))).collect();
+    let model = Model::learn(&pile, &Evidence { prior: Some(misleading), ..evidence("", &verdicts) });
+    assert!(model.best(5).iter().all(|unit| unit.is_multiple_of(10)));
+}
+
+#[test]
+fn a_find_raises_its_neighbours_but_not_those_in_another_document() {
+    let pile = Pile::new(Unit::Passage, ["Oak.\n\nAsh.\n\nElm.", "Falls.\n\nFir.\n\nYew."]).unwrap();
+    assert_eq!(Model::learn(&pile, &evidence("falls", &[(3, true)])).best(2), [4, 5]);
+}
+
+#[test]
+fn documents_are_neighbours_only_if_their_text_follows_on() {
+    assert!(!generated_pile(200).documents_follow_on);
+    let pages: Vec<String> = (0..200).map(|page| format!("the c{} p{page}", page / 10)).collect();
+    assert!(Pile::new(Unit::Document, pages.iter().map(String::as_str)).unwrap().documents_follow_on);
+}
+
+#[test]
+fn the_words_that_count_are_named_as_the_pile_spells_them() {
+    let pile = pile(&NOTES);
+    let model = Model::learn(&pile, &evidence("falls", &[(1, true), (2, false), (5, false)]));
+    assert_eq!(model.words_for(1), ["falls"]);
+    assert!(model.words_against(4).contains(&"Denies".to_owned()));
+    let suggestions = model.suggestions(9);
+    assert!(suggestions.contains(&"tripped".to_owned()));
+    assert!(["falls", "rug", "dose"].iter().all(|word| !suggestions.contains(&word.to_string())), "{suggestions:?}");
+    let text = "Good appetite; TRIPPED; a zebra's fall.";
+    assert_eq!(sliced(text, model.highlights(text)).last(), Some(&"fall"));
+    assert_eq!(sliced("Good appetite; TRIPPED.", model.highlights("Good appetite; TRIPPED.")), ["TRIPPED"]);
+}
+
+/// Each document's outcome at the set's recommended settings.
+fn outcomes(model: &Model, unit: Unit, texts: &[&str]) -> Vec<Outcome> {
+    let set = set_info("topic", unit, &[]);
+    let settings = Choices::default().settings(&set);
+    let outcome = |(index, text): (usize, &&str)| {
+        let tracks = tracks(&Document::new("", *text), &model.annotation(index, text), &set, &settings.preparation);
+        Outcome::by_label(&tracks, &settings).sum()
+    };
+    texts.iter().enumerate().map(outcome).collect()
+}
+
+#[test]
+fn the_annotations_rank_documents_as_the_learner_does() {
+    let pile = pile(&NOTES);
+    let model = Model::learn(&pile, &evidence("falls", &[(1, true), (2, false)]));
+    let scorer = set_info("topic", Unit::Document, &[]).recommended.scorer;
+    let keys: Vec<f64> = outcomes(&model, Unit::Document, &NOTES).iter().map(|found| found.model.key(scorer)).collect();
+    assert_eq!(crate::analysis::ranks::descending(&keys), [vec![1], model.order(), vec![2]].concat());
+}
+
+#[test]
+fn the_segments_are_the_likely_passages() {
+    let texts = ["Two falls\nat home.\n\nOne fall outside.\n\nEats well.", "Sleeps well.\n\nNo pain.", ""];
+    let pile = Pile::new(Unit::Passage, texts).unwrap();
+    let segments = |evidence: &Evidence| -> Vec<usize> {
+        outcomes(&Model::learn(&pile, evidence), Unit::Passage, &texts)
+            .iter()
+            .map(|found| found.model.segments)
+            .collect()
+    };
+    assert_eq!(segments(&evidence("home outside", &[])), [2, 0, 0]);
+    assert_eq!(segments(&evidence("zebra", &[])), [0, 0, 0]);
+    assert_eq!(segments(&evidence("home", &[(0, false), (4, true)]))[1], 1);
+}
+
+#[test]
+fn a_simulation_reads_what_a_reader_would_be_shown() {
+    let pile = generated_pile(260);
+    let read = read_by_learning(&pile, "topic", |unit| unit.is_multiple_of(10));
+    let mut evidence = Evidence::from_query("topic");
+    for judgement in &read {
+        assert_eq!(Model::learn(&pile, &evidence).order()[0], judgement.unit);
+        evidence.judgements.push(judgement.clone());
+    }
+    let verdicts: Vec<bool> = read.iter().map(|judgement| judgement.relevant).collect();
+    let report = Report::of(&verdicts).unwrap();
+    assert_eq!((report.units, report.relevant, report.recall_at_hint), (260, 26, 1.0));
+    assert!(report.stopping.read_to_target < 0.15, "{report:?}");
+    let hinted = (1..=260).find(|&read| hint::is_due(260, &verdicts[..read])).unwrap();
+    assert_eq!(report.read_at_hint, hinted as f64 / 260.0);
+}
+
+#[test]
+fn past_a_hundred_verdicts_only_a_marked_part_is_learnt_at_once() {
+    let pile = generated_pile(200);
+    let scores = |evidence: &Evidence| Model::learn(&pile, evidence).scores().to_vec();
+    let after = |count: usize| evidence("topic", &(0..count).map(|unit| (unit, unit % 10 == 0)).collect::<Vec<_>>());
+    assert_ne!(scores(&after(99)), scores(&after(100)));
+    assert_eq!(scores(&after(100)), scores(&after(104)));
+    assert_ne!(scores(&after(104)), scores(&after(105)));
+    let mut marked = after(101);
+    marked.judgements[100].marked.push(Marked { text: "alpha".to_owned(), relevant: true });
+    assert_ne!(scores(&marked), scores(&after(101)));
+}
+
+#[test]
+fn there_is_no_hint_before_a_find_or_just_after_one() {
+    assert!(!hint::is_due(1000, &[false; 900]));
+    assert!(hint::is_due(1000, &[vec![true; 5], vec![false; 400]].concat()));
+    assert!(!hint::is_due(1000, &[vec![true; 5], vec![false; 400], vec![true], vec![false; 20]].concat()));
+}

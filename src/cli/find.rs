@@ -1,0 +1,146 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use hare_core::corpus::Document;
+use hare_core::corpus::offsets::TextIndex;
+use hare_core::learner::{Evidence, Model, Pile, set_info};
+use hare_core::passages::Unit;
+use hare_core::scores::ScoredDocument;
+use hare_core::search::query::Query;
+
+use super::inputs::{self, ReadArgs};
+use super::output::{write_documents, write_file};
+use super::{keyword, progress};
+
+/// How many of the best units are shown, and how many characters of each.
+const PREVIEWS: usize = 3;
+const PREVIEW_CHARS: usize = 100;
+const NAME_CHARS: usize = 40;
+
+/// Score documents from a few words, with no model and no labels
+///
+/// The result is an annotation set like any other, for `hare rank`, `hare view` and the rest.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hare find notes/ --query 'falls \"lost balance\" -denies' -o scores.json
+  hare find abstracts.csv --query 'beta blockers' --unit document | hare rank - --top 20")]
+pub struct Args {
+    /// Documents in any format that HARE reads; - is standard input
+    #[arg(required = true)]
+    corpus: Vec<PathBuf>,
+    /// Words, "quoted phrases" and -exclusions, or a pasted passage. May be repeated
+    #[arg(long, value_name = "TEXT", required = true, allow_hyphen_values = true)]
+    query: Vec<String>,
+    /// What is ranked [default: document for a pile of abstracts, else passage]
+    #[arg(long, ignore_case = true, value_parser = keyword::<Unit>())]
+    unit: Option<Unit>,
+    /// The scores file, gzipped if it ends in .gz; - is standard output
+    #[arg(short, long, value_name = "SCORES", default_value = "-")]
+    output: PathBuf,
+    /// The annotation set's name [default: the query]
+    #[arg(long)]
+    name: Option<String>,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    for query in &args.query {
+        ensure_not_empty(query)?;
+    }
+    let documents = inputs::corpus(&args.corpus, &args.read.reading())?;
+    let pile = index(&documents, args.unit)?;
+    let evidence = evidence(args);
+    report_matches(&pile, &evidence)?;
+    let model = Model::learn(&pile, &evidence);
+    preview(&documents, &pile, &model);
+
+    let name = args.name.clone().unwrap_or_else(|| one_line(&evidence.queries.join(" "), NAME_CHARS));
+    let sets = [set_info(name, pile.unit(), &evidence.queries)];
+    let scored = documents.into_iter().enumerate().map(|(index, document)| {
+        let annotation = model.annotation(index, &document.text);
+        Ok(ScoredDocument { annotations: vec![Some(annotation)], ..document.into() })
+    });
+    write_file(&args.output, |out| write_documents(out, &sets, scored))
+}
+
+fn evidence(args: &Args) -> Evidence {
+    Evidence { queries: args.query.clone(), ..Evidence::default() }
+}
+
+pub fn ensure_not_empty(query: &str) -> Result<()> {
+    let parsed = Query::parse(query);
+    if parsed.is_empty() && !parsed.exclusions.is_empty() {
+        bail!("the query {query:?} only says what to leave out; add a word that the topic's text would use");
+    }
+    ensure!(!parsed.is_empty(), "the query is empty; give a few words that the topic's text would use");
+    Ok(())
+}
+
+pub fn index(documents: &[Document], unit: Option<Unit>) -> Result<Pile> {
+    let texts = || documents.iter().map(|document| document.text.as_str());
+    ensure!(texts().any(|text| !text.trim().is_empty()), "the documents have no text; check --text-column");
+    let unit = unit.unwrap_or_else(|| Unit::suited_to(texts()));
+    Pile::new(unit, texts()).map_err(|error| anyhow!("{error}; split them, and search each part"))
+}
+
+/// Why a query finds nothing, and what to try.
+pub fn no_match(pile: &Pile, text: &str) -> String {
+    let query = Query::parse(text);
+    let missing = pile.missing_words(&query);
+    let without_exclusions = Query { exclusions: Vec::new(), ..query.clone() };
+    let advice = if !pile.search(&without_exclusions).is_empty() {
+        "the exclusions rule out every match, so drop one".to_owned()
+    } else if missing.is_empty() {
+        "its words occur, but not as quoted, so drop the quotes".to_owned()
+    } else {
+        format!("none has {}, so check the spelling or try other words", quoted(&missing))
+    };
+    format!("no {} matches {text:?}: {advice}", pile.unit())
+}
+
+fn quoted(words: &[String]) -> String {
+    words.iter().map(|word| format!("{word:?}")).collect::<Vec<_>>().join(" or ")
+}
+
+/// Fails if there is nothing to learn from, since the order would then be arbitrary.
+fn report_matches(pile: &Pile, evidence: &Evidence) -> Result<()> {
+    let queries: Vec<Query> = evidence.queries.iter().map(|text| Query::parse(text)).collect();
+    let counts: Vec<usize> = queries.iter().map(|query| pile.search(query).len()).collect();
+    if evidence.judgements.is_empty() && counts.iter().all(|&count| count == 0) {
+        bail!(evidence.queries.iter().map(|text| no_match(pile, text)).collect::<Vec<_>>().join("; "));
+    }
+    for ((text, query), count) in evidence.queries.iter().zip(&queries).zip(counts) {
+        if count == 0 {
+            progress::warn(no_match(pile, text));
+            continue;
+        }
+        let shown = one_line(text, NAME_CHARS);
+        progress::say(format_args!("Matches for {shown:?}: {count} of {} {}s.", pile.units().len(), pile.unit()));
+        let missing = pile.missing_words(query);
+        if !missing.is_empty() {
+            progress::warn(format_args!("no {} has {}", pile.unit(), quoted(&missing)));
+        }
+    }
+    Ok(())
+}
+
+fn preview(documents: &[Document], pile: &Pile, model: &Model) {
+    // Under the mean of 0, a unit is only there for want of better.
+    for unit in model.best(PREVIEWS).into_iter().filter(|&unit| model.scores()[unit] >= 0.0) {
+        let place = pile.units()[unit];
+        let document = &documents[place.document];
+        let text = TextIndex::new(&document.text).slice(place.range);
+        progress::say(format_args!("  {}: {}", one_line(&document.id, NAME_CHARS), one_line(text, PREVIEW_CHARS)));
+    }
+}
+
+/// Users' text must not reach the terminal as escape codes.
+fn one_line(text: &str, most_chars: usize) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let line = words.collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(most_chars) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line,
+    }
+}
