@@ -12,7 +12,9 @@ pub fn now() -> f64 {
 
 /// Leaves a mark in the browser's timeline, which the benchmarks read.
 pub fn mark(name: &str) {
-    let _ = window().performance().map(|performance| performance.mark(name));
+    if let Some(performance) = window().performance() {
+        let _ = performance.mark(name);
+    }
 }
 
 /// Lets the browser draw and take input. A message comes back at once, where a timer would wait.
@@ -41,10 +43,16 @@ pub async fn fetch(address: &str) -> Result<web_sys::Response, JsValue> {
     }
 }
 
+pub async fn fetch_bytes(address: &str) -> Result<Vec<u8>, JsValue> {
+    let response = fetch(address).await?;
+    let buffer = JsFuture::from(response.array_buffer()?).await?;
+    Ok(js_sys::Uint8Array::new(&buffer).to_vec())
+}
+
+/// Has the browser download what is at `address`.
 pub fn save_from(address: &str, name: &str) {
-    let Ok(anchor) = document().create_element("a").map(JsCast::unchecked_into::<web_sys::HtmlAnchorElement>) else {
-        return;
-    };
+    let Ok(anchor) = document().create_element("a") else { return };
+    let anchor: web_sys::HtmlAnchorElement = anchor.unchecked_into();
     anchor.set_href(address);
     anchor.set_download(name);
     anchor.click();
@@ -61,34 +69,27 @@ pub fn describe(error: &JsValue) -> String {
     error.dyn_ref::<js_sys::Error>().map_or_else(|| format!("{error:?}"), |error| error.message().into())
 }
 
-/// Calls `on_key` with keys that are not meant for a field or for the browser, while the caller is shown.
-/// It returns whether it used the key.
-pub fn shortcuts(on_key: impl Fn(&str) -> bool + 'static) {
-    let listener = window_event_listener(leptos::ev::keydown, move |event| {
-        let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
-        let in_field = target.is_some_and(|target| {
-            target.matches("select, textarea, input:not([type=range], [type=checkbox])") == Ok(true)
-        });
-        // AltGr, which many keyboards need for brackets, reports both Ctrl and Alt.
-        let for_browser = event.meta_key() || event.ctrl_key() != event.alt_key();
-        if !in_field && !for_browser && on_key(&event.key()) {
-            event.prevent_default();
-        }
-    });
-    on_cleanup(move || listener.remove());
-}
-
 /// An element's inner height in pixels, kept up to date. It is 0 until the element is laid out.
 pub fn height_of(element: NodeRef<leptos::html::Div>) -> Memo<f64> {
     let height = RwSignal::new(0);
-    let measure = move || element.try_get_untracked()?.map(|element| height.set(element.client_height()));
-    let callback = Closure::<dyn Fn()>::new(move || _ = measure()).into_js_value();
+    let measure = move || {
+        if let Some(element) = element.try_get_untracked().flatten() {
+            height.set(element.client_height());
+        }
+    };
+    let callback = Closure::<dyn Fn()>::new(measure).into_js_value();
     let observer = StoredValue::new_local(web_sys::ResizeObserver::new(callback.unchecked_ref()).ok());
-    Effect::new(move |_| {
+    Effect::new(move || {
         measure();
-        element.get().zip(observer.get_value()).map(|(element, observer)| observer.observe(&element))
+        if let (Some(element), Some(observer)) = (element.get(), observer.get_value()) {
+            observer.observe(&element);
+        }
     });
-    on_cleanup(move || _ = observer.try_get_value().flatten().map(|observer| observer.disconnect()));
+    on_cleanup(move || {
+        if let Some(observer) = observer.try_get_value().flatten() {
+            observer.disconnect();
+        }
+    });
     Memo::new(move |_| height.get().into())
 }
 

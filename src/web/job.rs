@@ -66,16 +66,28 @@ pub struct Pace {
 }
 
 impl Pace {
+    /// Whether a later run has taken this one's place.
+    pub fn is_stale(&self) -> bool {
+        self.runs.0.get() != self.own
+    }
+
     /// Gives way if the slice is used up. `None` means that the work is no longer wanted.
     pub async fn yield_if_due(&mut self) -> Option<()> {
         if now() > self.slice_ends {
-            if let Some(Working(count)) = self.working.filter(|_| !std::mem::replace(&mut self.counted, true)) {
-                count.update(|count| *count += 1);
-            }
+            self.count_as_working();
             give_way().await;
             self.slice_ends = now() + SLICE_MS;
         }
-        (self.runs.0.get() == self.own).then_some(())
+        (!self.is_stale()).then_some(())
+    }
+
+    fn count_as_working(&mut self) {
+        if !self.counted
+            && let Some(Working(count)) = self.working
+        {
+            count.update(|count| *count += 1);
+            self.counted = true;
+        }
     }
 
     pub async fn each<T>(&mut self, items: impl IntoIterator<Item = T>, mut work: impl FnMut(T)) -> Option<()> {
@@ -88,13 +100,16 @@ impl Pace {
 
     pub async fn collect<T>(&mut self, items: impl IntoIterator<Item = T>) -> Option<Vec<T>> {
         let mut all = Vec::new();
-        self.each(items, |item| all.push(item)).await.map(|()| all)
+        self.each(items, |item| all.push(item)).await?;
+        Some(all)
     }
 }
 
 impl Drop for Pace {
     fn drop(&mut self) {
-        if let Some(Working(count)) = self.working.filter(|_| self.counted) {
+        if self.counted
+            && let Some(Working(count)) = self.working
+        {
             count.update(|count| *count -= 1);
         }
     }
@@ -110,13 +125,16 @@ where
     T: Send + Sync + 'static,
     F: Future<Output = Option<T>> + 'static,
 {
-    let (input, (result, set_result), runs, working) =
-        (Memo::new(move |_| input()), signal(None), Runs::default(), use_context());
+    let input = Memo::new(move |_| input());
+    let (result, set_result) = signal(None);
+    let runs = Runs::default();
+    let working = use_context();
     let last = StoredValue::new_local(runs.clone());
     on_cleanup(move || drop(last.try_with_value(|runs| runs.next(None))));
     Effect::new(move || {
         let pace = runs.next(working);
-        let Some(running) = input.get().map(|input| work(input, pace)) else { return set_result.set(None) };
+        let Some(input) = input.get() else { return set_result.set(None) };
+        let running = work(input, pace);
         wasm_bindgen_futures::spawn_local(async move {
             if let Some(done) = running.await {
                 set_result.try_set(Some(Shared::new(done)));

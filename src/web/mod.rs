@@ -2,20 +2,24 @@
 
 mod browser;
 mod job;
+mod keys;
 mod ledger;
 mod link;
 mod load;
-mod open;
 mod parts;
-mod picked;
 mod state;
 mod views;
 
+use leptos::html::Main;
 use leptos::prelude::*;
 use strum::VariantArray;
+use wasm_bindgen::JsCast;
 
 use link::View;
+use load::Loader;
 use parts::controls::Controls;
+use parts::messages::Messages;
+use parts::scroll::keep_scroll;
 use state::App;
 
 pub fn main() -> std::process::ExitCode {
@@ -24,41 +28,93 @@ pub fn main() -> std::process::ExitCode {
     std::process::ExitCode::SUCCESS
 }
 
+/// The views that have something to show of what is open.
+fn offered_views(app: App) -> Vec<View> {
+    let has_set = app.current.read().is_some();
+    let has_kd = app.opened.get().is_some_and(|opened| opened.kd.is_some());
+    let mut views = View::VARIANTS.to_vec();
+    views.retain(|view| has_set || !view.needs_set());
+    views.retain(|view| has_kd || *view != View::Kd);
+    views
+}
+
+/// The link's view if it is offered, or else the usual one, or else Start.
+fn shown_view(app: App, offered: &[View]) -> View {
+    let linked = app.link.read().view;
+    let usual = app.opened.get().map(|opened| opened.usual_view());
+    [linked, usual].into_iter().flatten().find(|view| offered.contains(view)).unwrap_or(View::Start)
+}
+
+fn tab(app: App, view: View, shown: Memo<View>) -> AnyView {
+    let address = move || app.address(|link| link.view = Some(view));
+    let go = move |event| app.follow(&event, |link| link.view = Some(view));
+    let current = move || (shown.get() == view).then_some("page");
+    view! {
+        <a href=address aria-current=current on:click=go>
+            {view.title()}
+        </a>
+    }
+    .into_any()
+}
+
+/// When a view goes and takes the focus with it, the next one's title gets it.
+fn keep_focus(shown: Memo<View>) {
+    let had_focus = StoredValue::new(false);
+    window_event_listener(leptos::ev::focusin, move |_| had_focus.set_value(true));
+    let focus_title = move || {
+        let is_lost = document().active_element() == document().body().map(Into::into);
+        if had_focus.get_value()
+            && is_lost
+            && let Ok(Some(title)) = document().query_selector("main h1")
+        {
+            let title: web_sys::HtmlElement = title.unchecked_into();
+            title.set_tab_index(-1);
+            let _ = title.focus();
+        }
+    };
+    Effect::new(move || {
+        shown.track();
+        request_animation_frame(focus_title);
+    });
+}
+
+/// On a small screen the whole page scrolls, and on a large one `main` does.
+fn keep_page_scroll(view: View, main: NodeRef<Main>) {
+    let scroller = move |()| {
+        let page = document().document_element()?;
+        let main = main.try_get_untracked()??;
+        Some(if page.scroll_height() > page.client_height() { page } else { main.into() })
+    };
+    keep_scroll(view.into(), Callback::new(scroller));
+}
+
 #[component]
 fn Page() -> impl IntoView {
     let app = App::start();
-    let is_open = Memo::new(move |_| app.current.with(Option::is_some));
-    let offered = Memo::new(move |_| {
-        let has_kd = app.scores.get().is_some_and(|open| open.kd.is_some());
-        let is_offered = |view: &View| *view == View::Start || (is_open.get() && (has_kd || *view != View::Kd));
-        View::VARIANTS.iter().copied().filter(is_offered).collect::<Vec<_>>()
-    });
-    let shown = Memo::new(move |_| {
-        let wanted = [app.link.read().view, app.scores.get().map(|open| open.usual_view())];
-        wanted.into_iter().flatten().find(|view| offered.read().contains(view)).unwrap_or(View::Start)
-    });
+    Loader::start(app);
+    let has_set = Memo::new(move |_| app.current.read().is_some());
+    let offered = Memo::new(move |_| offered_views(app));
+    let shown = Memo::new(move |_| shown_view(app, &offered.read()));
     Effect::new(move || document().set_title(&format!("{} · HARE", shown.get().title())));
-    let tab = move |&view: &View| {
-        let go = move |event| app.follow(&event, |link| link.view = Some(view));
-        let current = move || (shown.get() == view).then_some("page");
-        view! {
-            <a href=move || app.address(|link| link.view = Some(view)) aria-current=current on:click=go>
-                {view.title()}
-            </a>
-        }
+    keep_focus(shown);
+    let main = NodeRef::new();
+    let content = move || {
+        keep_page_scroll(shown.get(), main);
+        views::show(shown.get())
     };
+    let tabs = move || offered.get().into_iter().map(|view| tab(app, view, shown)).collect_view();
     view! {
         <header>
             <span class="brand">"HARE"</span>
-            <nav aria-label="Views">{move || offered.get().iter().map(tab).collect_view()}</nav>
+            <nav aria-label="Views">{tabs}</nav>
             <span class="busy" role="status">
                 {move || (app.working.get() > 0).then_some("Working…")}
             </span>
         </header>
-        {move || is_open.get().then(|| view! { <Controls /> })}
-        <main>
-            <parts::messages::Messages />
-            {move || views::show(shown.get())}
+        {move || has_set.get().then(|| view! { <Controls /> })}
+        <main node_ref=main>
+            <Messages />
+            {content}
         </main>
     }
 }

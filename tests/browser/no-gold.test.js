@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 
 import { NOTES, RANKED, UNLABELLED, span } from "./fixtures.js";
-import { becomes, published, scenario, scratch, viewer, write } from "./harness.js";
+import { becomes, published, scenario, scratch, site, viewer, write } from "./harness.js";
 import { expectFigures, expectMarks, expectMatch, expectRanking, expectTexts, field, figures, link, reader } from "./page.js";
 
 const address = published("unlabelled", UNLABELLED);
@@ -12,7 +12,7 @@ const WITH_GOLD = { Precision: 7 / 8, Recall: 7 / 12 };
 scenario("what needs gold is absent, and each view says how to add it", async (page) => {
   const expectOnly = async (names) => {
     await becomes(async () => Object.keys(await figures(page)), names);
-    await expectMatch(page.locator("main"), /need gold.*--gold CORPUS/);
+    await expectMatch(page.locator("main"), /need gold. Add a labelled corpus under Start/);
   };
   await page.goto(`${address}#order=gold&classes-by=gold`);
   await expectRanking(page, RANKED);
@@ -40,4 +40,16 @@ scenario("gold is added under Start", async (page) => {
 scenario("gold is added with --gold", async (page) => {
   await page.goto(await viewer(scratch("unlabelled.json"), "--gold", corpus));
   await expectFigures(page, WITH_GOLD);
+});
+
+scenario("documents with neither scores nor gold stay on Start, until scores are added", async (page) => {
+  const plain = write("plain.jsonl", NOTES.map(({ id, text }) => JSON.stringify({ id, text })).join("\n"));
+  await page.goto(site("empty"));
+  await field(page, "Open files").setInputFiles(plain);
+  await field(page, "Add gold or scores").waitFor();
+  assert.equal(await link(page, "Ranking").count(), 0);
+  assert.equal(await field(page, "Threshold").count(), 0);
+  await expectTexts(page.locator(".notices p"), []);
+  await field(page, "Add gold or scores").setInputFiles(scratch("unlabelled.json"));
+  await expectRanking(page, RANKED);
 });

@@ -60,3 +60,16 @@ scenario("a large site shows its ranking first, and fetches only the text that i
   await expectRanking(page, ["n399"]);
   assert.equal(fetched.size, 12);
 });
+
+scenario("a download that fails after a file was opened in its place leaves that file open", async (page) => {
+  const held = new Promise((arrived) => page.route("**/slow.json", arrived));
+  await page.goto(`${address}#data=runs/slow.json`);
+  const download = await held;
+  await field(page, "Open files").setInputFiles(write("local.json", CLINIC));
+  await expectRanking(page, RANKED);
+  await Promise.all([page.waitForEvent("requestfailed"), download.abort()]);
+  await link(page, "gait").click();
+  await page.goBack();
+  await expectRanking(page, RANKED);
+  assert.equal(await page.getByRole("alert").textContent(), "");
+}, { tolerate: /ERR_FAILED/ });

@@ -8,6 +8,7 @@ use strum::VariantArray;
 
 use crate::web::browser::save;
 use crate::web::link::Link;
+use crate::web::load::{PickedFile, take_files};
 use crate::web::state::app;
 use hare_core::report::table::Table;
 
@@ -19,7 +20,8 @@ pub fn select(
     choose: Callback<String>,
 ) -> AnyView {
     let option = move |name: String| {
-        let (value, own) = (name.clone(), name.clone());
+        let value = name.clone();
+        let own = name.clone();
         view! {
             <option value=value prop:selected=move || chosen.get() == own>
                 {name}
@@ -43,9 +45,14 @@ pub fn keyword<T: VariantArray + Display + FromStr>(
     chosen: impl Fn() -> Option<T> + Send + Sync + 'static,
     store: fn(&mut Link, T),
 ) -> AnyView {
-    let (app, options) = (app(), T::VARIANTS.iter().map(T::to_string).collect::<Vec<_>>());
+    let app = app();
+    let options: Vec<String> = T::VARIANTS.iter().map(T::to_string).collect();
     let chosen = Memo::new(move |_| chosen().map(|value| value.to_string()).unwrap_or_default());
-    let choose = move |name: String| name.parse().into_iter().for_each(|value| app.go(|link| store(link, value)));
+    let choose = move |name: String| {
+        if let Ok(value) = name.parse() {
+            app.go(|link| store(link, value));
+        }
+    };
     select(label, options.into(), chosen.into(), Callback::new(choose))
 }
 
@@ -57,8 +64,9 @@ pub fn optional(
     chosen: Memo<Option<String>>,
     store: fn(&mut Link, Option<String>),
 ) -> AnyView {
+    let app = app();
     // The brackets keep it apart from a column of the same name.
-    let (app, none) = (app(), move || format!("({none})"));
+    let none = move || format!("({none})");
     let options = Signal::derive(move || [vec![none()], names.get()].concat());
     let choose = move |name: String| app.go(|link| store(link, Some(name).filter(|name| *name != none())));
     select(label, options, Signal::derive(move || chosen.get().unwrap_or_else(none)), Callback::new(choose))
@@ -71,8 +79,8 @@ where
 {
     let app = app();
     let tab = |&own: &T| {
-        let (go, current) =
-            (move |event| app.follow(&event, |link| store(link, own)), move || (shown.get() == own).then_some("true"));
+        let go = move |event| app.follow(&event, |link| store(link, own));
+        let current = move || (shown.get() == own).then_some("true");
         view! {
             <a href=move || app.address(|link| store(link, own)) aria-current=current on:click=go>
                 {format!("{own:?}")}
@@ -87,21 +95,42 @@ where
     .into_any()
 }
 
-/// A number from `least` to `most`. Anything else puts the old value back.
-pub fn number(
-    label: String,
-    (least, most, step): (f64, f64, &'static str),
-    value: Signal<Option<f64>>,
-    set: Callback<f64>,
-) -> AnyView {
+/// The numbers that a field takes, both ends included.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    least: f64,
+    most: f64,
+    whole: bool,
+}
+
+impl Limits {
+    pub fn any(least: f64, most: f64) -> Self {
+        Self { least, most, whole: false }
+    }
+
+    pub fn whole(least: f64, most: f64) -> Self {
+        Self { least, most, whole: true }
+    }
+
+    fn allow(self, value: f64) -> bool {
+        (self.least..=self.most).contains(&value) && (!self.whole || value.fract() == 0.0)
+    }
+}
+
+/// Anything outside the limits puts the old value back.
+pub fn number(label: String, limits: Limits, value: Signal<Option<f64>>, set: Callback<f64>) -> AnyView {
     let shown = move || value.get().map(|value| value.to_string()).unwrap_or_default();
     let change = move |event| {
         let field = event_target::<web_sys::HtmlInputElement>(&event);
-        match field.value_as_number() {
-            typed if (least..=most).contains(&typed) && (step != "1" || typed.fract() == 0.0) => set.run(typed),
-            _ => field.set_value(&untrack(shown)),
+        let typed = field.value_as_number();
+        if limits.allow(typed) {
+            set.run(typed);
+        } else {
+            field.set_value(&untrack(shown));
         }
     };
+    let Limits { least, most, whole } = limits;
+    let step = if whole { "1" } else { "any" };
     view! { <input type="number" aria-label=label min=least max=most step=step prop:value=shown on:change=change /> }
         .into_any()
 }
@@ -141,9 +170,9 @@ pub fn button(label: &'static str, key: &'static str, press: impl Fn() + 'static
 
 pub fn download(name: &'static str, table: impl Fn() -> Option<Table> + 'static) -> AnyView {
     let press = move |_| {
-        table()
-            .into_iter()
-            .for_each(|table| save(&format!("{name}.csv"), &hare_formats::tables::write::delimited(&table, b',')))
+        if let Some(table) = table() {
+            save(&format!("{name}.csv"), &hare_formats::tables::write::delimited(&table, b','));
+        }
     };
     view! {
         <button class="quiet" aria-label=format!("Download {name} as CSV") on:click=press>
@@ -154,12 +183,12 @@ pub fn download(name: &'static str, table: impl Fn() -> Option<Table> + 'static)
 }
 
 /// A button that opens the browser's file dialog.
-pub fn picker(label: &'static str, folder: bool, pick: impl Fn(Vec<(String, web_sys::File)>) + 'static) -> AnyView {
+pub fn picker(label: &'static str, folder: bool, pick: impl Fn(Vec<PickedFile>) + 'static) -> AnyView {
     let change = move |event| {
-        Some(crate::web::picked::take_files(&event_target(&event)))
-            .filter(|files| !files.is_empty())
-            .into_iter()
-            .for_each(&pick)
+        let files = take_files(&event_target(&event));
+        if !files.is_empty() {
+            pick(files);
+        }
     };
     view! {
         <label class="button">
@@ -171,7 +200,9 @@ pub fn picker(label: &'static str, folder: bool, pick: impl Fn(Vec<(String, web_
 
 /// A link to another state of the page.
 pub fn anchor(text: impl Into<Signal<String>>, change: impl Fn(&mut Link) + Clone + Send + Sync + 'static) -> AnyView {
-    let (app, on_click, text): (_, _, Signal<String>) = (app(), change.clone(), text.into());
+    let app = app();
+    let text: Signal<String> = text.into();
+    let on_click = change.clone();
     view! {
         <a href=move || app.address(&change) title=text on:click=move |event| app.follow(&event, &on_click)>
             <bdi>{text}</bdi>

@@ -3,11 +3,12 @@
 use leptos::prelude::*;
 
 use super::fields::download;
+use super::messages::hint;
+use super::rows::headings;
 use crate::web::browser::grouped;
 use hare_core::analysis::metrics::{Figures, printed};
 use hare_core::analysis::snippet::Excerpt;
-use hare_core::report::table::Cell;
-use hare_core::report::table::Table;
+use hare_core::report::table::{Cell, Table};
 
 pub type Named = Vec<(&'static str, String)>;
 
@@ -75,26 +76,20 @@ pub fn table(title: &'static str, name: &'static str, table: Signal<Table>) -> A
 pub fn grid(label: &'static str, table: Signal<Table>) -> AnyView {
     let header = move || {
         let table = table.get();
-        let is_text = |at: usize| matches!(table.rows.first().and_then(|row| row.get(at)), Some(Cell::Text(_)));
-        let heading = |(at, name): (usize, &String)| {
-            view! {
-                <th scope="col" class=if is_text(at) { "text" } else { "number" }>
-                    {name.clone()}
-                </th>
-            }
+        let first_row = table.rows.first();
+        let class = |at: usize| match first_row.and_then(|row| row.get(at)) {
+            Some(Cell::Text(_)) => "text",
+            _ => "number",
         };
-        table.header.iter().enumerate().map(heading).collect::<Vec<_>>()
+        let columns: Vec<_> = table.header.iter().enumerate().map(|(at, name)| (name.as_str(), class(at))).collect();
+        headings(&columns)
     };
-    let rows = move || {
-        table
-            .get()
-            .rows
-            .into_iter()
-            .take(MOST_ROWS)
-            .map(|row| view! { <tr>{row.into_iter().map(cell).collect_view()}</tr> })
-            .collect_view()
+    let row = |cells: Vec<Cell>| view! { <tr>{cells.into_iter().map(cell).collect_view()}</tr> };
+    let rows = move || table.get().rows.into_iter().take(MOST_ROWS).map(row).collect_view();
+    let cut_short = move || {
+        let is_cut = table.with(|table| table.rows.len() > MOST_ROWS);
+        is_cut.then(|| hint(format!("These are the first {MOST_ROWS} rows. The CSV has them all.")))
     };
-    let is_cut = move || table.with(|table| table.rows.len() > MOST_ROWS);
     view! {
         <div class="scroll" tabindex="0" role="group" aria-label=label>
             <table>
@@ -104,14 +99,7 @@ pub fn grid(label: &'static str, table: Signal<Table>) -> AnyView {
                 <tbody>{rows}</tbody>
             </table>
         </div>
-        {move || {
-            is_cut()
-                .then(|| {
-                    view! {
-                        <p class="hint">{format!("These are the first {MOST_ROWS} rows. The CSV has them all.")}</p>
-                    }
-                })
-        }}
+        {cut_short}
     }
     .into_any()
 }
@@ -119,24 +107,38 @@ pub fn grid(label: &'static str, table: Signal<Table>) -> AnyView {
 pub fn excerpt(excerpt: impl Into<Signal<Excerpt>>) -> AnyView {
     let excerpt: Signal<Excerpt> = excerpt.into();
     let part = |part: fn(Excerpt) -> String| Signal::derive(move || part(excerpt.get()));
-    let (text, has_text) = (part(|all| all.text), Memo::new(move |_| !excerpt.get().text.is_empty()));
+    let text = part(|all| all.text);
+    let has_text = Memo::new(move |_| !excerpt.get().text.is_empty());
     view! {
         <span class="excerpt" dir="auto">
-            {part(|all| all.before)}
+            <span class="before">{part(|all| all.before)}</span>
             {move || has_text.get().then(|| view! { <mark>{text}</mark> })}
-            {part(|all| all.after)}
+            <span class="after">{part(|all| all.after)}</span>
         </span>
     }
     .into_any()
 }
 
-/// An SVG path with a unit square for each set cell, in a row at `across`, or in a column if `down`.
-pub fn cells_path(cells: &[bool], across: usize, down: bool) -> String {
-    let runs =
-        cells.chunk_by(|a, b| a == b).scan(0, |start, run| Some((std::mem::replace(start, *start + run.len()), run)));
-    let square = |(start, run): (usize, &[bool])| match (run.len(), down) {
-        (length, true) => format!("M{across} {start}v{length}h1v-{length}z"),
-        (length, false) => format!("M{start} {across}h{length}v1h-{length}z"),
-    };
-    runs.filter(|(_, run)| run[0]).map(square).collect()
+/// Where a line of cells lies in a drawing.
+#[derive(Clone, Copy)]
+pub enum Lane {
+    Row(usize),
+    Column(usize),
+}
+
+/// An SVG path with a unit square for each cell that is set.
+pub fn cells_path(cells: &[bool], lane: Lane) -> String {
+    let mut path = String::new();
+    let mut start = 0;
+    for run in cells.chunk_by(|a, b| a == b) {
+        let length = run.len();
+        if run[0] {
+            path += &match lane {
+                Lane::Row(y) => format!("M{start} {y}h{length}v1h-{length}z"),
+                Lane::Column(x) => format!("M{x} {start}v{length}h1v-{length}z"),
+            };
+        }
+        start += length;
+    }
+    path
 }

@@ -3,104 +3,92 @@
 use leptos::prelude::*;
 
 use super::fields::button;
-use crate::web::link::DEMO;
-use crate::web::state::{Current, app};
+use crate::web::link::{DEMO, Link};
+use crate::web::load::loader;
+use crate::web::state::{Current, Progress, app};
+
+const DEMO_NOTE: &str =
+    "Demo: these notes are fictional, model-written and model-labelled. The figures say nothing about real notes.";
 
 /// What the link or the settings ask for that the open scores cannot give.
-fn caveats(current: &Current, link: &crate::web::link::Link) -> Vec<String> {
-    let (prepared, set) = (&current.prepared, current.prepared.info());
-    let lacks_set = link.set.iter().filter(|name| prepared.scores.set_named(name).is_none());
-    let lacks_document = link.doc.iter().filter(|id| prepared.row_of(id).is_none());
-    let is_shown = link.set.as_ref().map_or(prepared.set == 0, |name| *name == set.name);
+fn caveats(current: &Current, link: &Link) -> Vec<String> {
+    let prepared = &current.prepared;
+    let set = prepared.info();
+    let mut caveats = Vec::new();
+    if let Some(name) = link.set.as_ref().filter(|name| prepared.scores.set_named(name).is_none()) {
+        caveats.push(format!("There is no set {name:?}, so {:?} is shown.", set.name));
+    }
+    // Just after a change of set, the figures are still those of the one before.
+    if link.set_index(&prepared.scores) == prepared.set {
+        if let Some(id) = link.doc.as_ref().filter(|id| prepared.row_of(id).is_none()) {
+            caveats.push(format!("Set {:?} has no document {id:?}.", set.name));
+        }
+        for label in link.choices.unknown_labels(set) {
+            caveats.push(format!("Set {:?} has no label {label:?}.", set.name));
+        }
+    }
     let has_transitions = prepared.documents.is_empty() || prepared.annotation(0).has_token_transitions();
-    lacks_set
-        .map(|name| format!("There is no set {name:?}, so {:?} is shown.", set.name))
-        .chain(lacks_document.filter(|_| is_shown).map(|id| format!("Set {:?} has no document {id:?}.", set.name)))
-        .chain(
-            link.choices
-                .unknown_labels(set)
-                .filter(|_| is_shown)
-                .map(|label| format!("Set {:?} has no label {label:?}.", set.name)),
-        )
-        .chain(prepared.preparation.caveat(set, has_transitions))
-        .collect()
+    caveats.extend(prepared.preparation.caveat(set, has_transitions));
+    caveats
+}
+
+fn progress_bar(Progress { what, done }: Progress) -> AnyView {
+    view! {
+        <div class="message">
+            <p>{what}</p>
+            <progress aria-label="Loading" value=done></progress>
+        </div>
+    }
+    .into_any()
+}
+
+/// Nothing, if there are no paragraphs.
+fn message(class: &'static str, paragraphs: Vec<String>, dismiss: Option<Callback<()>>) -> Option<AnyView> {
+    if paragraphs.is_empty() {
+        return None;
+    }
+    let paragraphs = paragraphs.into_iter().map(|text| view! { <p>{text}</p> }).collect_view();
+    let dismiss = dismiss.map(|dismiss| button("Dismiss", "", move || dismiss.run(())));
+    let message = view! {
+        <div class=class>
+            <div>{paragraphs}</div>
+            {dismiss}
+        </div>
+    };
+    Some(message.into_any())
 }
 
 #[component]
 pub fn Messages() -> impl IntoView {
-    let (app, loader) = (app(), app().loader);
-    let standing = Memo::new(move |_| app.with_current(|current| caveats(current, &app.link.read())));
-    let passing = move || [app.notices.get(), loader.notices.get()].concat();
-    let dismiss = move || [app.notices, loader.notices].iter().for_each(|notices| notices.set(Vec::new()));
-    let is_demo = Memo::new(move |_| {
-        let says_so = app.with_current(|current| current.prepared.info().provenance.contains_key(DEMO));
-        says_so.then_some("Demo: these notes are fictional, model-written and model-labelled. The figures say nothing about real notes.")
+    let app = app();
+    let loader = loader();
+    let dismiss_error = Callback::new(move |()| app.error.set(None));
+    let error = move || message("message error", app.error.get().into_iter().collect(), Some(dismiss_error));
+    let dismiss_notices = Callback::new(move |()| {
+        app.notices.set(Vec::new());
+        loader.notices.set(Vec::new());
     });
-    let paragraphs = |notices: Vec<String>| notices.into_iter().map(|notice| view! { <p>{notice}</p> }).collect_view();
+    let notices = move || message("message", [app.notices.get(), loader.notices.get()].concat(), Some(dismiss_notices));
+    let caveats = Memo::new(move |_| app.with_current(|current| caveats(current, &app.link.read())));
+    let is_demo = Memo::new(move |_| app.with_current(|current| current.prepared.info().provenance.contains_key(DEMO)));
     view! {
-        {move || {
-            loader
-                .progress
-                .get()
-                .map(|(what, done)| {
-                    view! {
-                        <div class="message">
-                            <p>{what}</p>
-                            <progress aria-label="Loading" value=done></progress>
-                        </div>
-                    }
-                })
-        }}
-        <div role="alert">
-            {move || {
-                loader
-                    .error
-                    .get()
-                    .map(|error| {
-                        view! {
-                            <div class="message error">
-                                <p>{error}</p>
-                                {button("Dismiss", "", move || loader.error.set(None))}
-                            </div>
-                        }
-                    })
-            }}
-        </div>
+        {move || app.progress.get().map(progress_bar)}
+        <div role="alert">{error}</div>
         <div role="status" class="notices">
-            {move || {
-                (!passing().is_empty())
-                    .then(|| {
-                        view! {
-                            <div class="message">
-                                <div>{paragraphs(passing())}</div>
-                                {button("Dismiss", "", dismiss)}
-                            </div>
-                        }
-                    })
-            }}
-            {move || {
-                (!standing.read().is_empty())
-                    .then(|| {
-                        view! {
-                            <div class="message">
-                                <div>{paragraphs(standing.get())}</div>
-                            </div>
-                        }
-                    })
-            }}
+            {notices}
+            {move || message("message", caveats.get(), None)}
         </div>
-        {move || is_demo.get().map(|note| view! { <p class="demo">{note}</p> })}
+        {move || is_demo.get().then(|| view! { <p class="demo">{DEMO_NOTE}</p> })}
     }
     .into_any()
 }
 
+/// A quiet line that says why something is missing, or what to do next.
+pub fn hint(text: impl Into<String>) -> AnyView {
+    view! { <p class="hint">{text.into()}</p> }.into_any()
+}
+
 /// Stands in for whatever needs gold.
 pub fn no_gold(what: &'static str) -> AnyView {
-    view! {
-        <p class="hint">
-            {what}" need gold. Add a labelled corpus under Start, or pass "<code>"--gold CORPUS"</code>" to "
-            <code>"hare view"</code>"."
-        </p>
-    }
-    .into_any()
+    hint(format!("{what} need gold. Add a labelled corpus under Start."))
 }

@@ -11,7 +11,7 @@ use hare_core::scores::{Annotation, ScoredDocument};
 
 use crate::web::job::{Pace, Shared};
 use crate::web::link::Side;
-use crate::web::open::OpenScores;
+use crate::web::state::OpenScores;
 
 /// One set's tracks. A row is a document that the set scored.
 pub struct Prepared {

@@ -1,36 +1,58 @@
-//! What the page holds: the link, the open scores, and what follows from the two.
+//! What the page holds: the link, the opened documents, their sets, and what follows from those.
 
+mod chosen;
 mod evaluated;
+mod history;
+mod navigation;
+mod opened;
+mod place;
+mod scores;
+mod search;
 
-use hare_core::scores::Scores;
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
-use wasm_bindgen::JsValue;
 
-use super::browser::mark;
-use super::job::{Shared, Working, job};
+use super::job::{Shared, Working};
 use super::ledger::Ledger;
-use super::link::{Link, View};
-use super::load::Loader;
-use super::open::OpenScores;
-
+use super::link::Link;
 pub use evaluated::{Current, Prepared};
+use history::History;
+use navigation::Stepping;
+pub use navigation::to_document;
+pub use opened::{OpenDocument, Opened};
+pub use scores::{LearnedSet, OpenScores};
+pub use search::{Search, SearchState};
+
+/// What is being loaded.
+#[derive(Clone)]
+pub struct Progress {
+    pub what: String,
+    /// From 0 to 1, where that is known.
+    pub done: Option<f64>,
+}
 
 #[derive(Clone, Copy)]
 pub struct App {
     pub link: RwSignal<Link>,
-    pub scores: RwSignal<Option<Shared<OpenScores>>>,
+    /// What was loaded. It is another value only after something is opened or added, and it may have no set.
+    pub opened: RwSignal<Option<Shared<Opened>>>,
+    /// A further set, made in the page.
+    pub learned: RwSignal<Option<Shared<LearnedSet>>>,
+    /// The opened sets and the learned one. `None` where there is neither.
+    pub scores: Memo<Option<Shared<OpenScores>>>,
+    /// The chosen set at the chosen settings.
     pub current: Memo<Option<Shared<Current>>>,
-    pub loader: Loader,
     pub ledger: Ledger,
-    /// About the link itself.
+    pub progress: RwSignal<Option<Progress>>,
+    pub error: RwSignal<Option<String>>,
+    /// They last until the next step in history.
     pub notices: RwSignal<Vec<String>>,
-    /// Kept out of the link, since it may be words of the text.
-    pub search: RwSignal<String>,
+    pub search: Search,
+    /// How many long jobs are running.
     pub working: RwSignal<usize>,
-}
-
-fn set_index(scores: &Scores, link: &Link) -> usize {
-    link.set.as_deref().and_then(|name| scores.set_named(name)).unwrap_or(0)
+    history: History,
+    stepping: StoredValue<Stepping>,
 }
 
 pub fn app() -> App {
@@ -39,49 +61,39 @@ pub fn app() -> App {
 
 impl App {
     pub fn start() -> Self {
-        let (link, scores, working) =
-            (RwSignal::new(Link::default()), RwSignal::new(None::<Shared<OpenScores>>), RwSignal::new(0));
+        let working = RwSignal::new(0);
         provide_context(Working(working));
-        let chosen = Memo::new(move |_| {
-            let (scores, link) = (scores.get()?, link.read());
-            let set = set_index(&scores, &link);
-            Some((link.choices.settings(&scores.sets[set]), link.order, scores, set))
-        });
-        let wanted = move || chosen.get().map(|(settings, _, scores, set)| (scores, set, settings.preparation));
-        let prepared = job(wanted, |wanted, mut pace| async move { Prepared::new(wanted, &mut pace).await });
-        let current = Memo::new(move |before: Option<&Option<Shared<Current>>>| {
-            let (prepared, (settings, order, scores, set)) = prepared.get().zip(chosen.get())?;
-            if (&prepared.scores, prepared.set, &prepared.preparation) != (&scores, set, &settings.preparation) {
-                // The old figures stay up while new tracks are made.
-                return before.cloned().flatten();
-            }
-            mark("recompute-start");
-            let current = Shared::new(Current::new(prepared, settings, order));
-            mark("recompute-end");
-            Some(current)
-        });
+        let link = RwSignal::default();
+        let opened = RwSignal::default();
+        let learned = RwSignal::default();
+        let scores = Memo::new(move |_| OpenScores::new(opened.get()?, learned.get()).map(Shared::new));
         let app = Self {
             link,
+            opened,
+            learned,
             scores,
-            current,
-            loader: Loader::new(),
+            current: chosen::current(link, scores),
             ledger: Ledger::start(),
+            progress: RwSignal::default(),
+            error: RwSignal::default(),
             notices: RwSignal::default(),
-            search: RwSignal::default(),
+            search: Search::start(opened),
             working,
+            history: History::start(),
+            stepping: StoredValue::default(),
         };
         provide_context(app);
-        app.read_address();
-        window_event_listener(leptos::ev::hashchange, move |_| app.read_address());
-        super::picked::accept_drops(app);
+        app.follow_address();
+        app.name_shown_document();
         app
     }
 
-    fn read_address(self) {
-        let (link, notices) = Link::parse(&window().location().hash().unwrap_or_default());
-        self.link.set(link);
-        self.notices.set(notices);
-        self.loader.follow_link(self);
+    /// Puts other documents in place of those that are open, and drops what was about the old ones.
+    pub fn set_opened(self, opened: Option<Shared<Opened>>) {
+        self.search.words.set(String::new());
+        self.learned.set(None);
+        self.history.forget();
+        self.opened.set(opened);
     }
 
     /// Reads something from the current figures.
@@ -97,6 +109,16 @@ impl App {
         Memo::new(move |_| self.link.with(&part))
     }
 
+    /// A value that belongs to the entry in history, and may not stand in a link. Back and Forward restore it.
+    pub fn remembered(self, name: &'static str) -> RwSignal<Option<String>> {
+        self.history.value(name)
+    }
+
+    /// Whether the view is one that Back, Forward or an address led to, and the user has yet to touch it.
+    pub fn has_just_arrived(self) -> bool {
+        self.history.has_just_arrived()
+    }
+
     pub fn has_gold(self) -> Memo<bool> {
         Memo::new(move |_| self.with_current(|current| current.has_gold))
     }
@@ -104,58 +126,12 @@ impl App {
     /// The names in the documents' metadata.
     pub fn columns(self) -> Memo<Vec<String>> {
         Memo::new(move |_| {
-            let mut names = std::collections::BTreeSet::new();
-            let scores = self.scores.get();
-            names.extend(
-                scores.iter().flat_map(|scores| &scores.documents).flat_map(|scored| scored.document.meta.keys()),
-            );
+            let Some(opened) = self.opened.get() else { return Vec::new() };
+            let mut names = BTreeSet::new();
+            for scored in &opened.documents {
+                names.extend(scored.document.meta.keys());
+            }
             names.into_iter().cloned().collect()
         })
     }
-
-    /// Changes the view without a step in history, as while a slider is held. [`Self::go`] ends it.
-    pub fn preview(self, change: impl FnOnce(&mut Link)) {
-        self.link.update(change);
-    }
-
-    fn changed(self, mut link: Link, change: impl FnOnce(&mut Link)) -> Link {
-        change(&mut link);
-        if let Some(scores) = self.scores.get_untracked() {
-            let set = set_index(&scores, &link);
-            link.leave_out_defaults(&scores.sets[set], set == 0);
-            link.view.take_if(|view| *view == scores.usual_view());
-        }
-        link
-    }
-
-    pub fn go(self, change: impl FnOnce(&mut Link)) {
-        let link = self.changed(self.link.get_untracked(), change);
-        if link != Link::parse(&window().location().hash().unwrap_or_default()).0 {
-            let _ = window()
-                .history()
-                .and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(&link.clone().fragment())));
-        }
-        if self.notices.with_untracked(|notices| !notices.is_empty()) {
-            self.notices.set(Vec::new());
-        }
-        self.link.set(link);
-    }
-
-    /// Where [`Self::go`] would lead.
-    pub fn address(self, change: impl FnOnce(&mut Link)) -> String {
-        self.changed(self.link.get(), change).fragment()
-    }
-
-    /// A click on a link to [`Self::address`]. With a modifier it is the browser's, for a new tab.
-    pub fn follow(self, click: &web_sys::MouseEvent, change: impl FnOnce(&mut Link)) {
-        if !(click.ctrl_key() || click.meta_key() || click.shift_key()) {
-            click.prevent_default();
-            self.go(change);
-        }
-    }
-}
-
-/// The change that opens a document, at a place in it if one is given.
-pub fn to_document(id: String, at: Option<u32>) -> impl Fn(&mut Link) + Clone + Send + Sync {
-    move |link| (link.view, link.doc, link.at) = (Some(View::Document), Some(id.clone()), at)
 }

@@ -3,12 +3,9 @@
 mod analysis;
 mod compare;
 mod document;
-mod inspector;
 mod kd;
 mod ranking;
-mod ranking_row;
 mod review;
-mod row_classes;
 mod start;
 mod words;
 

@@ -4,10 +4,9 @@ use leptos::prelude::*;
 
 use crate::web::browser::grouped;
 use crate::web::link::View;
-use crate::web::open::OpenScores;
+use crate::web::load::{Purpose, loader};
 use crate::web::parts::fields::{anchor, button, picker};
-use crate::web::picked;
-use crate::web::state::app;
+use crate::web::state::{OpenScores, app};
 use hare_core::scores::Scores;
 
 fn describe_set(scores: &Scores, index: usize) -> AnyView {
@@ -56,14 +55,15 @@ fn describe_set(scores: &Scores, index: usize) -> AnyView {
 #[component]
 pub fn Start() -> impl IntoView {
     let app = app();
-    let open = move |adding: bool| move |files| picked::open(app, async { Ok(files) }, adding);
-    let wanted = move || app.link.read().file.clone().filter(|_| app.scores.read().is_none());
+    let loader = loader();
+    let open = move |purpose: Purpose| move |files| loader.open_picked(files, purpose);
+    let wanted = move || app.link.read().file.clone().filter(|_| app.opened.read().is_none());
     let column = move |at: usize, label: &'static str, usual: &'static str| {
-        let change = move |event| app.loader.columns.update(|columns| columns[at] = event_target_value(&event));
+        let change = move |event| loader.columns.update(|columns| columns[at] = event_target_value(&event));
         view! {
             <label class="field">
                 <span>{label}</span>
-                <input placeholder=usual prop:value=move || app.loader.columns.read()[at].clone() on:input=change />
+                <input placeholder=usual prop:value=move || loader.columns.read()[at].clone() on:input=change />
             </label>
         }
     };
@@ -71,13 +71,24 @@ pub fn Start() -> impl IntoView {
         view! {
             <div class="row heading">
                 <h2>"Annotation sets"</h2>
-                {picker("Add gold or scores", false, open(true))}
-                {picker("Add a folder", true, open(true))}
+                {picker("Add gold or scores", false, open(Purpose::Add))}
+                {picker("Add a folder", true, open(Purpose::Add))}
             </div>
             <ul class="cards sets">
                 {(0..scores.sets.len()).map(|index| describe_set(&scores, index)).collect_view()}
             </ul>
         }
+    };
+    let unscored = move || {
+        let count = app.opened.get()?.documents.len();
+        app.scores.read().is_none().then(|| {
+            view! {
+                <div class="row heading">
+                    <h2>{format!("Open documents: {}, with no scores", grouped(count))}</h2>
+                    {picker("Add gold or scores", false, open(Purpose::Add))}
+                </div>
+            }
+        })
     };
     view! {
         <div class="start">
@@ -102,8 +113,8 @@ pub fn Start() -> impl IntoView {
             }}
             <section class="drop" aria-label="Open">
                 <div class="row">
-                    {picker("Open files", false, open(false))} {picker("Open a folder", true, open(false))}
-                    {button("Load the demo", "", move || app.loader.open_demo(app))}
+                    {picker("Open files", false, open(Purpose::Replace))} {picker("Open a folder", true, open(Purpose::Replace))}
+                    {button("Load the demo", "", move || loader.open_demo())}
                 </div>
                 <p>
                     "Or drop them here. Also read: JSON Lines, brat, Knowtator, CoNLL, WebAnno, PubTator, Label Studio, Hugging Face output, CSV, the original HARE's files, and eHealth-KD gold with a submission."
@@ -114,6 +125,7 @@ pub fn Start() -> impl IntoView {
                     <div class="row">{column(0, "Id column", "id")}{column(1, "Text column", "text")}</div>
                 </details>
             </section>
+            {unscored}
             {move || app.scores.get().map(sets)}
         </div>
     }

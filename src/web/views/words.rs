@@ -6,7 +6,7 @@ use super::analysis::Subject;
 use crate::web::browser::grouped;
 use crate::web::job::{Pace, Shared, job};
 use crate::web::link::WordOrder;
-use crate::web::parts::fields::{anchor, download, labelled, number};
+use crate::web::parts::fields::{Limits, anchor, download, labelled, number};
 use crate::web::parts::figures::{cell, excerpt, figures};
 use crate::web::parts::rows::rows;
 use crate::web::state::{Prepared, app, to_document};
@@ -138,7 +138,7 @@ pub fn Words(subject: Memo<Option<Subject>>, has_gold: Memo<bool>) -> impl IntoV
                         "Minimum frequency",
                         number(
                             "Minimum frequency".into(),
-                            (1.0, 1e9, "1"),
+                            Limits::whole(1.0, 1e9),
                             Signal::derive(move || Some(least.get() as f64)),
                             set_least,
                         ),

@@ -4,18 +4,17 @@ use leptos::html::Div;
 use leptos::prelude::*;
 
 use super::sides::{Sides, shared_rows};
-use crate::web::browser::{grouped, shortcuts};
+use crate::web::browser::grouped;
 use crate::web::job::{Pace, Shared, job};
+use crate::web::keys::shortcuts;
 use crate::web::link::Link;
 use crate::web::parts::chart::{Chart, Series, Stroke};
 use crate::web::parts::fields::{anchor, button, check};
 use crate::web::parts::figures::cell;
-use crate::web::parts::markup::{Appearance, Layer};
 use crate::web::parts::plot::plot;
-use crate::web::parts::reader::{Reader, link_scrolling, look};
+use crate::web::parts::reader::{Appearance, Layer, Reader, appearance_of, link_scrolling};
 use crate::web::parts::rows::{following, headings};
 use crate::web::state::{Current, app};
-use crate::web::views::document::neighbour;
 use hare_core::analysis::disagreement::Disagreement;
 use hare_core::analysis::ranks::descending;
 use hare_core::scores::packed::Tokens;
@@ -113,10 +112,11 @@ pub fn show(sides: Sides) -> AnyView {
     let shown =
         move || sorted.get().and_then(|sorted| Some((sorted.pair.clone(), sorted.documents.get(place.get()?)?.0)));
     let document = Memo::new(move |_| {
-        shown().map(|([first, _], rows)| (first.prepared.scores.clone(), first.prepared.documents[rows[0]]))
+        shown().map(|([first, _], rows)| first.prepared.scores.open_document(first.prepared.documents[rows[0]]))
     });
-    let looks = [0, 1]
-        .map(|side| Memo::new(move |_| shown().map(|(pair, rows)| Shared::new(look(&pair[side], rows[side], false)))));
+    let looks = [0, 1].map(|side| {
+        Memo::new(move |_| shown().map(|(pair, rows)| Shared::new(appearance_of(&pair[side], rows[side], false))))
+    });
     let merged = Memo::new(move |_| shown().map(|(pair, rows)| Shared::new(difference_look(&pair, rows))));
     let cursor = RwSignal::new(None);
     Effect::new(move || {
@@ -127,10 +127,10 @@ pub fn show(sides: Sides) -> AnyView {
         move |place: usize| sorted.get_untracked().and_then(|sorted| sorted.id(place)).map(|id| app.go(to_place(id)));
     let turn = move |by: isize| _ = place.get_untracked().and_then(|place| open(place.checked_add_signed(by)?));
     let skip = move |forwards: bool| {
-        let next = merged.get_untracked().and_then(|look| neighbour(&look, 0..2, cursor.get_untracked(), forwards));
+        let next = merged.get_untracked().and_then(|look| look.next_segment(0..2, cursor.get_untracked(), forwards));
         cursor.update(|cursor| *cursor = next.or(*cursor));
     };
-    shortcuts(move |key| {
+    shortcuts(&[], move |key| {
         match key {
             "n" | "p" => skip(key == "n"),
             "j" => turn(1),
@@ -142,7 +142,7 @@ pub fn show(sides: Sides) -> AnyView {
     let name = move |side: usize| move || sides.pair.get().map(|pair| pair[side].prepared.info().name.clone());
     let readers = move || {
         if as_difference.get() {
-            return view! { <Reader document look=merged cursor /> }.into_any();
+            return view! { <Reader document appearance=merged cursor /> }.into_any();
         }
         let frames = [NodeRef::<Div>::new(), NodeRef::new()];
         link_scrolling(frames);
@@ -154,7 +154,7 @@ pub fn show(sides: Sides) -> AnyView {
                     </h3>
                     <Reader
                         document
-                        look=looks[side]
+                        appearance=looks[side]
                         cursor
                         frame=frames[side]
                         label=["Text by the first set", "Text by the second set"][side]

@@ -7,9 +7,9 @@ use strum::VariantArray;
 
 use crate::web::browser::grouped;
 use crate::web::job::Shared;
+use crate::web::load::{Purpose, loader};
 use crate::web::parts::fields::{button, download, keyword, optional, picker};
 use crate::web::parts::figures::{figures, table};
-use crate::web::picked;
 use crate::web::state::app;
 use hare_core::analysis::metrics::printed;
 use hare_core::kd::Scenario;
@@ -53,7 +53,8 @@ fn entry(sentence: &Sentence) -> AnyView {
 #[component]
 pub fn Kd() -> impl IntoView {
     let app = app();
-    let bundle = Memo::new(move |_| app.scores.get().and_then(|open| open.kd.clone()));
+    let loader = loader();
+    let bundle = Memo::new(move |_| app.opened.get().and_then(|opened| opened.kd.clone()));
     let has_confidences = Memo::new(move |_| bundle.get().is_some_and(|bundle| bundle.has_confidences()));
     let threshold = app.linked(|link| link.choices.threshold.unwrap_or(Score::HALF));
     let (scenario, verdict) = (app.linked(|link| link.scenario), app.linked(|link| link.verdict));
@@ -100,7 +101,7 @@ pub fn Kd() -> impl IntoView {
         <div class="row spread">
             {figures("Result", move || vec![("Final score", printed(Some(final_score(&counts.get()))))])}
             <p class="hint grow">{note}</p>
-            {picker("Add a submission or inputs", true, move |files| picked::open(app, async { Ok(files) }, true))}
+            {picker("Add a submission or inputs", true, move |files| loader.open_picked(files, Purpose::Add))}
         </div>
         {table("Scenarios", "scenarios", Signal::derive(move || report::scenarios(&counts.get())))}
         <details>

@@ -5,10 +5,8 @@ use leptos::prelude::*;
 use super::queue::{self, Queue, to_review};
 use super::segments;
 use crate::web::job::{Shared, job};
-use crate::web::open::OpenScores;
-use crate::web::parts::markup::Appearance;
-use crate::web::state::{App, app};
-use crate::web::views::document::neighbour;
+use crate::web::parts::reader::Appearance;
+use crate::web::state::{App, OpenDocument, app};
 use hare_core::analysis::ranks::descending;
 use hare_core::corpus::Document;
 use hare_core::corpus::tokens::extent;
@@ -25,10 +23,11 @@ pub struct Desk {
     pub queue: ReadSignal<Option<Shared<Queue>>>,
     /// In the queue, of the document being read.
     pub place: Memo<Option<usize>>,
-    pub document: Memo<Option<(Shared<OpenScores>, usize)>>,
+    pub document: Memo<Option<OpenDocument>>,
     pub marks: Memo<Option<Marks>>,
     pub look: Memo<Option<Shared<Appearance>>>,
     pub cursor: RwSignal<Option<u32>>,
+    pub frame: NodeRef<leptos::html::Div>,
     /// Each change's document id and cursor, and the marks before it.
     pub history: RwSignal<Vec<(String, Option<u32>, Marks)>>,
 }
@@ -67,9 +66,9 @@ impl Desk {
         });
         let document = Memo::new(move |_| {
             let prepared = queue.get()?.current.prepared.clone();
-            Some((prepared.scores.clone(), *prepared.documents.get(row.get()?)?))
+            Some(prepared.scores.open_document(*prepared.documents.get(row.get()?)?))
         });
-        let marks = Memo::new(move |_| marks_of(document.get()?.1));
+        let marks = Memo::new(move |_| marks_of(document.get()?.index));
         let look = Memo::new(move |_| {
             let queue = queue.get()?;
             Some(Shared::new(segments::look(&queue.current, queue.documents.get(place.get()?)?, &marks.get()?)))
@@ -79,7 +78,20 @@ impl Desk {
             document.track();
             cursor.set(linked_place.get());
         });
-        Self { app, label, digests, judged, queue, place, document, marks, look, cursor, history: RwSignal::default() }
+        Self {
+            app,
+            label,
+            digests,
+            judged,
+            queue,
+            place,
+            document,
+            marks,
+            look,
+            cursor,
+            frame: NodeRef::new(),
+            history: RwSignal::default(),
+        }
     }
 
     pub fn marks_of(self, row: usize) -> Option<Marks> {
@@ -119,17 +131,17 @@ impl Desk {
 
     pub fn skip(self, forwards: bool) -> Option<()> {
         let look = self.look.get()?;
-        self.cursor.set(Some(neighbour(&look, 0..look.layers.len(), self.cursor.get(), forwards)?));
+        self.cursor.set(Some(look.next_segment(0..look.layers.len(), self.cursor.get(), forwards)?));
         Some(())
     }
 
     /// `change` also gets the time, and gives `None` where it has nothing to do.
     pub fn edit(self, change: impl FnOnce(&mut Marks, f64) -> Option<()>) -> Option<()> {
-        let (before, (scores, index)) = self.marks.get().zip(self.document.get())?;
+        let (before, document) = self.marks.get().zip(self.document.get())?;
         let (mut marks, cursor) = (before.clone(), self.cursor.get());
         change(&mut marks, js_sys::Date::now())?;
         if marks != before {
-            self.history.write().push((scores.documents[index].document.id.clone(), cursor, before));
+            self.history.write().push((document.id().to_owned(), cursor, before));
             self.app.ledger.put(marks);
         }
         Some(())
@@ -146,7 +158,7 @@ impl Desk {
     /// Accepts or rejects the segment in hand, or with `None` takes its mark off.
     pub fn decide(self, accepted: Option<bool>) -> Option<()> {
         let look = self.look.get()?;
-        let range = extent(&look.tokens, &segments::target(&look, self.cursor.get())?);
+        let range = extent(&look.tokens, &segments::target(&look, self.frame, self.cursor.get())?);
         self.edit(|marks, now| {
             match accepted {
                 Some(true) => marks.accept(range, now),
@@ -160,7 +172,7 @@ impl Desk {
 
     pub fn resize(self, by: [isize; 2]) -> Option<()> {
         let look = self.look.get()?;
-        let run = segments::target(&look, self.cursor.get())?;
+        let run = segments::target(&look, self.frame, self.cursor.get())?;
         self.edit(|marks, now| {
             segments::resize(marks, &look.tokens, run, by, now).map(|range| self.cursor.set(Some(range.start)))
         })

@@ -5,9 +5,8 @@ use wasm_bindgen_futures::spawn_local;
 
 use crate::web::browser::{describe, save};
 use crate::web::ledger::Ledger;
-use crate::web::load::file_of;
+use crate::web::load::{PickedFile, file_of};
 use crate::web::parts::fields::{button, picker};
-use crate::web::picked::bytes_of;
 use crate::web::state::{App, app};
 use hare_core::corpus::Document;
 use hare_formats::input::notices::Notices;
@@ -19,9 +18,10 @@ fn save_marks(ledger: Ledger) {
 }
 
 /// The file's marks replace those on the same documents, and the rest stay.
-async fn load_marks(app: App, (name, file): (String, web_sys::File)) -> Result<(), String> {
-    let bytes = bytes_of(&file).await.map_err(|error| describe(&error))?;
-    let found = marks::read(&file_of(&name, vec![bytes])).map_err(|error| error.to_string())?;
+async fn load_marks(app: App, file: PickedFile) -> Result<(), String> {
+    let name = &file.path;
+    let bytes = file.bytes().await.map_err(|error| describe(&error))?;
+    let found = marks::read(&file_of(name, vec![bytes])).map_err(|error| error.to_string())?;
     app.notices.set(vec![format!("Loaded {name}. Documents with marks in it: {}.", found.len())]);
     found.into_iter().for_each(|marks| app.ledger.put(marks));
     Ok(())
@@ -68,7 +68,7 @@ pub fn menu(corrected: Callback<(), Vec<Document>>, on_forget: Callback<()>) -> 
     };
     let load = move |files: Vec<_>| {
         for file in files {
-            spawn_local(async move { app.loader.error.set(load_marks(app, file).await.err()) });
+            spawn_local(async move { app.error.set(load_marks(app, file).await.err()) });
         }
     };
     let forget = move || {

@@ -8,7 +8,7 @@ mod segments;
 
 use leptos::prelude::*;
 
-use crate::web::browser::shortcuts;
+use crate::web::keys::shortcuts;
 use crate::web::parts::fields::{anchor, button, check, optional};
 use crate::web::parts::figures::excerpt;
 use crate::web::parts::reader::Reader;
@@ -74,18 +74,14 @@ fn review(label: String) -> AnyView {
         })
     };
     let is_complete = Signal::derive(move || desk.marks.get().is_some_and(|marks| marks.complete));
-    shortcuts(move |key| {
+    shortcuts(&["y", "x"], move |key| {
         let action = ON_DOCUMENT.iter().chain(&ON_SEGMENT).chain(&ON_ENDS).find(|(_, own, _)| *own == key);
         action.map(|(.., act)| act(desk)).or_else(|| (key == "c").then(|| set_complete(!is_complete.get()))).is_some()
     });
     let buttons = move |actions: &[Action]| {
         actions.iter().map(|&(name, key, act)| button(name, key, move || _ = act(desk))).collect::<Vec<_>>()
     };
-    let title = move || {
-        desk.document
-            .get()
-            .map_or("No document".to_owned(), |(scores, index)| scores.documents[index].document.id.clone())
-    };
+    let title = move || desk.document.get().map_or("No document".to_owned(), |document| document.id().to_owned());
     let verdict = move || match desk.marks.get().and_then(|marks| marks.relevant) {
         Some(true) => "Marked relevant",
         Some(false) => "Marked not relevant",
@@ -109,7 +105,7 @@ fn review(label: String) -> AnyView {
                     </span>
                 </div>
                 <div class="row">{buttons(&ON_DOCUMENT)}</div>
-                <Reader document=desk.document look=desk.look cursor=desk.cursor />
+                <Reader document=desk.document appearance=desk.look cursor=desk.cursor frame=desk.frame />
                 <div class="row tight">{buttons(&ON_SEGMENT)}</div>
                 <div class="row tight">{buttons(&ON_ENDS)}</div>
                 <div class="row spread">

@@ -10,7 +10,7 @@ use crate::web::link::Link;
 use crate::web::parts::fields::{check, download, optional};
 use crate::web::parts::rows::{following, headings};
 use crate::web::state::{Current, app};
-use crate::web::views::ranking_row::{Brief, document_cell};
+use crate::web::views::ranking::row::{Brief, document_cell};
 use hare_core::analysis::novelty::{JointRanking, Placed};
 use hare_core::analysis::roll_up::{Group, roll_up};
 use hare_core::report::listings;

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use leptos::html::Div;
 use leptos::prelude::*;
 
-use crate::web::parts::markup::{Appearance, Layer};
-use crate::web::parts::reader::{self, token_at};
+use crate::web::parts::reader::{Appearance, Layer, appearance_of, clear_selection, selected_range, token_at};
 use crate::web::state::Current;
 use hare_core::analysis::novelty::Placed;
 use hare_core::corpus::bits::Bits;
@@ -15,7 +15,7 @@ use hare_formats::stored::marks::Marks;
 
 /// The layers never overlap. Gold is left out, since it would lead the reader.
 pub fn look(current: &Current, placed: &Placed, marks: &Marks) -> Appearance {
-    let Appearance { tokens, breaks, layers, .. } = reader::look(current, placed.row, false);
+    let Appearance { tokens, breaks, layers, .. } = appearance_of(current, placed.row, false);
     let flags =
         |ranges: &[CharRange]| Bits::from_ranges(tokens.len(), ranges.iter().map(|&range| overlapping(&tokens, range)));
     let accepted = flags(&marks.accepted);
@@ -28,26 +28,15 @@ pub fn look(current: &Current, placed: &Placed, marks: &Marks) -> Appearance {
 }
 
 /// The tokens under the text that is selected with the pointer. That selection is used up.
-fn selected() -> Option<Range<usize>> {
-    let selection = window().get_selection().ok()??;
-    let spans = document().query_selector_all("[data-token]").ok().filter(|_| !selection.is_collapsed())?;
-    let inside = (0..spans.length())
-        .filter_map(|at| spans.get(at))
-        .filter(|span| selection.contains_node_with_allow_partial_containment(span, true) == Ok(true));
-    let mut tokens = inside.filter_map(|span| {
-        wasm_bindgen::JsCast::unchecked_into::<web_sys::Element>(span)
-            .get_attribute("data-token")?
-            .parse::<usize>()
-            .ok()
-    });
-    let first = tokens.next()?;
-    let last = tokens.next_back().unwrap_or(first);
-    selection.remove_all_ranges().ok().map(|()| first..last + 1)
+fn selected(look: &Appearance, frame: NodeRef<Div>) -> Option<Range<usize>> {
+    let tokens = overlapping(&look.tokens, selected_range(frame)?);
+    clear_selection();
+    Some(tokens).filter(|tokens| !tokens.is_empty())
 }
 
 /// What an edit is about: the selected text, or else the segment at the cursor, or else its one token.
-pub fn target(look: &Appearance, cursor: Option<u32>) -> Option<Range<usize>> {
-    selected().or_else(|| {
+pub fn target(look: &Appearance, frame: NodeRef<Div>, cursor: Option<u32>) -> Option<Range<usize>> {
+    selected(look, frame).or_else(|| {
         let token = token_at(&look.tokens, cursor?)?;
         let mut runs = look.layers.iter().flat_map(|layer| layer.tokens.runs(&look.breaks));
         Some(runs.find(|run| run.contains(&token)).unwrap_or(token..token + 1))

@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::row_classes;
+use super::classes::{Badge, badge};
 use crate::web::browser::grouped;
 use crate::web::link::Link;
 use crate::web::parts::fields::anchor;
-use crate::web::parts::figures::{cells_path, excerpt};
+use crate::web::parts::figures::{Lane, cells_path, excerpt};
 use crate::web::state::{Current, app, to_document};
 use hare_core::analysis::evaluation::Ranked;
 use hare_core::analysis::snippet::{Excerpt, best_segment, occupied_cells};
@@ -16,6 +16,8 @@ use hare_core::corpus::tokens::extent;
 const STRIP_CELLS: usize = 80;
 /// About as many characters as the widest cell shows. More would be laid out, then hidden.
 const LONGEST_EXCERPT: u32 = 110;
+/// The characters shown on each side of it.
+const CONTEXT: u32 = 24;
 
 /// A document's id, and its best segment.
 #[derive(Clone, Default, PartialEq)]
@@ -26,11 +28,16 @@ pub struct Brief {
 
 impl Brief {
     pub fn new(current: &Current, row: usize, longest: u32, context: u32) -> Self {
-        let (prepared, text) = (&current.prepared, current.prepared.text(row));
-        let run = best_segment(&prepared.tracks[row], current.settings()).filter(|_| !text.is_empty());
-        let range = run.map(|run| extent(&prepared.annotation(row).tokens.ranges(), &run));
-        let best = range.map(|range| Excerpt::at_most(longest, &TextIndex::new(text), range, context));
-        Self { id: prepared.document(row).id.clone(), best: best.unwrap_or_default() }
+        let prepared = &current.prepared;
+        let text = prepared.text(row);
+        let best = match best_segment(&prepared.tracks[row], current.settings()) {
+            Some(run) if !text.is_empty() => {
+                let range = extent(&prepared.annotation(row).tokens.ranges(), &run);
+                Excerpt::at_most(longest, &TextIndex::new(text), range, context)
+            }
+            _ => Excerpt::default(),
+        };
+        Self { id: prepared.document(row).id.clone(), best }
     }
 }
 
@@ -42,15 +49,26 @@ pub fn document_cell(brief: Signal<Brief>, open: fn(&mut Link, String)) -> AnyVi
 }
 
 /// Where in the document the model's segments lie, and under them gold's, as SVG paths.
-fn strip(current: &Current, row: usize) -> [String; 2] {
-    let (tracks, settings) = (&current.prepared.tracks[row], current.settings());
-    let model: Vec<_> = tracks
-        .iter()
-        .zip(&settings.thresholds)
-        .map(|(track, &threshold)| track.relevant(threshold, settings.blanks))
-        .collect();
-    let gold: Vec<_> = tracks.iter().filter_map(|track| Some(track.gold.as_ref()?.relevant.clone())).collect();
-    [(model, 0), (gold, 1)].map(|(flags, line)| cells_path(&occupied_cells(&flags, STRIP_CELLS), line, false))
+#[derive(Default, PartialEq)]
+struct Strip {
+    model: String,
+    gold: String,
+}
+
+impl Strip {
+    fn new(current: &Current, row: usize) -> Self {
+        let blanks = current.settings().blanks;
+        let mut model = Vec::new();
+        let mut gold = Vec::new();
+        for (track, threshold) in current.highlights(row).labels() {
+            model.push(track.relevant(threshold, blanks));
+            gold.extend(track.gold.as_ref().map(|gold| gold.relevant.clone()));
+        }
+        Self {
+            model: cells_path(&occupied_cells(&model, STRIP_CELLS), Lane::Row(0)),
+            gold: cells_path(&occupied_cells(&gold, STRIP_CELLS), Lane::Row(1)),
+        }
+    }
 }
 
 /// What the cells show.
@@ -58,9 +76,8 @@ fn strip(current: &Current, row: usize) -> [String; 2] {
 struct Line {
     rank: String,
     brief: Brief,
-    strip: [String; 2],
-    class: String,
-    colour: String,
+    strip: Strip,
+    class: Badge,
     score: String,
     gold_rank: String,
     gold_score: String,
@@ -68,14 +85,13 @@ struct Line {
 
 impl Line {
     fn new(current: &Current, link: &Link, ranked: Ranked) -> Self {
-        let (outcome, settings) = (current.evaluation.outcomes[ranked.row], current.settings());
-        let (class, colour) = row_classes::badge(current, ranked.row, &row_classes::in_use(current, link));
+        let outcome = current.evaluation.outcomes[ranked.row];
+        let settings = current.settings();
         Self {
             rank: grouped(ranked.model_rank),
-            brief: Brief::new(current, ranked.row, LONGEST_EXCERPT, 24),
-            strip: strip(current, ranked.row),
-            class: class.to_owned(),
-            colour,
+            brief: Brief::new(current, ranked.row, LONGEST_EXCERPT, CONTEXT),
+            strip: Strip::new(current, ranked.row),
+            class: badge(current, link, ranked.row),
             score: outcome.model.printed(settings.model_scorer),
             gold_rank: ranked.gold_rank.map_or("–".into(), grouped),
             gold_score: outcome.judged.map_or("–".into(), |judged| judged.gold.printed(settings.gold_scorer)),
@@ -83,10 +99,10 @@ impl Line {
     }
 }
 
-pub fn cells(ranked: impl Fn() -> Option<Ranked> + Send + Sync + 'static, has_gold: Memo<bool>) -> AnyView {
+pub fn cells(ranked: Signal<Option<Ranked>>, has_gold: Memo<bool>) -> AnyView {
     let app = app();
     let line = Memo::new(move |_| {
-        let shown = app.current.get().zip(ranked());
+        let shown = app.current.get().zip(ranked.get());
         shown.map(|(current, ranked)| Line::new(&current, &app.link.read(), ranked)).unwrap_or_default()
     });
     let part = move |part: fn(&Line) -> &String| Signal::derive(move || part(&line.read()).clone());
@@ -101,10 +117,11 @@ pub fn cells(ranked: impl Fn() -> Option<Ranked> + Send + Sync + 'static, has_go
         {document_cell(Signal::derive(move || line.read().brief.clone()), |link, id| to_document(id, None)(link))}
         <td class="where wide">
             <svg class="strip" aria-hidden="true" viewBox=format!("0 0 {STRIP_CELLS} 1.3") preserveAspectRatio="none">
-                <path class="model" d=part(|line| &line.strip[0]) /><path class="gold" d=part(|line| &line.strip[1]) />
+                <path class="model" d=part(|line| &line.strip.model) />
+                <path class="gold" d=part(|line| &line.strip.gold) />
             </svg>
         </td>
-        <td class="class" style:--class=part(|line| &line.colour)><span>{part(|line| &line.class)}</span></td>
+        <td class="class" style:--class=part(|line| &line.class.colour)><span>{part(|line| &line.class.name)}</span></td>
         <td class="number score">{part(|line| &line.score)}</td>
         {move || has_gold.get().then(gold)}
     }

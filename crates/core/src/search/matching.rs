@@ -1,0 +1,110 @@
+//! The ranking's search: a phrase as it was typed, anywhere in a document and in any letter case.
+
+use crate::corpus::Document;
+use crate::corpus::offsets::CharRange;
+
+/// What to look for. It is never empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Phrase {
+    folded: String,
+}
+
+/// Lower case, with Greek's two small sigmas as one, so that a letter folds alike wherever it stands in a word.
+fn fold(text: &str) -> String {
+    let lowered = text.to_lowercase();
+    if lowered.contains('ς') { lowered.replace('ς', "σ") } else { lowered }
+}
+
+/// The bytes that a character takes once folded. Both sigmas take two.
+fn folded_length(character: char) -> usize {
+    character.to_lowercase().map(char::len_utf8).sum()
+}
+
+impl Phrase {
+    /// `None` if nothing but space was typed.
+    pub fn new(typed: &str) -> Option<Self> {
+        let folded = fold(typed.trim());
+        (!folded.is_empty()).then_some(Self { folded })
+    }
+
+    fn is_in(&self, text: &str) -> bool {
+        fold(text).contains(&self.folded)
+    }
+
+    /// Looks in the id, the metadata's values and `text`, which a page may hold apart from its document.
+    pub fn is_in_document(&self, document: &Document, text: &str) -> bool {
+        let mut values = document.meta.keys().filter_map(|name| document.column(name));
+        self.is_in(&document.id) || values.any(|value| self.is_in(&value)) || self.is_in(text)
+    }
+
+    /// Each place where it stands in `text`, in order.
+    pub fn ranges_in(&self, text: &str) -> Vec<CharRange> {
+        // Folding can change a character's length, so the two texts are walked side by side.
+        let mut lengths = text.chars().map(folded_length).peekable();
+        let mut chars_passed = 0;
+        let mut bytes_passed = 0;
+        let mut ranges = Vec::new();
+        for (first_byte, found) in fold(text).match_indices(&self.folded) {
+            while let Some(length) = lengths.next_if(|length| bytes_passed + length <= first_byte) {
+                bytes_passed += length;
+                chars_passed += 1;
+            }
+            let start = chars_passed;
+            while let Some(length) = lengths.next_if(|_| bytes_passed < first_byte + found.len()) {
+                bytes_passed += length;
+                chars_passed += 1;
+            }
+            ranges.push(CharRange::new(start, chars_passed));
+        }
+        ranges
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::corpus::offsets::TextIndex;
+
+    fn check(typed: &str, text: &str, expected: &[&str]) {
+        let phrase = Phrase::new(typed).unwrap();
+        let index = TextIndex::new(text);
+        let found: Vec<&str> = phrase.ranges_in(text).into_iter().map(|range| index.slice(range)).collect();
+        assert_eq!(found, expected);
+        assert_eq!(phrase.is_in_document(&Document::new("1", ""), text), !expected.is_empty());
+    }
+
+    #[test]
+    fn a_phrase_is_found_in_any_letter_case_and_inside_words() {
+        check(" Walks W", "She WALKS with a cane, and sidewalks wobble.", &["WALKS w", "walks w"]);
+        check("an", "banana", &["an", "an"]);
+        check("walks far", "walks, far", &[]);
+    }
+
+    #[test]
+    fn ranges_count_the_characters_of_the_text_as_it_is_written() {
+        // These three fold to more bytes, fewer bytes, and as many.
+        check("cane", "İİ \u{212a}\u{212a} 🙂 Cane", &["Cane"]);
+        check("i", "İz", &["İ"]);
+        check("步行", "患者𠮷可以步行", &["步行"]);
+    }
+
+    #[test]
+    fn a_sigma_matches_wherever_it_stands() {
+        check("ΠΟΝΟΣ", "πονοσ πονος ΠΟΝΟΣΤΑ", &["πονοσ", "πονος", "ΠΟΝΟΣ"]);
+    }
+
+    #[test]
+    fn ids_and_metadata_values_match_but_column_names_do_not() {
+        let mut document = Document::new("Note-17", "");
+        document.meta.insert("clinic".to_owned(), "Northfield".into());
+        document.meta.insert("year".to_owned(), 2019.into());
+        let matches = |typed: &str| Phrase::new(typed).unwrap().is_in_document(&document, "");
+        assert!(matches("note-1") && matches("northf") && matches("2019"));
+        assert!(!matches("clinic"));
+    }
+
+    #[test]
+    fn space_alone_is_no_phrase() {
+        assert_eq!(Phrase::new(" \n"), None);
+    }
+}

@@ -1,0 +1,65 @@
+//! The values of a link that are one of a few words.
+
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum View {
+    Start,
+    Ranking,
+    Document,
+    Analysis,
+    Compare,
+    Review,
+    Kd,
+}
+
+impl View {
+    pub fn title(self) -> String {
+        if self == Self::Kd { "eHealth-KD".to_owned() } else { format!("{self:?}") }
+    }
+
+    /// Whether it has nothing to show of documents that no set scores.
+    pub fn needs_set(self) -> bool {
+        self != Self::Start
+    }
+}
+
+/// Of the Compare view.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum Part {
+    #[default]
+    Summary,
+    Documents,
+    Errors,
+    Buckets,
+}
+
+/// Whose scores the ranking's order or its classes go by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum Side {
+    #[default]
+    Model,
+    Gold,
+}
+
+/// What the Analysis view is of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum Scope {
+    #[default]
+    Set,
+    Document,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum WordOrder {
+    Word,
+    #[default]
+    Score,
+    Frequency,
+    Gold,
+}

@@ -1,0 +1,229 @@
+//! A document's text with its highlights and a minimap.
+//!
+//! All the text is in the page, so the browser can search it, but only the blocks near the viewport are marked up.
+//! The cursor is a class on its word, so a click draws nothing anew, and what is drawn anew keeps its selection.
+
+mod appearance;
+mod blocks;
+mod markup;
+mod minimap;
+mod scrolling;
+mod selection;
+
+use std::ops::Range;
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::Element;
+
+use crate::web::job::Shared;
+use crate::web::parts::messages::hint;
+use crate::web::state::OpenDocument;
+#[expect(unused_imports, reason = "the review is about to use it")]
+pub use appearance::RangeLayer;
+pub use appearance::{Appearance, Layer, appearance_of, label_class, next_offset, token_at};
+use blocks::{Block, blocks};
+use hare_core::corpus::bits::Bits;
+use hare_core::corpus::offsets::CharRange;
+use hare_core::corpus::tokens::overlapping;
+use minimap::minimap;
+pub use scrolling::link_scrolling;
+use scrolling::{Viewport, near_blocks, reveal_cursor};
+pub use selection::{clear_selection, selected_range};
+
+/// What is marked up before anything has been measured.
+const FIRST_BLOCKS: Range<usize> = 0..3;
+
+/// What the parts of a reader share.
+#[derive(Clone, Copy)]
+struct Pane {
+    frame: NodeRef<Div>,
+    appearance: Memo<Option<Shared<Appearance>>>,
+    cursor: RwSignal<Option<u32>>,
+    /// The token at the cursor.
+    token: Memo<Option<CharRange>>,
+    near: RwSignal<Range<usize>>,
+    viewport: RwSignal<Viewport>,
+    /// Fires once a block has new markup.
+    redrawn: Trigger,
+}
+
+fn token_of(element: &Element) -> Option<usize> {
+    element.get_attribute("data-token")?.parse().ok()
+}
+
+fn elements_in(root: &Element, selector: &str) -> Vec<Element> {
+    let Ok(found) = root.query_selector_all(selector) else { return Vec::new() };
+    (0..found.length()).filter_map(|index| found.get(index)).map(JsCast::unchecked_into).collect()
+}
+
+impl Pane {
+    fn new(frame: NodeRef<Div>, appearance: Memo<Option<Shared<Appearance>>>, cursor: RwSignal<Option<u32>>) -> Self {
+        let token = Memo::new(move |_| {
+            let tokens = &appearance.get()?.tokens;
+            Some(tokens[token_at(tokens, cursor.get()?)?])
+        });
+        let near = RwSignal::new(FIRST_BLOCKS);
+        let viewport = RwSignal::new(Viewport::WHOLE);
+        Self { frame, appearance, cursor, token, near, viewport, redrawn: Trigger::new() }
+    }
+
+    fn measure(self) {
+        let Some(frame) = self.frame.try_get_untracked().flatten() else { return };
+        let near = near_blocks(&frame);
+        if near != self.near.get_untracked() {
+            self.near.set(near);
+        }
+        self.viewport.set(Viewport::of(&frame));
+    }
+
+    fn go_to_top(self) {
+        if let Some(frame) = self.frame.get() {
+            frame.set_scroll_top(0);
+        }
+        self.near.set(FIRST_BLOCKS);
+        request_animation_frame(move || self.measure());
+    }
+
+    fn block(self, document: OpenDocument, index: usize, block: Block) -> AnyView {
+        let height = block.guessed_height();
+        let element = NodeRef::<Div>::new();
+        // The cursor's word must exist before it can be scrolled to.
+        let holds_cursor = move || self.token.get().is_some_and(|token| token.overlaps(block.chars));
+        let is_wanted = Memo::new(move |_| self.near.read().contains(&index) || holds_cursor());
+        let html = Memo::new(move |_| {
+            let text = &document.text()[block.bytes.clone()];
+            let appearance = if is_wanted.get() { self.appearance.get() } else { None };
+            appearance.map_or_else(|| markup::plain(text), |appearance| appearance.html(text, block.chars))
+        });
+        Effect::new(move |was_drawn: Option<bool>| {
+            let html = html.get();
+            let Some(element) = element.get() else { return false };
+            if was_drawn != Some(true) {
+                // The element may have held another document's text, whose selection must not pass to this one.
+                selection::clear_in(&element);
+            }
+            // Plain text in place of markup only saves work, which is not worth disturbing a drag for.
+            if is_wanted.get() || !selection::holds_an_end(&element) {
+                selection::redraw(&element, &html);
+                self.redrawn.notify();
+            }
+            true
+        });
+        view! { <div class="block" node_ref=element style:contain-intrinsic-block-size=height></div> }.into_any()
+    }
+
+    /// Keeps `class` on the words in `ranges`, and on no others.
+    fn decorate(self, class: &'static str, ranges: Signal<Vec<CharRange>>) {
+        let wanted = Memo::new(move |_| {
+            let tokens = &self.appearance.get()?.tokens;
+            let ranges = ranges.get();
+            let runs = ranges.iter().map(|&range| overlapping(tokens, range));
+            (!ranges.is_empty()).then(|| Bits::from_ranges(tokens.len(), runs))
+        });
+        Effect::new(move || {
+            self.redrawn.track();
+            let Some(frame) = self.frame.get() else { return };
+            for word in elements_in(&frame, &format!(".{class}")) {
+                let _ = word.class_list().remove_1(class);
+            }
+            let Some(wanted) = wanted.get() else { return };
+            for word in elements_in(&frame, "[data-token]") {
+                if token_of(&word).is_some_and(|token| token < wanted.len() && wanted.get(token)) {
+                    let _ = word.class_list().add_1(class);
+                }
+            }
+        });
+    }
+
+    fn move_to(self, token: usize) {
+        if let Some(appearance) = self.appearance.get_untracked()
+            && let Some(token) = appearance.tokens.get(token)
+        {
+            self.cursor.set(Some(token.start));
+        }
+    }
+
+    fn take_click(self, event: &web_sys::MouseEvent) {
+        if let Some(token) = token_of(&event_target(event)) {
+            self.move_to(token);
+        }
+    }
+
+    fn take_key(self, event: &web_sys::KeyboardEvent) {
+        if event.alt_key() || event.shift_key() {
+            return;
+        }
+        let token = untrack(|| token_at(&self.appearance.get()?.tokens, self.cursor.get()?));
+        match event.key().as_str() {
+            "a" if event.ctrl_key() || event.meta_key() => selection::select_all_of(&event_target(event)),
+            _ if event.meta_key() => return,
+            "ArrowRight" => self.move_to(token.map_or(0, |token| token + 1)),
+            "ArrowLeft" => self.move_to(token.unwrap_or(0).saturating_sub(1)),
+            _ => return,
+        }
+        event.prevent_default();
+    }
+}
+
+#[component]
+pub fn Reader(
+    /// The reader keeps its place until this changes.
+    document: Memo<Option<OpenDocument>>,
+    appearance: Memo<Option<Shared<Appearance>>>,
+    /// An offset, so that it outlasts a change of tokens. The reader scrolls to it whenever it is set.
+    cursor: RwSignal<Option<u32>>,
+    /// Ranges to ring, such as a rationale's words.
+    #[prop(into, default = Signal::stored(Vec::new()))]
+    ringed: Signal<Vec<CharRange>>,
+    /// What a search found.
+    #[prop(into, default = Signal::stored(Vec::new()))]
+    found: Signal<Vec<CharRange>>,
+    /// The element that scrolls, for [`selected_range`] and [`link_scrolling`].
+    #[prop(optional)]
+    frame: NodeRef<Div>,
+    #[prop(default = "Document text")] label: &'static str,
+) -> impl IntoView {
+    let pane = Pane::new(frame, appearance, cursor);
+    let in_blocks = Memo::new(move |_| document.get().map(|document| (blocks(document.text()), document)));
+    Effect::new(move || {
+        in_blocks.track();
+        pane.go_to_top();
+    });
+    Effect::new(move || {
+        in_blocks.track();
+        if cursor.get().is_some() {
+            reveal_cursor(frame);
+        }
+    });
+    pane.decorate("cursor", Signal::derive(move || pane.token.get().into_iter().collect()));
+    pane.decorate("ringed", ringed);
+    pane.decorate("found", found);
+    let text = move || {
+        let (blocks, document) = in_blocks.get()?;
+        let each = blocks.into_iter().enumerate().map(|(index, block)| pane.block(document.clone(), index, block));
+        Some(each.collect_view())
+    };
+    let is_heat_map = move || appearance.get().is_some_and(|appearance| appearance.heat.is_some());
+    view! {
+        <div class="reader">
+            {move || document.get()?.why_blank().map(hint)}
+            <div
+                class="text"
+                class:heat=is_heat_map
+                node_ref=frame
+                tabindex="0"
+                role="group"
+                aria-label=label
+                on:scroll=move |_| pane.measure()
+                on:click=move |event| pane.take_click(&event)
+                on:keydown=move |event| pane.take_key(&event)
+            >
+                {text}
+            </div>
+            {minimap(appearance, pane.viewport, Callback::new(move |token| pane.move_to(token)))}
+        </div>
+    }
+    .into_any()
+}

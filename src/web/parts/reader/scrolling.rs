@@ -1,0 +1,99 @@
+//! Where a reader is scrolled to. Its frame's children are its blocks.
+
+use std::ops::Range;
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlDivElement, HtmlElement};
+
+/// Blocks out of sight have guessed heights, which the browser corrects over the frames after a jump.
+const FRAMES_TO_SETTLE: usize = 4;
+
+fn block(frame: &HtmlDivElement, index: usize) -> Option<HtmlElement> {
+    frame.children().item(index as u32).map(JsCast::unchecked_into)
+}
+
+/// How many blocks start at or above `y`.
+fn blocks_above(frame: &HtmlDivElement, y: i32) -> usize {
+    let indices: Vec<usize> = (0..frame.child_element_count() as usize).collect();
+    indices.partition_point(|&index| block(frame, index).is_some_and(|block| block.offset_top() <= y))
+}
+
+/// The blocks within half a screen of what is in sight.
+pub fn near_blocks(frame: &HtmlDivElement) -> Range<usize> {
+    let top = frame.scroll_top();
+    let height = frame.client_height();
+    blocks_above(frame, top - height / 2).saturating_sub(1)..blocks_above(frame, top + height + height / 2)
+}
+
+/// What is in sight, in shares of the whole height.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Viewport {
+    pub top: f64,
+    pub height: f64,
+}
+
+impl Viewport {
+    pub const WHOLE: Self = Self { top: 0.0, height: 1.0 };
+
+    pub fn of(frame: &HtmlDivElement) -> Self {
+        let whole = f64::from(frame.scroll_height().max(1));
+        Self { top: f64::from(frame.scroll_top()) / whole, height: f64::from(frame.client_height()) / whole }
+    }
+}
+
+/// Scrolls the cursor into sight, if it is not.
+pub fn reveal_cursor(frame: NodeRef<Div>) {
+    keep_revealing(frame, FRAMES_TO_SETTLE);
+}
+
+fn keep_revealing(frame: NodeRef<Div>, frames_left: usize) {
+    request_animation_frame(move || {
+        let Some(element) = frame.try_get_untracked().flatten() else { return };
+        scroll_to_cursor(&element);
+        if frames_left > 1 {
+            keep_revealing(frame, frames_left - 1);
+        }
+    });
+}
+
+fn scroll_to_cursor(frame: &HtmlDivElement) {
+    let Ok(Some(cursor)) = frame.query_selector(".cursor") else { return };
+    let inner = cursor.get_bounding_client_rect();
+    let outer = frame.get_bounding_client_rect();
+    if inner.top() < outer.top() || inner.bottom() > outer.bottom() {
+        frame.set_scroll_top(frame.scroll_top() + (inner.top() - outer.top() - outer.height() / 3.0) as i32);
+    }
+}
+
+/// Puts `follower` as far through the same block as `leader` is.
+fn align(leader: &HtmlDivElement, follower: &HtmlDivElement) {
+    let top = leader.scroll_top();
+    let index = blocks_above(leader, top).saturating_sub(1);
+    let (Some(from), Some(to)) = (block(leader, index), block(follower, index)) else { return };
+    let share = f64::from(top - from.offset_top()) / f64::from(from.offset_height().max(1));
+    follower.set_scroll_top(to.offset_top() + (share * f64::from(to.offset_height())).round() as i32);
+}
+
+/// Keeps two readers of one document at the same place in it, though their blocks may differ in height.
+pub fn link_scrolling(frames: [NodeRef<Div>; 2]) {
+    // Where each frame was last put. Its own scroll event for that must not move the other back.
+    let put_at = StoredValue::new([None; 2]);
+    let follow = move |side: usize| {
+        let other = 1 - side;
+        let Some(leader) = frames[side].try_get_untracked().flatten() else { return };
+        let Some(follower) = frames[other].try_get_untracked().flatten() else { return };
+        let was_put_here = put_at.write_value()[side].take() == Some(leader.scroll_top());
+        if !was_put_here {
+            align(&leader, &follower);
+            put_at.write_value()[other] = Some(follower.scroll_top());
+        }
+    };
+    for (side, frame) in frames.into_iter().enumerate() {
+        // The effect holds the listener for as long as the readers are shown.
+        Effect::new(move |_| {
+            frame.get().map(|frame| gloo::events::EventListener::new(&frame, "scroll", move |_| follow(side)))
+        });
+    }
+}

@@ -1,0 +1,116 @@
+//! Keeps the link and the browser's address in step.
+
+use leptos::prelude::*;
+
+use super::App;
+use crate::web::link::{Link, View};
+
+/// The keys that step the value of a slider, a number or a menu.
+const STEP_KEYS: [&str; 8] = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "PageUp", "PageDown", "Home", "End"];
+
+/// A run of such keys in one field is one step in history, as a drag of the slider is.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Stepping {
+    #[default]
+    No,
+    /// The run has changed nothing yet.
+    Begun,
+    /// It has its entry in history.
+    Entered,
+}
+
+impl App {
+    /// Reads the address now, and after Back, Forward or an edit of it.
+    pub(super) fn follow_address(self) {
+        self.read_address();
+        window_event_listener(leptos::ev::popstate, move |_| self.read_address());
+        window_event_listener(leptos::ev::keydown, move |event| self.note_key(&event));
+        window_event_listener(leptos::ev::pointerdown, move |_| self.stepping.set_value(Stepping::No));
+    }
+
+    fn note_key(self, event: &web_sys::KeyboardEvent) {
+        let is_in_field = document().active_element().is_some_and(|active| active.matches("input, select") == Ok(true));
+        if !is_in_field || !STEP_KEYS.contains(&event.key().as_str()) {
+            self.stepping.set_value(Stepping::No);
+        } else if self.stepping.get_value() == Stepping::No {
+            self.stepping.set_value(Stepping::Begun);
+        }
+    }
+
+    fn read_address(self) {
+        self.history.arrive();
+        self.stepping.set_value(Stepping::No);
+        let (link, notices) = Link::parse(&self.history.fragment());
+        self.link.set(link);
+        self.notices.set(notices);
+    }
+
+    fn changed(self, mut link: Link, change: impl FnOnce(&mut Link)) -> Link {
+        change(&mut link);
+        if let Some(scores) = self.scores.get_untracked() {
+            link.leave_out_defaults(&scores, scores.opened.usual_view());
+        }
+        link
+    }
+
+    /// Changes the view, as a step that Back undoes.
+    pub fn go(self, change: impl FnOnce(&mut Link)) {
+        self.push(self.changed(self.link.get_untracked(), change));
+    }
+
+    fn push(self, link: Link) {
+        let (in_address, _) = Link::parse(&self.history.fragment());
+        if link != in_address {
+            let fragment = link.clone().fragment();
+            match self.stepping.get_value() {
+                Stepping::No => self.history.push(&fragment),
+                Stepping::Begun => {
+                    self.history.push(&fragment);
+                    self.stepping.set_value(Stepping::Entered);
+                }
+                Stepping::Entered => self.history.replace(&fragment),
+            }
+        }
+        if !self.notices.read_untracked().is_empty() {
+            self.notices.set(Vec::new());
+        }
+        self.link.set(link);
+    }
+
+    /// Changes the view and its address, with no step in history.
+    pub fn replace(self, change: impl FnOnce(&mut Link)) {
+        let mut link = self.link.get_untracked();
+        change(&mut link);
+        if link != *self.link.read_untracked() {
+            self.history.replace(&link.clone().fragment());
+            self.link.set(link);
+        }
+    }
+
+    /// Changes the view alone, as while a slider is held. [`Self::go`] ends it.
+    pub fn preview(self, change: impl FnOnce(&mut Link)) {
+        self.link.update(change);
+    }
+
+    /// Where [`Self::go`] would lead.
+    pub fn address(self, change: impl FnOnce(&mut Link)) -> String {
+        self.changed(self.link.get(), change).fragment()
+    }
+
+    /// A click on a link to [`Self::address`]. With a modifier it is the browser's, for a new tab.
+    pub fn follow(self, click: &web_sys::MouseEvent, change: impl FnOnce(&mut Link)) {
+        if !(click.ctrl_key() || click.meta_key() || click.shift_key()) {
+            click.prevent_default();
+            self.go(change);
+        }
+    }
+}
+
+/// The change that opens a document, at a place in it if one is given.
+pub fn to_document(id: String, at: Option<u32>) -> impl Fn(&mut Link) + Clone + Send + Sync {
+    move |link| {
+        link.view = Some(View::Document);
+        link.doc = Some(id.clone());
+        link.at = at;
+    }
+}

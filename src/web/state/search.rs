@@ -1,0 +1,75 @@
+//! The search in the ranking, which also says which documents the reader turns through.
+
+use leptos::prelude::*;
+
+use super::{Current, Opened};
+use crate::web::job::{Pace, Shared, job};
+use hare_core::analysis::evaluation::Ranked;
+use hare_core::search::matching::Phrase;
+
+struct Outcome {
+    opened: Shared<Opened>,
+    /// Whether each document matches. `None` if the text could not be loaded.
+    matches: Option<Vec<bool>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum SearchState {
+    /// Nothing is asked for.
+    Off,
+    Searching,
+    /// The text could not be loaded.
+    Failed,
+    Done,
+}
+
+#[derive(Clone, Copy)]
+pub struct Search {
+    /// Kept out of the link, since they may be words of the text.
+    pub words: RwSignal<String>,
+    pub phrase: Memo<Option<Phrase>>,
+    pub state: Memo<SearchState>,
+    /// That of the last search stays while the next is typed.
+    outcome: ReadSignal<Option<Shared<Outcome>>>,
+}
+
+async fn search((opened, phrase): (Shared<Opened>, Phrase), mut pace: Pace) -> Option<Outcome> {
+    if opened.fetch_text().await.is_none() {
+        return (!pace.is_stale()).then_some(Outcome { opened, matches: None });
+    }
+    let is_match = |index: usize| phrase.is_in_document(&opened.documents[index].document, opened.text(index));
+    let matches = pace.collect((0..opened.documents.len()).map(is_match)).await?;
+    Some(Outcome { opened, matches: Some(matches) })
+}
+
+impl Search {
+    pub fn start(opened: RwSignal<Option<Shared<Opened>>>) -> Self {
+        let words = RwSignal::new(String::new());
+        let phrase = Memo::new(move |_| Phrase::new(&words.read()));
+        let outcome = job(move || opened.get().zip(phrase.get()), search);
+        let state = Memo::new(move |_| {
+            if phrase.read().is_none() {
+                return SearchState::Off;
+            }
+            match outcome.get() {
+                None => SearchState::Searching,
+                Some(outcome) if outcome.matches.is_none() => SearchState::Failed,
+                Some(_) => SearchState::Done,
+            }
+        });
+        Self { words, phrase, state, outcome }
+    }
+
+    /// The ranking, less the documents that are not known to match.
+    pub fn narrow(self, current: &Current) -> Vec<Ranked> {
+        if self.state.get() == SearchState::Off {
+            return current.ranking.clone();
+        }
+        let prepared = &current.prepared;
+        let Some(outcome) = self.outcome.get().filter(|outcome| outcome.opened == prepared.scores.opened) else {
+            return Vec::new();
+        };
+        let Some(matches) = &outcome.matches else { return Vec::new() };
+        current.ranking.iter().filter(|ranked| matches[prepared.documents[ranked.row]]).copied().collect()
+    }
+}

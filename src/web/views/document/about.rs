@@ -1,0 +1,94 @@
+//! What stands beside a document: its legend, its figures and its metadata.
+
+use leptos::prelude::*;
+
+use super::reading::Reading;
+use crate::web::browser::grouped;
+use crate::web::link::{Scope, View};
+use crate::web::parts::fields::{anchor, check};
+use crate::web::parts::figures::{Named, figures, token_figures};
+use crate::web::parts::messages::no_gold;
+use crate::web::state::{Current, OpenDocument};
+
+/// The paper's Figure 5.
+fn statistics(current: &Current, row: usize) -> Named {
+    let outcome = current.evaluation.outcomes[row];
+    let mut named = vec![
+        ("Predicted segments", grouped(outcome.model.segments)),
+        ("Predicted tokens", grouped(outcome.model.relevant)),
+    ];
+    if let Some(judged) = outcome.judged {
+        named.push(("Gold segments", grouped(judged.gold.segments)));
+        named.push(("Gold tokens", grouped(judged.gold.relevant)));
+        named.extend(token_figures(judged.confusion.figures()));
+    }
+    named.push(("Tokens", grouped(outcome.model.tokens)));
+    named
+}
+
+/// A sample of each highlight. With several labels, those that this document has.
+fn samples(reading: Reading) -> Option<AnyView> {
+    let appearance = reading.appearance.get()?;
+    if appearance.heat.is_some() {
+        return Some(view! { <span class="ramp">"0"<i></i>"1"</span> }.into_any());
+    }
+    let mut samples = Vec::new();
+    for layer in &appearance.layers {
+        if appearance.layers.len() == 1 || layer.tokens.count() > 0 {
+            let name = if layer.class.is_empty() { "Predicted" } else { &layer.name };
+            samples.push(view! { <mark class=layer.class.clone()>{name.to_owned()}</mark> });
+        }
+    }
+    Some(samples.into_any())
+}
+
+fn legend(reading: Reading, has_gold: Memo<bool>) -> AnyView {
+    let is_partial = move || reading.appearance.get().is_some_and(|appearance| appearance.reviewed.is_some());
+    let set_heat = move |on| reading.app.go(|link| link.heat = on);
+    view! {
+        <div class="row legend">
+            {move || samples(reading)}
+            {move || has_gold.get().then(|| view! { <u>"Gold"</u> })}
+            {move || is_partial().then(|| view! { <span class="unreviewed">"Not reviewed"</span> })}
+            {check("Heat map".to_owned(), reading.heat.into(), Callback::new(set_heat))}
+        </div>
+    }
+    .into_any()
+}
+
+fn metadata(open: OpenDocument) -> AnyView {
+    let document = open.document();
+    let fact = |name: &String| {
+        view! {
+            <div>
+                <dt>{name.clone()}</dt>
+                <dd dir="auto">{document.column(name).map(String::from)}</dd>
+            </div>
+        }
+    };
+    let id = document.id.clone();
+    let analyse = anchor("Analyse this document".to_owned(), move |link| {
+        link.view = Some(View::Analysis);
+        link.scope = Scope::Document;
+        link.doc = Some(id.clone());
+    });
+    view! {
+        <dl class="facts">{document.meta.keys().map(fact).collect::<Vec<_>>()}</dl>
+        <p>{analyse}</p>
+    }
+    .into_any()
+}
+
+pub fn about(reading: Reading) -> AnyView {
+    let has_gold = Memo::new(move |_| reading.appearance.get().is_some_and(|appearance| !appearance.gold.is_empty()));
+    let statistics = move || reading.row().map(|(current, row)| statistics(&current, row)).unwrap_or_default();
+    view! {
+        <aside aria-label="About this document">
+            {legend(reading, has_gold)}
+            {figures("Document statistics", statistics)}
+            {move || (!has_gold.get()).then(|| no_gold("Metrics"))}
+            {move || reading.document.get().map(metadata)}
+        </aside>
+    }
+    .into_any()
+}

@@ -1,0 +1,113 @@
+//! The documents in order, with the corpus's metrics.
+
+mod classes;
+pub mod row;
+
+use leptos::prelude::*;
+
+use crate::web::browser::grouped;
+use crate::web::job::Shared;
+use crate::web::parts::fields::{download, keyword};
+use crate::web::parts::figures::{Named, figures, token_figures};
+use crate::web::parts::messages::{hint, no_gold};
+use crate::web::parts::rows::{headings, rows};
+use crate::web::state::{App, Current, SearchState, app};
+use hare_core::analysis::evaluation::Ranked;
+use hare_core::analysis::metrics::printed;
+use hare_core::report::listings;
+
+const ROW_HEIGHT: f64 = 58.0;
+
+fn summary(current: &Current) -> Named {
+    let evaluation = &current.evaluation;
+    let mut named =
+        vec![("Documents", grouped(evaluation.outcomes.len())), ("Segments", grouped(evaluation.segments()))];
+    if current.has_gold {
+        named.push(("Gold segments", grouped(evaluation.gold_segments())));
+        named.push(("Spearman's ρ", printed(current.spearman)));
+        named.extend(token_figures(evaluation.confusion().figures()));
+        if evaluation.labels.len() > 1 {
+            named.push(("Macro F2", printed(evaluation.macro_figures().f2)));
+        }
+    }
+    named
+}
+
+fn header(has_gold: Memo<bool>) -> AnyView {
+    let model = [("Rank", "number rank"), ("Document", "text"), ("Where", "where wide"), ("Class", "class")];
+    let gold = [("Gold rank", "number rank"), ("Gold score", "number score wide")];
+    view! {
+        {headings(&model)}
+        <th scope="col" class="number score" title="With the segments scorer: segments (relevant tokens)">
+            "Score"
+        </th>
+        {move || has_gold.get().then(|| headings(&gold))}
+    }
+    .into_any()
+}
+
+fn toolbar(app: App, listed: Memo<Shared<Vec<Ranked>>>, has_gold: Memo<bool>) -> AnyView {
+    let words = app.search.words;
+    let model_scorer = move || Some(app.current.get()?.settings().model_scorer);
+    let gold_scorer = move || Some(app.current.get()?.settings().gold_scorer);
+    let gold_menus = move || {
+        view! {
+            {keyword("Gold scorer", gold_scorer, |link, scorer| link.choices.gold_scorer = Some(scorer))}
+            {keyword("Order by", move || Some(app.link.read().order), |link, side| link.order = side)}
+        }
+    };
+    let table = move || {
+        let current = app.current.get_untracked()?;
+        Some(listings::ranking(&current.evaluation, &listed.get_untracked(), &current.prepared.all_documents()))
+    };
+    view! {
+        <div class="row toolbar">
+            <label class="field grow">
+                <span>"Search"</span>
+                <input
+                    type="search"
+                    placeholder="Id, metadata or text"
+                    prop:value=words
+                    on:input=move |event| words.set(event_target_value(&event))
+                />
+            </label>
+            {keyword("Model scorer", model_scorer, |link, scorer| link.choices.model_scorer = Some(scorer))}
+            {move || has_gold.get().then(gold_menus)}
+            {download("ranking", table)}
+            <classes::Editor />
+        </div>
+    }
+    .into_any()
+}
+
+/// Why the list is empty, or why its rows show no text.
+fn explanation(app: App, count: usize) -> Option<&'static str> {
+    match app.search.state.get() {
+        SearchState::Searching => Some("Searching…"),
+        SearchState::Failed => Some("The text could not be loaded, so it cannot be searched."),
+        _ if app.opened.get()?.lacks_text() => {
+            Some("This file was exported without its text, so there are no excerpts, and search covers only ids.")
+        }
+        SearchState::Done if count == 0 => Some("No document matches. Clear the search, or choose another set."),
+        SearchState::Off if count == 0 => Some("This set scores no document."),
+        _ => None,
+    }
+}
+
+#[component]
+pub fn Ranking() -> impl IntoView {
+    let app = app();
+    let has_gold = app.has_gold();
+    let listed = Memo::new(move |_| Shared::new(app.with_current(|current| app.search.narrow(current))));
+    let count = Memo::new(move |_| listed.read().len());
+    let explanation = Memo::new(move |_| explanation(app, count.get()));
+    let row = move |index: usize| row::cells(Signal::derive(move || listed.read().get(index).copied()), has_gold);
+    view! {
+        <h1 class="unseen">"Ranking"</h1>
+        {figures("Corpus metrics", move || app.with_current(summary))}
+        {move || (!has_gold.get()).then(|| no_gold("Metrics and the gold ranking"))}
+        {toolbar(app, listed, has_gold)}
+        {move || explanation.get().map(hint)}
+        {rows("Ranking", "ranking fill", ROW_HEIGHT, count.into(), header(has_gold), row)}
+    }
+}
