@@ -18,7 +18,6 @@ use hare_formats::Format;
 use hare_formats::columns::conll;
 use hare_formats::columns::hare_tsv;
 use hare_formats::input::notices::Notices;
-use hare_formats::input::spans::Unit;
 use hare_formats::records::jsonl;
 use hare_formats::records::jsonl::Layout;
 use hare_formats::records::label_studio;
@@ -47,8 +46,8 @@ pub struct Args {
     /// The annotation set [default: the first]
     #[arg(long, value_name = "NAME")]
     set: Option<String>,
-    /// Count Label Studio's offsets in code points, as some of its versions do, and not in UTF-16 units
-    #[arg(long)]
+    /// Accepted for older scripts. Label Studio's offsets are always written in code points
+    #[arg(long, hide = true)]
     code_points: bool,
     #[command(flatten)]
     scores: ScoresArgs,
@@ -58,8 +57,10 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Target {
-    #[value(alias = "doccano")]
+    /// HARE's own JSON Lines, with offsets in code points
     Jsonl,
+    /// JSON Lines with offsets in UTF-16 units, as doccano counts them
+    Doccano,
     Prodigy,
     Spacy,
     Brat,
@@ -124,11 +125,25 @@ fn write_lines(args: &Args, line: impl Fn(&Document) -> String) -> Result<()> {
     write_file(&args.output, |out| for_each(args, &mut |document, _| Ok(out.write_all(line(&document).as_bytes())?)))
 }
 
+/// The layout depends on whether any document has relations, so all are read first.
+fn write_doccano(args: &Args, out: &mut dyn Write, notices: &Notices) -> Result<()> {
+    let mut documents = Vec::new();
+    for_each(args, &mut |document, _| {
+        documents.push(document);
+        Ok(())
+    })?;
+    let layout = Layout::doccano_for(&documents);
+    for document in &documents {
+        out.write_all(jsonl::line(document, layout, notices).as_bytes())?;
+    }
+    Ok(())
+}
+
 fn write_tasks(args: &Args, out: &mut dyn Write, notices: &Notices) -> Result<()> {
-    let (unit, mut separator) = (if args.code_points { Unit::CodePoints } else { Unit::Utf16 }, "");
+    let mut separator = "";
     write!(out, "[")?;
     for_each(args, &mut |document, predicted| {
-        let task = label_studio::task(&document, predicted, unit, notices);
+        let task = label_studio::task(&document, predicted, notices);
         Ok(write!(out, "{}\n{task}", std::mem::replace(&mut separator, ","))?)
     })?;
     Ok(writeln!(out, "\n]")?)
@@ -141,8 +156,9 @@ fn write_folder(args: &Args, notices: &Notices) -> Result<()> {
         writer.files(&document, notices).iter().try_for_each(|(name, content)| folder.add(name, content.as_bytes()))
     })?;
     if args.to == Target::Brat {
-        let (name, content) = writer.configuration();
-        folder.add(&name, content.as_bytes())?;
+        for (name, content) in writer.configuration_files() {
+            folder.add(&name, content.as_bytes())?;
+        }
     }
     folder.finish()
 }
@@ -178,7 +194,8 @@ fn write_segments(args: &Args) -> Result<()> {
 pub fn run(args: &Args) -> Result<()> {
     let notices = Notices::default();
     match args.to {
-        Target::Jsonl => write_lines(args, |document| jsonl::line(document, Layout::Doccano, &notices)),
+        Target::Jsonl => write_lines(args, |document| jsonl::line(document, Layout::Hare, &notices)),
+        Target::Doccano => write_file(&args.output, |out| write_doccano(args, out, &notices)),
         Target::Prodigy => write_lines(args, |document| jsonl::line(document, Layout::Prodigy, &notices)),
         Target::Spacy => write_lines(args, |document| jsonl::line(document, Layout::Spacy, &notices)),
         Target::Conll => write_lines(args, |document| conll::document(document, &notices)),

@@ -2,21 +2,25 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use super::output::is_standard_stream;
 use super::{keyword, progress};
 use hare_core::corpus::Document;
 use hare_core::scores::Scores;
-use hare_core::scores::collection::{Collection, duplicate_id};
-use hare_formats::Format;
-use hare_formats::ReadOptions;
-use hare_formats::input::error::Place;
+use hare_core::scores::collection::Collection;
+use hare_formats::input::counting::Offsets;
+use hare_formats::input::encoding::{self, EncodingError};
+use hare_formats::input::error::ReadError;
 use hare_formats::input::file::File;
+use hare_formats::input::join::{self, Located};
 use hare_formats::input::source::{self, Source};
+use hare_formats::standoff::pairs;
+use hare_formats::{Format, ReadOptions};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Reading")]
@@ -24,15 +28,52 @@ pub struct ReadArgs {
     /// The format of the input, where it is not recognised
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = keyword::<Format>())]
     from: Option<Format>,
+    /// The encoding of text that is not UTF-8, such as windows-1252, shift_jis or utf-16le
+    #[arg(long, value_name = "NAME", value_parser = encoding_label)]
+    encoding: Option<String>,
     /// The column or key that holds each document's id
     #[arg(long, value_name = "NAME")]
     id_column: Option<String>,
     /// The column or key that holds each document's text
     #[arg(long, value_name = "NAME")]
     text_column: Option<String>,
+    /// Put the title of each row of a table before its text
+    #[arg(long)]
+    with_title: bool,
     /// The names of numbered ner_tags, in order, such as O,B-PER,I-PER
     #[arg(long, value_name = "TAGS", value_delimiter = ',')]
     tag_names: Vec<String>,
+    /// The columns of a CoNLL file whose tags are gold, counted from 1, where several hold tags
+    #[arg(long, alias = "tag-column", value_name = "N,M", value_delimiter = ',')]
+    tag_columns: Vec<usize>,
+    /// What the input's offsets count [default: what its tool and its spans show]
+    #[arg(long, value_name = "UNIT", ignore_case = true, value_parser = keyword::<Offsets>())]
+    offsets: Option<Offsets>,
+    /// Take an empty annotation file or list of spans as unread, and not as having nothing relevant
+    #[arg(long)]
+    empty_as_unlabelled: bool,
+}
+
+fn encoding_label(label: &str) -> Result<String, EncodingError> {
+    encoding::check(label)?;
+    Ok(label.to_owned())
+}
+
+impl ReadArgs {
+    pub fn reading(&self) -> ReadOptions {
+        ReadOptions {
+            format: self.from,
+            encoding: self.encoding.clone(),
+            id_column: self.id_column.clone(),
+            text_column: self.text_column.clone(),
+            with_title: self.with_title,
+            tag_names: self.tag_names.clone(),
+            tag_columns: self.tag_columns.clone(),
+            offsets: self.offsets,
+            empty_is_unlabelled: self.empty_as_unlabelled,
+            ..ReadOptions::default()
+        }
+    }
 }
 
 pub fn file(path: &Path, name: String) -> File {
@@ -58,71 +99,77 @@ pub fn files_under(folder: &Path) -> Result<Vec<File>> {
 /// A file, with its text if it holds standoff annotations, or its annotations if it is such a text.
 fn with_companions(path: &Path) -> Vec<File> {
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let annotations = name
-        .strip_suffix(".txt")
-        .map(|stem| [".ann", ".txt.knowtator.xml", ".knowtator.xml"].map(|suffix| format!("{stem}{suffix}")));
-    let companions = source::text_of(&name).into_iter().chain(annotations.into_iter().flatten());
-    let present = companions
-        .filter(|other| path.with_file_name(other).is_file())
-        .map(|other| file(&path.with_file_name(&other), other));
-    present.chain([file(path, name.clone())]).collect()
+    let is_present = |other: &String| path.with_file_name(other).is_file();
+    let text = pairs::texts_of(&name).into_iter().find(is_present);
+    let annotations = pairs::annotations_of(&name).into_iter().filter(is_present);
+    let companions = text.into_iter().chain(annotations).map(|other| file(&path.with_file_name(&other), other));
+    companions.chain([file(path, name)]).collect()
 }
 
 /// Whether a folder is the `csv` half of the original HARE's layout.
 fn holds_annotations_alone(folder: &Path, files: &[File]) -> bool {
-    let mut texts = files.iter().filter_map(|file| source::text_of(&format!("csv/{}", file.name)));
+    let mut texts = files.iter().flat_map(|file| pairs::texts_of(&format!("csv/{}", file.name)));
     folder.ends_with("csv") && texts.any(|text| text.starts_with("txt/") && folder.with_file_name(text).is_file())
 }
 
-impl ReadArgs {
-    pub fn reading(&self) -> ReadOptions {
-        let Self { from, id_column, text_column, tag_names } = self.clone();
-        ReadOptions { format: from, id_column, text_column, tag_names, ..ReadOptions::default() }
-    }
+fn standard_input() -> Source {
+    Source::File(File::new("standard input".to_owned(), "stdin".to_owned(), || Ok(Box::new(io::stdin()))))
+}
+
+fn folder_sources(path: &Path, reading: &ReadOptions) -> Result<Vec<Source>> {
+    let folder = path.display().to_string();
+    let files = files_under(path)?;
+    ensure!(
+        !holds_annotations_alone(path, &files),
+        "{folder} holds annotations of the texts in the txt folder beside it; give the folder that holds both"
+    );
+    Ok(source::plan(files, Some(&folder), reading)?)
 }
 
 pub fn sources(paths: &[PathBuf], reading: &ReadOptions) -> Result<Vec<Source>> {
-    let (mut sources, mut named) = (Vec::new(), HashSet::new());
+    let mut sources = Vec::new();
+    let mut paired = HashSet::new();
     for path in paths {
         if is_standard_stream(path) {
-            sources.push(Source::File(File::new("standard input".to_owned(), "stdin".to_owned(), || {
-                Ok(Box::new(io::stdin()))
-            })));
+            sources.push(standard_input());
         } else if path.metadata().with_context(|| format!("cannot open {}", path.display()))?.is_dir() {
-            let (folder, files) = (path.display().to_string(), files_under(path)?);
-            ensure!(
-                !holds_annotations_alone(path, &files),
-                "{folder} holds annotations of the texts in the txt folder beside it; give the folder that holds both"
-            );
-            sources.extend(source::plan(files, Some(&folder), reading)?);
+            sources.extend(folder_sources(path, reading)?);
         } else {
-            // `notes/*` names both a text and its annotations.
             let files = with_companions(path);
-            if files.len() == 1 || files.iter().fold(true, |fresh, file| named.insert(file.path.clone()) & fresh) {
-                sources.extend(source::plan(files, None, reading)?);
+            if files.len() > 1 {
+                // `notes/*` names both a text and its annotations.
+                if files.iter().any(|file| paired.contains(&file.path)) {
+                    continue;
+                }
+                paired.extend(files.iter().map(|file| file.path.clone()));
             }
+            sources.extend(source::plan(files, None, reading)?);
         }
     }
     Ok(sources)
 }
 
+type Records<'a> = Box<dyn Iterator<Item = Result<Located, ReadError>> + Send + 'a>;
+
+fn records_of(source: Source, reading: &ReadOptions) -> Records<'static> {
+    let path: Arc<str> = source.path().into();
+    match source.open(reading) {
+        Ok(stream) => Box::new(stream.records.map(move |record| Ok(Located { path: path.clone(), record: record? }))),
+        Err(error) => Box::new(std::iter::once(Err(error))),
+    }
+}
+
 /// Documents as they are read, with no id twice. An error ends only the source that it cannot get past.
 pub fn documents(sources: Vec<Source>, reading: &ReadOptions) -> impl Iterator<Item = Result<Document>> + '_ {
-    let (mut ids, several) = (HashSet::new(), sources.len() > 1);
-    let records = sources.into_iter().flat_map(|source| {
-        let path = source.path().to_owned();
-        let records =
-            source.open(reading).map_or_else(|error| Box::new([Err(error)].into_iter()) as _, |stream| stream.records);
-        records.map(move |record| Ok::<_, anyhow::Error>((path.clone(), record?)))
-    });
-    records.map(move |record| {
-        let (path, (line, scored)) = record?;
-        let place = Place { file: &path, line };
-        ensure!(!scored.text_withheld, place.error("the file was exported without its text"));
-        if several && !ids.insert(scored.document.id.clone()) {
-            bail!(place.error(duplicate_id(&scored.document.id)));
-        }
-        Ok(scored.document)
+    let are_several = sources.len() > 1;
+    let mut records: Records = Box::new(sources.into_iter().flat_map(|source| records_of(source, reading)));
+    if are_several {
+        records = Box::new(join::distinct(records, &reading.notices));
+    }
+    records.map(|located| {
+        let located = located?;
+        ensure!(!located.record.scored.text_withheld, located.place().error("the file was exported without its text"));
+        Ok(located.record.scored.document)
     })
 }
 
@@ -137,13 +184,17 @@ pub fn labelled(paths: &[PathBuf], reading: &ReadOptions) -> Result<Vec<Document
     let (labelled, unlabelled): (Vec<_>, Vec<_>) =
         corpus(paths, reading)?.into_iter().partition(|document| document.gold.is_some());
     ensure!(!labelled.is_empty(), "{} has no labelled documents", paths[0].display());
-    unlabelled.iter().for_each(|document| reading.notices.add("unlabelled documents left out", &document.id));
+    for document in unlabelled {
+        reading.notices.add("unlabelled documents left out", &document.id);
+    }
     progress::report(&reading.notices);
     Ok(labelled)
 }
 
 pub fn scores(paths: &[PathBuf], reading: &ReadOptions, mut collection: Collection) -> Result<Scores> {
-    source::gather(sources(paths, reading)?, reading, &mut collection).collect::<Result<(), _>>()?;
+    for step in source::gather(sources(paths, reading)?, reading, &mut collection) {
+        step?;
+    }
     progress::report(&reading.notices);
     Ok(collection.finish())
 }

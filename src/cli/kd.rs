@@ -10,7 +10,7 @@ use super::train::{MODEL_FILES, save};
 use super::{kd_score, within};
 use hare_core::corpus::Document;
 use hare_core::kd::Annotations;
-use hare_core::kd::Scenario;
+use hare_core::kd::{Scenario, document};
 use hare_core::scores::score::Score;
 use hare_formats::input::error::Place;
 use hare_formats::input::notices::Notices;
@@ -87,7 +87,7 @@ pub fn run(command: &Command) -> Result<()> {
 /// The files under those of `parts` that a folder has, or else all of its files.
 fn task_folder(path: &Path, parts: &[&str]) -> Result<files::Folder> {
     let all = files_under(path)?;
-    let is_in_parts = |file: &&hare_formats::input::file::File| parts.iter().any(|part| files::is_under(file, part));
+    let is_in_parts = |file: &&hare_formats::input::file::File| parts.iter().any(|part| file.is_under(part));
     let has_parts = all.iter().any(|file| is_in_parts(&file));
     Ok(files::Folder::new(all.iter().filter(|file| !has_parts || is_in_parts(file)))?)
 }
@@ -95,11 +95,11 @@ fn task_folder(path: &Path, parts: &[&str]) -> Result<files::Folder> {
 fn read_subtasks(
     folder: &files::Folder,
     path: &Path,
-    wanted: (Scenario, &str, &str),
+    (scenario, subtasks, topic): (Scenario, &str, &str),
     notices: &Notices,
 ) -> Result<Annotations> {
     let name = path.display().to_string();
-    Ok(folder.annotations(wanted, notices, |file| {
+    Ok(folder.annotations(scenario, subtasks, topic, notices, |file| {
         Err(Place { file: &name, line: None }.error(format!("{file} is missing")))
     })?)
 }
@@ -114,7 +114,7 @@ fn training_documents(path: &Path, read: &ReadArgs) -> Result<Vec<Document>> {
             .text(Scenario::Phrases, topic, &notices)?
             .with_context(|| format!("{}: input_{topic}.txt is missing", path.display()))?;
         let gold = read_subtasks(&folder, path, (Scenario::Phrases, "ABC", topic), &notices)?;
-        files::document(topic, &text, &gold).map_err(anyhow::Error::msg).with_context(|| path.display().to_string())
+        document::document(topic, &text, &gold).with_context(|| path.display().to_string())
     };
     let documents = folder.topics("A").into_iter().map(document).collect();
     progress::report(&notices);
@@ -175,7 +175,7 @@ fn predict(args: &PredictArgs) -> Result<()> {
             continue;
         }
         let given = read_subtasks(&folder, &args.input, (scenario, &"AB"[..scenario as usize], topic), &notices)?;
-        files::document(topic, &text, &given).map_err(anyhow::Error::msg)?;
+        document::document(topic, &text, &given)?;
         let found = model.predict(&text, scenario, &given)?;
         files::submission(scenario, topic, &found.at(Score::HALF))
             .iter()

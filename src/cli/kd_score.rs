@@ -7,15 +7,13 @@ use strum::VariantArray;
 use super::inputs::files_under;
 use super::output::{has_extension, print, print_table, table_json, write_bytes, write_scores};
 use super::{page, progress};
-use hare_core::kd::Scenario;
 use hare_core::kd::matching::{Counts, MatchKind, final_score};
+use hare_core::kd::{Scenario, report, sentences};
 use hare_core::scores::score::Score;
 use hare_formats::input::file::File;
 use hare_formats::input::notices::Notices;
-use hare_formats::kd::bundle::{Bundle, stored};
+use hare_formats::kd::bundle::{self, stored};
 use hare_formats::kd::files;
-use hare_formats::kd::report;
-use hare_formats::kd::sentences;
 
 /// Score a submission as the organisers do
 #[derive(clap::Args)]
@@ -74,8 +72,9 @@ pub fn run(args: &Args) -> Result<()> {
     [&args.gold, &args.submission].iter().try_for_each(|folder| {
         if folder.is_dir() { Ok(()) } else { Err(anyhow::anyhow!("{} is not a folder", folder.display())) }
     })?;
-    let bundle = Bundle::from_folders(
-        (&args.gold.display().to_string(), &gold_files(&args.gold)?),
+    let bundle = bundle::from_folders(
+        &args.gold.display().to_string(),
+        &gold_files(&args.gold)?,
         &files_under(&args.submission)?,
         &notices,
     )?;

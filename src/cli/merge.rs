@@ -8,6 +8,7 @@ use super::output::{is_stream, write_documents, write_file, write_scores};
 use super::progress;
 use super::selection::no_scores;
 use hare_core::scores::collection::{Collection, duplicate_id};
+use hare_formats::Record;
 use hare_formats::input::error::Place;
 
 /// Join scores files: shards of one run, or different models' scores for the same documents
@@ -39,7 +40,7 @@ pub fn run(args: &Args) -> Result<()> {
         loop {
             let (path, mut stream) = streams.pop_front()?;
             let Some(record) = stream.records.next() else { continue };
-            let checked = record.map_err(anyhow::Error::from).and_then(|(line, scored)| {
+            let checked = record.map_err(anyhow::Error::from).and_then(|Record { line, scored }| {
                 ensure!(
                     ids.insert(scored.document.id.clone()),
                     Place { file: &path, line }.error(duplicate_id(&scored.document.id))

@@ -19,6 +19,7 @@ mod predict;
 mod progress;
 mod rank;
 mod recipe;
+mod remedies;
 mod selection;
 mod simulate;
 mod stats;
@@ -115,7 +116,7 @@ pub fn main() -> ExitCode {
     if causes.any(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    progress::say(format_args!("error: {error:#}"));
+    progress::say(format_args!("error: {}", remedies::explain(&error)));
     ExitCode::FAILURE
 }
 

@@ -125,8 +125,9 @@ pub fn run(args: &Args) -> Result<()> {
     let (mut skipped, (index, count)) = (Vec::new(), args.shard.unwrap_or((1, 1)));
     let readable = inputs::documents(sources, &reading).filter(|document| match document {
         Err(error) if args.keep_going => {
-            bar.note(&format!("warning: skipped: {error:#}"));
-            skipped.push(format!("{error:#}\n"));
+            let message = super::remedies::explain(error);
+            bar.note(&format!("warning: skipped: {message}"));
+            skipped.push(format!("{message}\n"));
             false
         }
         _ => true,

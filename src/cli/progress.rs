@@ -18,7 +18,9 @@ pub fn warn(message: impl Display) {
 }
 
 pub fn report(notices: &Notices) {
-    notices.take().into_iter().for_each(warn);
+    for notice in notices.take_with_remedies() {
+        warn(super::remedies::explain_notice(&notice));
+    }
 }
 
 /// Draws only on a terminal. Elsewhere, as in a log, each status is a line.

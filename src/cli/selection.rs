@@ -15,7 +15,7 @@ use hare_core::scores::score::Score;
 use hare_core::scores::set::{Scorer, SetInfo, Smoothing};
 use hare_core::scores::{Annotation, ScoredDocument, Scores};
 use hare_formats::ReadOptions;
-use hare_formats::columns::hare_tsv;
+use hare_formats::columns::transitions;
 use hare_formats::input::error::Place;
 
 #[derive(clap::Args)]
@@ -142,7 +142,7 @@ impl ScoresArgs {
 
     fn with_transitions(&self, set: &mut SetInfo, reading: &ReadOptions) -> Result<()> {
         if let Some(path) = &self.transitions {
-            let matrix = hare_tsv::transitions(&inputs::file(path, String::new()), &reading.notices)?;
+            let matrix = transitions::read(&inputs::file(path, String::new()), &reading.notices)?;
             set.labels.iter_mut().for_each(|label| label.transitions = Some(matrix));
         }
         Ok(())
@@ -188,7 +188,7 @@ impl ScoresArgs {
                 own.name
             );
             for record in stream.records {
-                let (line, mut scored) = record?;
+                let hare_formats::Record { line, mut scored } = record?;
                 gold.attach(&mut scored.document)?;
                 let Some(annotation) = scored.annotation(index) else { continue };
                 ensure!(

@@ -8,7 +8,7 @@ fn a_bad_corpus_is_refused_by_file_and_line() {
     let (dir, good) = (Dir::with_model(), jsonl(&notes("good", 2)));
     dir.write("syntax.jsonl", format!("{good}{{\"text\": \"cut off\n{}", jsonl(&notes("more", 1))));
     dir.write("span.jsonl", format!("{good}{{\"text\": \"short\", \"label\": [[2, 99, \"Rest\"]]}}\n"));
-    dir.write("twice.jsonl", format!("{good}{good}"));
+    dir.write("twice.jsonl", format!("{good}{}\n", r#"{"id": "good-000", "text": "Another note."}"#));
     dir.write("latin.jsonl", [good.as_bytes(), b"{\"text\": \"caf\xe9\"}\n"].concat());
     dir.write("brat/note.txt", "She walks far.");
     dir.write("brat/note.ann", "T1\tMobility 4 9\twalks\nT2\tMobility 9 12\tfar\n");

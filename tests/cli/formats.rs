@@ -49,12 +49,11 @@ fn a_brat_folder_comes_back_as_one() {
     assert_figures(&dir.json("eval scores.json --gold out"), &json!({"f1": 1, "gold_segments": 21}));
 }
 
-/// A note's spans as Label Studio's values, in UTF-16 units.
+/// A note's spans as Label Studio's values.
 fn regions(note: &Note) -> Vec<Value> {
-    let units = |offset| note.slice(0, offset).encode_utf16().count();
     let value = |&(start, end, label): &Span| {
         let text = note.slice(start, end);
-        json!({"start": units(start), "end": units(end), "text": text, "labels": [label]})
+        json!({"start": start, "end": end, "text": text, "labels": [label]})
     };
     note.spans.iter().map(value).collect()
 }
@@ -88,4 +87,48 @@ fn a_label_studio_export_comes_back_as_predictions() {
     }
     dir.write("gold.json", (101..).zip(&test).map(labelled).collect::<Value>().to_string());
     assert_figures(&dir.json("eval tasks.json --gold gold.json --threshold 0.1"), &json!({"f1": 1, "documents": 12}));
+}
+
+#[test]
+fn doccano_gets_utf16_units_and_one_layout_for_a_file() {
+    let dir = Dir::new();
+    dir.write("plain/a.txt", "🙂\r\nhip hurts");
+    dir.write("plain/a.ann", "T1\tBody 3 6\thip\n");
+    dir.write("linked/b.txt", "🙂 hip hurts");
+    dir.write("linked/b.ann", "T1\tBody 2 5\thip\nT2\tPain 6 11\thurts\nR1\tin Arg1:T2 Arg2:T1\n");
+    dir.run("convert plain --to doccano -o plain.jsonl");
+    assert_eq!(dir.read_json("plain.jsonl")["label"], json!([[4, 7, "Body"]]));
+
+    dir.run("convert plain linked --to doccano -o both.jsonl");
+    let records = dir.read_jsonl("both.jsonl");
+    assert_eq!(records[0]["entities"], json!([{"id": 0, "start_offset": 4, "end_offset": 7, "label": "Body"}]));
+    assert_eq!(records[1]["relations"], json!([{"from_id": 1, "to_id": 0, "type": "in"}]));
+    dir.run("convert both.jsonl --to jsonl -o again.jsonl");
+    dir.run("convert plain linked --to jsonl --code-points -o direct.jsonl");
+    dir.assert_same("again.jsonl", "direct.jsonl");
+}
+
+#[test]
+fn each_refusal_names_the_option_that_then_reads_the_file() {
+    let dir = Dir::new();
+    dir.write("latin.csv", b"id,text\n1,caf\xe9\n");
+    dir.write("story.csv", "id,story\n1,café\n");
+    dir.write("nested.conll", "café B-Drink B-Place\n");
+    dir.write("units.jsonl", r#"{"text": "🙂 café", "label": [[3, 7, "Drink"]]}"#);
+    dir.write("numbered.jsonl", r#"{"tokens": ["café"], "ner_tags": [1]}"#);
+    dir.write("note.dat", "café");
+    for (input, option, value) in [
+        ("latin.csv", "--encoding", "windows-1252"),
+        ("story.csv", "--text-column", "story"),
+        ("nested.conll", "--tag-columns", "2,3"),
+        ("units.jsonl", "--offsets", "utf-16"),
+        ("numbered.jsonl", "--tag-names", "O,B-Drink"),
+        ("note.dat", "--from", "text"),
+    ] {
+        let command = format!("convert {input} --to jsonl -o out.jsonl");
+        dir.refuses(&command, &[input, option]);
+        dir.run(&format!("{command} {option} {value}"));
+        assert_holds(&dir.read("out.jsonl"), "café");
+    }
+    dir.refuses("convert latin.csv --to jsonl -o out.jsonl --encoding klingon", &["--encoding", "windows-1252"]);
 }

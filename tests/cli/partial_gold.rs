@@ -87,3 +87,33 @@ fn unreviewed_text_counts_in_no_metric() {
     let reviewed: usize = variants[1].iter().map(|note| note.segments().len() - 1).sum();
     assert_figures(&right[0], &json!({"f1": 1, "spearman": 1, "gold_segments": reviewed, "segments": 21}));
 }
+
+/// The notes as a review for `label` exports them: its spans alone, and a marker over each whole text.
+fn reviewed_for(label: &str, marker: &'static str, mut notes: Vec<Note>) -> String {
+    for note in &mut notes {
+        note.spans.retain(|span| span.2 == label);
+        note.spans.push((0, note.text.len(), marker));
+    }
+    jsonl(&notes)
+}
+
+#[test]
+fn reviews_of_two_topics_train_and_score_together() {
+    let dir = Dir::new();
+    for (name, count) in [("train", 60), ("test", 12)] {
+        dir.write(
+            &format!("{name}-mobility.jsonl"),
+            reviewed_for("Mobility", "_Reviewed-Mobility", notes(name, count)),
+        );
+        dir.write(&format!("{name}-rest.jsonl"), reviewed_for("Rest", "_Reviewed-Rest", notes(name, count)));
+    }
+    dir.run("convert train-rest.jsonl --to brat -o train-rest");
+    dir.run(&format!("train train-mobility.jsonl train-rest --mode multilabel {SMALL} -o model"));
+    dir.run("predict model test-mobility.jsonl -o scores.json");
+    assert_eq!(dir.json("eval scores.json --labels Rest")["f1"], json!(null));
+    for label in ["Mobility", "Rest"] {
+        let report =
+            dir.json(&format!("eval scores.json --labels {label} --gold test-mobility.jsonl --gold test-rest.jsonl"));
+        assert_at_least(&report, "f1", 0.9);
+    }
+}

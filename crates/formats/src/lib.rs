@@ -10,16 +10,20 @@ pub mod tables;
 #[cfg(test)]
 mod tests;
 
+use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
 use hare_core::corpus::Document;
 use hare_core::corpus::tokens::Breaks;
 use hare_core::scores::ScoredDocument;
 use hare_core::scores::set::SetInfo;
+use input::counting::Offsets;
 use input::error::ReadError;
 use input::notices::Notices;
+use input::spellings::Spellings;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Format {
     Scores,
@@ -42,31 +46,58 @@ pub enum Format {
 pub struct ReadOptions {
     /// Overrides recognition.
     pub format: Option<Format>,
+    /// The label of a legacy encoding, such as `windows-1252`.
+    pub encoding: Option<String>,
     pub id_column: Option<String>,
     pub text_column: Option<String>,
+    /// Whether a table's titles go before its texts.
+    pub with_title: bool,
     /// The names of numbered `ner_tags`.
     pub tag_names: Vec<String>,
+    /// The columns of a CoNLL file whose tags are gold, from 1.
+    pub tag_columns: Vec<usize>,
+    /// What offsets count, in the formats whose tools differ.
+    pub offsets: Option<Offsets>,
+    /// Whether an empty annotation file or list of spans is a text that nobody read.
+    pub empty_is_unlabelled: bool,
     /// For sets made of another system's output.
     pub breaks: Breaks,
     pub notices: Notices,
+    pub spellings: Spellings,
 }
 
-/// A document, and the line of its file on which it starts.
-pub type Record = (Option<usize>, ScoredDocument);
+/// A document as a reader gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    /// Where it starts in its file, if that holds more than its text.
+    pub line: Option<usize>,
+    pub scored: ScoredDocument,
+}
+
+impl Record {
+    /// A document that has a file to itself.
+    pub fn whole(document: Document) -> Self {
+        Self { line: None, scored: document.into() }
+    }
+
+    pub fn at(line: usize, document: Document) -> Self {
+        Self { line: Some(line), scored: document.into() }
+    }
+}
 
 /// One source's sets, and its documents as they are read.
 pub struct Stream {
     pub sets: Vec<SetInfo>,
-    pub records: Box<dyn Iterator<Item = Result<Record, ReadError>>>,
+    pub records: Box<dyn Iterator<Item = Result<Record, ReadError>> + Send>,
 }
 
 impl Stream {
-    fn of_documents(documents: impl Iterator<Item = Result<(Option<usize>, Document), ReadError>> + 'static) -> Self {
-        let records = documents.map(|read| read.map(|(line, document)| (line, document.into())));
+    /// Documents that no set has scored.
+    pub fn unscored(records: impl Iterator<Item = Result<Record, ReadError>> + Send + 'static) -> Self {
         Self { sets: Vec::new(), records: Box::new(records) }
     }
 
-    fn of_list(documents: Vec<(usize, Document)>) -> Self {
-        Self::of_documents(documents.into_iter().map(|(line, document)| Ok((Some(line), document))))
+    pub fn of_list(records: Vec<Record>) -> Self {
+        Self::unscored(records.into_iter().map(Ok))
     }
 }

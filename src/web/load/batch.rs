@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 
 use js_sys::Uint8Array;
+use send_wrapper::SendWrapper;
 
 use hare_formats::input::file::File;
 
@@ -31,27 +32,31 @@ impl Batch {
     }
 }
 
+/// A file must be `Send`, which JavaScript's arrays are not. The page has one thread, so they can be wrapped.
 struct ChunkReader {
     /// What is left of the chunk being read.
-    rest: Uint8Array,
-    later: std::vec::IntoIter<Uint8Array>,
+    rest: SendWrapper<Uint8Array>,
+    later: SendWrapper<std::vec::IntoIter<Uint8Array>>,
 }
 
 impl Read for ChunkReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.rest.length() == 0 {
             let Some(next) = self.later.next() else { return Ok(0) };
-            self.rest = next;
+            *self.rest = next;
         }
         let count = self.rest.length().min(buffer.len() as u32);
         self.rest.subarray(0, count).copy_to(&mut buffer[..count as usize]);
-        self.rest = self.rest.subarray(count, self.rest.length());
+        *self.rest = self.rest.subarray(count, self.rest.length());
         Ok(count as usize)
     }
 }
 
 pub fn file_of(name: &str, chunks: Vec<Uint8Array>) -> File {
+    let chunks = SendWrapper::new(chunks);
     File::new(name.to_owned(), name.to_owned(), move || {
-        Ok(Box::new(ChunkReader { rest: Uint8Array::new_with_length(0), later: chunks.clone().into_iter() }))
+        let rest = SendWrapper::new(Uint8Array::new_with_length(0));
+        let later = SendWrapper::new(Vec::clone(&chunks).into_iter());
+        Ok(Box::new(ChunkReader { rest, later }))
     })
 }

@@ -8,12 +8,12 @@ use crate::web::browser::{grouped, mark};
 use crate::web::job::Pace;
 use crate::web::state::{Opened, Progress};
 use hare_core::analysis::predicted::gold_as_set;
+use hare_core::kd::sentences;
 use hare_core::scores::Scores;
 use hare_core::scores::collection::Collection;
 use hare_formats::ReadOptions;
 use hare_formats::input::source;
-use hare_formats::kd::bundle::Bundle;
-use hare_formats::kd::sentences;
+use hare_formats::kd::bundle;
 
 /// How many documents are read between two reports of progress.
 const REPORT_EVERY: usize = 64;
@@ -32,7 +32,7 @@ pub async fn read(
 ) -> Result<Read, Stopped> {
     mark("open-start");
     let folders: Vec<_> = batches.iter().map(Batch::with_folder).collect();
-    let kd = Bundle::from_opened(&folders, &options.notices).transpose()?;
+    let kd = bundle::from_opened(&folders, &options.notices).transpose()?;
     let mut scores = match &kd {
         Some(bundle) => sentences::as_scores(bundle),
         None => gather(batches, options, progress, pace).await?,

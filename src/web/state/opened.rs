@@ -11,10 +11,10 @@ use crate::web::browser::{describe, fetch_bytes};
 use crate::web::job::Shared;
 use crate::web::link::View;
 use hare_core::corpus::Document;
+use hare_core::kd::bundle::Bundle;
 use hare_core::scores::Scores;
 use hare_core::scores::text_parts::TextParts;
 use hare_formats::input::file::File;
-use hare_formats::kd::bundle::Bundle;
 use hare_formats::records::json::parse;
 
 pub struct Opened {

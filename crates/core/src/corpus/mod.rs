@@ -1,6 +1,7 @@
 //! Documents, gold spans, tokens and offsets.
 
 pub mod bits;
+pub mod coverage;
 pub mod gold;
 pub mod offsets;
 pub mod sorting;
@@ -33,6 +34,11 @@ pub struct Document {
 impl Document {
     pub fn new(id: impl Into<String>, text: impl Into<String>) -> Self {
         Self { id: id.into(), text: text.into(), ..Self::default() }
+    }
+
+    /// Whether it is labelled only in part, or only for some labels.
+    pub fn has_partial_gold(&self) -> bool {
+        self.gold.as_ref().is_some_and(|gold| !gold.coverage.is_whole())
     }
 
     pub fn tokens(&self) -> Vec<CharRange> {

@@ -1,6 +1,11 @@
 //! eHealth-KD (TASS-2018 Task 3): key phrases, their classes and their relations.
 
+pub mod bundle;
+pub mod document;
 pub mod matching;
+pub mod report;
+pub mod sentences;
+mod side;
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};

@@ -25,7 +25,7 @@ fn renumber_offsets(scored: &mut ScoredDocument) {
     let mut ranges: Vec<&mut CharRange> = unpacked.iter_mut().flat_map(|(ranges, _)| ranges).collect();
     if let Some(gold) = &mut scored.document.gold {
         ranges.extend(gold.spans.iter_mut().flat_map(|span| &mut span.fragments));
-        ranges.extend(gold.reviewed.iter_mut().flatten());
+        ranges.extend(gold.coverage.ranges_mut());
     }
     let mut offsets: Vec<u32> = ranges.iter().flat_map(|range| [range.start, range.end]).collect();
     offsets.sort_unstable();

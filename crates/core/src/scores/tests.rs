@@ -48,8 +48,14 @@ fn shards_join_and_other_models_stay_apart() {
         collection.begin(std::slice::from_ref(set));
         collection.add(scored(id, "walks")).unwrap();
     }
-    assert!(collection.add(scored("a", "walks")).unwrap_err().contains("duplicate id"));
-    assert!(collection.add(scored("b", "walked")).unwrap_err().contains("differs from the scored text at character 4"));
+    assert!(collection.add(scored("a", "walks")).unwrap_err().to_string().contains("duplicate id"));
+    assert!(
+        collection
+            .add(scored("b", "walked"))
+            .unwrap_err()
+            .to_string()
+            .contains("differs from the scored text at character 4")
+    );
     let scores = collection.finish();
     assert_eq!(scores.sets.iter().map(|set| set.name.as_str()).collect::<Vec<_>>(), ["model", "model-2"]);
     assert_eq!([0, 1].map(|set| scores.scored_by(set).count()), [2, 1]);

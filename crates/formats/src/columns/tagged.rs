@@ -1,11 +1,7 @@
 //! Tokens with one tag each, in IOB1, IOB2, IOBES or BILOU: shared by CoNLL and `ner_tags` rows.
 
-use serde_json::Value;
-
-use crate::ReadOptions;
 use crate::input::error::quoted;
-use crate::input::spans::{RawGold, RawSpan};
-use crate::records::json::list;
+use crate::input::locate::RawSpan;
 use hare_core::corpus::Document;
 use hare_core::corpus::offsets::{CharRange, char_count};
 
@@ -20,24 +16,31 @@ pub struct Tag<'a> {
 impl<'a> Tag<'a> {
     pub fn parse(tag: &'a str) -> Option<Self> {
         let (prefix, label) = match tag.split_once('-') {
+            None if matches!(tag, "O" | "o") => return Some(Self { label: None, opens: false, closes: false }),
+            None if matches!(tag, "B" | "I" | "E" | "S" | "L" | "U") => (tag, "Span"),
             Some((prefix, label)) if !label.trim().is_empty() => (prefix, label),
-            None if matches!(tag, "B" | "I" | "E" | "S" | "L" | "U" | "O" | "o") => (tag, "Span"),
             _ => return None,
         };
-        let (opens, closes) = match prefix.to_ascii_uppercase().as_str() {
-            "O" if prefix == tag => return Some(Self { label: None, opens: false, closes: false }),
-            "B" => (true, false),
-            "I" => (false, false),
-            "E" | "L" => (false, true),
-            "S" | "U" => (true, true),
-            _ => return None,
-        };
-        Some(Self { label: Some(label), opens, closes })
+        let &[letter] = prefix.as_bytes() else { return None };
+        let letter = letter.to_ascii_uppercase();
+        let tag = Self { label: Some(label), opens: b"BSU".contains(&letter), closes: b"ELSU".contains(&letter) };
+        (b"BIELSU".contains(&letter) && !joins_tags(label)).then_some(tag)
     }
 }
 
+/// Whether further tags follow in what would be a label, as in `B-Drug,B-Brand`.
+fn joins_tags(label: &str) -> bool {
+    let is_tag =
+        |part: &str| part == "O" || matches!(part.as_bytes(), [letter, b'-', _, ..] if b"BIELSU".contains(letter));
+    label.split([',', '|', ';', '+']).skip(1).map(str::trim).any(is_tag)
+}
+
 pub fn not_a_tag(tag: &str) -> String {
-    format!("{} is not a tag; expected O, or B-, I-, E-, S-, L- or U- before a label", quoted(tag))
+    if joins_tags(tag) {
+        format!("{} joins several tags; a token has one, or one in each of several columns", quoted(tag))
+    } else {
+        format!("{} is not a tag; expected O, or B-, I-, E-, S-, L- or U- before a label", quoted(tag))
+    }
 }
 
 /// Builds a text from tokens, with spaces between them and a line per sentence.
@@ -45,12 +48,14 @@ pub fn not_a_tag(tag: &str) -> String {
 pub struct Joiner {
     pub text: String,
     pub tokens: Vec<CharRange>,
+    line_has_ended: bool,
 }
 
 impl Joiner {
-    pub fn push(&mut self, word: &str, new_line: bool) -> CharRange {
+    pub fn push(&mut self, word: &str) -> CharRange {
+        let separator = if std::mem::take(&mut self.line_has_ended) { '\n' } else { ' ' };
         if !self.tokens.is_empty() {
-            self.text.push(if new_line { '\n' } else { ' ' });
+            self.text.push(separator);
         }
         let start = self.tokens.last().map_or(0, |last| last.end + 1);
         let range = CharRange::new(start, start + char_count(word));
@@ -59,75 +64,46 @@ impl Joiner {
         range
     }
 
+    pub fn end_line(&mut self) {
+        self.line_has_ended = true;
+    }
+
     pub fn into_document(self, id: String) -> Document {
         Document { given_tokens: Some(self.tokens), ..Document::new(id, self.text) }
     }
 }
 
-/// The spans of one sentence, from each token's place, tag and line.
-pub fn spans<'a>(tokens: impl IntoIterator<Item = (CharRange, Tag<'a>, usize)>) -> Vec<RawSpan> {
-    let (mut spans, mut open): (Vec<RawSpan>, _) = (Vec::new(), None);
-    for (range, tag, line) in tokens {
-        match (tag.label, spans.last_mut()) {
-            (Some(label), Some(span)) if open == Some(label) && !tag.opens => span.offsets[0].1 = range.end,
-            (Some(label), _) => {
-                spans.push(RawSpan { label: label.to_owned(), offsets: vec![range.into()], line, ..RawSpan::default() })
-            }
+/// Makes the spans of one sentence from its tokens' tags.
+#[derive(Default)]
+pub struct SpanBuilder<'a> {
+    spans: Vec<RawSpan>,
+    /// The label of the last span, while it may go on.
+    open: Option<&'a str>,
+}
+
+impl<'a> SpanBuilder<'a> {
+    pub fn push(&mut self, range: CharRange, tag: Tag<'a>, line: usize) {
+        let goes_on = self.goes_on(tag);
+        match (tag.label, self.spans.last_mut()) {
+            (Some(_), Some(span)) if goes_on => span.ranges[0].end = range.end,
+            (Some(label), _) => self.spans.push(RawSpan::new(range.into(), label, line)),
             (None, _) => {}
         }
-        open = tag.label.filter(|_| !tag.closes);
+        self.open = if tag.closes { None } else { tag.label };
     }
-    spans
-}
 
-/// A `tokens` + `ner_tags` row. Where the row has its text too, the tokens are found in it.
-pub fn row(
-    id: String,
-    text: Option<String>,
-    words: &[Value],
-    tags: Option<Value>,
-    line: usize,
-    reading: &ReadOptions,
-) -> Result<(Document, Option<RawGold>), String> {
-    let words: Vec<&str> = words.iter().filter_map(Value::as_str).map(str::trim).collect();
-    let filled = || words.iter().copied().filter(|word| !word.is_empty());
-    let document = match text {
-        Some(text) => Document { given_tokens: Some(find_in(&text, filled())?), ..Document::new(id, text) },
-        None => {
-            let mut joiner = Joiner::default();
-            for word in filled() {
-                joiner.push(word, false);
-            }
-            joiner.into_document(id)
+    /// For a blank token, which has no place in the text, but whose tag may still end a span.
+    pub fn skip(&mut self, tag: Tag) {
+        if !self.goes_on(tag) || tag.closes {
+            self.open = None;
         }
-    };
-    let Some(tags) = tags else { return Ok((document, None)) };
-    let tags = list(tags, "tags")?;
-    if !tags.is_empty() && tags.iter().all(|tag| *tag == -1) {
-        return Ok((document, None));
-    } else if tags.len() != words.len() {
-        return Err(format!("there are {} tags for {} tokens", tags.len(), words.len()));
     }
-    let tags = tags.iter().zip(&words).filter(|(_, word)| !word.is_empty()).map(|(tag, _)| {
-        let named = || reading.tag_names.get(usize::try_from(tag.as_u64()?).ok()?).map(String::as_str);
-        let name = tag.as_str().or_else(named).ok_or_else(|| {
-            format!("the tag {tag} is a number with no name; list the names in order, as in --tag-names O,B-PER,I-PER")
-        })?;
-        Tag::parse(name).ok_or_else(|| not_a_tag(name))
-    });
-    let tags = tags.collect::<Result<Vec<_>, _>>()?;
-    let spans = spans(document.tokens().into_iter().zip(tags).map(|(range, tag)| (range, tag, line)));
-    Ok((document, Some(RawGold { spans, relations: Vec::new() })))
-}
 
-fn find_in<'a>(text: &str, words: impl Iterator<Item = &'a str>) -> Result<Vec<CharRange>, String> {
-    let (mut rest, mut reached) = (text, 0);
-    let find = |word: &str| {
-        let (skipped, after) =
-            rest.split_once(word).ok_or_else(|| format!("the token {} is not in the text", quoted(word)))?;
-        let start = reached + char_count(skipped);
-        (rest, reached) = (after, start + char_count(word));
-        Ok(CharRange::new(start, reached))
-    };
-    words.map(find).collect()
+    fn goes_on(&self, tag: Tag) -> bool {
+        self.open == tag.label && !tag.opens
+    }
+
+    pub fn finish(self) -> Vec<RawSpan> {
+        self.spans
+    }
 }

@@ -2,33 +2,111 @@
 
 use std::collections::HashMap;
 
-use crate::ReadOptions;
-use crate::Stream;
+use crate::columns::webanno_syntax::{Entry, Kind, Layer, split, unescape};
+use crate::input::counting::{Offsets, RawRange};
 use crate::input::error::{ReadError, quoted};
-use crate::input::file::{MAX_LINE_BYTES, Text};
-use crate::input::spans::{RawGold, RawRelation, RawSpan, Unit, locate_all, offset};
-use hare_core::corpus::Document;
+use crate::input::file::{File, MAX_LINE_BYTES, Text};
+use crate::input::lines::FilledLines;
+use crate::input::locate::{Convention, RawSpan, Target, locate};
+use crate::input::spans::{RawGold, RawRelation, raw_range};
+use crate::{ReadOptions, Record, Stream};
 use hare_core::corpus::offsets::char_count;
-use hare_core::corpus::tokens;
+use hare_core::corpus::{Document, tokens};
 
 /// The file holds no text between sentences, only its length. More than this is a damaged offset.
 const MAX_GAP: u32 = 100_000;
-/// The features that name a span's class in the built-in layers, and in most custom ones.
-const LABEL_FEATURES: [&str; 4] = ["value", "label", "posvalue", "dependencytype"];
 
-#[derive(PartialEq)]
-enum Kind {
-    Span,
-    Chain,
-    Relation,
+/// The row of a token, or of a part of one.
+struct Row<'a> {
+    line: usize,
+    /// Such as `1-2`, or `1-2.1` for a part.
+    address: &'a str,
+    range: RawRange,
+    word: &'a str,
+    columns: Vec<&'a str>,
 }
 
-struct Layer {
-    kind: Kind,
-    name: String,
-    /// Among the columns that follow the token's text.
-    label_column: usize,
-    end_column: usize,
+impl<'a> Row<'a> {
+    fn parse(content: &'a str, line: usize) -> Result<Self, String> {
+        let fields: Vec<&str> = content.split('\t').collect();
+        let malformed =
+            || format!("expected a token's number, offsets and text between tabs, found {}", quoted(content));
+        let [address, offsets, word, ref columns @ ..] = fields[..] else { return Err(malformed()) };
+        let (start, end) = offsets.split_once('-').ok_or_else(malformed)?;
+        Ok(Self { line, address, range: raw_range(start, end)?, word, columns: columns.to_vec() })
+    }
+
+    fn entries(&self, column: usize) -> Result<Vec<&'a str>, String> {
+        let cell = self.columns.get(column).ok_or("the row has fewer columns than the header declares")?;
+        Ok(split(cell, '|'))
+    }
+
+    /// Most versions write the token as it is, and some escape it. Its length tells which.
+    fn token(&self) -> RawSpan {
+        let length = self.range.end.saturating_sub(self.range.start) as usize;
+        let is_plain = self.word.encode_utf16().count() == length;
+        let quote = if is_plain { self.word.to_owned() } else { unescape(self.word) };
+        RawSpan { quote: Some(quote), ..RawSpan::new(self.range, "", self.line) }
+    }
+}
+
+/// The gold layers' spans and relations so far.
+#[derive(Default)]
+struct Annotations {
+    raw: RawGold,
+    /// The indices of the spans that may go on in a later row, by id.
+    numbered: HashMap<String, usize>,
+}
+
+/// A span is known by its number, or else by its token, and only within its layer.
+fn span_id(layer: &str, name: &str) -> String {
+    format!("{layer} {name}")
+}
+
+impl Annotations {
+    fn add(&mut self, layer: &Layer, row: &Row) -> Result<(), String> {
+        let lasts = row.entries(layer.last_column)?.into_iter().chain(std::iter::repeat(""));
+        for (entry, last) in row.entries(layer.label_column.unwrap_or(layer.last_column))?.into_iter().zip(lasts) {
+            let Entry { value, number } = Entry::parse(entry);
+            if value == "_" || value.is_empty() {
+                continue;
+            }
+            match layer.kind {
+                Kind::Span => self.add_span(layer, value, number, row),
+                // The links of a chain share its number, and differ in their last column.
+                Kind::Chain => self.add_span(layer, value, Some(last), row),
+                Kind::Relation => self.add_relation(layer, value, Entry::parse(last), row),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_span(&mut self, layer: &Layer, value: &str, number: Option<&str>, row: &Row) {
+        let id = span_id(&layer.full_name, number.unwrap_or(row.address));
+        if let Some(&known) = self.numbered.get(&id) {
+            let range = &mut self.raw.spans[known].ranges[0];
+            range.start = range.start.min(row.range.start);
+            range.end = range.end.max(row.range.end);
+            return;
+        }
+        if number.is_some() {
+            self.numbered.insert(id.clone(), self.raw.spans.len());
+        }
+        self.raw.spans.push(RawSpan { id: Some(id), ..RawSpan::new(row.range, layer.label(value), row.line) });
+    }
+
+    /// A relation stands in its target's row. `source` is the other token, and the two spans' numbers or 0.
+    fn add_relation(&mut self, layer: &Layer, value: &str, source: Entry, row: &Row) {
+        let (from, to) = source.number.and_then(|numbers| numbers.split_once('_')).unwrap_or(("0", "0"));
+        let base = layer.base.as_deref().unwrap_or_default();
+        let end = |address: &str, number: &str| span_id(base, if number == "0" { address } else { number });
+        self.raw.relations.push(RawRelation {
+            from: end(source.value, from),
+            to: end(row.address, to),
+            label: layer.label(value),
+            line: row.line,
+        });
+    }
 }
 
 #[derive(Default)]
@@ -40,173 +118,82 @@ struct Parser {
     /// A sentence is placed once its first token gives its offset.
     sentence: Option<String>,
     tokens: Vec<RawSpan>,
-    raw: RawGold,
-    /// The spans that carry a number, by layer and number.
-    numbered: HashMap<(usize, String), usize>,
-}
-
-fn unescape(text: &str) -> String {
-    let (mut plain, mut chars) = (String::new(), text.chars());
-    while let Some(c) = chars.next() {
-        plain.push(match (c == '\\').then(|| chars.next()).flatten() {
-            Some('t') => '\t',
-            Some('n') => '\n',
-            Some('r') => '\r',
-            Some('f') => '\u{c}',
-            escaped => escaped.unwrap_or(c),
-        });
-    }
-    plain
-}
-
-/// Splits at each `separator` that is not escaped.
-fn split(text: &str, separator: char) -> Vec<&str> {
-    let mut escaped = false;
-    let is_separator = |c| {
-        let found = c == separator && !escaped;
-        escaped = c == '\\' && !escaped;
-        found
-    };
-    text.split(is_separator).collect()
-}
-
-/// An entry's value and its number in brackets, if it has one.
-fn numbered(entry: &str) -> (&str, Option<&str>) {
-    match split(entry, '[')[..] {
-        [value, number] => (value, number.strip_suffix(']')),
-        _ => (entry, None),
-    }
+    annotations: Annotations,
 }
 
 impl Parser {
-    fn layer(&mut self, kind: Kind, declaration: &str) {
-        let mut parts = declaration.trim().split('|').filter(|part| !part.is_empty());
-        let name = parts.next().and_then(|name| name.rsplit('.').next()).unwrap_or("Span").to_owned();
-        let features: Vec<String> = parts.map(str::to_lowercase).collect();
-        let first = self.layers.last().map_or(0, |layer| layer.end_column);
-        // A slot takes two columns: its role, then its target's type.
-        let is_plain =
-            |&at: &usize| !features[at].starts_with("role_") && (at == 0 || !features[at - 1].starts_with("role_"));
-        let known = features.iter().position(|feature| LABEL_FEATURES.contains(&feature.as_str()));
-        let label = known.or_else(|| (0..features.len()).find(is_plain)).unwrap_or(0);
-        self.layers.push(Layer { kind, name, label_column: first + label, end_column: first + features.len().max(1) });
+    fn line(&mut self, content: &str, line: usize) -> Result<(), String> {
+        let Some((key, value)) = content.strip_prefix('#').and_then(|header| header.split_once('=')) else {
+            return self.row(&Row::parse(content, line)?);
+        };
+        match key {
+            "FORMAT" if !value.starts_with("WebAnno TSV 3") => {
+                return Err(format!("only WebAnno TSV 3 is read, and this is {}", quoted(value)));
+            }
+            "T_SP" => self.declare(Kind::Span, value),
+            "T_CH" => self.declare(Kind::Chain, value),
+            "T_RL" => self.declare(Kind::Relation, value),
+            "Text" => match &mut self.sentence {
+                Some(sentence) => sentence.extend(["\n", &unescape(value)]),
+                None => self.sentence = Some(unescape(value)),
+            },
+            _ => {}
+        }
+        Ok(())
     }
 
-    fn place_sentence(&mut self, sentence: String, start: u32) -> Result<(), String> {
-        let gap = start.checked_sub(self.reached).filter(|&gap| gap <= MAX_GAP && self.text.len() < MAX_LINE_BYTES);
-        let gap = gap.ok_or_else(|| {
-            format!("the sentence starts at {start}, but the text before it ends at {}", self.reached)
-        })?;
-        self.text.extend((0..gap).map(|at| if at == 0 && self.reached > 0 { '\n' } else { ' ' }));
-        self.text.push_str(&sentence);
+    fn declare(&mut self, kind: Kind, declaration: &str) {
+        let first_column = self.layers.last().map_or(0, |layer| layer.last_column + 1);
+        self.layers.push(Layer::parse(kind, declaration, first_column));
+    }
+
+    fn place_sentence(&mut self, sentence: &str, start: u32) -> Result<(), String> {
+        let reached = self.reached;
+        if start < reached || start - reached > MAX_GAP || self.text.len() >= MAX_LINE_BYTES {
+            return Err(format!("the sentence starts at {start}, but the text before it ends at {reached}"));
+        }
+        self.text.extend((reached..start).map(|at| if at == reached && reached > 0 { '\n' } else { ' ' }));
+        self.text.push_str(sentence);
         self.reached = start + sentence.encode_utf16().count() as u32;
         Ok(())
     }
 
-    fn row(&mut self, row: &str, line: usize) -> Result<(), String> {
-        let fields: Vec<&str> = row.split('\t').collect();
-        let malformed = || format!("expected a token's number, offsets and text between tabs, found {}", quoted(row));
-        let [address, offsets, word, ref columns @ ..] = fields[..] else { return Err(malformed()) };
-        let (start, end) = offsets.split_once('-').ok_or_else(malformed)?;
-        let (start, end) = (offset(start)?, offset(end)?);
+    fn row(&mut self, row: &Row) -> Result<(), String> {
         if let Some(sentence) = self.sentence.take() {
-            self.place_sentence(sentence, start)?;
+            self.place_sentence(&sentence, row.range.start)?;
         }
-        let is_token = !address.contains('.');
-        if is_token {
-            self.tokens.push(RawSpan {
-                offsets: vec![(start, end)],
-                quote: Some(unescape(word)),
-                line,
-                ..RawSpan::default()
-            });
+        if !row.address.contains('.') {
+            self.tokens.push(row.token());
         }
-        for (index, layer) in self.layers.iter().enumerate() {
-            let column = |at: usize| {
-                columns
-                    .get(at)
-                    .map(|column| split(column, '|'))
-                    .ok_or("the row has fewer columns than the header declares")
-            };
-            let label = |value: &str| if value == "*" { layer.name.clone() } else { unescape(value) };
-            for (entry, last) in column(layer.label_column)?
-                .into_iter()
-                .zip(column(layer.end_column - 1)?.into_iter().chain(std::iter::repeat("")))
-            {
-                let (value, number) = numbered(entry);
-                if value == "_" || value.is_empty() {
-                    continue;
-                } else if layer.kind == Kind::Relation {
-                    let (source, numbers) = numbered(last);
-                    let (from, to) = numbers.and_then(|numbers| numbers.split_once('_')).unwrap_or(("0", "0"));
-                    let name = |address: &str, number: &str| {
-                        if number == "0" { address.to_owned() } else { number.to_owned() }
-                    };
-                    self.raw.relations.push(RawRelation {
-                        from: name(source, from),
-                        to: name(address, to),
-                        label: label(value),
-                        line,
-                    });
-                    continue;
-                }
-                // The links of a chain share its number, and differ in their last column.
-                let key =
-                    if layer.kind == Kind::Chain { Some(last) } else { number }.map(|key| (index, key.to_owned()));
-                match key.as_ref().and_then(|key| self.numbered.get(key)) {
-                    Some(&known) => {
-                        let range = &mut self.raw.spans[known].offsets[0];
-                        *range = (range.0.min(start), range.1.max(end));
-                    }
-                    None => {
-                        self.numbered.extend(key.map(|key| (key, self.raw.spans.len())));
-                        let id = (layer.kind == Kind::Span).then(|| number.unwrap_or(address).to_owned());
-                        self.raw.spans.push(RawSpan {
-                            id,
-                            label: label(value),
-                            offsets: vec![(start, end)],
-                            quote: None,
-                            line,
-                        });
-                    }
-                }
-            }
+        for layer in self.layers.iter().filter(|layer| !layer.is_grammar()) {
+            self.annotations.add(layer, row)?;
         }
         Ok(())
+    }
+
+    fn finish(self, file: &File, reading: &ReadOptions) -> Result<Document, ReadError> {
+        if self.sentence.is_some() {
+            return Err(file.whole().error("the file is cut off: its last sentence has no tokens"));
+        }
+        let target = Target::new(&self.text, Convention::Exactly(Offsets::Utf16), &file.path);
+        let mut given = locate(&self.tokens, target, reading)?.concat();
+        given.retain(|token| !token.is_empty());
+        tokens::check(given.iter().copied(), char_count(&self.text)).map_err(|cause| file.whole().error(cause))?;
+        for layer in self.layers.iter().filter(|layer| layer.is_grammar()) {
+            reading.notices.add("layers of grammar, left out", format_args!("{}, {}", file.path, layer.name()));
+        }
+        let has_only_grammar = !self.layers.is_empty() && self.layers.iter().all(Layer::is_grammar);
+        let gold = if has_only_grammar { None } else { Some(self.annotations.raw.check(target, reading)?) };
+        Ok(Document { given_tokens: Some(given), gold, ..Document::new(file.title(), self.text) })
     }
 }
 
 pub fn read(text: Text, reading: &ReadOptions) -> Result<Stream, ReadError> {
-    let (file, mut parser) = (text.file.clone(), Parser::default());
-    for line in text.lines().filled() {
-        let (line, content) = line?;
-        match content.split_once('=').filter(|_| content.starts_with('#')) {
-            Some(("#FORMAT", version)) if !version.starts_with("WebAnno TSV 3") => {
-                return Err(file
-                    .line(line)
-                    .error(format!("only WebAnno TSV 3 is read, and this is {}", quoted(version))));
-            }
-            Some(("#T_SP", layer)) => parser.layer(Kind::Span, layer),
-            Some(("#T_CH", layer)) => parser.layer(Kind::Chain, layer),
-            Some(("#T_RL", layer)) => parser.layer(Kind::Relation, layer),
-            Some(("#Text", part)) => match &mut parser.sentence {
-                Some(sentence) => sentence.extend(["\n", &unescape(part)]),
-                None => parser.sentence = Some(unescape(part)),
-            },
-            Some(_) => {}
-            None => parser.row(&content, line).map_err(|cause| file.line(line).error(cause))?,
-        }
+    let file = text.file.clone();
+    let mut parser = Parser::default();
+    for line in FilledLines::of(text) {
+        let line = line?;
+        parser.line(&line.content, line.number).map_err(|cause| file.line(line.number).error(cause))?;
     }
-    if parser.sentence.is_some() {
-        return Err(file.whole().error("the file is cut off: its last sentence has no tokens"));
-    }
-    let Parser { text, tokens, raw, .. } = parser;
-    let mut tokens = locate_all(&tokens, &text, &[Unit::Utf16], &file.path)?.concat();
-    tokens.retain(|token| !token.is_empty());
-    tokens::check(tokens.iter().copied(), char_count(&text)).map_err(|cause| file.whole().error(cause))?;
-    let gold = raw.check(&text, &[Unit::Utf16], &file.path, &reading.notices)?;
-    Ok(Stream::of_list(vec![(
-        1,
-        Document { given_tokens: Some(tokens), gold: Some(gold), ..Document::new(file.title(), text) },
-    )]))
+    Ok(Stream::of_list(vec![Record::at(1, parser.finish(&file, reading)?)]))
 }

@@ -1,6 +1,12 @@
-//! The one kind of error that reading gives: a place and a cause.
+//! The one kind of error that reading gives: a place, a cause, and sometimes a remedy.
 
 use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::input::remedy::Remedy;
+
+const LONGEST_QUOTE: usize = 80;
 
 /// A file, and a line in it where one is known.
 #[derive(Clone, Copy, Debug)]
@@ -11,7 +17,7 @@ pub struct Place<'a> {
 
 impl Place<'_> {
     pub fn error(self, cause: impl fmt::Display) -> ReadError {
-        ReadError { place: self.to_string(), cause: cause.to_string() }
+        ReadError { file: self.file.to_owned(), line: self.line, cause: cause.to_string(), remedy: None }
     }
 }
 
@@ -25,17 +31,58 @@ impl fmt::Display for Place<'_> {
 }
 
 /// Input that could not be read. Its message names the file, the line and the cause.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{place}: {cause}")]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{}: {cause}", Place { file, line: *line })]
 pub struct ReadError {
-    place: String,
+    file: String,
+    line: Option<usize>,
     cause: String,
+    remedy: Option<Remedy>,
+}
+
+impl ReadError {
+    /// The file's path, as the user knows it.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// Counted from 1. `None` where the fault is the whole file's.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+
+    /// The message without its place.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    // Remedies are for HARE's own front ends, and no part of the stable API.
+    #[doc(hidden)]
+    pub fn remedy(&self) -> Option<&Remedy> {
+        self.remedy.as_ref()
+    }
+
+    #[doc(hidden)]
+    pub fn with(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
+    }
 }
 
 /// User text for a message: quoted, and short enough to read.
 pub fn quoted(text: &str) -> String {
-    match text.char_indices().nth(80) {
+    match text.char_indices().nth(LONGEST_QUOTE) {
         Some((cut, _)) => format!("{:?}…", &text[..cut]),
         None => format!("{text:?}"),
     }
+}
+
+/// Several names for a message, each quoted.
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const MOST_NAMES: usize = 12;
+    let mut names = names.into_iter();
+    let mut shown: Vec<String> = names.by_ref().take(MOST_NAMES).map(|name| quoted(name.as_ref())).collect();
+    if names.next().is_some() {
+        shown.push("…".to_owned());
+    }
+    shown.join(", ")
 }

@@ -1,8 +1,17 @@
 //! From the files that a user opened to documents: bytes, recognition, errors and notices.
 
+pub mod counting;
 pub mod detect;
+pub mod encoding;
 pub mod error;
 pub mod file;
+mod gzip;
+pub mod join;
+pub mod lines;
+pub mod locate;
 pub mod notices;
+pub mod remedy;
 pub mod source;
 pub mod spans;
+pub mod spellings;
+pub mod xml;

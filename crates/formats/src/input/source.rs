@@ -1,31 +1,24 @@
 //! Sorts the files that a user opened into sources of documents, and opens them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
-use crate::Format;
-use crate::ReadOptions;
-use crate::Stream;
-use crate::columns::conll;
-use crate::columns::hare_tsv;
-use crate::columns::webanno;
+use crate::columns::{conll, hare_tsv, webanno};
 use crate::input::detect;
 use crate::input::error::{Place, ReadError};
-use crate::input::file::{File, MAX_LINE_BYTES, Text};
-use crate::input::spans::Unit;
-use crate::records::json;
-use crate::standoff::brat;
-use crate::standoff::hare_standoff;
-use crate::standoff::knowtator;
+use crate::input::file::{FULL_OF_NULS, File, MAX_LINE_BYTES, Text, is_full_of_nuls};
+use crate::input::join::{self, Located};
+use crate::input::remedy::Remedy;
+use crate::records::{self, json};
+use crate::standoff::pairs::{self, Annotations};
 use crate::standoff::pubtator;
 use crate::stored::scores_file;
-use crate::tables;
+use crate::tables::delimited;
+use crate::{Format, ReadOptions, Record, Stream};
 use hare_core::corpus::Document;
 use hare_core::corpus::sorting::sort_by;
 use hare_core::scores::Scores;
-use hare_core::scores::collection::{Collection, duplicate_id};
+use hare_core::scores::collection::{Added, Collection};
 
-const STANDOFF: [(&str, Format); 3] =
-    [(".knowtator.xml", Format::Knowtator), (".ann", Format::Brat), (".csv", Format::HareStandoff)];
 const COLLECTIONS: [&str; 10] =
     [".jsonl", ".ndjson", ".json", ".tsv", ".csv", ".conll", ".iob", ".iob2", ".bio", ".pubtator"];
 
@@ -39,22 +32,14 @@ pub enum Source {
 pub struct TextFile {
     id: String,
     text: File,
-    annotations: Option<(File, Format)>,
+    annotations: Option<Annotations>,
 }
 
-/// Where the text of a standoff file named `name` is, relative to the same folder.
-pub fn text_of(name: &str) -> Option<String> {
-    let file = File::in_memory(name, []);
-    let (stem, format) = STANDOFF.iter().find_map(|&(suffix, format)| Some((file.stem(suffix)?, format)))?;
-    let text = format!("/{}.txt", stem.strip_suffix(".txt").unwrap_or(stem));
-    let moved = |from: &str, to: &str| text.rsplit_once(from).map(|(above, below)| format!("{above}{to}{below}"));
-    let text = match format {
-        Format::HareStandoff => moved("/csv/", "/txt/")?,
-        // eHOST keeps texts in `corpus` and annotations in `saved`.
-        Format::Knowtator => moved("/saved/", "/corpus/").unwrap_or(text),
-        _ => text,
-    };
-    Some(text[1..].to_owned())
+#[derive(Default)]
+struct Sorted {
+    texts: Vec<TextFile>,
+    collections: Vec<File>,
+    skipped: Vec<File>,
 }
 
 /// `folder` is the path of the folder that holds `files`, if they were not named one by one.
@@ -63,66 +48,47 @@ pub fn plan(mut files: Vec<File>, folder: Option<&str>, reading: &ReadOptions) -
         files.retain(|file| !file.name.split('/').any(|part| part.starts_with('.') || part == "__MACOSX"));
         sort_by(&mut files, |a, b| a.name.cmp(&b.name));
     }
-    let text_stem = |file: &File| file.stem(".txt").map(str::to_owned);
-    let stems: HashSet<String> = files.iter().filter_map(text_stem).collect();
-    let (mut annotations, mut others) = (BTreeMap::new(), Vec::new());
-    for file in files {
-        let kind = STANDOFF.iter().find(|(suffix, _)| file.stem(suffix).is_some()).map(|&(_, format)| format);
-        let kind = kind.filter(|&kind| reading.format.is_none_or(|wanted| wanted == kind));
-        match kind.zip(text_of(&file.name)) {
-            Some((format, text)) if stems.contains(text.trim_end_matches(".txt")) => {
-                if let Some((twin, _)) = annotations.insert(text[..text.len() - 4].to_owned(), (file, format)) {
-                    return Err(twin.whole().error("its text has annotations in two formats; choose one with --from"));
-                }
-            }
-            Some((Format::Brat | Format::Knowtator, text)) => {
-                return Err(file.whole().error(format!("its text, {text:?}, is missing")));
-            }
-            _ => others.push(file),
-        }
-    }
-    let in_hare_layout = annotations.values().any(|(_, format)| *format == Format::HareStandoff);
-    let (mut texts, mut sources, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
-    // Text files in a folder are of one kind, so the first speaks for them all.
-    let mut holds_collections = None;
-    for file in others {
-        let (id, annotations) = match text_stem(&file) {
-            Some(stem) => (stem.clone(), annotations.remove(&stem)),
-            None if folder.is_none() || COLLECTIONS.iter().any(|suffix| file.stem(suffix).is_some()) => {
-                sources.push(file);
-                continue;
-            }
-            None => {
-                skipped.push(file);
-                continue;
-            }
-        };
-        if annotations.is_none() && (folder.is_none() || holds_collections.is_none()) {
-            holds_collections = Some(!detect::is_plain_text(&file, reading));
-        }
-        if annotations.is_none() && holds_collections == Some(true) {
-            sources.push(file);
-        } else {
-            let id = if in_hare_layout { id.strip_prefix("txt/").unwrap_or(&id).to_owned() } else { id };
-            texts.push(TextFile { id, text: file, annotations });
-        }
-    }
+    let Sorted { texts, mut collections, mut skipped } = sort(files, folder.is_some(), reading)?;
     if folder.is_some() && !texts.is_empty() {
-        skipped.append(&mut sources);
+        skipped.append(&mut collections);
     }
-    for file in skipped.iter().filter(|file| file.stem(".conf").is_none()) {
+    for file in skipped.iter().filter(|file| !file.has_suffix(&[".conf"])) {
         reading.notices.add("files in the folder that were not read", &file.path);
     }
-    let mut sources: Vec<Source> = sources.into_iter().map(Source::File).collect();
+    let mut sources: Vec<Source> = collections.into_iter().map(Source::File).collect();
     if let Some(first) = texts.first() {
         sources.push(Source::Texts { folder: folder.unwrap_or(&first.text.path).to_owned(), texts });
     }
     match folder {
-        Some(folder) if sources.is_empty() => {
-            Err(Place { file: folder, line: None }.error("the folder holds no documents"))
-        }
+        Some(file) if sources.is_empty() => Err(Place { file, line: None }.error("the folder holds no documents")),
         _ => Ok(sources),
     }
+}
+
+fn sort(files: Vec<File>, in_folder: bool, reading: &ReadOptions) -> Result<Sorted, ReadError> {
+    let (mut pairs, others) = pairs::find(files, reading)?;
+    let mut sorted = Sorted::default();
+    // Text files in a folder are of one kind, so the first speaks for them all.
+    let mut texts_are_plain = None;
+    for file in others {
+        let Some(stem) = file.stem(".txt") else {
+            let may_hold_documents = !in_folder || file.has_suffix(&COLLECTIONS);
+            let list = if may_hold_documents { &mut sorted.collections } else { &mut sorted.skipped };
+            list.push(file);
+            continue;
+        };
+        let id = pairs.id_of(stem).to_owned();
+        let annotations = pairs.take(stem);
+        if !in_folder {
+            texts_are_plain = None;
+        }
+        if annotations.is_some() || *texts_are_plain.get_or_insert_with(|| detect::is_plain_text(&file, reading)) {
+            sorted.texts.push(TextFile { id, text: file, annotations });
+        } else {
+            sorted.collections.push(file);
+        }
+    }
+    Ok(sorted)
 }
 
 impl Source {
@@ -136,53 +102,63 @@ impl Source {
     /// Whether this is a model's output, and not a corpus that may also carry predictions.
     pub fn holds_scores(&self, reading: &ReadOptions) -> bool {
         let Self::File(file) = self else { return false };
-        file.read().is_ok_and(|text| match reading.format.or_else(|| detect::format(&text, reading)) {
+        let Ok(text) = file.read_in(reading.encoding.as_deref()) else { return false };
+        match reading.format.or_else(|| detect::format(&text, reading)) {
             Some(Format::Jsonl) => json::is_pipeline_output(&text.head),
             format => matches!(format, Some(Format::Scores | Format::HuggingFace | Format::HareTsv)),
-        })
+        }
     }
 
-    /// The stream refuses an id that it has given before.
+    /// The stream gives no id twice.
     pub fn open(self, reading: &ReadOptions) -> Result<Stream, ReadError> {
-        let path = self.path().to_owned();
+        let path: Arc<str> = self.path().into();
         let Stream { sets, records } = match self {
-            Self::File(file) => open_file(file.read()?, reading)?,
+            Self::File(file) => open_file(file.read_in(reading.encoding.as_deref())?, reading)?,
             Self::Texts { texts, .. } => {
                 let reading = reading.clone();
-                Stream::of_documents(texts.into_iter().map(move |text| Ok((None, text.read(&reading)?))))
+                Stream::unscored(texts.into_iter().map(move |text| text.read(&reading).map(Record::whole)))
             }
         };
-        let mut ids = HashSet::new();
-        let records = records.map(move |record| {
-            let (line, scored) = record?;
-            let place = Place { file: &path, line };
-            if scored.document.text.len() > MAX_LINE_BYTES {
-                return Err(place.error(format!("document {:?} is over the limit of 256 MiB", scored.document.id)));
-            } else if !ids.insert(scored.document.id.clone()) {
-                return Err(place.error(duplicate_id(&scored.document.id)));
-            }
-            Ok((line, scored))
-        });
+        let own = reading.clone();
+        let checked = records.map(move |record| check(Located { path: path.clone(), record: record? }, &own));
+        let records = join::distinct(checked, &reading.notices).map(|located| Ok(located?.record));
         Ok(Stream { sets, records: Box::new(records) })
     }
 }
 
+fn check(located: Located, reading: &ReadOptions) -> Result<Located, ReadError> {
+    let Document { id, text, gold, .. } = &located.record.scored.document;
+    if text.len() > MAX_LINE_BYTES {
+        return Err(located.place().error(format!("document {id:?} is over the limit of 256 MiB")));
+    }
+    // Scores that were once made of such text still open.
+    if located.record.scored.annotations.is_empty() && is_full_of_nuls(text.as_bytes()) {
+        return Err(located.place().error(format!("document {id:?}: {FULL_OF_NULS}")));
+    }
+    if let Some(gold) = gold {
+        reading.spellings.check(gold, located.place(), &reading.notices);
+    }
+    Ok(located)
+}
+
 fn open_file(text: Text, reading: &ReadOptions) -> Result<Stream, ReadError> {
     let file = text.file.clone();
-    if text.head.len() < 1000 && text.head.trim().is_empty() && reading.format != Some(Format::Text) {
+    if text.head_is_whole() && text.head.trim().is_empty() && reading.format != Some(Format::Text) {
         return Err(file.whole().error("the file is empty"));
     }
-    let format = reading.format.or_else(|| detect::format(&text, reading));
-    match format.ok_or_else(|| file.line(1).error("the format is not recognised; name it with --from"))? {
+    let Some(format) = reading.format.or_else(|| detect::format(&text, reading)) else {
+        return Err(file.line(1).error("the format is not recognised").with(Remedy::NameFormat));
+    };
+    match format {
         Format::Scores => scores_file::read(text),
-        format @ (Format::Jsonl | Format::LabelStudio | Format::HuggingFace) => json::read(text, format, reading),
+        Format::Jsonl | Format::LabelStudio | Format::HuggingFace => records::read::read(text, format, reading),
         Format::HareTsv => hare_tsv::read(text, reading),
         Format::Conll => conll::read(text, reading),
         Format::Webanno => webanno::read(text, reading),
         Format::Pubtator => pubtator::read(text, reading),
-        Format::Csv => tables::read::read(text, reading),
-        Format::Text => Ok(Stream::of_list(vec![(1, Document::new(file.title(), text.into_string()?))])),
-        format @ (Format::Brat | Format::Knowtator | Format::HareStandoff) => {
+        Format::Csv => delimited::read(text, reading),
+        Format::Text => Ok(Stream::of_list(vec![Record::at(1, Document::new(file.title(), text.into_string()?))])),
+        Format::Brat | Format::Knowtator | Format::HareStandoff => {
             Err(file.whole().error(format!("{format} is read from a folder of text and annotation files")))
         }
     }
@@ -190,17 +166,11 @@ fn open_file(text: Text, reading: &ReadOptions) -> Result<Stream, ReadError> {
 
 impl TextFile {
     fn read(self, reading: &ReadOptions) -> Result<Document, ReadError> {
-        let text = self.text.read()?;
+        let text = self.text.read_in(reading.encoding.as_deref())?;
         let had_bom = text.had_bom;
         let mut document = Document::new(self.id, text.into_string()?);
-        if let Some((file, format)) = self.annotations {
-            let (raw, unit) = match format {
-                Format::Knowtator => (knowtator::parse(file.read()?, &reading.notices)?, Unit::Utf16),
-                Format::HareStandoff => (hare_standoff::parse(file.read()?)?, Unit::CodePoints),
-                _ => (brat::parse(file.read()?, &reading.notices)?, Unit::CodePoints),
-            };
-            let units = Unit::for_text_file(unit, had_bom);
-            document.gold = Some(raw.check(&document.text, &units, &file.path, &reading.notices)?);
+        if let Some(annotations) = self.annotations {
+            document.gold = annotations.gold(&document.text, had_bom, reading)?;
         }
         Ok(document)
     }
@@ -212,27 +182,37 @@ pub fn gather<'a>(
     reading: &'a ReadOptions,
     collection: &'a mut Collection,
 ) -> impl Iterator<Item = Result<(), ReadError>> + 'a {
-    let (mut sources, mut current) = (sources.into_iter(), None::<(String, Stream)>);
+    let mut sources = sources.into_iter();
+    let mut path = String::new();
+    let mut stream = Stream::of_list(Vec::new());
     std::iter::from_fn(move || {
-        if let Some((path, stream)) = &mut current
-            && let Some(record) = stream.records.next()
-        {
-            return Some(record.and_then(|(line, scored)| {
-                collection.add(scored).map_err(|cause| Place { file: path, line }.error(cause))
-            }));
+        if let Some(record) = stream.records.next() {
+            return Some(record.and_then(|record| collect(record, &path, collection, reading)));
         }
         let source = sources.next()?;
-        let path = source.path().to_owned();
-        Some(source.open(reading).map(|stream| {
-            collection.begin(&stream.sets);
-            current = Some((path, stream));
-        }))
+        path = source.path().to_owned();
+        stream = match source.open(reading) {
+            Ok(opened) => opened,
+            Err(error) => return Some(Err(error)),
+        };
+        collection.begin(&stream.sets);
+        Some(Ok(()))
     })
+}
+
+fn collect(record: Record, path: &str, collection: &mut Collection, reading: &ReadOptions) -> Result<(), ReadError> {
+    let place = Place { file: path, line: record.line };
+    if collection.add(record.scored).map_err(|cause| place.error(cause))? == Added::ReplacingGold {
+        reading.notices.add("documents whose gold was replaced by a later file's", place);
+    }
+    Ok(())
 }
 
 /// Everything in `files`, as one set of scores.
 pub fn read_all(files: Vec<File>, folder: Option<&str>, reading: &ReadOptions) -> Result<Scores, ReadError> {
     let mut collection = Collection::default();
-    gather(plan(files, folder, reading)?, reading, &mut collection).collect::<Result<(), _>>()?;
+    for step in gather(plan(files, folder, reading)?, reading, &mut collection) {
+        step?;
+    }
     Ok(collection.finish())
 }

@@ -1,55 +1,15 @@
-//! Turns the offsets that a file gives into gold, checking them against its text. Every reader comes here.
+//! Turns the spans and relations that a file gives into gold, and gold into spans to write. Every reader comes here.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
+use crate::ReadOptions;
+use crate::input::counting::RawRange;
 use crate::input::error::{Place, ReadError, quoted};
-use crate::input::notices::Notices;
+use crate::input::locate::{RawSpan, Target, locate};
 use hare_core::corpus::Document;
-use hare_core::corpus::gold::{Gold, REVIEWED, Relation, Span};
-use hare_core::corpus::offsets::{CharRange, TextIndex, Utf16Range, char_count, union};
-
-/// A way of counting offsets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
-    CodePoints,
-    Utf16,
-    /// Code points, with the text's byte-order mark as the first.
-    CodePointsAfterBom,
-    Utf16AfterBom,
-}
-
-impl Unit {
-    /// The readings to try for a text file beside its annotations. `first` is the format's own unit.
-    pub fn for_text_file(first: Self, had_bom: bool) -> Vec<Self> {
-        let [second, after_bom] = match first {
-            Self::Utf16 => [Self::CodePoints, Self::Utf16AfterBom],
-            _ => [Self::Utf16, Self::CodePointsAfterBom],
-        };
-        had_bom.then_some(after_bom).into_iter().chain([first, second]).collect()
-    }
-
-    fn chars(self, text: &TextIndex, (start, end): (u32, u32)) -> Option<CharRange> {
-        let unmarked = (start.saturating_sub(1), end.saturating_sub(1));
-        match self {
-            Self::CodePoints => Some(CharRange::new(start, end)),
-            Self::Utf16 => text.chars_from_utf16(Utf16Range { start, end }),
-            Self::CodePointsAfterBom => Self::CodePoints.chars(text, unmarked),
-            Self::Utf16AfterBom => Self::Utf16.chars(text, unmarked),
-        }
-    }
-}
-
-/// A span as its file gives it.
-#[derive(Clone, Debug, Default)]
-pub struct RawSpan {
-    /// What relations call it.
-    pub id: Option<String>,
-    pub label: String,
-    pub offsets: Vec<(u32, u32)>,
-    /// The span's text, where the format repeats it.
-    pub quote: Option<String>,
-    pub line: usize,
-}
+use hare_core::corpus::coverage::{Coverage, Extent};
+use hare_core::corpus::gold::{Gold, Marker, Relation, Span};
+use hare_core::corpus::offsets::{CharRange, char_count};
 
 #[derive(Clone, Debug)]
 pub struct RawRelation {
@@ -69,97 +29,70 @@ pub fn offset(text: &str) -> Result<u32, String> {
     text.trim().parse().map_err(|_| format!("the offset {} is not a whole number from 0 up", quoted(text)))
 }
 
-/// Tools rewrite the line ends and tabs of a quote, and join its fragments, each in its own way.
-fn quote_matches(quote: &str, fragments: &[&str]) -> bool {
-    let spaced = |text: &str| {
-        let mut spaced: Vec<char> = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c }).collect();
-        spaced.dedup_by(|a, b| (*a, *b) == (' ', ' '));
-        spaced
-    };
-    [" ", " ... ", ""].iter().any(|joiner| {
-        let found = spaced(&fragments.join(joiner));
-        // An editor may strip the space that ends a line.
-        let agrees = |quote: &str| spaced(quote) == found || spaced(&format!("{quote} ")) == found;
-        agrees(quote) || agrees(&quote.replace("\\n", "\n"))
-    })
+pub fn raw_range(start: &str, end: &str) -> Result<RawRange, String> {
+    Ok(RawRange { start: offset(start)?, end: offset(end)? })
 }
 
-impl RawSpan {
-    fn locate(&self, text: &TextIndex, unit: Unit) -> Result<Vec<CharRange>, String> {
-        let locate = |&(start, end): &(u32, u32)| match unit.chars(text, (start, end)) {
-            _ if end < start => Err(format!("the span {start}-{end} ends before it starts")),
-            None => Err(format!("the span {start}-{end} cuts a character in two")),
-            Some(range) if range.end > text.len() => {
-                let quote = self.quote.as_deref().map(|quote| format!(" ({})", quoted(quote))).unwrap_or_default();
-                Err(format!("the span {start}-{end}{quote} ends past the text's {} characters", text.len()))
-            }
-            Some(range) => Ok(range),
-        };
-        let ranges = self.offsets.iter().map(locate).collect::<Result<Vec<_>, _>>()?;
-        let found: Vec<&str> = ranges.iter().map(|&range| text.slice(range)).collect();
-        match &self.quote {
-            Some(quote) if !quote_matches(quote, &found) => Err(format!(
-                "the span should read {}, but its offsets give {}; was the text changed after it was labelled?",
-                quoted(quote),
-                quoted(&found.join(" "))
-            )),
-            _ => Ok(ranges),
-        }
-    }
+/// The ranges of a document's review markers.
+#[derive(Default)]
+struct Markers {
+    for_all: Option<Vec<CharRange>>,
+    by_label: BTreeMap<String, Vec<CharRange>>,
 }
 
-/// Each span's ranges, in the first of `units` that suits them all. Where none does, the error is that
-/// of the unit that got furthest. Units after the first are tried only if quotes can confirm them.
-pub fn locate_all(spans: &[RawSpan], text: &str, units: &[Unit], file: &str) -> Result<Vec<Vec<CharRange>>, ReadError> {
-    let (has_crlf, text) = (text.contains("\r\n"), TextIndex::new(text));
-    let tried = if spans.iter().any(|span| span.quote.is_some()) { units.len() } else { 1 };
-    let mut furthest: Option<(usize, String)> = None;
-    for &unit in units.iter().take(tried) {
-        let located =
-            spans.iter().enumerate().map(|(index, span)| span.locate(&text, unit).map_err(|cause| (index, cause)));
-        match located.collect() {
-            Ok(ranges) => return Ok(ranges),
-            Err(failure) if furthest.as_ref().is_none_or(|known| failure.0 > known.0) => furthest = Some(failure),
-            Err(_) => {}
+impl Markers {
+    fn add(&mut self, marker: Marker, ranges: Vec<CharRange>) {
+        match marker {
+            Marker::AllLabels => self.for_all.get_or_insert_default().extend(ranges),
+            Marker::Label(label) => self.by_label.entry(label.to_owned()).or_default().extend(ranges),
         }
     }
-    let (index, cause) = furthest.unwrap_or_default();
-    let hint = if has_crlf { " Its lines end in CRLF, which counts as two characters." } else { "" };
-    Err(Place { file, line: spans.get(index).map(|span| span.line) }.error(format!("{cause}{hint}")))
+
+    fn coverage(self, text: &str) -> Coverage {
+        if self.for_all.is_none() && self.by_label.is_empty() {
+            return Coverage::default();
+        }
+        let whole_text = Extent::Parts(vec![CharRange::new(0, char_count(text))]);
+        let mut coverage = Coverage::for_all_labels(Extent::of(Some(self.for_all.unwrap_or_default())));
+        for (label, ranges) in self.by_label {
+            let extent = Extent::of(Some(ranges));
+            coverage.add(&label, if extent == whole_text { &Extent::Whole } else { &extent });
+        }
+        coverage
+    }
 }
 
 impl RawGold {
-    pub fn check(self, text: &str, units: &[Unit], file: &str, notices: &Notices) -> Result<Gold, ReadError> {
-        let place = |line| Place { file, line: Some(line) };
-        let located = locate_all(&self.spans, text, units, file)?;
-        let (mut gold, mut indices) = (Gold::default(), HashMap::new());
-        let (mut reviewed, mut covered, mut covers_all) = (Vec::new(), BTreeSet::new(), false);
+    pub fn of(spans: Vec<RawSpan>) -> Self {
+        Self { spans, relations: Vec::new() }
+    }
+
+    pub fn check(self, target: Target, reading: &ReadOptions) -> Result<Gold, ReadError> {
+        let place = |line| Place { file: target.file, line: Some(line) };
+        let located = locate(&self.spans, target, reading)?;
+        let mut gold = Gold::default();
+        let mut markers = Markers::default();
+        let mut indices = HashMap::new();
         for (span, mut fragments) in self.spans.into_iter().zip(located) {
             let label = span.label.trim();
-            let given = fragments.len();
-            fragments.retain(|range| !range.is_empty());
-            if fragments.len() < given.max(1) {
-                notices.add("empty spans left out", place(span.line));
+            if fragments.is_empty() || fragments.iter().any(|range| range.is_empty()) {
+                reading.notices.add("empty spans left out", place(span.line));
+                fragments.retain(|range| !range.is_empty());
             }
             if label.is_empty() {
                 return Err(place(span.line).error("the span has no label"));
-            } else if label == REVIEWED {
-                covers_all = true;
-                reviewed.extend(fragments);
-            } else if let Some(label) = label.strip_prefix(REVIEWED).and_then(|rest| rest.strip_prefix('-')) {
-                covered.insert(label.to_owned());
-                reviewed.extend(fragments);
+            } else if let Some(marker) = Marker::parse(label) {
+                markers.add(marker, fragments);
             } else if !fragments.is_empty() {
                 indices.extend(span.id.map(|id| (id, gold.spans.len())));
                 gold.spans.push(Span { fragments, label: label.to_owned() });
             }
         }
-        gold.reviewed = (covers_all || !covered.is_empty()).then(|| union(reviewed));
-        gold.covered = (!covers_all && !covered.is_empty()).then(|| covered.into_iter().collect());
+        gold.coverage = markers.coverage(target.text);
         for RawRelation { from, to, label, line } in self.relations {
             match (indices.get(&from), indices.get(&to)) {
                 (Some(&from), Some(&to)) => gold.relations.push(Relation { from, to, label }),
-                _ => notices.add("relations left out because an end is not a span", place(line)),
+                _ => reading.notices.add("relations left out because an end is not a span", place(line)),
             }
         }
         Ok(gold)
@@ -171,3 +104,9 @@ pub fn exported(document: &Document) -> Option<Vec<Span>> {
     let gold = document.gold.as_ref().filter(|gold| !gold.is_void())?;
     Some([gold.spans.clone(), gold.review_markers(char_count(&document.text))].concat())
 }
+
+pub fn relations_of(document: &Document) -> &[Relation] {
+    document.gold.as_ref().map_or(&[], |gold| &gold.relations)
+}
+
+pub const SPLIT_INTO_FRAGMENTS: &str = "discontinuous spans written as one span per fragment";

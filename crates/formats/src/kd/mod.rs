@@ -2,7 +2,5 @@
 
 pub mod bundle;
 pub mod files;
-pub mod report;
-pub mod sentences;
 #[cfg(test)]
 mod tests;

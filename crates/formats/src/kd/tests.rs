@@ -1,7 +1,7 @@
 use crate::input::file::File;
 use crate::input::notices::Notices;
-use crate::kd::bundle::{Bundle, stored};
-use crate::kd::{files, sentences};
+use crate::kd::bundle::{self, stored};
+use crate::kd::files;
 use hare_core::corpus::offsets::CharRange;
 use hare_core::kd::matching::{Counts, MatchKind, judge};
 use hare_core::kd::*;
@@ -65,14 +65,13 @@ fn folders_warn_refuse_and_export() {
         ("gold/output_C_t.txt", ""),
     ]);
     let notices = Notices::default();
-    let read = |content| {
-        Bundle::from_folders(("gold", &gold), &folder(&[("scenario1-ABC/output_A_t.txt", content)]), &notices)
-    };
+    let read =
+        |content| bundle::from_folders("gold", &gold, &folder(&[("scenario1-ABC/output_A_t.txt", content)]), &notices);
     let bundle = read("0\t2\t3\n").unwrap();
     assert_eq!(bundle.counts(Score::HALF)[0].get("A", MatchKind::Correct), 1);
     let said = notices.take().join("\n");
     assert!(said.contains("counted as empty: 5") && said.contains("submitted ids of 0"), "{said}");
-    assert_eq!(Bundle::from_export(&File::in_memory("kd.json", stored(&bundle))).unwrap(), bundle);
+    assert_eq!(bundle::from_export(&File::in_memory("kd.json", stored(&bundle))).unwrap(), bundle);
     assert_eq!(
         sentences::as_scores(&bundle).documents[1].document.gold.as_ref().unwrap().spans[0].extent(),
         CharRange::new(0, 1)

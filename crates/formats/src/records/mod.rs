@@ -1,6 +1,14 @@
 //! Formats with one JSON record per document.
 
+mod entry;
 pub mod json;
 pub mod jsonl;
+mod keys;
 pub mod label_studio;
-pub mod predictions;
+mod predictions;
+mod prodigy;
+pub mod read;
+mod record;
+mod record_spans;
+mod tasks;
+mod token_lists;

@@ -1,21 +1,23 @@
-//! Turns an outside model's scored spans into annotation sets, and our segments into scored spans.
+//! Turns an outside model's scored spans into annotation sets.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use crate::ReadOptions;
-use crate::Stream;
 use crate::columns::tagged::Tag;
-use crate::input::error::quoted;
+use crate::input::error::{ReadError, quoted};
 use crate::input::file::File;
-use crate::records::json::{Entry, offset, scalar};
+use crate::records::entry::Entry;
+use crate::records::json::{range_of, scalar};
+use crate::{ReadOptions, Record, Stream};
 use hare_core::analysis::predicted::{Predicted, annotation};
 use hare_core::corpus::offsets::{CharRange, TextIndex};
 use hare_core::corpus::tokens::is_ideograph;
 use hare_core::scores::ScoredDocument;
 use hare_core::scores::score::Score;
 use hare_core::scores::set::{Label, Mode, SetInfo};
+
+pub const HOLDS_OUTPUT: &str = "the record holds a model's output";
 
 pub fn is_scored(item: &Value) -> bool {
     item.get("score").is_some()
@@ -32,79 +34,108 @@ pub fn score(value: &Value) -> Result<Score, String> {
 
 /// The output of a `token-classification` pipeline, grouped into entities or not.
 pub fn hugging_face(entities: Vec<Value>, text: &str) -> Result<Vec<Predicted>, String> {
-    let (index, mut predicted) = (TextIndex::new(text), Vec::new());
+    let text = TextIndex::new(text);
+    let mut predicted = Vec::new();
     for entity in entities {
         let name = ["entity_group", "entity", "label"].iter().find_map(|key| scalar(entity.get(key)?));
         let name = name.ok_or("an entity has no label")?;
         if name == "LABEL_0" {
-            return Err("the model's labels have no names, so LABEL_0 may mean no entity; set id2label in its config"
-                .to_owned());
-        } else if entity["start"].is_null() {
-            return Err("an entity has no offsets; run the pipeline with a fast tokenizer".to_owned());
+            let cause = "the model's labels have no names, so LABEL_0 may mean no entity; set id2label in its config";
+            return Err(cause.to_owned());
         }
-        let range = CharRange::new(offset(entity.get("start"))?, offset(entity.get("end"))?);
-        if range.end < range.start || range.end > index.len() {
-            return Err(format!("the entity at {range} is outside the text's {} characters", index.len()));
-        }
-        if let Some(word) = entity["word"].as_str().filter(|word| !could_be_decoded_from(word, index.slice(range))) {
-            return Err(format!(
-                "the entity should read {}, but its offsets give {}",
-                quoted(word),
-                quoted(index.slice(range))
-            ));
-        }
+        let range = checked_range(&entity, &text)?;
         let score = score(&entity["score"])?;
         let label = Tag::parse(&name).map_or(Some(name.as_str()), |tag| tag.label);
-        predicted.extend(label.map(|label| Predicted { range, label: label.to_owned(), score }));
+        if let Some(label) = label {
+            predicted.push(Predicted { range, label: label.to_owned(), score });
+        }
     }
     Ok(predicted)
 }
 
+fn checked_range(entity: &Value, text: &TextIndex) -> Result<CharRange, String> {
+    if entity["start"].is_null() {
+        return Err("an entity has no offsets; run the pipeline with a fast tokenizer".to_owned());
+    }
+    let given = range_of(entity)?;
+    let range = CharRange::new(given.start, given.end);
+    if range.end < range.start || range.end > text.len() {
+        return Err(format!("the entity at {range} is outside the text's {} characters", text.len()));
+    }
+    let found = text.slice(range);
+    match entity["word"].as_str() {
+        Some(word) if !could_be_decoded_from(word, found) => {
+            Err(format!("the entity should read {}, but its offsets give {}", quoted(word), quoted(found)))
+        }
+        _ => Ok(range),
+    }
+}
+
 /// A pipeline's `word` has been through the tokenizer, which changes case, accents and spacing.
 fn could_be_decoded_from(word: &str, original: &str) -> bool {
-    let letters =
-        |text: &str| text.bytes().filter(u8::is_ascii_alphanumeric).map(|b| b.to_ascii_lowercase()).collect::<Vec<_>>();
-    let (decoded, kept) = (letters(word), letters(original));
-    let mut rest = decoded.iter();
     let is_unknown = word.contains("[UNK]") || word.contains("<unk>");
-    let latin_agrees =
-        if original.is_ascii() { decoded == kept } else { kept.iter().all(|letter| rest.any(|other| other == letter)) };
-    is_unknown || (latin_agrees && other_scripts_agree(word, original))
+    is_unknown || (latin_agrees(word, original) && other_scripts_agree(word, original))
+}
+
+fn latin_agrees(word: &str, original: &str) -> bool {
+    let letters = |text: &str| text.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
+    let decoded = letters(word);
+    let kept = letters(original);
+    if original.is_ascii() {
+        return decoded == kept;
+    }
+    // A letter that lost its accent is one more in the word.
+    let mut rest = decoded.chars();
+    kept.chars().all(|letter| rest.any(|other| other == letter))
 }
 
 /// Greek, Cyrillic and ideographs pass through a tokenizer but for case and the odd accent.
 fn other_scripts_agree(word: &str, original: &str) -> bool {
-    let (word, original) = (word.to_lowercase(), original.to_lowercase());
-    let letters: Vec<char> = word.chars().filter(|&c| is_ideograph(c) || (c >= 'α' && c.is_lowercase())).collect();
-    letters.len() < 2 || 2 * letters.iter().filter(|&&c| original.contains(c)).count() >= letters.len()
+    let is_of_other_script = |&c: &char| is_ideograph(c) || (c >= 'α' && c.is_lowercase());
+    let letters: Vec<char> = word.to_lowercase().chars().filter(is_of_other_script).collect();
+    let original = original.to_lowercase();
+    let shared = letters.iter().filter(|&&c| original.contains(c)).count();
+    letters.len() < 2 || 2 * shared >= letters.len()
+}
+
+struct ModelSet {
+    model: String,
+    info: SetInfo,
 }
 
 /// Each model gives a binary set, and a second set with its own labels if it has several.
-pub fn into_sets(entries: Vec<(usize, Entry)>, file: &File, reading: &ReadOptions) -> Stream {
-    let mut models: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    for (model, spans) in entries.iter().flat_map(|(_, entry)| &entry.predictions) {
-        models.entry(model.clone()).or_default().extend(spans.iter().map(|span| span.label.clone()));
+fn sets<'a>(entries: impl Iterator<Item = &'a Entry>, file: &File, reading: &ReadOptions) -> Vec<ModelSet> {
+    let mut labels_by_model: BTreeMap<&String, BTreeSet<&String>> = BTreeMap::new();
+    for prediction in entries.flat_map(|entry| &entry.predictions) {
+        labels_by_model.entry(&prediction.model).or_default().extend(prediction.spans.iter().map(|span| &span.label));
     }
     let mut sets = Vec::new();
-    for (model, labels) in models {
+    for (model, labels) in labels_by_model {
         let provenance = [("imported from".to_owned(), file.name.clone())].into();
-        let binary = SetInfo { breaks: reading.breaks, provenance, ..SetInfo::binary(&model) };
-        let labels: Vec<Label> = labels.into_iter().map(Label::named).collect();
-        let by_label = (labels.len() > 1).then(|| SetInfo {
-            name: format!("{model} by label"),
-            mode: Mode::Multilabel,
-            labels,
-            ..binary.clone()
-        });
-        sets.extend([binary].into_iter().chain(by_label).map(|set| (model.clone(), set)));
+        let binary = SetInfo { breaks: reading.breaks, provenance, ..SetInfo::binary(model) };
+        sets.push(ModelSet { model: model.clone(), info: binary.clone() });
+        if labels.len() > 1 {
+            let labels = labels.into_iter().map(Label::named).collect();
+            let info = SetInfo { name: format!("{model} by label"), mode: Mode::Multilabel, labels, ..binary };
+            sets.push(ModelSet { model: model.clone(), info });
+        }
     }
-    let infos = sets.iter().map(|(_, set)| set.clone()).collect();
-    let records = entries.into_iter().map(move |(line, Entry { document, predictions })| {
-        let annotate = |(model, set): &(String, SetInfo)| {
-            predictions.iter().rfind(|(name, _)| name == model).map(|(_, spans)| annotation(&document, spans, set))
-        };
-        Ok((Some(line), ScoredDocument { annotations: sets.iter().map(annotate).collect(), ..document.into() }))
-    });
+    sets
+}
+
+fn scored(entry: Entry, sets: &[ModelSet]) -> Record {
+    let annotate = |set: &ModelSet| {
+        let latest = entry.predictions.iter().rfind(|prediction| prediction.model == set.model)?;
+        Some(annotation(&entry.document, &latest.spans, &set.info))
+    };
+    let annotations = sets.iter().map(annotate).collect();
+    Record { line: Some(entry.line), scored: ScoredDocument { annotations, ..entry.document.into() } }
+}
+
+pub fn into_sets(entries: Vec<Result<Entry, ReadError>>, file: &File, reading: &ReadOptions) -> Stream {
+    let sets = sets(entries.iter().flatten(), file, reading);
+    let infos = sets.iter().map(|set| set.info.clone()).collect();
+    let records = entries.into_iter().map(move |entry| Ok(scored(entry?, &sets)));
     Stream { sets: infos, records: Box::new(records) }
 }
 

@@ -1,36 +1,38 @@
 //! The original HARE's corpus layout: `csv/NAME.csv` holds `label|start|end|text|...` for `txt/NAME.txt`.
 
+use crate::input::counting::RawRange;
 use crate::input::error::{ReadError, quoted};
 use crate::input::file::Text;
-use crate::input::spans::{RawGold, RawSpan, offset};
+use crate::input::lines::FilledLines;
+use crate::input::locate::RawSpan;
+use crate::input::spans::{RawGold, raw_range};
 
 /// The fields that follow the text in the original's files: section, subject and negation.
 const TRAILING_FIELDS: usize = 3;
 
 pub fn parse(text: Text) -> Result<RawGold, ReadError> {
-    let (file, mut raw) = (text.file.clone(), RawGold::default());
-    for line in text.lines().filled() {
-        let (line, content) = line?;
-        let fail = |cause| file.line(line).error(cause);
-        let fields: Vec<&str> = content.split('|').collect();
+    let file = text.file.clone();
+    let mut spans = Vec::new();
+    for line in FilledLines::of(text) {
+        let line = line?;
+        let place = file.line(line.number);
+        let fields: Vec<&str> = line.content.split('|').collect();
         match fields[..] {
             _ if fields.iter().all(|field| field.trim().is_empty()) => {}
-            [_, start, ..] if raw.spans.is_empty() && start.trim().eq_ignore_ascii_case("start") => {}
+            [_, start, ..] if spans.is_empty() && start.trim().eq_ignore_ascii_case("start") => {}
             [label, start, end, ref rest @ ..] => {
-                // The text itself may hold the separator.
-                let quoted_fields = rest.len().saturating_sub(TRAILING_FIELDS).max(1);
-                let quote = rest.get(..quoted_fields).map(|parts| parts.join("|"));
-                let offsets = vec![(offset(start).map_err(fail)?, offset(end).map_err(fail)?)];
-                let length = offsets[0].1.saturating_sub(offsets[0].0) as usize;
-                let quote = rest
-                    .first()
-                    .filter(|first| first.chars().count() == length)
-                    .map(|&first| first.to_owned())
-                    .or(quote);
-                raw.spans.push(RawSpan { id: None, label: label.to_owned(), offsets, quote, line });
+                let range = raw_range(start, end).map_err(|cause| place.error(cause))?;
+                spans.push(RawSpan { quote: quote(rest, range), ..RawSpan::new(range, label, line.number) });
             }
-            _ => return Err(fail(format!("expected label|start|end|text, found {}", quoted(&content)))),
+            _ => return Err(place.error(format!("expected label|start|end|text, found {}", quoted(&line.content)))),
         }
     }
-    Ok(raw)
+    Ok(RawGold::of(spans))
+}
+
+/// From the fields after the offsets. The text itself may hold the separator.
+fn quote(fields: &[&str], range: RawRange) -> Option<String> {
+    let is_whole = fields.first()?.chars().count() == range.end.saturating_sub(range.start) as usize;
+    let count = if is_whole { 1 } else { fields.len().saturating_sub(TRAILING_FIELDS).max(1) };
+    Some(fields[..count].join("|"))
 }

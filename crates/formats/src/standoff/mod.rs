@@ -3,4 +3,5 @@
 pub mod brat;
 pub mod hare_standoff;
 pub mod knowtator;
+pub mod pairs;
 pub mod pubtator;

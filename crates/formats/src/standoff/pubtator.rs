@@ -1,78 +1,91 @@
 //! PubTator: `ID|t|title`, `ID|a|abstract`, then a tab-separated line per mention or relation.
 
-use crate::ReadOptions;
-use crate::Stream;
-use crate::input::detect::first_lines;
+use crate::input::counting::Offsets;
 use crate::input::error::{ReadError, quoted};
-use crate::input::file::Text;
-use crate::input::spans::{RawGold, RawSpan, Unit, offset};
+use crate::input::file::{File, Text};
+use crate::input::lines::{FilledLines, Line, first_lines};
+use crate::input::locate::{Convention, RawSpan, Target};
+use crate::input::spans::{RawGold, raw_range};
+use crate::{ReadOptions, Record, Stream};
 use hare_core::corpus::Document;
 
-/// The id, the kind of passage and its text.
-fn passage(line: &str) -> Option<(&str, &str, &str)> {
-    let (id, rest) = line.split_once('|')?;
-    let (kind, text) = rest.split_once('|')?;
-    (!id.is_empty() && !id.contains(char::is_whitespace) && matches!(kind, "t" | "a")).then_some((id, kind, text))
+struct Passage<'a> {
+    id: &'a str,
+    is_title: bool,
+    text: &'a str,
+}
+
+impl<'a> Passage<'a> {
+    fn parse(line: &'a str) -> Option<Self> {
+        let (id, rest) = line.split_once('|')?;
+        let (kind, text) = rest.split_once('|')?;
+        let has_id = !id.is_empty() && !id.contains(char::is_whitespace);
+        (has_id && matches!(kind, "t" | "a")).then_some(Self { id, is_title: kind == "t", text })
+    }
 }
 
 pub fn is_recognised(head: &str) -> bool {
-    first_lines(head).next().and_then(passage).is_some()
+    first_lines(head).next().and_then(Passage::parse).is_some()
 }
 
 pub fn read(text: Text, reading: &ReadOptions) -> Result<Stream, ReadError> {
-    let (file, reading) = (text.file.clone(), reading.clone());
-    let mut lines = text.lines().filled().peekable();
-    let documents = std::iter::from_fn(move || {
-        let document = lines.next()?.and_then(|(first, title)| {
+    let file = text.file.clone();
+    let reading = reading.clone();
+    let is_title = |line: &Line| Passage::parse(&line.content).is_some_and(|passage| passage.is_title);
+    let mut lines = FilledLines::of(text).peekable();
+    let records = std::iter::from_fn(move || {
+        let record = lines.next()?.and_then(|first| {
             let mut rest = Vec::new();
-            let is_title = |line: &str| passage(line).is_some_and(|(_, kind, _)| kind == "t");
-            while let Some(line) = lines.next_if(|line| !line.as_ref().is_ok_and(|(_, line)| is_title(line))) {
+            while let Some(line) = lines.next_if(|line| !line.as_ref().is_ok_and(is_title)) {
                 rest.push(line?);
             }
-            let expected = || file.line(first).error(format!("expected ID|t|title, found {}", quoted(&title)));
-            let (id, _, text) = passage(&title).ok_or_else(expected)?;
-            let (mut document, mut raw) = (Document::new(id, text), RawGold::default());
-            for (line, content) in &rest {
-                let fail = |cause| file.line(*line).error(cause);
-                let fields: Vec<&str> = content.split('\t').collect();
-                let owner = passage(content).map_or(fields[0], |(id, ..)| id);
-                match (passage(content), &fields[..]) {
-                    (None, [_] | [_, _] | [_, _, _]) => {
-                        return Err(fail(format!(
-                            "expected id, start, end, text and type between tabs, found {}",
-                            quoted(content)
-                        )));
-                    }
-                    _ if owner.trim() != id => {
-                        return Err(fail(format!(
-                            "this line is for {}, within document {}",
-                            quoted(owner),
-                            quoted(id)
-                        )));
-                    }
-                    // Offsets count one character between the title and the abstract.
-                    (Some((_, _, text)), _) => document.text.extend([" ", text]),
-                    (None, [_, kind, ..]) if kind.trim().parse::<f64>().is_err() => {
-                        reading.notices.add("relations between concepts, not spans, left out", file.line(*line));
-                    }
-                    (None, &[_, start, end, quote, label, ..]) => {
-                        let offsets = vec![(offset(start).map_err(fail)?, offset(end).map_err(fail)?)];
-                        raw.spans.push(RawSpan {
-                            id: None,
-                            label: label.to_owned(),
-                            offsets,
-                            quote: Some(quote.to_owned()),
-                            line: *line,
-                        });
-                    }
-                    _ => return Err(fail("the mention has no type".to_owned())),
-                }
-            }
-            document.gold =
-                Some(raw.check(&document.text, &[Unit::CodePoints, Unit::Utf16], &file.path, &reading.notices)?);
-            Ok((Some(first), document))
+            record(&first, &rest, &file, &reading)
         });
-        Some(document)
+        Some(record)
     });
-    Ok(Stream::of_documents(documents))
+    Ok(Stream::unscored(records))
+}
+
+fn record(first: &Line, rest: &[Line], file: &File, reading: &ReadOptions) -> Result<Record, ReadError> {
+    let Some(title) = Passage::parse(&first.content) else {
+        return Err(file.line(first.number).error(format!("expected ID|t|title, found {}", quoted(&first.content))));
+    };
+    let mut document = Document::new(title.id, title.text);
+    let mut spans = Vec::new();
+    for line in rest {
+        let place = file.line(line.number);
+        if let Some(passage) = Passage::parse(&line.content) {
+            check_owner(passage.id, title.id).map_err(|cause| place.error(cause))?;
+            // Offsets count one character between the title and the abstract.
+            document.text.extend([" ", passage.text]);
+        } else if let Some(span) = mention(line, title.id).map_err(|cause| place.error(cause))? {
+            spans.push(span);
+        } else {
+            reading.notices.add("relations between concepts, not spans, left out", place);
+        }
+    }
+    let target = Target::new(&document.text, Convention::Declared(Offsets::CodePoints), &file.path);
+    document.gold = Some(RawGold::of(spans).check(target, reading)?);
+    Ok(Record::at(first.number, document))
+}
+
+fn check_owner(owner: &str, id: &str) -> Result<(), String> {
+    if owner.trim() == id {
+        return Ok(());
+    }
+    Err(format!("this line is for {}, within document {}", quoted(owner), quoted(id)))
+}
+
+/// `None` for a relation, which has its type where a mention has its start.
+fn mention(line: &Line, id: &str) -> Result<Option<RawSpan>, String> {
+    let fields: Vec<&str> = line.content.split('\t').collect();
+    let [owner, start, end, quote, ref rest @ ..] = fields[..] else {
+        return Err(format!("expected id, start, end, text and type between tabs, found {}", quoted(&line.content)));
+    };
+    check_owner(owner, id)?;
+    if start.trim().parse::<f64>().is_err() {
+        return Ok(None);
+    }
+    let label = rest.first().ok_or("the mention has no type")?;
+    Ok(Some(RawSpan { quote: Some(quote.to_owned()), ..RawSpan::new(raw_range(start, end)?, *label, line.number) }))
 }

@@ -6,7 +6,6 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use crate::input::notices::Notices;
-use crate::input::spans::Unit;
 use crate::records::jsonl;
 use crate::records::jsonl::Layout;
 use crate::records::label_studio;
@@ -34,20 +33,17 @@ pub fn write(documents: &[Document], target: Target, notices: &Notices) -> (&'st
     match target {
         Target::Jsonl => (
             "corrections.jsonl",
-            documents
-                .iter()
-                .flat_map(|document| jsonl::line(document, Layout::Doccano, notices).into_bytes())
-                .collect(),
+            documents.iter().flat_map(|document| jsonl::line(document, Layout::Hare, notices).into_bytes()).collect(),
         ),
         Target::LabelStudio => {
             let tasks: serde_json::Value =
-                documents.iter().map(|document| label_studio::task(document, None, Unit::Utf16, notices)).collect();
+                documents.iter().map(|document| label_studio::task(document, None, notices)).collect();
             ("corrections.json", tasks.to_string().into_bytes())
         }
         Target::Brat => {
             let mut writer = brat::Writer::default();
             let mut files: Vec<_> = documents.iter().flat_map(|document| writer.files(document, notices)).collect();
-            files.push(writer.configuration());
+            files.extend(writer.configuration_files());
             ("corrections-brat.zip", zipped(files).expect("names are distinct, and memory takes any write"))
         }
     }

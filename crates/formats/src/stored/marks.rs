@@ -9,6 +9,7 @@ use crate::input::error::ReadError;
 use crate::input::file::File;
 use crate::records::json::parse;
 use hare_core::corpus::Document;
+use hare_core::corpus::coverage::{Coverage, Extent};
 use hare_core::corpus::gold::{Gold, Span};
 use hare_core::corpus::offsets::{CharRange, char_count, union};
 use hare_core::scores::stored::Stamp;
@@ -97,11 +98,12 @@ impl Marks {
             union(ranges.iter().map(|range| CharRange::new(range.start, range.end.min(length))).collect())
         };
         let is_whole = self.complete || self.relevant == Some(false);
-        let gold = Gold {
-            spans: inside(&self.accepted).into_iter().map(|range| Span::new(range, &self.label)).collect(),
-            relations: Vec::new(),
-            reviewed: (!is_whole).then(|| inside(&[&self.accepted[..], &self.rejected].concat())),
-            covered: one_of_several.then(|| vec![self.label.clone()]),
+        let spans = inside(&self.accepted).into_iter().map(|range| Span::new(range, &self.label)).collect();
+        let reviewed = (!is_whole).then(|| inside(&[&self.accepted[..], &self.rejected].concat()));
+        let gold = if one_of_several {
+            Gold::reviewed_for(std::slice::from_ref(&self.label), spans, reviewed)
+        } else {
+            Gold { spans, relations: Vec::new(), coverage: Coverage::for_all_labels(Extent::of(reviewed)) }
         };
         (!gold.is_void()).then_some(gold)
     }
@@ -139,7 +141,7 @@ mod tests {
         assert_eq!(marks[0].content, digest("Walks far. Sits. Rests."));
         let gold = marks[0].gold(23, false).unwrap();
         assert_eq!(gold.spans, [Span::new(CharRange::new(0, 9), "Mobility")]);
-        assert_eq!(gold.reviewed, Some(ranges(&[(0, 9), (11, 15)])));
+        assert_eq!(*gold.coverage.for_all(), Extent::Parts(ranges(&[(0, 9), (11, 15)])));
         assert_eq!(read(&File::in_memory("again", write(marks.clone()).as_bytes())).unwrap(), marks);
         let newer = File::in_memory("marks.json", stored.replace("\"version\": 1", "\"version\": 2").as_bytes());
         assert!(read(&newer).unwrap_err().to_string().contains("upgrade HARE"));
@@ -153,7 +155,7 @@ mod tests {
         marks.accept(CharRange::new(0, 20), 6.0);
         marks.reject(CharRange::new(5, 10));
         assert_eq!((&marks.accepted, marks.read_at), (&ranges(&[(0, 5), (10, 20)]), 5.0));
-        assert_eq!(marks.gold(30, false).unwrap().reviewed, Some(ranges(&[(0, 20)])));
+        assert_eq!(*marks.gold(30, false).unwrap().coverage.for_all(), Extent::Parts(ranges(&[(0, 20)])));
         marks.judge(false, 7.0);
         assert_eq!(marks.gold(30, false), Some(Gold::default()));
     }

@@ -1,13 +1,16 @@
 //! Reads the scores file: line by line in our own layout, and whole if another tool reformatted it.
 
+use std::ops::Range;
+
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::Record;
-use crate::Stream;
 use crate::input::error::ReadError;
-use crate::input::file::{File, LineIndex, Text};
+use crate::input::file::{File, Text};
+use crate::input::lines::{FilledLines, LineIndex};
+use crate::input::remedy::Remedy;
 use crate::records::json::parse;
+use crate::{Record, Stream};
 use hare_core::scores::set::SetInfo;
 use hare_core::scores::stored::{CLOSING_LINE, FORMAT, Stamp, StoredDocument, VERSION, check_sets};
 
@@ -18,12 +21,11 @@ struct Outline<'a> {
     documents: Vec<&'a RawValue>,
 }
 
-/// A tool that sorts keys puts `documents` first, and the format's name out of sight.
 pub fn is_recognised(head: &str) -> bool {
-    let first_key = head.strip_prefix('{').map(str::trim_start);
-    first_key.is_some_and(|rest| ["\"documents\"", "\"sets\""].iter().any(|key| rest.starts_with(key)))
-        || (first_key.is_some()
-            && head.split_inclusive('"').take(16).any(|part| part.strip_suffix('"') == Some(FORMAT)))
+    let Some(inside) = head.strip_prefix('{').map(str::trim_start) else { return false };
+    // A tool that sorts keys puts `documents` first, and the format's name out of sight.
+    let starts_with_own_key = inside.starts_with("\"documents\"") || inside.starts_with("\"sets\"");
+    starts_with_own_key || inside.split_inclusive('"').take(16).any(|part| part.strip_suffix('"') == Some(FORMAT))
 }
 
 pub fn read(text: Text) -> Result<Stream, ReadError> {
@@ -44,53 +46,70 @@ fn outline<'a>(json: &'a str, file: &File) -> Result<Outline<'a>, ReadError> {
 
 fn record(json: &str, line: usize, sets: &[SetInfo], file: &File) -> Result<Record, ReadError> {
     let stored: StoredDocument = parse(json, file, line)?;
-    Ok((Some(line), stored.check(sets).map_err(|cause| file.line(line).error(cause))?))
+    let scored = stored.check(sets).map_err(|cause| file.line(line).error(cause))?;
+    Ok(Record { line: Some(line), scored })
+}
+
+/// Where a document stands in a file that was read whole.
+struct Part {
+    line: usize,
+    bytes: Range<usize>,
 }
 
 fn read_whole(text: Text) -> Result<Stream, ReadError> {
     let file = text.file.clone();
     let json = text.into_string()?;
     let Outline { sets, documents } = outline(&json, &file)?;
-    let index = LineIndex::new(&json);
-    let locate = |raw: &&RawValue| {
-        let start = raw.get().as_ptr().addr() - json.as_ptr().addr();
-        (index.at(start), start..start + raw.get().len())
+    let lines = LineIndex::new(&json);
+    let part = |document: &RawValue| {
+        let start = lines.start_of(document.get());
+        Part { line: lines.at(start), bytes: start..start + document.get().len() }
     };
-    let (parts, header): (Vec<_>, _) = (documents.iter().map(locate).collect(), sets.clone());
-    let records = parts.into_iter().map(move |(line, part)| record(&json[part], line, &header, &file));
+    let parts: Vec<Part> = documents.into_iter().map(part).collect();
+    let header = sets.clone();
+    let records = parts.into_iter().map(move |part| record(&json[part.bytes], part.line, &header, &file));
     Ok(Stream { sets, records: Box::new(records) })
 }
 
 fn read_lines(text: Text) -> Result<Stream, ReadError> {
     let file = text.file.clone();
-    let mut lines = text.lines().filled();
-    let (mut last, header) = lines.next().transpose()?.unwrap_or_default();
-    let sets = outline(&(header + CLOSING_LINE), &file)?.sets;
-    let (header, mut ended) = (sets.clone(), false);
-    let records = std::iter::from_fn(move || {
-        if ended {
-            return None;
-        }
-        match lines.next() {
-            Some(Ok((_, line))) if line.trim() == CLOSING_LINE => {
-                ended = true;
-                let more = lines.next()?;
-                Some(more.and_then(|(number, _)| {
-                    Err(file
-                        .line(number)
-                        .error("there is more after the closing line; join scores files with `hare merge`"))
-                }))
-            }
-            Some(Ok((number, line))) => {
-                last = number;
-                Some(record(line.trim().trim_matches(','), number, &header, &file))
-            }
-            Some(Err(error)) => Some(Err(error)),
-            None => {
-                ended = true;
-                Some(Err(file.line(last).error("the file is cut off: its closing line is missing")))
-            }
-        }
-    });
+    let mut lines = FilledLines::of(text);
+    let header = lines.next().ok_or_else(|| file.whole().error("the file is empty"))??;
+    let sets = outline(&(header.content + CLOSING_LINE), &file)?.sets;
+    let records = DocumentLines { lines, file, sets: sets.clone(), last_line: header.number, has_ended: false };
     Ok(Stream { sets, records: Box::new(records) })
+}
+
+/// The lines after the header, up to the closing one.
+struct DocumentLines {
+    lines: FilledLines,
+    file: File,
+    sets: Vec<SetInfo>,
+    last_line: usize,
+    has_ended: bool,
+}
+
+impl DocumentLines {
+    fn next_record(&mut self) -> Result<Option<Record>, ReadError> {
+        let Some(line) = self.lines.next().transpose()? else {
+            self.has_ended = true;
+            return Err(self.file.line(self.last_line).error("the file is cut off: its closing line is missing"));
+        };
+        self.last_line = line.number;
+        let content = line.content.trim();
+        if content != CLOSING_LINE {
+            return record(content.trim_matches(','), line.number, &self.sets, &self.file).map(Some);
+        }
+        self.has_ended = true;
+        let Some(more) = self.lines.next().transpose()? else { return Ok(None) };
+        Err(self.file.line(more.number).error("there is more after the closing line").with(Remedy::MergeScoresFiles))
+    }
+}
+
+impl Iterator for DocumentLines {
+    type Item = Result<Record, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.has_ended { None } else { self.next_record().transpose() }
+    }
 }

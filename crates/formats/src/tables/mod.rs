@@ -1,4 +1,7 @@
 //! Formats with one document to a row.
 
-pub mod read;
+pub mod delimited;
+pub mod header;
+mod quoting;
+pub mod rows;
 pub mod write;

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use hare_core::corpus::offsets::{CharRange, char_count};
 use hare_core::kd::matching::MatchKind;
-use hare_formats::kd::sentences::{Mark, Sentence};
+use hare_core::kd::sentences::{Mark, Sentence};
 
 /// In pixels: a character of the sentence, a character of a label, and a lane.
 const LETTER: f64 = 9.0;

@@ -13,11 +13,11 @@ use crate::web::parts::figures::{figures, table};
 use crate::web::state::app;
 use hare_core::analysis::metrics::printed;
 use hare_core::kd::Scenario;
+use hare_core::kd::bundle::Bundle;
 use hare_core::kd::matching::{MatchKind, final_score};
+use hare_core::kd::report;
+use hare_core::kd::sentences::{Sentence, sentences};
 use hare_core::scores::score::Score;
-use hare_formats::kd::bundle::Bundle;
-use hare_formats::kd::report;
-use hare_formats::kd::sentences::{Sentence, sentences};
 
 const PAGE_LENGTH: usize = 20;
 
@@ -59,7 +59,7 @@ pub fn Kd() -> impl IntoView {
     let threshold = app.linked(|link| link.choices.threshold.unwrap_or(Score::HALF));
     let (scenario, verdict) = (app.linked(|link| link.scenario), app.linked(|link| link.verdict));
     let counts = Memo::new(move |_| bundle.get().map(|bundle| bundle.counts(threshold.get())).unwrap_or_default());
-    let of_scenario = move |make: fn(&[hare_formats::kd::bundle::Judged], Scenario) -> _| {
+    let of_scenario = move |make: fn(&[hare_core::kd::bundle::Judged], Scenario) -> _| {
         bundle.get().map(|bundle: Shared<Bundle>| make(&bundle.judge(scenario.get(), threshold.get()), scenario.get()))
     };
     let listed = Memo::new(move |_| {

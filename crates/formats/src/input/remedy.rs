@@ -1,0 +1,43 @@
+//! What a user can do about an error or a notice. Each front end words it, or offers the choice.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Format;
+
+/// Most name a field of [`crate::ReadOptions`] to set before reading again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Remedy {
+    NameFormat,
+    ChooseFormat {
+        candidates: Vec<Format>,
+    },
+    ReadAs(Format),
+    NameEncoding,
+    NameTextColumn {
+        candidates: Vec<String>,
+    },
+    /// The same option as a table's text column, for a JSON record.
+    NameTextKey {
+        candidates: Vec<String>,
+    },
+    NameIdColumn {
+        candidates: Vec<String>,
+    },
+    AddTitle,
+    NameTags,
+    ChooseTagColumns {
+        candidates: Vec<TagColumn>,
+    },
+    NameOffsets,
+    TakeEmptyAsUnlabelled,
+    /// Several scores files were pasted into one.
+    MergeScoresFiles,
+}
+
+/// A column of a CoNLL file that holds tags.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TagColumn {
+    /// From 1.
+    pub number: usize,
+    pub labels: Vec<String>,
+}
