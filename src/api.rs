@@ -3,7 +3,6 @@
 use hare_core::analysis::evaluation::{Evaluation, order_by_id};
 use hare_core::analysis::metrics::Figures;
 use hare_core::analysis::settings::Choices;
-use hare_core::analysis::track::tracks;
 use hare_core::scores::Scores;
 use hare_formats::ReadOptions;
 use hare_formats::input::error::ReadError;
@@ -52,12 +51,8 @@ impl Results {
     /// `None` if no set has that name.
     pub fn report(&self, set: &str) -> Option<Report> {
         let index = self.0.set_named(set)?;
-        let (set, mut ids) = (&self.0.sets[index], Vec::new());
-        let mut evaluation = Evaluation::new(Choices::default().settings(set));
-        for (_, document, annotation) in self.0.scored_by(index) {
-            evaluation.add(&tracks(document, annotation, set, &evaluation.settings.preparation));
-            ids.push(document.id.as_str());
-        }
+        let evaluation = Evaluation::of_set(&self.0, index, Choices::default().settings(&self.0.sets[index]));
+        let ids: Vec<&str> = self.0.scored_by(index).map(|(_, document, _)| document.id.as_str()).collect();
         let ranking = evaluation.ranking(&order_by_id(ids.iter().copied()));
         let ranking = ranking.iter().map(|ranked| ids[ranked.row].to_owned()).collect();
         Some(Report { ranking, figures: evaluation.confusion().figures(), spearman: evaluation.spearman() })

@@ -1,30 +1,26 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
-use strum::VariantArray;
-
-use super::output::{print, print_table, table_json};
-use super::progress::Bar;
-use super::selection::{ScoresArgs, SettingsArgs};
-use super::whole::{Whole, sets_named};
-use super::{keyword, within};
-use hare_core::analysis::bootstrap::{Bootstrap, Difference, RESAMPLES, SEED};
-use hare_core::analysis::curves::{Distribution, RANK_STEPS, RankSweep};
-use hare_core::analysis::disagreement::Disagreement;
-use hare_core::analysis::ranks::descending;
-use hare_core::analysis::recommend::BLANKS_TRIED;
-use hare_core::analysis::settings::Settings;
-use hare_core::analysis::spans::{self, SpanCounts};
-use hare_core::analysis::tuning::{Goal, SettingsSearch};
-use hare_core::corpus::offsets::TextIndex;
-use hare_core::corpus::{Document, groups};
-use hare_core::report::comparisons::{self, Assessed, Length, USUAL_K};
+use anyhow::{Context, Result, bail, ensure};
+use hare_core::analysis::bootstrap::{RESAMPLES, SEED};
+use hare_core::analysis::buckets::Length;
+use hare_core::analysis::curves::Distribution;
+use hare_core::analysis::evaluated::EvaluatedSet;
+use hare_core::analysis::mistakes::{by_word, mistakes};
+use hare_core::analysis::pair::{Contrast, Pair, Resampling};
+use hare_core::analysis::spans::SpanCounts;
+use hare_core::analysis::tuning::{self, Goal, Tuning};
+use hare_core::pacing::{Uninterrupted, at_once};
+use hare_core::report::comparisons::{self, Compared, USUAL_K};
 use hare_core::report::table::Table;
 use hare_core::scores::Scores;
 use hare_core::scores::collection::Collection;
-use hare_core::scores::set::Smoothing;
 use hare_model::Progress;
+use serde_json::json;
+
+use super::output::{print, print_table};
+use super::progress::{self, Bar};
+use super::selection::{ScoresArgs, SettingsArgs, no_scores};
+use super::{keyword, within};
 
 /// Judge annotation sets side by side, and test the difference between the first two
 ///
@@ -78,183 +74,170 @@ pub struct Args {
     settings: SettingsArgs,
 }
 
-fn grouped(args: &Args, documents: &[&Document]) -> Result<Vec<Vec<usize>>> {
-    groups(documents, args.group_by.as_deref()).map_err(anyhow::Error::msg)
+type Set<'a> = EvaluatedSet<&'a Scores>;
+
+/// A table that a flag asks for.
+struct Extra {
+    json_key: &'static str,
+    title: &'static str,
+    table: Table,
 }
 
-/// The rows, in each of two sets, of the documents that both scored.
-fn shared_rows<'a>(first: &'a Whole, second: &'a Whole) -> impl Iterator<Item = [usize; 2]> + 'a {
-    first.rows.iter().enumerate().filter_map(|(row, &(document, ..))| Some([row, second.row_of(document)?]))
+struct Comparison {
+    /// Each has a row for every set.
+    by_set: [Table; 3],
+    /// Between the first two sets.
+    contrast: Option<Contrast>,
+    extras: Vec<Extra>,
 }
 
-fn bootstrap(args: &Args, first: &Whole, second: &Whole) -> Result<(usize, [Difference; 2])> {
-    let judged = |[a, b]: [usize; 2]| {
-        Some((first.rows[a].1, [first.evaluation.outcomes[a].judged?, second.evaluation.outcomes[b].judged?]))
+pub fn run(args: &Args) -> Result<()> {
+    let scores = args.input.load(&args.scores, Collection::keeping_sets_apart())?;
+    let sets = evaluate(args, &scores)?;
+    let spans: Vec<SpanCounts> = sets.iter().map(|set| at_once(SpanCounts::of(set, &mut Uninterrupted))).collect();
+    let compared: Vec<_> = sets.iter().zip(&spans).map(|(set, spans)| Compared { set, spans }).collect();
+    let resampling = Resampling { group_by: args.group_by.clone(), resamples: args.resamples, seed: args.seed };
+    let contrast = first_two(&sets).map(|pair| at_once(pair.contrast(&resampling, &mut Uninterrupted)));
+    let comparison = Comparison {
+        by_set: [
+            comparisons::settings(&compared),
+            comparisons::tagging(&compared),
+            comparisons::ranking(&compared, args.k),
+        ],
+        contrast: contrast.transpose()?,
+        extras: extras(args, &scores, &sets, &compared)?,
     };
-    let (documents, pairs): (Vec<_>, Vec<_>) = shared_rows(first, second).filter_map(judged).unzip();
-    ensure!(!pairs.is_empty(), "sets {:?} and {:?} share no document with gold", first.set.name, second.set.name);
-    let settings = [first, second].map(|set| &set.evaluation.settings);
-    let mut bootstrap = Bootstrap::new(&pairs, settings, grouped(args, &documents)?, args.seed);
-    (0..args.resamples).for_each(|_| bootstrap.resample());
-    Ok((pairs.len(), bootstrap.differences()))
+    if args.json { print_json(comparison) } else { print_text(&comparison) }
 }
 
-fn disagreement(first: &Whole, second: &Whole, count: usize) -> Table {
-    let differ =
-        |[a, b]: [usize; 2]| (a, Disagreement::between([first.highlights(a), second.highlights(b)]).characters());
-    let all: Vec<(usize, [usize; 2])> = shared_rows(first, second).map(differ).collect();
-    let order = descending(&all.iter().map(|(_, [a, b])| (a + b) as f64).collect::<Vec<_>>());
-    let row = |at: usize| vec![first.rows[all[at].0].1.id.as_str().into(), all[at].1[0].into(), all[at].1[1].into()];
-    Table::new(["Id", "First only", "Second only"]).with_rows(order.into_iter().take(count).map(row))
-}
-
-fn errors(args: &Args, set: &Whole, count: usize) -> Table {
-    let (mut all, mut words) = (Vec::new(), Vec::new());
-    for (row, (_, document, _)) in set.rows.iter().enumerate() {
-        let (found, text) = (spans::mistakes(row, set.highlights(row)), TextIndex::new(&document.text));
-        words.extend(found.iter().map(|mistake| comparisons::word_of(mistake, &text)));
-        all.extend(found);
+/// The indices of the sets that were asked for, or else of all.
+fn chosen_sets(args: &Args, scores: &Scores) -> Result<Vec<usize>> {
+    ensure!(!scores.sets.is_empty(), no_scores(&args.scores[0]));
+    if args.set.is_empty() {
+        return Ok((0..scores.sets.len()).collect());
     }
-    let row = |(at, _): (usize, usize)| {
-        let document = set.rows[all[at].row].1;
-        [
-            vec![set.set.name.as_str().into()],
-            comparisons::mistake_row(&all[at], &document.id, &TextIndex::new(&document.text)),
-        ]
-        .concat()
+    let known: Vec<&String> = scores.sets.iter().map(|set| &set.name).collect();
+    let find = |name: &String| {
+        scores.set_named(name).with_context(|| format!("there is no set {name:?}; the sets are {known:?}"))
     };
-    let order = spans::order(&all, args.by_word.then_some(&words));
-    Table::new([&["Set"], &comparisons::MISTAKE_COLUMNS[..]].concat()).with_rows(order.into_iter().take(count).map(row))
+    args.set.iter().map(find).collect()
 }
 
-fn reliability(set: &Whole) -> Table {
-    let (mut distribution, settings) = (Distribution::default(), &set.evaluation.settings);
-    set.tracks.iter().flatten().for_each(|track| distribution.add(track, 0, settings.collapse_gold));
-    comparisons::reliability(&set.set.name, &distribution)
-}
-
-fn best_settings(args: &Args, scores: &Scores, index: usize, set: &Whole, goal: Goal) -> Result<Table> {
-    let judged =
-        set.documents().into_iter().zip(&set.evaluation.outcomes).filter(|(_, outcome)| outcome.judged.is_some());
-    let mut search =
-        SettingsSearch::new(goal, grouped(args, &judged.map(|(document, _)| document).collect::<Vec<_>>())?, args.seed);
-    let bar = Bar::new();
-    bar.start("Searching", Smoothing::VARIANTS.len() * BLANKS_TRIED.len());
-    for &smoothing in Smoothing::VARIANTS {
-        let mut settings = set.evaluation.settings.clone();
-        settings.preparation.smoothing = smoothing;
-        let tracks = Whole::new(scores, index, settings.clone()).tracks;
-        for blanks in BLANKS_TRIED {
-            let (mut sweep, settings) = (RankSweep::default(), Settings { blanks, ..settings.clone() });
-            tracks.iter().for_each(|tracks| sweep.add(tracks, &settings));
-            (1..RANK_STEPS).for_each(|step| search.consider(&sweep, step, blanks, smoothing));
-            bar.advance(1);
+fn evaluate<'a>(args: &Args, scores: &'a Scores) -> Result<Vec<Set<'a>>> {
+    let indices = chosen_sets(args, scores)?;
+    let first = &scores.sets[indices[0]];
+    let shared = args.settings.choices().pinned(first);
+    let mut sets = Vec::new();
+    for index in indices {
+        let info = &scores.sets[index];
+        // This refuses a label that the set lacks, whether or not the settings are shared.
+        let own = args.settings.settings(info)?;
+        let settings = if args.shared { shared.settings(info) } else { own };
+        let set = at_once(Set::prepare(scores, index, settings, &mut Uninterrupted));
+        ensure!(set.has_gold, "set {:?} has no gold to judge against; add it with --gold CORPUS", info.name);
+        if let Some(caveat) = set.prepared.caveat() {
+            progress::warn(caveat);
         }
+        sets.push(set);
     }
-    let found =
-        search.finish().with_context(|| format!("{goal} is undefined for set {:?} at every setting", set.set.name))?;
-    Ok(comparisons::best_settings(&set.set.name, goal, found))
+    Ok(sets)
 }
 
-fn stacked(tables: impl IntoIterator<Item = Table>) -> Table {
-    tables.into_iter().reduce(|all, next| Table { rows: [all.rows, next.rows].concat(), ..all }).unwrap_or_default()
+fn first_two<'a, 'b>(sets: &'b [Set<'a>]) -> Option<Pair<'b, &'a Scores>> {
+    Some(Pair { first: sets.first()?, second: sets.get(1)? })
 }
 
-/// The tables that flags ask for, each with its key in JSON and its title.
-fn extras(
-    args: &Args,
-    scores: &Scores,
-    (indices, sets): (&[usize], &[Whole]),
-    assessed: &[Assessed],
-) -> Result<Vec<(&'static str, &'static str, Table)>> {
-    let mut tables = Vec::new();
+fn extras(args: &Args, scores: &Scores, sets: &[Set], compared: &[Compared<&Scores>]) -> Result<Vec<Extra>> {
+    let mut extras = Vec::new();
+    let mut add = |json_key, title, table| extras.push(Extra { json_key, title, table });
     if let Some(by) = &args.by {
         let is_column = scores.documents.iter().any(|scored| scored.document.column(by).is_some());
         ensure!(
             is_column || by.parse::<Length>().is_ok(),
             "--by takes span-length, document-length or a column, and no document has {by:?}"
         );
-        tables.push(("buckets", "By bucket", comparisons::buckets(assessed, by)));
+        add("buckets", "By bucket", comparisons::buckets(compared, by));
     }
     if args.reliability {
-        tables.push(("reliability", "Reliability", stacked(sets.iter().map(reliability))));
+        add("reliability", "Reliability", Table::stacked(sets.iter().map(reliability)));
     }
     if let Some(count) = args.errors {
-        tables.push(("errors", "Errors", stacked(sets.iter().map(|set| errors(args, set, count)))));
+        add("errors", "Errors", Table::stacked(sets.iter().map(|set| errors(args, set, count))));
     }
     if let Some(count) = args.disagreement {
-        let [first, second, ..] = sets else { anyhow::bail!("--disagreement needs two sets") };
-        tables.push((
-            "disagreement",
-            "Characters that one set alone finds relevant",
-            disagreement(first, second, count),
-        ));
+        let Some(pair) = first_two(sets) else { bail!("--disagreement needs two sets") };
+        add("disagreement", "Characters that one set alone finds relevant", disagreement(args, &pair, count));
     }
     if let Some(goal) = args.find_best {
-        let found = indices.iter().zip(sets).map(|(&index, set)| best_settings(args, scores, index, set, goal));
-        tables.push(("best", "Best settings", stacked(found.collect::<Result<Vec<_>>>()?)));
+        let found: Result<Vec<Table>> = sets.iter().map(|set| best_settings(args, set, goal)).collect();
+        add("best", "Best settings", Table::stacked(found?));
     }
-    Ok(tables)
+    Ok(extras)
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let scores = args.input.load(&args.scores, Collection::keeping_sets_apart())?;
-    let indices = sets_named(&scores, &args.set, &args.scores[0])?;
-    let (first, mut sets) = (args.settings.settings(&scores.sets[indices[0]])?, Vec::new());
-    let shared = args.settings.choices().pinned(&first, &scores.sets[indices[0]]);
-    for &index in &indices {
-        let own = args.settings.settings(&scores.sets[index])?;
-        let set = Whole::new(&scores, index, if args.shared { shared.settings(&scores.sets[index]) } else { own });
-        ensure!(
-            set.evaluation.has_gold(),
-            "set {:?} has no gold to judge against; add it with --gold CORPUS",
-            set.set.name
-        );
-        set.warn_of_caveats();
-        sets.push(set);
-    }
-    let count = |set: &Whole| {
-        let mut counts = SpanCounts::default();
-        (0..set.rows.len()).for_each(|row| counts.add(set.highlights(row)));
-        counts
-    };
-    let counts: Vec<SpanCounts> = sets.iter().map(count).collect();
-    let assessed: Vec<Assessed> = (sets.iter().zip(&counts))
-        .map(|(set, spans)| Assessed {
-            name: &set.set.name,
-            evaluation: &set.evaluation,
-            spans,
-            documents: set.documents(),
-        })
-        .collect();
-    let tables =
-        [comparisons::settings(&assessed), comparisons::tagging(&assessed), comparisons::ranking(&assessed, args.k)];
-    let difference = sets.get(1).map(|second| bootstrap(args, &sets[0], second)).transpose()?;
-    let extras = extras(args, &scores, (&indices, &sets), &assessed)?;
+fn reliability(set: &Set) -> Table {
+    let distribution =
+        at_once(Distribution::of(&set.prepared.tracks, 0, set.settings().collapse_gold, &mut Uninterrupted));
+    comparisons::reliability(set.name(), &distribution)
+}
 
-    if args.json {
-        let beside = |rows: &dyn Fn(&Table) -> Vec<_>| tables.iter().flat_map(rows).collect::<Vec<_>>();
-        let rows = (0..sets.len()).map(|at| beside(&|table| table.rows[at].clone()));
-        let mut report =
-            json!({"sets": table_json(&Table::new(tables.iter().flat_map(|table| &table.header)).with_rows(rows))});
-        if let Some((documents, [f2, spearman])) = difference {
-            let entries = [
-                ("a", json!(sets[0].set.name)),
-                ("b", json!(sets[1].set.name)),
-                ("paired_documents", json!(documents)),
-            ];
-            let entries = entries.into_iter().chain([("f2", json!(f2)), ("spearman", json!(spearman))]);
-            entries.for_each(|(key, value): (&str, Value)| report[key] = value);
-        }
-        extras.iter().for_each(|(key, _, table)| report[key] = table_json(table));
-        return print(report);
+fn errors(args: &Args, set: &Set, count: usize) -> Table {
+    let mut found = at_once(mistakes(set, &mut Uninterrupted));
+    if args.by_word {
+        found = at_once(by_word(set, found, &mut Uninterrupted)).concat();
     }
-    tables.iter().try_for_each(|table| print_table(table).and_then(|()| print("")))?;
-    if let Some((documents, differences)) = difference {
-        let (unit, [first, second]) =
-            (args.group_by.as_deref().unwrap_or("document"), [0, 1].map(|at| &sets[at].set.name));
+    comparisons::mistakes(set, found.iter().take(count))
+}
+
+fn disagreement(args: &Args, pair: &Pair<&Scores>, count: usize) -> Table {
+    let mut documents = at_once(pair.by_disagreement(&mut Uninterrupted));
+    documents.truncate(count);
+    // JSON keeps its keys whatever the sets are called, and names them as "a" and "b".
+    let columns = if args.json { ["First only", "Second only"] } else { [pair.first.name(), pair.second.name()] };
+    comparisons::disagreement(pair, &documents, columns)
+}
+
+fn best_settings(args: &Args, set: &Set, goal: Goal) -> Result<Table> {
+    let bar = Bar::new();
+    bar.start("Searching", tuning::ROUNDS);
+    let tuning = Tuning { goal, group_by: args.group_by.clone(), seed: args.seed };
+    let found = at_once(tuning::best_settings(set, &tuning, || bar.advance(1), &mut Uninterrupted))?;
+    Ok(comparisons::best_settings(set.name(), goal, found))
+}
+
+fn print_json(comparison: Comparison) -> Result<()> {
+    let mut report = json!({"sets": Table::side_by_side(comparison.by_set)});
+    if let Some(contrast) = comparison.contrast {
+        report["a"] = json!(contrast.first);
+        report["b"] = json!(contrast.second);
+        report["paired_documents"] = json!(contrast.documents);
+        report["same_gold"] = json!(contrast.has_same_gold);
+        report["f2"] = json!(contrast.differences.f2);
+        report["spearman"] = json!(contrast.differences.spearman);
+    }
+    for extra in comparison.extras {
+        report[extra.json_key] = json!(extra.table);
+    }
+    print(report)
+}
+
+fn print_text(comparison: &Comparison) -> Result<()> {
+    for table in &comparison.by_set {
+        print_table(table)?;
+        print("")?;
+    }
+    if let Some(contrast) = &comparison.contrast {
+        let Contrast { first, second, documents, .. } = contrast;
+        let unit = contrast.resampling.group_by.as_deref().unwrap_or("document");
         print(format_args!("{second:?} less {first:?} on {documents} documents, resampled by {unit}:"))?;
-        print_table(&comparisons::differences(differences))?;
+        print_table(&comparisons::differences(contrast))?;
+        if let Some(reason) = comparisons::why_undecided(contrast) {
+            print(reason)?;
+        }
     }
-    extras.iter().try_for_each(|(_, title, table)| print(format_args!("\n{title}:")).and_then(|()| print_table(table)))
+    for extra in &comparison.extras {
+        print(format_args!("\n{}:", extra.title))?;
+        print_table(&extra.table)?;
+    }
+    Ok(())
 }

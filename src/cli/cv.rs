@@ -8,7 +8,7 @@ use super::recipe::TrainingArgs;
 use super::train::split;
 use super::{inputs, within};
 use hare_core::analysis::evaluation::Evaluation;
-use hare_core::analysis::metrics::Figures;
+use hare_core::analysis::metrics::average;
 use hare_core::analysis::recommend::consensus;
 use hare_core::analysis::settings::Choices;
 use hare_core::analysis::track::tracks;
@@ -94,7 +94,7 @@ fn row(scores: &Scores, set: usize, smoothing: Smoothing, assigned: &[usize]) ->
         let outcomes = evaluation.outcomes.iter().zip(assigned).filter(|&(_, &own)| own == fold);
         outcomes.map(|(outcome, _)| outcome.confusion()).sum::<hare_core::analysis::metrics::Confusion>().figures()
     };
-    let mean = Figures::average(&(0..=assigned.iter().copied().max().unwrap_or(0)).map(of_fold).collect::<Vec<_>>());
+    let mean = average(&(0..=assigned.iter().copied().max().unwrap_or(0)).map(of_fold).collect::<Vec<_>>());
     let figures = [mean.precision, mean.recall, mean.f2, evaluation.spearman()].map(Cell::from);
     [info.name.as_str().into(), smoothing.to_string().into()].into_iter().chain(figures).collect()
 }

@@ -1,18 +1,16 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use serde_json::json;
-
-use super::output::{print, print_table, table_json};
-use super::selection::{ScoresArgs, SettingsArgs};
-use hare_core::analysis::curves::Distribution;
-use hare_core::analysis::evaluation::Evaluation;
-use hare_core::analysis::lexicon::{DEFAULT_MIN_FREQUENCY, Lexicon};
-use hare_core::analysis::metrics::{Figures, printed};
-use hare_core::analysis::track::tracks;
+use anyhow::{Result, anyhow};
+use hare_core::analysis::lexicon::DEFAULT_MIN_FREQUENCY;
+use hare_core::analysis::metrics::{FIGURE_NAMES, figure_values, printed};
+use hare_core::report::assessment::{Assessment, EvalReport, Lexicalization};
 use hare_core::report::listings;
-use hare_core::report::table::Cell;
-use hare_core::report::table::Table;
+use hare_core::report::table::{Cell, Table};
+
+use super::output::{print, print_table};
+use super::selection::{ScoresArgs, SettingsArgs};
+
+const WORDS_PRINTED: usize = 20;
 
 /// Judge scores against gold: token metrics, and the ranking's correlation
 #[derive(clap::Args)]
@@ -35,73 +33,45 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (mut evaluation, mut distribution, mut lexicon) = (None, Distribution::default(), Lexicon::default());
+    let min_frequency = args.lexicalization.map(|given| given.unwrap_or(DEFAULT_MIN_FREQUENCY));
+    let mut begun = None;
     let (set, settings) =
         args.input.stream(&args.scores, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
-            let tracks = tracks(&scored.document, annotation, set, &settings.preparation);
-            evaluation.get_or_insert_with(|| Evaluation::new(settings.clone())).add(&tracks);
-            tracks.iter().for_each(|track| distribution.add(track, settings.blanks, settings.collapse_gold));
-            if args.lexicalization.is_some() {
-                lexicon.add(&scored.document.text, &annotation.tokens.ranges(), &tracks, settings.blanks);
-            }
+            let assessment = begun.get_or_insert_with(|| Assessment::new(set, settings, min_frequency));
+            assessment.add(&scored.document, annotation);
             Ok(())
         })?;
-    let evaluation = evaluation.unwrap_or_else(|| Evaluation::new(settings.clone()));
-    ensure!(
-        evaluation.has_gold(),
-        "{} has no gold to judge against; add it with --gold CORPUS",
-        args.scores[0].display()
-    );
-    let (figures, best) = (evaluation.confusion().figures(), distribution.best(2.0));
-    let threshold = settings.common_threshold();
-    let min_frequency = args.lexicalization.map(|given| given.unwrap_or(DEFAULT_MIN_FREQUENCY));
-    let (matrix, labels) = (listings::scorer_matrix(&evaluation), listings::labels(&evaluation, &set));
+    let assessment = begun.unwrap_or_else(|| Assessment::new(&set, &settings, min_frequency));
+    let path = args.scores[0].display();
+    let report = assessment.report().map_err(|no_gold| anyhow!("{path}: {no_gold}; add it with --gold CORPUS"))?;
     if args.json {
-        let mut report = json!({
-            "set": set.name, "documents": evaluation.outcomes.len(), "judged_documents": evaluation.judged_documents(),
-            "tokens": evaluation.tokens(), "threshold": threshold, "blanks": settings.blanks,
-            "smoothing": settings.preparation.smoothing, "model_scorer": settings.model_scorer, "gold_scorer": settings.gold_scorer,
-            "accuracy": figures.accuracy, "precision": figures.precision, "recall": figures.recall, "f1": figures.f1, "f2": figures.f2,
-            "segments": evaluation.segments(), "gold_segments": evaluation.gold_segments(), "spearman": evaluation.spearman(),
-            "roc_auc": distribution.roc_auc(), "best_f2": best.map(|best| best.1), "best_f2_threshold": best.map(|best| best.0),
-            "scorer_matrix": table_json(&matrix), "macro": evaluation.macro_figures(),
-            "labels": table_json(&Table { rows: labels.rows[..evaluation.labels.len()].to_vec(), ..labels }),
-        });
-        if let Some(least) = min_frequency {
-            let words = lexicon.words(least);
-            report["lexicalization"] = json!({"min_frequency": least, "types": words.len(), "spearman": lexicon.spearman(least), "words": words});
-        }
-        return print(report);
+        return print(serde_json::to_value(&report)?);
     }
-    print(format_args!(
-        "Set {:?}: {} documents ({} with gold), {} tokens",
-        set.name,
-        evaluation.outcomes.len(),
-        evaluation.judged_documents(),
-        evaluation.tokens()
-    ))?;
+
+    let EvalReport { documents, judged_documents, tokens, .. } = report;
+    print(format_args!("Set {:?}: {documents} documents ({judged_documents} with gold), {tokens} tokens", set.name))?;
     print(format_args!("{settings}\n"))?;
-    let mut row: Vec<Cell> = figures.values().map(Cell::from).into();
-    row.extend([
-        evaluation.spearman().into(),
-        evaluation.segments().into(),
-        evaluation.gold_segments().into(),
-        distribution.roc_auc().into(),
-    ]);
-    print_table(
-        &Table::new([&Figures::NAMES[..], &["ρ", "Segments", "Gold segments", "ROC AUC"]].concat()).with_rows([row]),
-    )?;
-    best.map_or(Ok(()), |(threshold, f2)| print(format_args!("The best F2 is {f2:.3}, at threshold {threshold}.")))?;
-    if evaluation.labels.len() > 1 {
+    print_figures(&report)?;
+    if report.labels.rows.len() > 1 {
         print("")?;
-        print_table(&labels)?;
+        print_table(&listings::labels_and_averages(&assessment.evaluation, &set))?;
     }
     print("\nρ by scorer:")?;
-    print_table(&matrix)?;
-    if let Some(least) = min_frequency {
-        let words = lexicon.words(least);
-        print(format_args!("\nLexicalization: ρ {} over {} words", printed(lexicon.spearman(least)), words.len()))?;
-        print_table(&listings::words(&words[..words.len().min(20)]))?;
+    print_table(&report.scorer_matrix)?;
+    if let Some(Lexicalization { types, spearman, words, .. }) = &report.lexicalization {
+        print(format_args!("\nLexicalization: ρ {} over {types} words", printed(*spearman)))?;
+        print_table(&listings::words(&words[..words.len().min(WORDS_PRINTED)]))?;
+    }
+    Ok(())
+}
+
+fn print_figures(report: &EvalReport) -> Result<()> {
+    let header = FIGURE_NAMES.into_iter().chain(["ρ", "Segments", "Gold segments", "ROC AUC"]);
+    let mut row: Vec<Cell> = figure_values(&report.figures).map(Cell::from).into();
+    row.extend([report.spearman.into(), report.segments.into(), report.gold_segments.into(), report.roc_auc.into()]);
+    print_table(&Table::new(header).with_rows([row]))?;
+    if let Some((f2, threshold)) = report.best_f2.zip(report.best_f2_threshold) {
+        print(format_args!("The best F2 is {f2:.3}, at threshold {threshold}."))?;
     }
     Ok(())
 }

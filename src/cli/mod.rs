@@ -27,7 +27,6 @@ mod train;
 mod tune;
 mod tune_plot;
 mod view;
-mod whole;
 
 use std::fmt::Display;
 use std::process::ExitCode;

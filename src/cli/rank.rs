@@ -1,20 +1,21 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-
-use super::key_and_value;
-use super::output::{has_extension, is_standard_stream, print_or_json, write_scores, write_table};
-use super::selection::{ScoresArgs, SettingsArgs};
-use hare_core::analysis::evaluation::{Evaluation, Ranked, order_by_id};
+use anyhow::{Result, bail, ensure};
+use hare_core::analysis::arrangement::{Arrangement, Order};
+use hare_core::analysis::evaluation::Evaluation;
 use hare_core::analysis::highlights::Highlights;
-use hare_core::analysis::novelty::JointRanking;
-use hare_core::analysis::roll_up::roll_up;
+use hare_core::analysis::shingles::Shingles;
 use hare_core::analysis::track::tracks;
 use hare_core::corpus::Document;
+use hare_core::corpus::metadata::Filter;
+use hare_core::pacing::{Uninterrupted, at_once};
 use hare_core::report::listings;
-use hare_core::report::table::Table;
 use hare_core::scores::{ScoredDocument, Scores};
+
+use super::key_and_value;
+use super::output::{has_extension, is_stream, print_or_json, write_scores, write_table};
+use super::selection::{ScoresArgs, SettingsArgs};
 
 /// List documents from the most relevant down
 #[derive(clap::Args)]
@@ -51,66 +52,83 @@ pub struct Args {
     settings: SettingsArgs,
 }
 
-/// The documents that pass the filters, without their text, and their shingles if `--joint` needs them.
-fn read(args: &Args) -> Result<(Evaluation, Vec<Document>, JointRanking)> {
-    let (mut evaluation, mut documents, mut joint) = (None, Vec::new(), JointRanking::default());
-    let mut unseen: Vec<&String> = args.filters.iter().map(|(column, _)| column).chain(&args.group_by).collect();
+impl Args {
+    fn order(&self) -> Order {
+        let filter = |(column, value): &(String, String)| Filter { column: column.clone(), value: value.clone() };
+        Order {
+            filters: self.filters.iter().map(filter).collect(),
+            group_by: self.group_by.clone(),
+            joint: self.joint,
+            most: self.top,
+        }
+    }
+}
+
+/// What is kept of the documents that pass the filters.
+struct Candidates {
+    evaluation: Evaluation,
+    /// Without their text.
+    documents: Vec<Document>,
+    /// Empty unless the order is joint.
+    shingles: Shingles,
+}
+
+fn read(args: &Args, order: &Order) -> Result<Candidates> {
+    let mut evaluation = None;
+    let mut documents = Vec::new();
+    let mut shingles = Shingles::default();
+    let mut unseen_columns: Vec<&String> = order.filters.iter().map(|filter| &filter.column).collect();
+    unseen_columns.extend(&order.group_by);
     let (_, settings) =
         args.input.stream(&args.scores, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
             let document = &scored.document;
-            unseen.retain(|column| document.column(column).is_none());
-            if !args.filters.iter().all(|(column, value)| document.has_value(column, value)) {
+            unseen_columns.retain(|column| document.column(column).is_none());
+            if !order.keeps(document) {
                 return Ok(());
             }
             let tracks = tracks(document, annotation, set, &settings.preparation);
             evaluation.get_or_insert_with(|| Evaluation::new(settings.clone())).add(&tracks);
-            if args.joint {
+            if order.joint {
                 ensure!(!scored.text_withheld, "--joint needs the text, and the scores were exported without it");
-                joint.add(Highlights { annotation, tracks: &tracks, settings }, &document.text);
+                shingles.add(Highlights { annotation, tracks: &tracks, settings }, &document.text);
             }
             documents.push(Document { meta: document.meta.clone(), ..Document::new(&document.id, "") });
             Ok(())
         })?;
-    ensure!(unseen.is_empty(), "no document has a column {:?}", unseen[0]);
-    Ok((evaluation.unwrap_or_else(|| Evaluation::new(settings)), documents, joint))
+    if let Some(column) = unseen_columns.first() {
+        bail!("no document has a column {column:?}");
+    }
+    Ok(Candidates { evaluation: evaluation.unwrap_or_else(|| Evaluation::new(settings)), documents, shingles })
 }
 
-/// The table to show, and the rows that it lists.
-fn rank(args: &Args, evaluation: &Evaluation, documents: &[Document], joint: JointRanking) -> (Table, Vec<usize>) {
-    let mut order = evaluation.ranking(&order_by_id(documents.iter().map(|document| document.id.as_str())));
-    let (top, listed) = (args.top.unwrap_or(usize::MAX), documents.iter().collect::<Vec<_>>());
-    if let Some(column) = &args.group_by {
-        let value =
-            |ranked: &Ranked| (ranked.row, documents[ranked.row].column(column).unwrap_or_default().into_owned());
-        let mut groups = roll_up(evaluation, order.iter().map(value));
-        groups.truncate(top);
-        let table = listings::rolled_up(&groups, evaluation.settings.model_scorer, |row| documents[row].id.clone());
-        return (table, groups.into_iter().flat_map(|group| group.rows).collect());
-    }
-    if args.joint {
-        let placed: Vec<_> = joint.place(evaluation, order.iter().map(|ranked| ranked.row)).take(top).collect();
-        return (listings::placed(evaluation, &placed, &listed), placed.iter().map(|placed| placed.row).collect());
-    }
-    order.truncate(top);
-    (listings::ranking(evaluation, &order, &listed), order.iter().map(|ranked| ranked.row).collect())
+fn is_table(path: &Path) -> bool {
+    has_extension(path, "csv") || has_extension(path, "tsv")
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (evaluation, documents, joint) = read(args)?;
-    let (table, rows) = rank(args, &evaluation, &documents, joint);
+    if args.output.as_deref().is_some_and(|path| !is_table(path))
+        && let Some(stream) = args.scores.iter().chain(args.input.other_files()).find(|path| is_stream(path))
+    {
+        bail!("writing scores reads the input twice, so {} must be a file", stream.display());
+    }
+    let order = args.order();
+    let Candidates { evaluation, documents, shingles } = read(args, &order)?;
+    let documents: Vec<&Document> = documents.iter().collect();
+    let arrangement = at_once(Arrangement::new(&evaluation, &documents, shingles, &order, &mut Uninterrupted));
+    let table = || listings::arranged(&evaluation, &arrangement, &documents);
     match &args.output {
-        None => print_or_json(&table, args.json),
-        Some(path) if has_extension(path, "csv") || has_extension(path, "tsv") => write_table(path, &table),
-        Some(path) => write_top(args, rows.iter().map(|&row| documents[row].id.as_str()).zip(0..).collect(), path),
+        None => print_or_json(&table(), args.json),
+        Some(path) if is_table(path) => write_table(path, &table()),
+        Some(path) => {
+            let ids = arrangement.documents.iter().map(|placed| documents[placed.row].id.as_str());
+            write_top(args, ids, path)
+        }
     }
 }
 
 /// Reads the input again, so that only the chosen documents' text is ever held.
-fn write_top(args: &Args, places: HashMap<&str, usize>, path: &Path) -> Result<()> {
-    ensure!(
-        !args.scores.iter().any(|path| is_standard_stream(path)),
-        "writing scores reads the input twice, so it must be a file"
-    );
+fn write_top<'a>(args: &Args, ids: impl Iterator<Item = &'a str>, path: &Path) -> Result<()> {
+    let places: HashMap<&str, usize> = ids.zip(0..).collect();
     let mut documents = vec![ScoredDocument::default(); places.len()];
     let (set, _) =
         args.input.stream(&args.scores, args.set.as_deref(), &args.settings, |_, _, scored, annotation| {

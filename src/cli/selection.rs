@@ -1,22 +1,23 @@
 //! Which set of a scores file a command works on, with which gold and at which settings.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::inputs::{self, ReadArgs};
 use super::{keyword, progress, within};
 use hare_core::analysis::settings::{Choices, MAX_BLANKS, Settings};
 use hare_core::corpus::Document;
 use hare_core::corpus::tokens::Breaks;
-use hare_core::scores::collection::{Collection, absorb, duplicate_id};
-use hare_core::scores::score::Score;
-use hare_core::scores::set::{Scorer, SetInfo, Smoothing};
+use hare_core::scores::collection::{Collection, duplicate_id};
+use hare_core::scores::gold_corpus::GoldCorpus;
+use hare_core::scores::score::{Score, ScoreError};
+use hare_core::scores::set::{Scorer, SetInfo, Smoothing, Transitions};
 use hare_core::scores::{Annotation, ScoredDocument, Scores};
-use hare_formats::ReadOptions;
 use hare_formats::columns::transitions;
 use hare_formats::input::error::Place;
+use hare_formats::{ReadOptions, Record};
 
 #[derive(clap::Args)]
 pub struct ScoresArgs {
@@ -41,7 +42,7 @@ pub struct SettingsArgs {
     labels: Vec<String>,
     /// Tokens that score at least this are relevant. Repeat as LABEL=T for single labels
     #[arg(long, value_name = "T", value_parser = threshold)]
-    threshold: Vec<(Option<String>, Score)>,
+    threshold: Vec<Threshold>,
     /// Join segments that are at most this many tokens apart
     #[arg(long, value_name = "K", value_parser = within(0..=MAX_BLANKS))]
     blanks: Option<usize>,
@@ -61,21 +62,27 @@ pub struct SettingsArgs {
     min_score: Option<Score>,
 }
 
-fn threshold(text: &str) -> Result<(Option<String>, Score), String> {
-    let (label, value) = text.rsplit_once('=').map_or((None, text), |(label, value)| (Some(label.to_owned()), value));
-    Ok((label, value.parse()?))
+#[derive(Clone)]
+struct Threshold {
+    /// `None` for every label.
+    label: Option<String>,
+    value: Score,
+}
+
+fn threshold(text: &str) -> Result<Threshold, ScoreError> {
+    match text.rsplit_once('=') {
+        Some((label, value)) => Ok(Threshold { label: Some(label.to_owned()), value: value.parse()? }),
+        None => Ok(Threshold { label: None, value: text.parse()? }),
+    }
 }
 
 impl SettingsArgs {
     pub fn choices(&self) -> Choices {
+        let of_one_label = |given: &Threshold| Some((given.label.clone()?, given.value));
         Choices {
             labels: self.labels.iter().map(|label| label.trim().to_owned()).collect(),
-            threshold: self.threshold.iter().rfind(|(label, _)| label.is_none()).map(|&(_, threshold)| threshold),
-            label_thresholds: self
-                .threshold
-                .iter()
-                .filter_map(|(label, threshold)| Some((label.clone()?, *threshold)))
-                .collect(),
+            threshold: self.threshold.iter().rfind(|given| given.label.is_none()).map(|given| given.value),
+            label_thresholds: self.threshold.iter().filter_map(of_one_label).collect(),
             blanks: self.blanks,
             smoothing: self.smoothing,
             model_scorer: self.model_scorer,
@@ -86,36 +93,28 @@ impl SettingsArgs {
     }
 
     pub fn settings(&self, set: &SetInfo) -> Result<Settings> {
-        let choices = self.choices();
-        if let Some(unknown) = choices.unknown_labels(set).next() {
-            let names: Vec<&String> = set.labels.iter().map(|label| &label.name).collect();
-            bail!("set {:?} has no label {unknown:?}; it has {names:?}", set.name);
-        }
-        Ok(choices.settings(set))
+        Ok(self.choices().checked_settings(set)?)
     }
 }
 
-/// The documents of `--gold` that have yet to meet their scores.
-pub struct GoldCorpus {
+/// The corpus of `--gold`, with the path that its errors name.
+#[derive(Default)]
+pub struct GoldFile {
     path: String,
-    waiting: HashMap<String, Document>,
-    count: usize,
+    corpus: GoldCorpus,
 }
 
-impl GoldCorpus {
+impl GoldFile {
     pub fn attach(&mut self, document: &mut Document) -> Result<()> {
-        let absorbed = self.waiting.remove(&document.id).map_or(Ok(()), |gold| absorb(document, gold));
-        Ok(absorbed.map_err(|cause| Place { file: &self.path, line: None }.error(cause))?)
+        let place = Place { file: &self.path, line: None };
+        Ok(self.corpus.attach(document).map_err(|cause| place.error(cause))?)
     }
 
     pub fn finish(self) -> Result<()> {
-        let Some(example) = self.waiting.keys().min() else { return Ok(()) };
-        ensure!(
-            self.waiting.len() < self.count,
-            "{}: none of its ids, such as {example:?}, is among the scored documents",
-            self.path
-        );
-        progress::warn(format_args!("gold documents with no scores: {} (such as {example:?})", self.waiting.len()));
+        let place = Place { file: &self.path, line: None };
+        if let Some(unscored) = self.corpus.finish().map_err(|cause| place.error(cause))? {
+            progress::warn(unscored);
+        }
         Ok(())
     }
 }
@@ -125,37 +124,42 @@ impl ScoresArgs {
         ReadOptions { breaks: self.breaks.unwrap_or_default(), ..self.read.reading() }
     }
 
-    pub fn gold(&self) -> Result<GoldCorpus> {
-        let path = self.gold.first().map(|path| path.display().to_string()).unwrap_or_default();
-        // `--from` names the format of the scores, not of the gold.
-        let documents = if self.gold.is_empty() {
-            Vec::new()
-        } else {
-            inputs::labelled(&self.gold, &ReadOptions { format: None, ..self.reading() })?
-        };
-        Ok(GoldCorpus {
-            path,
-            count: documents.len(),
-            waiting: documents.into_iter().map(|document| (document.id.clone(), document)).collect(),
-        })
+    /// The files that are read along with the scores.
+    pub fn other_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.gold.iter().chain(&self.transitions)
     }
 
-    fn with_transitions(&self, set: &mut SetInfo, reading: &ReadOptions) -> Result<()> {
-        if let Some(path) = &self.transitions {
-            let matrix = transitions::read(&inputs::file(path, String::new()), &reading.notices)?;
-            set.labels.iter_mut().for_each(|label| label.transitions = Some(matrix));
+    pub fn gold(&self) -> Result<GoldFile> {
+        let Some(first) = self.gold.first() else { return Ok(GoldFile::default()) };
+        // `--from` names the format of the scores, not of the gold.
+        let documents = inputs::labelled(&self.gold, &ReadOptions { format: None, ..self.reading() })?;
+        Ok(GoldFile { path: first.display().to_string(), corpus: GoldCorpus::new(documents) })
+    }
+
+    /// Gives every label of `sets` the matrix of `--transitions`, if there is one.
+    fn give_transitions(sets: &mut [SetInfo], matrix: Option<Transitions>) {
+        for label in sets.iter_mut().flat_map(|set| &mut set.labels) {
+            label.transitions = matrix.or(label.transitions);
         }
-        Ok(())
+    }
+
+    fn transitions(&self, reading: &ReadOptions) -> Result<Option<Transitions>> {
+        let Some(path) = &self.transitions else { return Ok(None) };
+        Ok(Some(transitions::read(&inputs::file(path, String::new()), &reading.notices)?))
     }
 
     /// Every set of `paths`, in memory.
     pub fn load(&self, paths: &[PathBuf], collection: Collection) -> Result<Scores> {
-        let (reading, mut gold) = (self.reading(), self.gold()?);
+        let reading = self.reading();
+        let mut gold = self.gold()?;
         let mut scores = inputs::scores(paths, &reading, collection)?;
-        scores.sets.iter_mut().try_for_each(|set| self.with_transitions(set, &reading))?;
-        scores.documents.iter_mut().try_for_each(|scored| gold.attach(&mut scored.document))?;
+        Self::give_transitions(&mut scores.sets, self.transitions(&reading)?);
+        for scored in &mut scores.documents {
+            gold.attach(&mut scored.document)?;
+        }
         progress::report(&reading.notices);
-        gold.finish().map(|()| scores)
+        gold.finish()?;
+        Ok(scores)
     }
 
     /// Streams the documents that one set scored, which is the set `name` or else the first.
@@ -166,45 +170,72 @@ impl ScoresArgs {
         settings: &SettingsArgs,
         mut each: impl FnMut(&SetInfo, &Settings, &ScoredDocument, &Annotation) -> Result<()>,
     ) -> Result<(SetInfo, Settings)> {
-        let (reading, mut gold, mut ids) = (self.reading(), self.gold()?, HashSet::new());
-        let (mut chosen, mut names, mut has_token_transitions) = (None::<(SetInfo, Settings)>, Vec::new(), true);
+        let reading = self.reading();
+        let matrix = self.transitions(&reading)?;
+        let mut gold = self.gold()?;
+        let mut choice = SetChoice { name, chosen: None, names_met: Vec::new() };
+        let mut ids = HashSet::new();
+        let mut has_token_transitions = true;
         for source in inputs::sources(paths, &reading)? {
             let path = source.path().to_owned();
-            let stream = source.open(&reading)?;
-            ensure!(!stream.sets.is_empty(), no_scores(Path::new(&path)));
-            names.extend(stream.sets.iter().map(|set| set.name.clone()));
-            let Some(index) = stream.sets.iter().position(|set| name.is_none_or(|name| set.name == name)) else {
-                continue;
-            };
-            let mut own = stream.sets[index].clone();
-            self.with_transitions(&mut own, &reading)?;
-            if chosen.is_none() && name.is_none() && stream.sets.len() > 1 {
-                progress::say(format_args!("Using set {:?} of {names:?}; choose another with --set.", own.name));
-            }
-            let (set, settings) = &*chosen.get_or_insert((own.clone(), settings.settings(&own)?));
-            ensure!(
-                *set == own,
-                "{path}: its set {:?} is not the one in the files before it; choose one with --set",
-                own.name
-            );
+            let mut stream = source.open(&reading)?;
+            Self::give_transitions(&mut stream.sets, matrix);
+            let Some(index) = choice.find_in(&stream.sets, &path)? else { continue };
+            let set = &stream.sets[index];
+            let settings = settings.settings(set)?;
             for record in stream.records {
-                let hare_formats::Record { line, mut scored } = record?;
+                let Record { line, mut scored } = record?;
                 gold.attach(&mut scored.document)?;
                 let Some(annotation) = scored.annotation(index) else { continue };
-                ensure!(
-                    ids.insert(scored.document.id.clone()),
-                    Place { file: &path, line }.error(duplicate_id(&scored.document.id))
-                );
+                let id = &scored.document.id;
+                ensure!(ids.insert(id.clone()), Place { file: &path, line }.error(duplicate_id(id)));
                 has_token_transitions &= annotation.has_token_transitions();
-                each(set, settings, &scored, annotation)?;
+                each(set, &settings, &scored, annotation)?;
             }
         }
-        let Some((set, settings)) = chosen else {
-            bail!("there is no set {:?}; the sets are {names:?}", name.unwrap_or_default())
-        };
+        let set = choice.finish()?;
+        let settings = settings.settings(&set)?;
         progress::report(&reading.notices);
-        settings.preparation.caveat(&set, has_token_transitions).into_iter().for_each(progress::warn);
-        gold.finish().map(|()| (set, settings))
+        if let Some(caveat) = settings.preparation.caveat(&set, has_token_transitions) {
+            progress::warn(caveat);
+        }
+        gold.finish()?;
+        Ok((set, settings))
+    }
+}
+
+/// Finds the same set in each of several files.
+struct SetChoice<'a> {
+    /// `None` takes each file's first.
+    name: Option<&'a str>,
+    chosen: Option<SetInfo>,
+    names_met: Vec<String>,
+}
+
+impl SetChoice<'_> {
+    /// Its index among one file's sets, if it is there.
+    fn find_in(&mut self, sets: &[SetInfo], path: &str) -> Result<Option<usize>> {
+        ensure!(!sets.is_empty(), no_scores(Path::new(path)));
+        self.names_met.extend(sets.iter().map(|set| set.name.clone()));
+        let Some(index) = sets.iter().position(|set| self.name.is_none_or(|name| set.name == name)) else {
+            return Ok(None);
+        };
+        let found = &sets[index];
+        let name = &found.name;
+        if self.chosen.is_none() && self.name.is_none() && sets.len() > 1 {
+            progress::say(format_args!("Using set {name:?} of {:?}; choose another with --set.", self.names_met));
+        }
+        let chosen = self.chosen.get_or_insert_with(|| found.clone());
+        ensure!(
+            chosen == found,
+            "{path}: its set {name:?} is not the one in the files before it; choose one with --set"
+        );
+        Ok(Some(index))
+    }
+
+    fn finish(self) -> Result<SetInfo> {
+        let name = self.name.unwrap_or_default();
+        self.chosen.with_context(|| format!("there is no set {name:?}; the sets are {:?}", self.names_met))
     }
 }
 

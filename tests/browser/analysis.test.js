@@ -84,7 +84,7 @@ scenario("plots and tables download as CSV", async (page) => {
   assert.ok((await csv(page, "threshold-sweep")).includes("Precision,0.5,0.875"));
   assert.ok((await csv(page, "rho-sweep")).includes("ρ by segments,0.5,0.8"));
   assert.match((await csv(page, "scorers"))[1], /^segments,0\.8,/);
-  assert.deepEqual((await csv(page, "words")).slice(0, 2), ["word,mean_score,frequency,gold_share", "stairs,0.95,2,1"]);
+  assert.deepEqual((await csv(page, "words")).slice(0, 2), ["word,mean_score,frequency,gold_share,score_less_gold", `stairs,0.95,2,1,${0.95 - 1}`]);
   const bins = (await csv(page, "histogram")).map((line) => line.split(","));
   const total = (series) => bins.filter(([name]) => name === series).reduce((sum, bin) => sum + Number(bin[2]), 0);
   assert.deepEqual([total("Gold"), total("Not gold")], [12, 30]);
@@ -118,4 +118,38 @@ scenario("one document is analysed alone", async (page) => {
   await expectFigures(page, { "Best F2": 1, "At threshold": 0.35, "ROC AUC": 1 });
   await field(page, "Scope").selectOption("set");
   await expectSummary(page, evaluated(scratch("clinic.json"), "--lexicalization"));
+});
+
+scenario("above every score the sweep has no precision, as in hare eval", async (page) => {
+  assert.equal(evaluated(scratch("clinic.json"), "--threshold=1").precision, null);
+  await page.goto(`${clinic}#view=analysis`);
+  await hover(page, SWEEP);
+  const canvas = plot(page, SWEEP).locator("canvas");
+  await canvas.hover({ position: { x: (await canvas.boundingBox()).width - 5, y: 100 } });
+  await expectTexts(plot(page, SWEEP).locator(".readout"), ["Threshold 1.000 · F2 0.000 · Precision – · Recall 0.000"]);
+});
+
+scenario("the best threshold can be taken", async (page) => {
+  const { best_f2, best_f2_threshold } = report();
+  await page.goto(address);
+  await button(page, "Use this threshold").click();
+  await becomes(() => field(page, "Exact threshold").inputValue(), String(best_f2_threshold));
+  await link(page, "Ranking").click();
+  await expectFigures(page, { F2: best_f2 });
+});
+
+scenario("with blanks, a word's occurrences have the scores of its mean", async (page) => {
+  await page.goto(`${clinic}#view=analysis&min-frequency=1&blanks=2`);
+  await field(page, "Find a word").fill("WIT");
+  await expectTexts(rows(page, "Words").locator("td").nth(1), ["0.800"]);
+  await button(page, "with").click();
+  await expectTexts(rows(page, "Occurrences").locator("td:nth-child(2)"), ["0.800"]);
+  assert.deepEqual(await linked(page), { view: "analysis", "min-frequency": "1", blanks: "2" });
+});
+
+scenario("words sort by score less gold share", async (page) => {
+  await page.goto(`${clinic}#view=analysis&min-frequency=2`);
+  await button(page, "Score less gold").click();
+  await expectTexts(rows(page, "Words").first().locator("td"), ["cane", "0.800", "2", "0.500", "0.300"]);
+  await expectTexts(rows(page, "Words").last().locator("button"), ["climbs"]);
 });

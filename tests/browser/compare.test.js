@@ -1,6 +1,6 @@
 // The Compare view, against what `hare compare` prints.
 import assert from "node:assert/strict";
-import { CLINIC, NOTES, UNLABELLED, WEIGHTS, scoresOf } from "./fixtures.js";
+import { CLINIC, LABELLED, NOTES, UNLABELLED, WEIGHTS, scoresOf } from "./fixtures.js";
 import { becomes, eventually, published, scenario, scratch } from "./harness.js";
 import { button, csv, enter, expectFigures, expectMatch, expectTable, expectTexts, expectTitle, field } from "./page.js";
 import { group, link, linked, reader, rows } from "./page.js";
@@ -103,4 +103,63 @@ scenario("without gold, documents still compare and the rest says what it needs"
   await expectMatch(page.locator("main"), /need gold/);
   await link(page, "Documents").click();
   await expectTexts(group(page, "Text by the first set").locator("mark"), ["walks", "cane"]);
+});
+
+scenario("the verdict, the columns and the downloads name the sets", async (page) => {
+  const notes = Array.from({ length: 12 }, (_, at) => ({ id: `n${at}`, text: "He walks home.", gold: ["walks"] }));
+  const own = published("uneven", scoresOf({ good: { walks: 0.9 }, poor: { home: 0.9 } }, notes));
+  for (const [chosen, column] of [["good", "poor less good"], ["poor", "good less poor"]]) {
+    await page.goto(`${own}#view=compare&set=${chosen}`);
+    await expectTexts(group(page, "Difference").locator("th").nth(1), [column]);
+    await expectTexts(group(page, "Difference").locator("td:last-child"), ["good is better", "no interval"]);
+    assert.match((await csv(page, "difference")).join("\n"), new RegExp(`${column}[^]*good is better`));
+  }
+  await link(page, "Documents").click();
+  await expectTexts(group(page, "Documents by disagreement").locator("th.number"), ["poor", "good"]);
+  assert.deepEqual((await csv(page, "ranks")).slice(0, 2), ["Id,Rank by poor,Rank by good", "n0,1,1"]);
+  await page.getByRole("img", { name: "Rank against rank" }).press("ArrowLeft");
+  await expectMatch(page.locator(".readout"), /^n\d+ · Rank by poor \d+ · Rank by good \d+$/);
+});
+
+scenario("one resampling group gives no verdict", async (page) => {
+  const notes = NOTES.map((note) => ({ ...note, meta: { ward: "A" } }));
+  await page.goto(`${published("ward", scoresOf(WEIGHTS, notes))}#view=compare&group-by=ward`);
+  await expectTexts(group(page, "Difference").locator("td:last-child"), ["no interval", "no interval"]);
+  await expectMatch(page.locator("main"), /only one ward to resample/);
+});
+
+scenario("a set that lacks the chosen label is left out, and nothing wins", async (page) => {
+  const scores = structuredClone(LABELLED);
+  scores.sets.push({ name: "plain" });
+  for (const { sets } of scores.documents) sets.plain = { starts: sets.m.starts, ends: sets.m.ends, ...sets.m.labels.Gait };
+  const own = published("lacking", scores);
+  await page.goto(`${own}#view=compare&label=Aid`);
+  await expectTexts(group(page, "Tokens and spans").locator("td:first-child"), ["m"]);
+  await expectMatch(page.locator("main"), /"plain" is left out, since it has no label "Aid"/);
+  await expectTexts(group(page, "Difference"), []);
+  await page.goto(`${own}#view=compare&label=Aid&set=plain&part=errors`);
+  await expectTexts(page.locator("main table"), []);
+  await expectMatch(page.locator("main"), /"plain" is left out/);
+});
+
+scenario("each error has its label", async (page) => {
+  await page.goto(`${published("labelled", LABELLED)}#view=compare&part=errors`);
+  await expectTexts(rows(page, "Errors").locator("td.kind bdi"), ["Gait", "Aid"]);
+  assert.match((await csv(page, "errors"))[2], /^m,both,Aid,spurious,/);
+});
+
+scenario("a legend of long names wraps, and the plot makes room", async (page) => {
+  const names = [1, 2, 3].map((seed) => `${"clinical-encoder-fine-tuned-".repeat(3)}seed-${seed}`);
+  const sets = Object.fromEntries(names.map((name) => [name, WEIGHTS.first]));
+  await page.addInitScript(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    Object.assign(window, { ends: {} });
+    CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+      if (text.includes("seed-")) Reflect.get(window, "ends")[text.slice(-6)] = x + this.measureText(text).width <= this.canvas.width;
+      fillText.call(this, text, x, y);
+    };
+  });
+  await page.goto(`${published("long-names", scoresOf(sets, NOTES))}#view=compare`);
+  await becomes(() => page.evaluate("ends"), { "seed-1": true, "seed-2": true, "seed-3": true });
+  assert.equal(await page.locator(".frame .pointer").first().evaluate((line) => line.style.top), "66px");
 });

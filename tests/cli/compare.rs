@@ -206,3 +206,45 @@ fn compare_refuses_what_it_cannot_judge() {
     documents.iter_mut().for_each(|document| document["gold"] = Value::Null);
     with_sets(&documents).refuses("compare s.json", &["no gold", "--gold"]);
 }
+
+#[test]
+fn the_verdict_names_the_better_set_in_either_order() {
+    let copy = |(at, mut document): (usize, Value)| {
+        document["id"] = json!(at);
+        document
+    };
+    let dir = with_sets(&documents().into_iter().cycle().take(40).enumerate().map(copy).collect::<Vec<_>>());
+    for (sets, column) in [("--set a --set b", "b less a"), ("--set b --set a", "a less b")] {
+        let printed = dir.run(&format!("compare s.json {sets} --disagreement 1")).stdout;
+        assert_holds(&printed, column);
+        assert_holds(&printed, "b is better");
+        assert!(!printed.contains("a is better") && !printed.contains("First only"), "{printed}");
+    }
+}
+
+#[test]
+fn one_group_gives_no_verdict() {
+    let printed = with_sets(&documents()[..2]).run("compare s.json --group-by patient").stdout;
+    assert_holds(&printed, "only one patient to resample");
+    assert!(!printed.contains("no clear difference"), "{printed}");
+}
+
+#[test]
+fn sets_judged_against_different_gold_get_no_verdict() {
+    let dir = Dir::new();
+    let sets = json!([{"name": "a"}, {"name": "b", "labels": [{"name": "relevant", "gold_labels": ["Pain"]}]}]);
+    dir.write("s.json", scores_file(sets, &documents()));
+    assert_eq!(dir.json("compare s.json")["same_gold"], false);
+    assert_holds(&dir.run("compare s.json").stdout, "not comparable");
+    assert_eq!(with_sets(&documents()).json("compare s.json")["same_gold"], true);
+}
+
+#[test]
+fn numeric_buckets_sort_by_size() {
+    let mut documents = documents();
+    for (document, age) in documents.iter_mut().zip([json!(10), json!(9), json!("100"), json!(9.5)]) {
+        document["meta"]["age"] = age;
+    }
+    let report = with_sets(&documents).json("compare s.json --set a --by age");
+    assert_eq!(column(&report["buckets"], "bucket"), ["9", "9.5", "10", "100"]);
+}

@@ -64,6 +64,27 @@ fn group_by_scores_a_patients_documents_as_one() {
 }
 
 #[test]
+fn where_and_group_by_agree_on_letter_case() {
+    let dir = with_documents(&[
+        document("a", "WALKS", json!({"patient": "p1"})),
+        document("b", "SITS", json!({"patient": "P1"})),
+    ]);
+    assert_eq!(column(&dir.json("rank s.json --where patient=P1"), "id"), ["a", "b"]);
+    assert_rows(&dir.json("rank s.json --group-by patient"), json!([{"group": "P1", "documents": 2}]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_named_pipe_is_never_read_twice() {
+    let dir = with_patients();
+    assert!(std::process::Command::new("mkfifo").arg(dir.path("pipe")).status().unwrap().success());
+    // Nothing writes to the pipe, so even opening it would never end.
+    for inputs in ["pipe", "s.json --gold pipe", "s.json --transitions pipe"] {
+        dir.refuses(&format!("rank {inputs} -o top.json"), &["twice", "pipe must be a file"]);
+    }
+}
+
+#[test]
 fn joint_ranking_demotes_a_copy_but_not_a_term_in_a_new_sentence() {
     let copied = "she WALKS to the shop and later CLIMBS the stairs";
     let dir = with_documents(&[

@@ -53,13 +53,3 @@ pub enum Scope {
     Set,
     Document,
 }
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-pub enum WordOrder {
-    Word,
-    #[default]
-    Score,
-    Frequency,
-    Gold,
-}

@@ -5,15 +5,15 @@ mod fragment;
 mod keywords;
 
 pub use classes::{Class, Classes};
-use hare_core::analysis::lexicon::DEFAULT_MIN_FREQUENCY;
+use hare_core::analysis::lexicon::{DEFAULT_MIN_FREQUENCY, WordOrder};
+use hare_core::analysis::mistakes::Fault;
 use hare_core::analysis::settings::Choices;
-use hare_core::analysis::spans::Fault;
 use hare_core::analysis::tuning::Goal;
 use hare_core::kd::Scenario;
 use hare_core::kd::matching::MatchKind;
 use hare_core::scores::Scores;
 use hare_core::scores::set::{Scorer, SetInfo};
-pub use keywords::{Part, Scope, Side, View, WordOrder};
+pub use keywords::{Part, Scope, Side, View};
 
 /// The `data` that means the built-in demo.
 pub const DEMO: &str = "demo";

@@ -6,14 +6,14 @@ use super::fields::download;
 use super::messages::hint;
 use super::rows::headings;
 use crate::web::browser::grouped;
-use hare_core::analysis::metrics::{Figures, printed};
+use hare_core::analysis::metrics::{FIGURE_NAMES, Figures, figure_values, printed};
 use hare_core::analysis::snippet::Excerpt;
 use hare_core::report::table::{Cell, Table};
 
 pub type Named = Vec<(&'static str, String)>;
 
 pub fn token_figures(figures: Figures) -> Named {
-    Figures::NAMES.into_iter().zip(figures.values().map(printed)).collect()
+    FIGURE_NAMES.into_iter().zip(figure_values(&figures).map(printed)).collect()
 }
 
 pub fn figures(label: &'static str, named: impl Fn() -> Named + Send + Sync + 'static) -> AnyView {

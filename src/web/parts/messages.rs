@@ -27,8 +27,7 @@ fn caveats(current: &Current, link: &Link) -> Vec<String> {
             caveats.push(format!("Set {:?} has no label {label:?}.", set.name));
         }
     }
-    let has_transitions = prepared.documents.is_empty() || prepared.annotation(0).has_token_transitions();
-    caveats.extend(prepared.preparation.caveat(set, has_transitions));
+    caveats.extend(prepared.caveat());
     caveats
 }
 

@@ -1,5 +1,6 @@
 //! Components that several views share.
 
+pub mod canvas;
 pub mod chart;
 pub mod controls;
 pub mod fields;
@@ -10,3 +11,4 @@ pub mod plot;
 pub mod reader;
 pub mod rows;
 pub mod scroll;
+pub mod text_state;

@@ -1,40 +1,125 @@
 //! A chart on the page, with values under the pointer or the arrow keys, and downloads.
 
+use gloo::events::EventListener;
+use leptos::html::Canvas;
 use leptos::prelude::*;
 
-use super::chart::{BOTTOM, Chart, LEFT, RIGHT, Stroke, TOP};
+use super::canvas::{self, BOTTOM, LEAST_TOP, LEFT, RIGHT};
+use super::chart::Chart;
 use super::fields::download;
-use crate::web::browser::{grouped, save_from};
+use crate::web::browser::save_from;
 
-/// The index, in the first series, of the point nearest to a place given as shares of the two axes.
-fn nearest(chart: &Chart, (across, up): (f64, f64)) -> Option<usize> {
-    let series = chart.series.first()?;
-    let share = |value: f64, (low, high): (f64, f64)| (value - low) / (high - low);
-    let weight = f64::from(series.stroke == Stroke::Dots);
-    let distance =
-        |&(x, y): &(f64, f64)| (share(x, chart.x_range) - across).hypot(weight * (share(y, chart.y_range) - up));
-    series.points.iter().map(distance).enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+/// A point of a chart's first series.
+#[derive(Clone, Copy)]
+pub struct Stop {
+    pub index: usize,
+    pub x: f64,
 }
 
-fn readout(chart: &Chart, index: usize) -> Option<String> {
-    let first = chart.series.first()?;
-    let &(x, y) = first.points.get(index)?;
-    if first.stroke == Stroke::Dots {
-        let short = |value: f64| (value * 1000.0).round() / 1000.0;
-        return Some(format!("{} {} · {} {}", chart.x_label, short(x), chart.y_label, short(y)));
+/// What choosing a point does.
+#[derive(Clone, Copy)]
+pub struct Choose {
+    /// It completes "Click or Enter".
+    pub words: &'static str,
+    pub action: Callback<Stop>,
+}
+
+#[derive(Clone, Copy)]
+struct Plot {
+    chart: Memo<Option<Chart>>,
+    canvas: NodeRef<Canvas>,
+    /// The margin that the legend takes.
+    top: RwSignal<f64>,
+    /// The index of the stop under the pointer.
+    pointed: RwSignal<Option<usize>>,
+    choose: Option<Choose>,
+}
+
+impl Plot {
+    /// Draws now, and whenever the chart, the window's size or the colour scheme changes.
+    fn keep_drawn(self) {
+        let surroundings = Trigger::new();
+        let mut listeners = vec![EventListener::new(&window(), "resize", move |_| surroundings.notify())];
+        if let Ok(Some(scheme)) = window().match_media("(prefers-color-scheme: dark)") {
+            listeners.push(EventListener::new(&scheme, "change", move |_| surroundings.notify()));
+        }
+        StoredValue::new_local(listeners);
+        Effect::new(move || {
+            surroundings.track();
+            if let Some((chart, element)) = self.chart.get().zip(self.canvas.get())
+                && let Some(top) = canvas::draw(&chart, &element)
+            {
+                self.top.set(top);
+            }
+        });
     }
-    let values = chart.series.iter().filter_map(|series| {
-        let (_, near) = series.points.iter().min_by(|a, b| (a.0 - x).abs().total_cmp(&(b.0 - x).abs()))?;
-        let y = if std::ptr::eq(series, first) { y } else { *near };
-        Some(format!(" · {} {}", series.name, if chart.counts { grouped(y as usize) } else { format!("{y:.3}") }))
-    });
-    Some(format!("{} {x:.3}{}", chart.x_label, values.collect::<String>()))
+
+    fn pointed_stop(self) -> Option<Stop> {
+        let index = self.pointed.get()?;
+        Some(Stop { index, x: self.chart.read().as_ref()?.stops().get(index)?.x })
+    }
+
+    fn point_at(self, event: &web_sys::MouseEvent) {
+        let Some(element) = self.canvas.get_untracked() else { return };
+        let top = self.top.get_untracked();
+        let across = (f64::from(event.offset_x()) - LEFT) / (f64::from(element.client_width()) - LEFT - RIGHT);
+        let down = (f64::from(event.offset_y()) - top) / (f64::from(element.client_height()) - top - BOTTOM);
+        self.pointed.set(self.chart.with_untracked(|chart| chart.as_ref()?.nearest_stop(across, 1.0 - down)));
+    }
+
+    fn pick(self) {
+        if let Some((choose, stop)) = self.choose.zip(untrack(|| self.pointed_stop())) {
+            choose.action.run(stop);
+        }
+    }
+
+    fn on_key(self, event: &web_sys::KeyboardEvent) {
+        let stops = self.chart.with_untracked(|chart| chart.as_ref().map_or(0, |chart| chart.stops().len()));
+        let last = stops.saturating_sub(1);
+        let now = self.pointed.get_untracked().unwrap_or(last / 2);
+        match event.key().as_str() {
+            "ArrowLeft" => self.pointed.set(Some(now.saturating_sub(1))),
+            "ArrowRight" => self.pointed.set(Some(last.min(now + 1))),
+            "Enter" => self.pick(),
+            _ => return,
+        }
+        event.prevent_default();
+    }
+
+    /// A vertical line over the canvas, so that moving it redraws nothing.
+    fn line(self, class: &'static str, x: Signal<Option<f64>>) -> impl IntoView {
+        let left = move || {
+            let share = self.chart.read().as_ref()?.x.share(x.get()?);
+            Some(format!("calc({LEFT}px + (100% - {}px) * {share})", LEFT + RIGHT))
+        };
+        view! {
+            <i
+                class=class
+                hidden=move || left().is_none()
+                style:left=move || left().unwrap_or_default()
+                style:top=move || format!("{}px", self.top.get())
+            ></i>
+        }
+    }
+
+    /// The values at the pointer, or else how to get them.
+    fn caption(self, has_marker: bool) -> String {
+        if let Some(values) = self.pointed.get().and_then(|stop| self.chart.read().as_ref()?.readout(stop)) {
+            return values;
+        }
+        let marker = if has_marker { "The amber line is the current setting. " } else { "" };
+        let choice = self.choose.map(|choose| format!(" Click or Enter {}.", choose.words)).unwrap_or_default();
+        format!("{marker}Point, or use the arrow keys, for values.{choice}")
+    }
+
+    fn save_image(self, name: &str) {
+        if let Some(Ok(image)) = self.canvas.get_untracked().map(|element| element.to_data_url()) {
+            save_from(&image, &format!("{name}.png"));
+        }
+    }
 }
 
-/// What choosing a point does, in words, and the action, which gets the point's index and its x.
-pub type Choose = (&'static str, Callback<(usize, f64)>);
-
-/// `marker` is an x to point out, such as the current threshold. Moving it redraws nothing.
+/// `name` is that of its downloads, and `marker` an x to point out, such as the current threshold.
 pub fn plot(
     title: &'static str,
     name: &'static str,
@@ -42,94 +127,39 @@ pub fn plot(
     marker: Signal<Option<f64>>,
     choose: Option<Choose>,
 ) -> AnyView {
-    let (canvas, pointed, surroundings) =
-        (NodeRef::<leptos::html::Canvas>::new(), RwSignal::new(None::<usize>), Trigger::new());
-    let scheme = window().match_media("(prefers-color-scheme: dark)").ok().flatten();
-    let targets = [(window().into(), "resize")]
-        .into_iter()
-        .chain(scheme.map(|scheme| (web_sys::EventTarget::from(scheme), "change")));
-    StoredValue::new_local(
-        targets
-            .map(|(target, event)| gloo::events::EventListener::new(&target, event, move |_| surroundings.notify()))
-            .collect::<Vec<_>>(),
-    );
-    Effect::new(move || {
-        surroundings.track();
-        canvas.get().zip(chart.get()).and_then(|(canvas, chart)| chart.draw(&canvas));
-    });
-    let points = move || chart.with(|chart| Some(chart.as_ref()?.series.first()?.points.clone())).unwrap_or_default();
-    let point_at = move |event: &web_sys::MouseEvent| {
-        let frame = canvas.get_untracked()?;
-        let across = (f64::from(event.offset_x()) - LEFT) / (f64::from(frame.client_width()) - LEFT - RIGHT);
-        let up = 1.0 - (f64::from(event.offset_y()) - TOP) / (f64::from(frame.client_height()) - TOP - BOTTOM);
-        nearest(chart.read_untracked().as_ref()?, (across, up))
-    };
-    let pick = move || {
-        if let Some(((_, action), index)) = choose.zip(pointed.get_untracked()) {
-            untrack(points).get(index).into_iter().for_each(|point| action.run((index, point.0)));
-        }
-    };
-    let key = move |event: web_sys::KeyboardEvent| {
-        let last = untrack(points).len().saturating_sub(1);
-        let now = pointed.get_untracked().unwrap_or(last / 2);
-        match event.key().as_str() {
-            "ArrowLeft" => pointed.set(Some(now.saturating_sub(1))),
-            "ArrowRight" => pointed.set(Some(last.min(now + 1))),
-            "Enter" => pick(),
-            _ => return,
-        }
-        event.prevent_default();
-    };
-    let line = move |class: &'static str, x: Signal<Option<f64>>| {
-        let left = move || {
-            let (low, high) = chart.read().as_ref()?.x_range;
-            Some(format!("calc({LEFT}px + (100% - {}px) * {})", LEFT + RIGHT, (x.get()? - low) / (high - low)))
-        };
-        view! { <i class=class hidden=move || x.get().is_none() style:left=move || left().unwrap_or_default()></i> }
-    };
-    let hint = format!(
-        "{}Point, or use the arrow keys, for values.{}",
-        if marker.get_untracked().is_some() { "The amber line is the current setting. " } else { "" },
-        choose.map(|(what, _)| format!(" Click or Enter {what}.")).unwrap_or_default()
-    );
-    let said =
-        move || pointed.get().and_then(|index| readout(chart.read().as_ref()?, index)).unwrap_or_else(|| hint.clone());
-    let save = move |_| {
-        canvas
-            .get()
-            .and_then(|canvas| canvas.to_data_url().ok())
-            .into_iter()
-            .for_each(|image| save_from(&image, &format!("{name}.png")))
+    let plot =
+        Plot { chart, canvas: NodeRef::new(), top: RwSignal::new(LEAST_TOP), pointed: RwSignal::new(None), choose };
+    plot.keep_drawn();
+    let click = move |event| {
+        plot.point_at(&event);
+        plot.pick();
     };
     view! {
         <section class="card plot">
             <div class="row heading">
                 <h2>{title}</h2>
-                <button class="quiet" aria-label=format!("Download {name} as PNG") on:click=save>
+                <button class="quiet" aria-label=format!("Download {name} as PNG") on:click=move |_| plot.save_image(name)>
                     "PNG"
                 </button>
                 {download(name, move || chart.get_untracked().map(|chart| chart.table()))}
             </div>
             <div class="frame">
                 <canvas
-                    node_ref=canvas
+                    node_ref=plot.canvas
                     tabindex="0"
                     role="img"
                     aria-label=title
                     class:chooses=choose.is_some()
-                    on:mousemove=move |event| pointed.set(point_at(&event))
-                    on:mouseleave=move |_| pointed.set(None)
-                    on:click=move |event| {
-                        pointed.set(point_at(&event));
-                        pick();
-                    }
-                    on:keydown=key
+                    on:mousemove=move |event| plot.point_at(&event)
+                    on:mouseleave=move |_| plot.pointed.set(None)
+                    on:click=click
+                    on:keydown=move |event| plot.on_key(&event)
                 ></canvas>
-                {line("marker", marker)}
-                {line("pointer", Signal::derive(move || Some(points().get(pointed.get()?)?.0)))}
+                {plot.line("marker", marker)}
+                {plot.line("pointer", Signal::derive(move || Some(plot.pointed_stop()?.x)))}
             </div>
             <p class="readout" aria-live="polite">
-                {said}
+                {move || plot.caption(marker.get().is_some())}
             </p>
         </section>
     }

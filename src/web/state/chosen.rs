@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::{Current, OpenScores, Prepared};
+use super::evaluated::{evaluate, prepare};
+use super::{Current, OpenScores, PreparedSet};
 use crate::web::browser::mark;
 use crate::web::job::{Shared, job};
 use crate::web::link::{Link, Side};
@@ -23,7 +24,7 @@ impl Chosen {
         Self { scores, set, settings, order: link.order }
     }
 
-    fn is_served_by(&self, prepared: &Prepared) -> bool {
+    fn is_served_by(&self, prepared: &PreparedSet) -> bool {
         prepared.scores == self.scores && prepared.set == self.set && prepared.preparation == self.settings.preparation
     }
 }
@@ -37,7 +38,7 @@ pub fn is_up_to_date(current: &Current, scores: Shared<OpenScores>, link: &Link)
 pub fn current(link: RwSignal<Link>, scores: Memo<Option<Shared<OpenScores>>>) -> Memo<Option<Shared<Current>>> {
     let chosen = Memo::new(move |_| Some(Chosen::new(scores.get()?, &link.read())));
     let wanted = move || chosen.get().map(|chosen| (chosen.scores, chosen.set, chosen.settings.preparation));
-    let prepared = job(wanted, |wanted, mut pace| async move { Prepared::new(wanted, &mut pace).await });
+    let prepared = job(wanted, prepare);
     Memo::new(move |before: Option<&Option<Shared<Current>>>| {
         let chosen = chosen.get()?;
         let prepared = prepared.get()?;
@@ -46,7 +47,7 @@ pub fn current(link: RwSignal<Link>, scores: Memo<Option<Shared<OpenScores>>>) -
             return before.cloned().flatten();
         }
         mark("recompute-start");
-        let current = Current::new(prepared, chosen.settings, chosen.order);
+        let current = evaluate(&prepared, chosen.settings, chosen.order);
         mark("recompute-end");
         Some(Shared::new(current))
     })

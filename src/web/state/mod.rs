@@ -16,7 +16,7 @@ use leptos::prelude::*;
 use super::job::{Shared, Working};
 use super::ledger::Ledger;
 use super::link::Link;
-pub use evaluated::{Current, Prepared};
+pub use evaluated::{Current, EvaluatedSet, PreparedSet};
 use history::History;
 use navigation::Stepping;
 pub use navigation::to_document;

@@ -7,7 +7,6 @@ mod kd;
 mod ranking;
 mod review;
 mod start;
-mod words;
 
 use leptos::prelude::*;
 

@@ -4,9 +4,9 @@ use fastrand::Rng;
 use serde::Serialize;
 
 use super::metrics::Confusion;
-use super::outcome::Judged;
-use super::ranks::descending;
-use super::settings::Settings;
+use super::outcome::Observation;
+use super::ranks::{descending, ties};
+use crate::seeded;
 
 pub const RESAMPLES: usize = 2000;
 pub const SEED: u64 = 1;
@@ -19,98 +19,117 @@ pub struct Difference {
     pub high: Option<f64>,
 }
 
-/// Documents by their key, sorted once, so that a resample takes one pass.
-struct Ties(Vec<Vec<usize>>);
-
-impl Ties {
-    fn of(keys: Vec<f64>) -> Self {
-        Self(descending(&keys).chunk_by(|&a, &b| keys[a] == keys[b]).map(<[_]>::to_vec).collect())
-    }
-
-    /// Each document's average rank less the mean rank, if it was drawn `weights` times.
-    fn centred_ranks(&self, weights: &[usize]) -> Vec<f64> {
-        let (mut ranks, mut before) = (vec![0.0; weights.len()], -(weights.iter().sum::<usize>() as f64) / 2.0);
-        for tied in &self.0 {
-            let size = tied.iter().map(|&at| weights[at]).sum::<usize>() as f64;
-            tied.iter().for_each(|&at| ranks[at] = before + size / 2.0);
-            before += size;
-        }
-        ranks
-    }
+/// Something of each figure that is compared.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ByFigure<T> {
+    pub f2: T,
+    pub spearman: T,
 }
 
+/// Each document's average rank less the mean rank, if it was drawn `weights` times.
+fn centred_ranks(ties: &[Vec<usize>], weights: &[usize]) -> Vec<f64> {
+    let mut ranks = vec![0.0; weights.len()];
+    let mut before = -(weights.iter().sum::<usize>() as f64) / 2.0;
+    for tied in ties {
+        let size = tied.iter().map(|&document| weights[document]).sum::<usize>() as f64;
+        for &document in tied {
+            ranks[document] = before + size / 2.0;
+        }
+        before += size;
+    }
+    ranks
+}
+
+/// One set. Its documents are sorted once, so that a resample takes one pass.
 struct Side {
     counts: Vec<Confusion>,
-    /// The model's, then gold's.
-    ties: [Ties; 2],
+    model_ties: Vec<Vec<usize>>,
+    gold_ties: Vec<Vec<usize>>,
 }
 
 impl Side {
-    /// F2 and ρ.
-    fn figures(&self, weights: &[usize]) -> [Option<f64>; 2] {
+    fn new(observations: &[Observation]) -> Self {
+        let model_keys: Vec<f64> = observations.iter().map(|one| one.model_key).collect();
+        let gold_keys: Vec<f64> = observations.iter().map(|one| one.gold_key).collect();
+        Self {
+            counts: observations.iter().map(|one| one.confusion).collect(),
+            model_ties: ties(&model_keys),
+            gold_ties: ties(&gold_keys),
+        }
+    }
+
+    fn figures(&self, weights: &[usize]) -> ByFigure<Option<f64>> {
         let counts: Confusion = self.counts.iter().zip(weights).map(|(&counts, &weight)| counts * weight).sum();
-        let [model, gold] = self.ties.each_ref().map(|ties| ties.centred_ranks(weights));
+        let model = centred_ranks(&self.model_ties, weights);
+        let gold = centred_ranks(&self.gold_ties, weights);
         let moment =
             |x: &[f64], y: &[f64]| (0..weights.len()).map(|at| weights[at] as f64 * x[at] * y[at]).sum::<f64>();
         let spread = (moment(&model, &model) * moment(&gold, &gold)).sqrt();
-        [counts.f(2.0), (spread > 0.0).then(|| moment(&model, &gold) / spread)]
+        ByFigure { f2: counts.f(2.0), spearman: (spread > 0.0).then(|| moment(&model, &gold) / spread) }
     }
 }
 
 pub struct Bootstrap {
-    sides: [Side; 2],
+    first: Side,
+    second: Side,
     groups: Vec<Vec<usize>>,
     rng: Rng,
-    /// Of F2, then of ρ.
-    deltas: [Vec<f64>; 2],
+    resampled: ByFigure<Vec<f64>>,
 }
 
 impl Bootstrap {
-    /// `pairs` has both sets' outcomes on each document, and `groups` the indices that are drawn together.
-    pub fn new(pairs: &[[Judged; 2]], settings: [&Settings; 2], groups: Vec<Vec<usize>>, seed: u64) -> Self {
-        let side = |side: usize| Side {
-            counts: pairs.iter().map(|pair| pair[side].confusion).collect(),
-            ties: [
-                pairs.iter().map(|pair| pair[side].model.key(settings[side].model_scorer)).collect(),
-                pairs.iter().map(|pair| pair[side].gold.key(settings[side].gold_scorer)).collect(),
-            ]
-            .map(Ties::of),
-        };
-        Self { sides: [0, 1].map(side), groups, rng: Rng::with_seed(seed), deltas: Default::default() }
+    /// `first` and `second` are of the same documents, and `groups` has the indices that are drawn together.
+    pub fn new(first: &[Observation], second: &[Observation], groups: Vec<Vec<usize>>, seed: u64) -> Self {
+        Self {
+            first: Side::new(first),
+            second: Side::new(second),
+            groups,
+            rng: Rng::with_seed(seed),
+            resampled: ByFigure::default(),
+        }
     }
 
-    pub fn documents(&self) -> usize {
-        self.sides[0].counts.len()
-    }
-
-    fn deltas(&self, weights: &[usize]) -> [Option<f64>; 2] {
-        let [first, second] = self.sides.each_ref().map(|side| side.figures(weights));
-        [0, 1].map(|figure| Some(second[figure]? - first[figure]?))
+    fn deltas(&self, weights: &[usize]) -> ByFigure<Option<f64>> {
+        let first = self.first.figures(weights);
+        let second = self.second.figures(weights);
+        let delta = |first: Option<f64>, second: Option<f64>| Some(second? - first?);
+        ByFigure { f2: delta(first.f2, second.f2), spearman: delta(first.spearman, second.spearman) }
     }
 
     /// A resample on which a figure is undefined says nothing about that figure.
     pub fn resample(&mut self) {
-        let mut weights = vec![0; self.documents()];
+        let mut weights = vec![0; self.first.counts.len()];
         for _ in 0..self.groups.len() {
-            // Drawn as 64 bits, so that the page and the command line draw alike.
-            let group = self.rng.u64(..self.groups.len() as u64) as usize;
-            self.groups[group].iter().for_each(|&at| weights[at] += 1);
+            let drawn = seeded::below(&mut self.rng, self.groups.len());
+            for &document in &self.groups[drawn] {
+                weights[document] += 1;
+            }
         }
-        let found = self.deltas(&weights);
-        self.deltas.iter_mut().zip(found).for_each(|(deltas, delta)| deltas.extend(delta));
+        let deltas = self.deltas(&weights);
+        self.resampled.f2.extend(deltas.f2);
+        self.resampled.spearman.extend(deltas.spearman);
     }
 
-    /// In F2, then in ρ. One group alone gives no interval.
-    pub fn differences(&self) -> [Difference; 2] {
-        let observed = self.deltas(&vec![1; self.documents()]);
-        [0, 1].map(|figure| {
-            let (deltas, order) = (&self.deltas[figure], descending(&self.deltas[figure]));
-            let from_top = |share: f64| {
-                let place = share * order.len().checked_sub(1).filter(|_| self.groups.len() > 1)? as f64;
-                let [above, below] = [place.floor(), place.ceil()].map(|place| deltas[order[place as usize]]);
-                Some(above + (below - above) * place.fract())
-            };
-            Difference { delta: observed[figure], low: from_top(0.975), high: from_top(0.025) }
-        })
+    pub fn differences(&self) -> ByFigure<Difference> {
+        let observed = self.deltas(&vec![1; self.first.counts.len()]);
+        ByFigure {
+            f2: self.with_interval(observed.f2, &self.resampled.f2),
+            spearman: self.with_interval(observed.spearman, &self.resampled.spearman),
+        }
+    }
+
+    /// One group alone gives no interval.
+    fn with_interval(&self, delta: Option<f64>, resampled: &[f64]) -> Difference {
+        if self.groups.len() < 2 || resampled.is_empty() {
+            return Difference { delta, low: None, high: None };
+        }
+        let order = descending(resampled);
+        let from_top = |share: f64| {
+            let place = share * (order.len() - 1) as f64;
+            let above = resampled[order[place.floor() as usize]];
+            let below = resampled[order[place.ceil() as usize]];
+            above + (below - above) * place.fract()
+        };
+        Difference { delta, low: Some(from_top(0.975)), high: Some(from_top(0.025)) }
     }
 }

@@ -1,15 +1,15 @@
-//! Figures against threshold, gathered for all thresholds in one pass over the tokens.
+//! Token figures against threshold, gathered for all thresholds in one pass over the tokens.
 
 use super::metrics::{Confusion, ratio};
-use super::outcome::{Tally, gold_tally, gold_tokens};
-use super::ranks::{average_ranks, correlation};
-use super::settings::Settings;
+use super::outcome::gold_tokens;
 use super::track::Track;
+use crate::pacing::Pacing;
 use crate::scores::score::Score;
 
 const LEVELS: usize = Score::UNITS as usize + 1;
-/// The ranking is swept at this many equal steps.
-pub const RANK_STEPS: usize = 100;
+pub const RELIABILITY_BINS: usize = 10;
+/// A curve of precision against recall leaves out points that are closer than this.
+const VISIBLE_STEP: f64 = 0.005;
 
 /// Tokens at one score or in one bin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,6 +17,50 @@ pub struct Bin {
     pub relevant: usize,
     pub irrelevant: usize,
     pub unlabelled: usize,
+}
+
+impl Bin {
+    pub fn labelled(&self) -> usize {
+        self.relevant + self.irrelevant
+    }
+}
+
+/// A threshold, and the figure that it gives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Peak {
+    pub threshold: Score,
+    pub figure: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tradeoff {
+    pub recall: f64,
+    pub precision: f64,
+}
+
+/// The labelled tokens in one bin of scores.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reliability {
+    pub mean_score: f64,
+    pub gold_share: f64,
+    pub tokens: usize,
+}
+
+/// The counts at every threshold.
+pub struct Sweep(Vec<Confusion>);
+
+impl Sweep {
+    pub fn at(&self, threshold: Score) -> Confusion {
+        self.0[usize::from(threshold.units())]
+    }
+
+    /// From the highest threshold down.
+    pub fn precision_by_recall(&self) -> Vec<Tradeoff> {
+        let tradeoff = |counts: &Confusion| Some(Tradeoff { recall: counts.recall()?, precision: counts.precision()? });
+        let mut points: Vec<Tradeoff> = self.0.iter().rev().filter_map(tradeoff).collect();
+        points.dedup_by(|next, kept| (next.recall - kept.recall).hypot(next.precision - kept.precision) < VISIBLE_STEP);
+        points
+    }
 }
 
 /// How many tokens have each score, by their gold.
@@ -30,6 +74,21 @@ impl Default for Distribution {
 }
 
 impl Distribution {
+    /// Of every label of some documents.
+    pub async fn of(
+        documents: &[Vec<Track>],
+        blanks: usize,
+        collapse_gold: bool,
+        pace: &mut impl Pacing,
+    ) -> Option<Self> {
+        let mut distribution = Self::default();
+        for track in documents.iter().flatten() {
+            distribution.add(track, blanks, collapse_gold);
+            pace.yield_if_due().await?;
+        }
+        Some(distribution)
+    }
+
     pub fn add(&mut self, track: &Track, blanks: usize, collapse_gold: bool) {
         let gold = track.gold.as_ref().zip(gold_tokens(track, blanks, collapse_gold));
         for (token, score) in track.collapsed_scores(blanks).into_iter().enumerate() {
@@ -42,31 +101,35 @@ impl Distribution {
         }
     }
 
-    /// The counts at every threshold, indexed by its units.
-    pub fn sweep(&self) -> Vec<Confusion> {
+    pub fn sweep(&self) -> Sweep {
         let gold = self.0.iter().map(|bin| bin.relevant).sum();
-        let tokens = gold + self.0.iter().map(|bin| bin.irrelevant).sum::<usize>();
+        let tokens = self.0.iter().map(Bin::labelled).sum();
         let mut passing = Confusion { tokens, gold, ..Confusion::default() };
         let mut sweep = vec![passing; LEVELS];
         for (bin, counts) in self.0.iter().zip(&mut sweep).rev() {
             passing.right += bin.relevant;
-            passing.predicted += bin.relevant + bin.irrelevant;
+            passing.predicted += bin.labelled();
             *counts = passing;
         }
-        sweep
+        Sweep(sweep)
     }
 
-    /// The highest threshold with the best F-beta, and that figure.
-    pub fn best(&self, beta: f64) -> Option<(Score, f64)> {
-        let sweep = self.sweep().into_iter().zip(0..).filter(|(counts, _)| counts.gold > 0);
-        sweep
-            .filter_map(|(counts, units)| Some((Score::from_units(units), counts.f(beta)?)))
-            .max_by(|a, b| a.1.total_cmp(&b.1))
+    /// The highest threshold with the best F-beta. `None` where no token is gold.
+    pub fn best(&self, beta: f64) -> Option<Peak> {
+        let sweep = self.sweep();
+        if sweep.at(Score::ZERO).gold == 0 {
+            return None;
+        }
+        let thresholds = (0..=Score::UNITS).map(Score::from_units);
+        let peaks = thresholds.filter_map(|threshold| Some(Peak { threshold, figure: sweep.at(threshold).f(beta)? }));
+        peaks.max_by(|a, b| a.figure.total_cmp(&b.figure))
     }
 
     /// The chance that a relevant token outscores an irrelevant one, with ties counting half.
     pub fn roc_auc(&self) -> Option<f64> {
-        let (mut wins, mut relevant, mut irrelevant) = (0.0, 0.0, 0.0);
+        let mut wins = 0.0;
+        let mut relevant = 0.0;
+        let mut irrelevant = 0.0;
         for bin in &self.0 {
             wins += bin.relevant as f64 * (irrelevant + bin.irrelevant as f64 / 2.0);
             relevant += bin.relevant as f64;
@@ -91,97 +154,17 @@ impl Distribution {
         histogram
     }
 
-    /// For each bin that holds labelled tokens: their mean score, the share that is gold, and their number.
-    pub fn reliability(&self, bins: usize) -> Vec<(f64, f64, usize)> {
-        let mut sums = vec![0.0; bins];
+    /// For each bin that holds labelled tokens. It describes the model only if made with no blanks.
+    pub fn reliability(&self) -> Vec<Reliability> {
+        let mut sums = [0.0; RELIABILITY_BINS];
         for (units, level) in self.0.iter().enumerate() {
-            sums[Self::bin_of(units, bins)] +=
-                Score::from_units(units as u16).value() * (level.relevant + level.irrelevant) as f64;
+            let score = Score::from_units(units as u16).value();
+            sums[Self::bin_of(units, RELIABILITY_BINS)] += score * level.labelled() as f64;
         }
         let point = |(bin, sum): (Bin, f64)| {
-            let tokens = bin.relevant + bin.irrelevant;
-            Some((sum / tokens as f64, ratio(bin.relevant, tokens)?, tokens))
+            let tokens = bin.labelled();
+            Some(Reliability { gold_share: ratio(bin.relevant, tokens)?, mean_score: sum / tokens as f64, tokens })
         };
-        self.histogram(bins).into_iter().zip(sums).filter_map(point).collect()
-    }
-}
-
-/// Each judged document's ranking key and counts at every step of the threshold.
-#[derive(Clone, Debug, Default)]
-pub struct RankSweep {
-    model: Vec<[Step; RANK_STEPS + 1]>,
-    /// Gold's key, and the counts that no threshold changes.
-    gold: Vec<(f64, Confusion)>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Step {
-    key: f64,
-    predicted: u32,
-    right: u32,
-}
-
-impl RankSweep {
-    pub fn threshold(step: usize) -> Score {
-        Score::from_units((step * usize::from(Score::UNITS) / RANK_STEPS) as u16)
-    }
-
-    pub fn add(&mut self, tracks: &[Track], settings: &Settings) {
-        let (mut model, mut gold_total) = ([Tally::default(); RANK_STEPS + 1], None);
-        let (mut right, mut fixed) = ([0; RANK_STEPS + 2], Confusion::default());
-        for track in tracks {
-            let Some((gold, relevant)) =
-                track.gold.as_ref().zip(gold_tokens(track, settings.blanks, settings.collapse_gold))
-            else {
-                continue;
-            };
-            // Indexed by the number of steps passed: a token starts a segment at the steps that it
-            // passes and the token before it does not.
-            let (mut passing, mut joining) = ([0; RANK_STEPS + 2], [0; RANK_STEPS + 2]);
-            let (mut before, mut tokens) = (0, 0);
-            for (token, score) in track.collapsed_scores(settings.blanks).into_iter().enumerate() {
-                let reviewed = gold.get(token).is_some();
-                let steps =
-                    if reviewed { usize::from(score.units()) * RANK_STEPS / usize::from(Score::UNITS) + 1 } else { 0 };
-                passing[steps] += 1;
-                right[steps] += u32::from(relevant.get(token));
-                joining[if track.breaks.get(token) { 0 } else { steps.min(before) }] += 1;
-                (before, tokens) = (steps, tokens + usize::from(reviewed));
-            }
-            let (mut passed, mut joined) = (0, 0);
-            for step in (0..=RANK_STEPS).rev() {
-                (passed, joined) = (passed + passing[step + 1], joined + joining[step + 1]);
-                model[step] = model[step] + Tally::new(tokens, passed, passed - joined, track.reviewed);
-            }
-            fixed = fixed + Confusion { tokens, gold: relevant.count(), ..Confusion::default() };
-            gold_total = Some(gold_total.unwrap_or_default() + gold_tally(&relevant, &track.breaks, tokens));
-        }
-        if let Some::<Tally>(gold) = gold_total {
-            (0..=RANK_STEPS).rev().for_each(|steps| right[steps] += right[steps + 1]);
-            let step = |step: usize| Step {
-                key: model[step].key(settings.model_scorer),
-                predicted: model[step].relevant as u32,
-                right: right[step + 1],
-            };
-            self.model.push(std::array::from_fn(step));
-            self.gold.push((gold.key(settings.gold_scorer), fixed));
-        }
-    }
-
-    /// Each document's counts at one step, and its keys by the model and by gold.
-    pub fn at(&self, step: usize) -> impl Iterator<Item = (Confusion, (f64, f64))> + '_ {
-        self.model.iter().zip(&self.gold).map(move |(steps, &(gold, fixed))| {
-            let Step { key, predicted, right } = steps[step];
-            (Confusion { predicted: predicted as usize, right: right as usize, ..fixed }, (key, gold))
-        })
-    }
-
-    /// Spearman's ρ at each step, worked out as the iterator advances.
-    pub fn spearman(&self) -> impl Iterator<Item = (Score, Option<f64>)> + '_ {
-        let gold = average_ranks(&self.gold.iter().map(|gold| gold.0).collect::<Vec<_>>());
-        (0..=RANK_STEPS).map(move |step| {
-            let keys: Vec<f64> = self.model.iter().map(|steps| steps[step].key).collect();
-            (Self::threshold(step), correlation(&average_ranks(&keys), &gold))
-        })
+        self.histogram(RELIABILITY_BINS).into_iter().zip(sums).filter_map(point).collect()
     }
 }

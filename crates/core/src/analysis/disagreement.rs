@@ -8,38 +8,55 @@ use crate::corpus::tokens::overlapping;
 pub struct Disagreement {
     /// The stretches of text that lie within one token of each set, or of one set and outside the other's.
     pub pieces: Vec<CharRange>,
-    /// The pieces in each set's segments.
-    pub relevant: [Bits; 2],
+    /// The pieces in the first set's segments.
+    first: Bits,
+    second: Bits,
 }
 
-fn common_pieces(a: &[CharRange], b: &[CharRange]) -> Vec<CharRange> {
-    let (mut pieces, mut rest, mut reached) = (Vec::new(), [a, b], 0);
+/// What is left of `tokens` from the offset `reached` on.
+fn remaining(tokens: &[CharRange], reached: u32) -> &[CharRange] {
+    &tokens[tokens.iter().take_while(|token| token.end <= reached).count()..]
+}
+
+fn common_pieces(mut first: &[CharRange], mut second: &[CharRange]) -> Vec<CharRange> {
+    let mut pieces = Vec::new();
+    let mut reached = 0;
     loop {
-        for tokens in &mut rest {
-            *tokens = &tokens[tokens.iter().take_while(|token| token.end <= reached).count()..];
-        }
-        let next = || rest.iter().filter_map(|tokens| tokens.first());
-        let Some(start) = next().map(|token| token.start.max(reached)).min() else { return pieces };
-        reached = next().map(|token| if token.start > start { token.start } else { token.end }).min().unwrap_or(start);
+        first = remaining(first, reached);
+        second = remaining(second, reached);
+        let next_tokens = first.first().into_iter().chain(second.first());
+        let Some(start) = next_tokens.clone().map(|token| token.start.max(reached)).min() else { return pieces };
+        let next_boundary = |token: &CharRange| if token.start > start { token.start } else { token.end };
+        reached = next_tokens.map(next_boundary).min().unwrap_or(start);
         pieces.push(CharRange::new(start, reached));
     }
 }
 
 impl Disagreement {
-    pub fn between(readings: [Highlights; 2]) -> Self {
-        let [a, b] = readings.map(|reading| reading.annotation.tokens.ranges());
-        let pieces = common_pieces(&a, &b);
-        let mark = |reading: Highlights| reading.segments().into_iter().map(|segment| overlapping(&pieces, segment));
-        Self { relevant: readings.map(|reading| Bits::from_ranges(pieces.len(), mark(reading))), pieces }
+    pub fn between(first: Highlights, second: Highlights) -> Self {
+        let pieces = common_pieces(&first.annotation.tokens.ranges(), &second.annotation.tokens.ranges());
+        let marked = |highlights: Highlights| {
+            let runs = highlights.segments().into_iter().map(|segment| overlapping(&pieces, segment));
+            Bits::from_ranges(pieces.len(), runs)
+        };
+        Self { first: marked(first), second: marked(second), pieces }
     }
 
-    pub fn only(&self, side: usize) -> Bits {
-        self.relevant[side].without(&self.relevant[1 - side])
+    pub fn first_only(&self) -> Bits {
+        self.first.without(&self.second)
     }
 
-    /// How many characters, spaces aside, each set alone finds relevant.
-    pub fn characters(&self) -> [usize; 2] {
-        [0, 1].map(|side| self.only(side).ones().map(|piece| self.pieces[piece].len() as usize).sum())
+    pub fn second_only(&self) -> Bits {
+        self.second.without(&self.first)
+    }
+
+    pub fn agreed(&self) -> Bits {
+        self.first.and(&self.second)
+    }
+
+    /// How many characters some of the pieces have.
+    pub fn characters(&self, pieces: &Bits) -> usize {
+        pieces.ones().map(|piece| self.pieces[piece].len() as usize).sum()
     }
 }
 

@@ -1,10 +1,10 @@
 //! A whole set's outcomes: its corpus metrics and its ranking.
 
-use super::metrics::{Confusion, Figures};
-use super::outcome::Outcome;
-use super::ranks::spearman;
+use super::metrics::{Confusion, Figures, average};
+use super::outcome::{Observation, Outcome};
 use super::settings::Settings;
-use super::track::Track;
+use super::track::{Track, tracks};
+use crate::scores::Scores;
 use crate::scores::set::Scorer;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,18 +39,30 @@ impl Evaluation {
 
     pub fn of<'a>(documents: impl IntoIterator<Item = &'a Vec<Track>>, settings: Settings) -> Self {
         let mut evaluation = Self::new(settings);
-        documents.into_iter().for_each(|tracks| evaluation.add(tracks));
+        for tracks in documents {
+            evaluation.add(tracks);
+        }
+        evaluation
+    }
+
+    /// Of the documents that one set scored, in their order. No track is kept.
+    pub fn of_set(scores: &Scores, set: usize, settings: Settings) -> Self {
+        let mut evaluation = Self::new(settings);
+        for (_, document, annotation) in scores.scored_by(set) {
+            evaluation.add(&tracks(document, annotation, &scores.sets[set], &evaluation.settings.preparation));
+        }
         evaluation
     }
 
     pub fn add(&mut self, tracks: &[Track]) {
-        let count = |(outcome, totals): (Outcome, &mut LabelTotals)| {
+        let mut whole = Outcome::default();
+        for (outcome, totals) in Outcome::by_label(tracks, &self.settings).zip(&mut self.labels) {
             totals.confusion = totals.confusion + outcome.confusion();
             totals.segments += outcome.model.segments;
             totals.gold_segments += outcome.judged.map_or(0, |judged| judged.gold.segments);
-            outcome
-        };
-        self.outcomes.push(Outcome::by_label(tracks, &self.settings).zip(&mut self.labels).map(count).sum());
+            whole = whole + outcome;
+        }
+        self.outcomes.push(whole);
     }
 
     pub fn judged_documents(&self) -> usize {
@@ -79,7 +91,13 @@ impl Evaluation {
     }
 
     pub fn macro_figures(&self) -> Figures {
-        Figures::average(&self.labels.iter().map(|label| label.confusion.figures()).collect::<Vec<_>>())
+        let by_label: Vec<Figures> = self.labels.iter().map(|label| label.confusion.figures()).collect();
+        average(&by_label)
+    }
+
+    /// `None` for a document without gold.
+    pub fn observation(&self, row: usize) -> Option<Observation> {
+        Some(self.outcomes[row].judged?.observation(self.settings.model_scorer, self.settings.gold_scorer))
     }
 
     pub fn spearman(&self) -> Option<f64> {
@@ -88,26 +106,37 @@ impl Evaluation {
 
     pub fn spearman_by(&self, model: Scorer, gold: Scorer) -> Option<f64> {
         let judged = self.outcomes.iter().filter_map(|outcome| outcome.judged);
-        spearman(judged.map(|judged| (judged.model.key(model), judged.gold.key(gold))))
+        Observation::spearman(judged.map(|judged| judged.observation(model, gold)))
     }
 
     /// Every document in the model's order. `by_id` lists the rows by document id, which breaks ties.
     pub fn ranking(&self, by_id: &[usize]) -> Vec<Ranked> {
-        let order = |key: &dyn Fn(&Outcome) -> Option<f64>| {
-            let mut keyed: Vec<(f64, usize)> =
-                by_id.iter().filter_map(|&row| Some((key(&self.outcomes[row])?, row))).collect();
-            keyed.sort_by(|a, b| b.0.total_cmp(&a.0));
-            keyed.into_iter().map(|(_, row)| row).zip(1..)
-        };
-        let mut gold_ranks = vec![None; self.outcomes.len()];
-        for (row, rank) in order(&|outcome| Some(outcome.judged?.gold.key(self.settings.gold_scorer))) {
-            gold_ranks[row] = Some(rank);
+        let gold_ranks = self.gold_ranks(by_id);
+        let rows = self.sorted_by(by_id, &|outcome| Some(outcome.model.key(self.settings.model_scorer)));
+        let ranked = |(place, row): (usize, usize)| Ranked { row, model_rank: place + 1, gold_rank: gold_ranks[row] };
+        rows.into_iter().enumerate().map(ranked).collect()
+    }
+
+    /// By row. `None` for a document without gold.
+    pub fn gold_ranks(&self, by_id: &[usize]) -> Vec<Option<usize>> {
+        let rows = self.sorted_by(by_id, &|outcome| Some(outcome.judged?.gold.key(self.settings.gold_scorer)));
+        let mut ranks = vec![None; self.outcomes.len()];
+        for (place, row) in rows.into_iter().enumerate() {
+            ranks[row] = Some(place + 1);
         }
-        let by_model = order(&|outcome| Some(outcome.model.key(self.settings.model_scorer)));
-        by_model.map(|(row, model_rank)| Ranked { row, model_rank, gold_rank: gold_ranks[row] }).collect()
+        ranks
+    }
+
+    /// Those of `rows` that have a key, from the highest down.
+    fn sorted_by(&self, rows: &[usize], key: &dyn Fn(&Outcome) -> Option<f64>) -> Vec<usize> {
+        let mut keyed: Vec<(f64, usize)> =
+            rows.iter().filter_map(|&row| Some((key(&self.outcomes[row])?, row))).collect();
+        keyed.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        keyed.into_iter().map(|(_, row)| row).collect()
     }
 }
 
+/// The indices of `ids`, in the ids' order.
 pub fn order_by_id<'a>(ids: impl Iterator<Item = &'a str>) -> Vec<usize> {
     let mut rows: Vec<(&str, usize)> = ids.zip(0..).collect();
     rows.sort_unstable();

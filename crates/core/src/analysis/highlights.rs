@@ -1,10 +1,9 @@
-//! One document as one set reads it at one choice of settings.
+//! One document as one set marks it at one choice of settings.
 
 use std::ops::Range;
 
 use super::settings::Settings;
 use super::track::Track;
-
 use crate::corpus::offsets::CharRange;
 use crate::corpus::tokens::extent;
 use crate::scores::Annotation;

@@ -11,7 +11,12 @@ pub fn ratio(part: usize, whole: usize) -> Option<f64> {
 
 /// The mean of the figures that are defined.
 pub fn mean(figures: impl IntoIterator<Item = Option<f64>>) -> Option<f64> {
-    let (sum, count) = figures.into_iter().flatten().fold((0.0, 0), |(sum, count), figure| (sum + figure, count + 1));
+    let mut sum = 0.0;
+    let mut count = 0;
+    for figure in figures.into_iter().flatten() {
+        sum += figure;
+        count += 1;
+    }
     (count > 0).then(|| sum / f64::from(count))
 }
 
@@ -98,25 +103,23 @@ pub struct Figures {
     pub f2: Option<f64>,
 }
 
-impl Figures {
-    /// The macro average: each figure's mean over the labels or folds where it is defined.
-    #[doc(hidden)]
-    pub fn average(all: &[Self]) -> Self {
-        let of = |figure: fn(&Self) -> Option<f64>| mean(all.iter().map(figure));
-        Self {
-            accuracy: of(|figures| figures.accuracy),
-            precision: of(|figures| figures.precision),
-            recall: of(|figures| figures.recall),
-            f1: of(|figures| figures.f1),
-            f2: of(|figures| figures.f2),
-        }
-    }
+// These are functions because `Figures` is public API, which must not gain methods.
 
-    #[doc(hidden)]
-    pub const NAMES: [&str; 5] = ["Accuracy", "Precision", "Recall", "F1", "F2"];
+pub const FIGURE_NAMES: [&str; 5] = ["Accuracy", "Precision", "Recall", "F1", "F2"];
 
-    #[doc(hidden)]
-    pub fn values(&self) -> [Option<f64>; 5] {
-        [self.accuracy, self.precision, self.recall, self.f1, self.f2]
+/// In the order of [`FIGURE_NAMES`].
+pub fn figure_values(figures: &Figures) -> [Option<f64>; 5] {
+    [figures.accuracy, figures.precision, figures.recall, figures.f1, figures.f2]
+}
+
+/// The macro average: each figure's mean over the labels or folds where it is defined.
+pub fn average(all: &[Figures]) -> Figures {
+    let mean_of = |figure: fn(&Figures) -> Option<f64>| mean(all.iter().map(figure));
+    Figures {
+        accuracy: mean_of(|figures| figures.accuracy),
+        precision: mean_of(|figures| figures.precision),
+        recall: mean_of(|figures| figures.recall),
+        f1: mean_of(|figures| figures.f1),
+        f2: mean_of(|figures| figures.f2),
     }
 }

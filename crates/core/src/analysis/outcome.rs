@@ -1,9 +1,9 @@
 //! What a threshold and blanks make of one document, and the scorers that rank by it.
 
-use std::iter::Sum;
 use std::ops::Add;
 
 use super::metrics::{Confusion, ratio};
+use super::ranks::spearman;
 use super::settings::Settings;
 use super::track::{Totals, Track};
 use crate::corpus::bits::Bits;
@@ -27,6 +27,11 @@ impl Tally {
 
     fn of(relevant: &Bits, breaks: &Bits, tokens: usize, totals: Totals) -> Self {
         Self::new(tokens, relevant.count(), relevant.count_runs(breaks), totals)
+    }
+
+    /// Several documents as one.
+    pub fn of_documents(tallies: impl Iterator<Item = Self>) -> Self {
+        tallies.fold(Self::default(), |sum, next| Self { tokens: sum.tokens + next.tokens, ..sum + next })
     }
 
     /// The score that people read, and that row classes go by.
@@ -86,21 +91,45 @@ pub struct Judged {
     pub confusion: Confusion,
 }
 
+impl Judged {
+    pub fn observation(&self, model_scorer: Scorer, gold_scorer: Scorer) -> Observation {
+        Observation {
+            confusion: self.confusion,
+            model_key: self.model.key(model_scorer),
+            gold_key: self.gold.key(gold_scorer),
+        }
+    }
+}
+
+/// All that F-beta and ρ need to know about a document with gold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Observation {
+    pub confusion: Confusion,
+    pub model_key: f64,
+    pub gold_key: f64,
+}
+
+impl Observation {
+    pub fn spearman(observations: impl Iterator<Item = Self>) -> Option<f64> {
+        spearman(observations.map(|one| (one.model_key, one.gold_key)))
+    }
+}
+
 impl Outcome {
     pub fn of(track: &Track, threshold: Score, blanks: usize, collapse_gold: bool) -> Self {
         let relevant = track.relevant(threshold, blanks);
         let whole = Tally::of(&relevant, &track.breaks, track.len(), track.whole);
-        let judged = track.gold.as_ref().zip(gold_tokens(track, blanks, collapse_gold)).map(|(gold, gold_tokens)| {
-            let model = match &gold.reviewed {
-                Some(reviewed) => Tally::of(&relevant.and(reviewed), &track.breaks, reviewed.count(), track.reviewed),
-                None => whole,
-            };
-            let gold = gold_tally(&gold_tokens, &track.breaks, model.tokens);
-            let right = relevant.count_shared(&gold_tokens);
-            let confusion = Confusion { tokens: model.tokens, predicted: model.relevant, gold: gold.relevant, right };
-            Judged { model, gold, confusion }
-        });
-        Self { model: whole, judged }
+        let Some(gold_tokens) = gold_tokens(track, blanks, collapse_gold) else {
+            return Self { model: whole, judged: None };
+        };
+        let model = match track.gold.as_ref().and_then(|gold| gold.reviewed.as_ref()) {
+            Some(reviewed) => Tally::of(&relevant.and(reviewed), &track.breaks, reviewed.count(), track.reviewed),
+            None => whole,
+        };
+        let gold = gold_tally(&gold_tokens, &track.breaks, model.tokens);
+        let right = relevant.count_shared(&gold_tokens);
+        let confusion = Confusion { tokens: model.tokens, predicted: model.relevant, gold: gold.relevant, right };
+        Self { model: whole, judged: Some(Judged { model, gold, confusion }) }
     }
 
     /// One outcome for each of a document's tracks. Their sum is the document's.
@@ -120,7 +149,9 @@ pub fn gold_tokens(track: &Track, blanks: usize, collapse_gold: bool) -> Option<
     let mut relevant = gold.relevant.clone();
     if collapse_gold {
         relevant.fill_gaps(blanks, &track.breaks);
-        relevant = relevant.and(gold.reviewed.as_ref().unwrap_or(&relevant));
+        if let Some(reviewed) = &gold.reviewed {
+            relevant = relevant.and(reviewed);
+        }
     }
     Some(relevant)
 }
@@ -130,15 +161,17 @@ pub fn gold_tally(relevant: &Bits, breaks: &Bits, tokens: usize) -> Tally {
     Tally { sum: counted.relevant as f64, expected_segments: counted.segments as f64, ..counted }
 }
 
-impl Sum for Outcome {
-    fn sum<I: Iterator<Item = Self>>(labels: I) -> Self {
-        labels.fold(Self::default(), |a, b| {
-            let both = a.judged.zip(b.judged).map(|(a, b)| Judged {
-                model: a.model + b.model,
-                gold: a.gold + b.gold,
-                confusion: a.confusion + b.confusion,
-            });
-            Self { model: a.model + b.model, judged: both.or(a.judged).or(b.judged) }
-        })
+/// Adds another label of the same document.
+impl Add for Outcome {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let judged = match (self.judged, other.judged) {
+            (Some(a), Some(b)) => {
+                Some(Judged { model: a.model + b.model, gold: a.gold + b.gold, confusion: a.confusion + b.confusion })
+            }
+            (one, other) => one.or(other),
+        };
+        Self { model: self.model + other.model, judged }
     }
 }

@@ -24,7 +24,9 @@ pub fn annotation(document: &Document, spans: &[Predicted], set: &SetInfo) -> An
     let column = |label: &Label| {
         let mut scores = vec![Score::ZERO; tokens.len()];
         for span in spans.iter().filter(|span| set.mode == Mode::Binary || span.label == label.name) {
-            scores[overlapping(&tokens, span.range)].iter_mut().for_each(|score| *score = span.score.max(*score));
+            for score in &mut scores[overlapping(&tokens, span.range)] {
+                *score = span.score.max(*score);
+            }
         }
         Column::new(&scores).into()
     };
@@ -36,7 +38,8 @@ pub fn annotation(document: &Document, spans: &[Predicted], set: &SetInfo) -> An
 
 /// A set's segments in reading order, each with its mean score.
 pub fn segments(document: &Document, annotation: &Annotation, set: &SetInfo, settings: &Settings) -> Vec<Predicted> {
-    let (tokens, mut predicted) = (annotation.tokens.ranges(), Vec::new());
+    let tokens = annotation.tokens.ranges();
+    let mut predicted = Vec::new();
     let tracks = tracks(document, annotation, set, &settings.preparation);
     for ((track, &label), &threshold) in tracks.iter().zip(&settings.preparation.labels).zip(&settings.thresholds) {
         predicted.extend(track.segments(threshold, settings.blanks).into_iter().map(|run| Predicted {

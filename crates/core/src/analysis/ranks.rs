@@ -7,11 +7,20 @@ pub fn descending(keys: &[f64]) -> Vec<usize> {
     order
 }
 
+/// The same indices, with those of equal keys together.
+pub fn ties(keys: &[f64]) -> Vec<Vec<usize>> {
+    descending(keys).chunk_by(|&a, &b| keys[a] == keys[b]).map(<[usize]>::to_vec).collect()
+}
+
 /// Each key's rank from 1, highest first, with ties at their average.
 pub fn average_ranks(keys: &[f64]) -> Vec<f64> {
-    let (mut ranks, mut before) = (vec![0.0; keys.len()], 0);
+    let mut ranks = vec![0.0; keys.len()];
+    let mut before = 0;
     for tied in descending(keys).chunk_by(|&a, &b| keys[a] == keys[b]) {
-        tied.iter().for_each(|&index| ranks[index] = before as f64 + (tied.len() + 1) as f64 / 2.0);
+        let rank = before as f64 + (tied.len() + 1) as f64 / 2.0;
+        for &index in tied {
+            ranks[index] = rank;
+        }
         before += tied.len();
     }
     ranks

@@ -2,33 +2,38 @@
 
 use strum::VariantArray;
 
-use super::curves::{Distribution, RANK_STEPS, RankSweep};
+use super::curves::{Distribution, Peak};
 use super::evaluation::Evaluation;
+use super::rank_sweep::{STEPS, threshold_at};
 use super::settings::Choices;
 use super::track::{Track, tracks};
 use crate::corpus::Document;
 use crate::scores::Annotation;
 use crate::scores::score::Score;
-use crate::scores::set::{Mode, Scorer, SetInfo, Smoothing};
+use crate::scores::set::{Mode, Recommended, Scorer, SetInfo, Smoothing, Transitions};
 
 pub const BLANKS_TRIED: [usize; 5] = [0, 1, 2, 3, 5];
 /// Dev is small, so a less plain setting must win by this much F-beta.
 const F_MARGIN: f64 = 0.004;
 /// A label gets a threshold of its own if dev has this many of its segments.
 const LEAST_SEGMENTS: usize = 20;
+/// The F-beta curve is averaged over up to this many steps on each side.
+const WIDEST_REACH: usize = 8;
 
-/// The threshold at the top of the F-beta curve once that is averaged over its neighbours, and the
-/// average there. A narrow peak on dev is luck.
-fn steady_best<'a>(tracks: impl Iterator<Item = &'a Track>, blanks: usize, beta: f64) -> (Score, f64) {
+/// The top of the F-beta curve once that is averaged over its neighbours. A narrow peak on dev is luck.
+fn steady_best<'a>(tracks: impl Iterator<Item = &'a Track>, blanks: usize, beta: f64) -> Peak {
     let mut distribution = Distribution::default();
-    tracks.for_each(|track| distribution.add(track, blanks, false));
+    for track in tracks {
+        distribution.add(track, blanks, false);
+    }
     let sweep = distribution.sweep();
-    let at = |step: usize| sweep[usize::from(RankSweep::threshold(step).units())].f(beta).unwrap_or(0.0);
-    let around = |step: usize| {
-        let reach = (step / 2).min((RANK_STEPS - step) / 2).min(8);
-        (RankSweep::threshold(step), (step - reach..=step + reach).map(at).sum::<f64>() / (2 * reach + 1) as f64)
+    let figure_at = |step: usize| sweep.at(threshold_at(step)).f(beta).unwrap_or(0.0);
+    let averaged = |step: usize| {
+        let reach = (step / 2).min((STEPS - step) / 2).min(WIDEST_REACH);
+        let sum: f64 = (step - reach..=step + reach).map(figure_at).sum();
+        Peak { threshold: threshold_at(step), figure: sum / (2 * reach + 1) as f64 }
     };
-    (2..RANK_STEPS - 1).map(around).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((Score::HALF, 0.0))
+    (2..STEPS - 1).map(averaged).max_by(|a, b| a.figure.total_cmp(&b.figure)).expect("there are steps to try")
 }
 
 /// Gold orders documents by segments and then by tokens, which `expected` and `sum` estimate. Where documents
@@ -51,31 +56,37 @@ fn best_scorer(evaluation: &Evaluation) -> Scorer {
         Some(rho) => rho,
         None => f64::MIN,
     };
-    Scorer::VARIANTS.iter().copied().chain([usual]).max_by(|&a, &b| figure(a).total_cmp(&figure(b))).unwrap_or(usual)
+    // The last of equals wins.
+    let candidates = Scorer::VARIANTS.iter().copied().chain([usual]);
+    candidates.max_by(|&a, &b| figure(a).total_cmp(&figure(b))).unwrap_or(usual)
+}
+
+fn smoothed(set: &SetInfo, scored: &[(&Document, &Annotation)], smoothing: Smoothing) -> Vec<Vec<Track>> {
+    let preparation = Choices { smoothing: Some(smoothing), ..Choices::default() }.settings(set).preparation;
+    scored.iter().map(|(document, annotation)| tracks(document, annotation, set, &preparation)).collect()
 }
 
 /// Fills in the recommendations of `set`, and returns the F-beta that they give.
 pub fn recommend(set: &mut SetInfo, scored: &[(&Document, &Annotation)], beta: f64) -> f64 {
-    let prepare = |set: &SetInfo, smoothing| -> Vec<Vec<Track>> {
-        let preparation = Choices { smoothing: Some(smoothing), ..Choices::default() }.settings(set).preparation;
-        scored.iter().map(|(document, annotation)| tracks(document, annotation, set, &preparation)).collect()
-    };
     let mut best = f64::MIN;
     for &smoothing in Smoothing::VARIANTS {
-        let documents = prepare(set, smoothing);
+        let documents = smoothed(set, scored, smoothing);
         for blanks in BLANKS_TRIED {
-            let (threshold, figure) = steady_best(documents.iter().flatten(), blanks, beta);
+            let Peak { threshold, figure } = steady_best(documents.iter().flatten(), blanks, beta);
             if figure > best + F_MARGIN {
-                (set.recommended.threshold, set.recommended.blanks, set.recommended.smoothing, best) =
-                    (threshold, blanks, smoothing, figure);
+                best = figure;
+                set.recommended = Recommended { threshold, blanks, smoothing, ..set.recommended };
             }
         }
     }
-    let documents = prepare(set, set.recommended.smoothing);
-    for label in (0..set.labels.len()).filter(|_| set.mode != Mode::Binary) {
-        let own = || documents.iter().map(|tracks| &tracks[label]);
-        if own().map(|track| track.gold_segments().len()).sum::<usize>() >= LEAST_SEGMENTS {
-            set.labels[label].threshold = Some(steady_best(own(), set.recommended.blanks, beta).0);
+    let documents = smoothed(set, scored, set.recommended.smoothing);
+    if set.mode != Mode::Binary {
+        for (index, label) in set.labels.iter_mut().enumerate() {
+            let own = documents.iter().map(|tracks| &tracks[index]);
+            let gold_segments: usize = own.clone().map(|track| track.gold_segments().len()).sum();
+            if gold_segments >= LEAST_SEGMENTS {
+                label.threshold = Some(steady_best(own, set.recommended.blanks, beta).threshold);
+            }
         }
     }
     let evaluation = Evaluation::of(&documents, Choices::default().settings(set));
@@ -83,30 +94,42 @@ pub fn recommend(set: &mut SetInfo, scored: &[(&Document, &Annotation)], beta: f
     evaluation.confusion().f(beta).unwrap_or(0.0)
 }
 
+fn median<T: Ord>(values: impl Iterator<Item = T>) -> Option<T> {
+    let mut values: Vec<T> = values.collect();
+    values.sort();
+    let middle = values.len() / 2;
+    values.into_iter().nth(middle)
+}
+
+fn mean_transitions(matrices: impl Iterator<Item = Transitions>) -> Option<Transitions> {
+    let mut sums = [[0.0; 2]; 2];
+    for Transitions(matrix) in matrices {
+        for (sum, probability) in sums.as_flattened_mut().iter_mut().zip(matrix.as_flattened()) {
+            *sum += probability;
+        }
+    }
+    sums.try_into().ok()
+}
+
 /// One description for the sets of several folds: mean transitions, and the middle of each setting.
 pub fn consensus(folds: &[SetInfo]) -> SetInfo {
-    fn median<T: Ord>(values: impl Iterator<Item = T>) -> Option<T> {
-        let mut values: Vec<T> = values.collect();
-        values.sort();
-        let middle = values.len() / 2;
-        values.into_iter().nth(middle)
-    }
     let mut set = folds[0].clone();
     for (index, label) in set.labels.iter_mut().enumerate() {
-        let matrices = || folds.iter().filter_map(|fold| fold.labels[index].transitions);
-        label.transitions =
-            [0, 1].map(|from| [0, 1].map(|to| matrices().map(|matrix| matrix.0[from][to]).sum())).try_into().ok();
+        label.transitions = mean_transitions(folds.iter().filter_map(|fold| fold.labels[index].transitions));
         label.threshold = median(folds.iter().map(|fold| fold.labels[index].threshold)).flatten();
     }
     // A threshold belongs with its smoothing and blanks, so those are taken together.
-    let kind = |fold: &SetInfo| (fold.recommended.smoothing, fold.recommended.blanks);
-    let commonest =
-        folds.iter().rev().max_by_key(|a| folds.iter().filter(|b| kind(a) == kind(b)).count()).unwrap_or(&folds[0]);
-    let alike = folds.iter().filter(|fold| kind(fold) == kind(commonest));
-    let votes = |scorer: &Scorer| folds.iter().filter(|fold| fold.recommended.scorer == *scorer).count();
-    set.recommended = commonest.recommended;
-    set.recommended.threshold = median(alike.map(|fold| fold.recommended.threshold)).unwrap_or(Score::HALF);
-    set.recommended.scorer = Scorer::VARIANTS.iter().copied().max_by_key(votes).unwrap_or(Scorer::Segments);
+    let all: Vec<Recommended> = folds.iter().map(|fold| fold.recommended).collect();
+    let like = |one: Recommended| {
+        all.iter().filter(move |other| other.smoothing == one.smoothing && other.blanks == one.blanks)
+    };
+    let commonest = all.iter().copied().rev().max_by_key(|&one| like(one).count()).unwrap_or(all[0]);
+    let votes = |scorer: &Scorer| all.iter().filter(|one| one.scorer == *scorer).count();
+    set.recommended = Recommended {
+        threshold: median(like(commonest).map(|one| one.threshold)).unwrap_or(Score::HALF),
+        scorer: Scorer::VARIANTS.iter().copied().max_by_key(votes).unwrap_or(Scorer::Segments),
+        ..commonest
+    };
     set
 }
 

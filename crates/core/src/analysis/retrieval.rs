@@ -1,7 +1,7 @@
 //! The ranking as a search result. Tied documents count as if in every order, so no id can help a model.
 
 use super::evaluation::Evaluation;
-use super::ranks::descending;
+use super::ranks::{self, descending};
 
 /// Documents with one score.
 struct Tie {
@@ -25,16 +25,19 @@ fn discount(place: usize) -> f64 {
 
 impl Retrieval {
     pub fn of(evaluation: &Evaluation) -> Self {
-        let judged = evaluation.outcomes.iter().filter_map(|outcome| outcome.judged);
-        let (keys, gains): (Vec<f64>, Vec<f64>) = judged
-            .map(|judged| (judged.model.key(evaluation.settings.model_scorer), judged.gold.segments as f64))
-            .unzip();
+        let mut keys = Vec::new();
+        let mut gains = Vec::new();
+        for judged in evaluation.outcomes.iter().filter_map(|outcome| outcome.judged) {
+            keys.push(judged.model.key(evaluation.settings.model_scorer));
+            gains.push(judged.gold.segments as f64);
+        }
         Self::new(&keys, &gains)
     }
 
     fn new(keys: &[f64], gains: &[f64]) -> Self {
-        let (mut ties, mut before) = (Vec::new(), 0);
-        for tied in descending(keys).chunk_by(|&a, &b| keys[a] == keys[b]) {
+        let mut ties = Vec::new();
+        let mut before = 0;
+        for tied in ranks::ties(keys) {
             let relevant = tied.iter().filter(|&&at| gains[at] > 0.0).count();
             ties.push(Tie { before, size: tied.len(), relevant, gain: tied.iter().map(|&at| gains[at]).sum() });
             before += tied.len();

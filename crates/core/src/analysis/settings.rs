@@ -43,14 +43,30 @@ pub struct Preparation {
     pub min_score: Option<Score>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("set {set:?} has no label {label:?}; it has {known:?}")]
+pub struct UnknownLabel {
+    pub set: String,
+    pub label: String,
+    pub known: Vec<String>,
+}
+
 impl Choices {
     /// The label names here that `set` lacks. [`Self::settings`] passes over them.
     pub fn unknown_labels<'a>(&'a self, set: &'a SetInfo) -> impl Iterator<Item = &'a String> {
         self.labels.iter().chain(self.label_thresholds.keys()).filter(|name| set.label_named(name).is_none())
     }
 
-    /// The choices that give every set the `settings` of `set`.
-    pub fn pinned(&self, settings: &Settings, set: &SetInfo) -> Self {
+    /// As [`Self::settings`], but refusing a label that `set` lacks.
+    pub fn checked_settings(&self, set: &SetInfo) -> Result<Settings, UnknownLabel> {
+        let Some(label) = self.unknown_labels(set).next() else { return Ok(self.settings(set)) };
+        let known = set.labels.iter().map(|label| label.name.clone()).collect();
+        Err(UnknownLabel { set: set.name.clone(), label: label.clone(), known })
+    }
+
+    /// The choices that give every set the settings that these give `set`.
+    pub fn pinned(&self, set: &SetInfo) -> Self {
+        let settings = self.settings(set);
         let names = settings.preparation.labels.iter().map(|&label| set.labels[label].name.clone());
         Self {
             threshold: settings.common_threshold().or(self.threshold).or(Some(set.recommended.threshold)),
@@ -92,7 +108,8 @@ impl Choices {
 impl Settings {
     /// `None` where the labels have different ones.
     pub fn common_threshold(&self) -> Option<Score> {
-        self.thresholds.first().copied().filter(|first| self.thresholds.iter().all(|other| other == first))
+        let first = *self.thresholds.first()?;
+        self.thresholds.iter().all(|&other| other == first).then_some(first)
     }
 }
 
@@ -116,8 +133,10 @@ impl Preparation {
             Smoothing::None => None,
             Smoothing::Contextual if has_token_transitions => None,
             Smoothing::Contextual => Some(format!("Set {name:?} has no per-token transitions, so Viterbi is used.")),
-            _ => lacks_matrix
-                .then(|| format!("Set {name:?} has no transition matrix, so smoothing uses [[0.9, 0.1], [0.1, 0.9]].")),
+            _ if lacks_matrix => {
+                Some(format!("Set {name:?} has no transition matrix, so smoothing uses [[0.9, 0.1], [0.1, 0.9]]."))
+            }
+            _ => None,
         }
     }
 }

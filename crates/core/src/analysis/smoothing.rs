@@ -27,10 +27,11 @@ fn share([irrelevant, relevant]: [f64; 2]) -> f64 {
 fn forward(line: &[Score], into: impl Fn(usize) -> Transitions, join: impl Fn(f64, f64) -> f64, out: &mut Vec<f64>) {
     let mut relevant = 0.0;
     out.extend(line.iter().enumerate().map(|(token, &score)| {
-        let (Transitions(t), e) = (into(token), emissions(score));
-        let arriving = |to: usize| join((1.0 - relevant) * t[0][to], relevant * t[1][to]);
+        let Transitions(matrix) = into(token);
+        let emitted = emissions(score);
+        let arriving = |to: usize| join((1.0 - relevant) * matrix[0][to], relevant * matrix[1][to]);
         let prior = if token == 0 { FIRST_TOKEN_PRIOR } else { [arriving(0), arriving(1)] };
-        relevant = share([prior[0] * e[0], prior[1] * e[1]]);
+        relevant = share([prior[0] * emitted[0], prior[1] * emitted[1]]);
         relevant
     }));
 }
@@ -46,13 +47,15 @@ pub fn posterior(line: &[Score], transitions: Transitions, relevant: &mut Vec<f6
     let start = relevant.len();
     forward(line, |_| transitions, |a, b| a + b, relevant);
     begins.resize(relevant.len(), 0.0);
-    let (relevant, begins, Transitions(t)) = (&mut relevant[start..], &mut begins[start..], transitions);
+    let relevant = &mut relevant[start..];
+    let begins = &mut begins[start..];
+    let Transitions(matrix) = transitions;
     for token in (1..line.len()).rev() {
         // Given a token's state, the state before it depends on the earlier scores alone.
         let before = relevant[token - 1];
         let was_relevant = |now: usize| {
-            let weight = before * t[1][now];
-            weight / larger((1.0 - before) * t[0][now] + weight, f64::MIN_POSITIVE)
+            let weight = before * matrix[1][now];
+            weight / larger((1.0 - before) * matrix[0][now] + weight, f64::MIN_POSITIVE)
         };
         let continued = relevant[token] * was_relevant(1);
         begins[token] = relevant[token] - continued;
@@ -93,7 +96,8 @@ mod tests {
 
         #[test]
         fn posterior_and_expected_segments_match_enumeration((line, transitions) in chain()) {
-            let (mut relevant, mut begins) = (Vec::new(), Vec::new());
+            let mut relevant = Vec::new();
+            let mut begins = Vec::new();
             posterior(&line, transitions, &mut relevant, &mut begins);
             let paths = paths(&line, transitions);
             let total: f64 = paths.iter().map(|(_, weight)| weight).sum();

@@ -9,11 +9,18 @@ use crate::corpus::offsets::{CharRange, TextIndex};
 
 /// The segment whose scores add up to the most, over all tracks.
 pub fn best_segment(tracks: &[Track], settings: &Settings) -> Option<Range<usize>> {
-    let weighed = tracks.iter().zip(&settings.thresholds).flat_map(|(track, &threshold)| {
-        let segments = track.segments(threshold, settings.blanks).into_iter();
-        segments.map(|run| (track.mean_score(run.clone()) * run.len() as f64, run))
-    });
-    weighed.rev().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, run)| run)
+    let mut best = None;
+    let mut best_sum = f64::MIN;
+    for (track, &threshold) in tracks.iter().zip(&settings.thresholds) {
+        for run in track.segments(threshold, settings.blanks) {
+            let sum = track.mean_score(run.clone()) * run.len() as f64;
+            if sum > best_sum {
+                best = Some(run);
+                best_sum = sum;
+            }
+        }
+    }
+    best
 }
 
 /// For each of `cells` equal parts of a document, whether it holds a set flag.
@@ -41,11 +48,13 @@ impl Excerpt {
     pub fn at_most(longest: u32, text: &TextIndex, range: CharRange, context: u32) -> Self {
         let part = |start: u32, end: u32| text.slice(CharRange::new(start, end)).replace(char::is_whitespace, " ");
         let end = range.end.min(range.start + longest);
-        let (from, to) = (range.start.saturating_sub(context), if end < range.end { end } else { end + context });
+        let is_cut = end < range.end;
+        let from = range.start.saturating_sub(context);
+        let to = if is_cut { end } else { end + context };
         let dots = |cut: bool| if cut { "…" } else { "" };
         Self {
             before: format!("{}{}", dots(from > 0 && context > 0), part(from, range.start)),
-            text: format!("{}{}", part(range.start, end), dots(end < range.end)),
+            text: format!("{}{}", part(range.start, end), dots(is_cut)),
             after: format!("{}{}", part(end, to), dots(to < text.len() && to > end)),
         }
     }

@@ -1,14 +1,16 @@
 use proptest::prelude::*;
 
-use super::curves::{Distribution, RankSweep};
+use super::curves::Distribution;
 use super::evaluation::{Evaluation, order_by_id};
 use super::metrics::Confusion;
 use super::outcome::Outcome;
+use super::rank_sweep::{RankSweep, threshold_at};
 use super::settings::{Choices, Settings};
 use super::track::Track;
 use crate::corpus::bits::Bits;
 use crate::corpus::gold::TokenGold;
 use crate::corpus::strategies::seeded;
+use crate::pacing::{Uninterrupted, at_once};
 use crate::scores::score::Score;
 use crate::scores::set::SetInfo;
 
@@ -47,7 +49,8 @@ proptest! {
                 _ => expected.push(at..at + 1),
             }
         }
-        let (track, threshold) = (track(&tokens), Score::from_units(u16::from(tenths) * 1000));
+        let track = track(&tokens);
+        let threshold = Score::from_units(u16::from(tenths) * 1000);
         prop_assert_eq!(&track.segments(threshold, blanks), &expected);
         let tally = Outcome::of(&track, threshold, blanks, false).model;
         prop_assert_eq!((tally.segments, tally.relevant), (expected.len(), expected.iter().map(|run| run.len()).sum()));
@@ -59,17 +62,14 @@ proptest! {
     ) {
         let documents: Vec<Vec<Track>> = documents.iter().map(|tokens| vec![track(tokens)]).collect();
         let at = |threshold| Settings { collapse_gold, ..settings(threshold, blanks) };
-        let (mut distribution, mut ranks) = (Distribution::default(), RankSweep::default());
-        for tracks in &documents {
-            distribution.add(&tracks[0], blanks, collapse_gold);
-            ranks.add(tracks, &at(Score::HALF));
-        }
-        let sweep = distribution.sweep();
-        for (step, (threshold, rho)) in ranks.spearman().enumerate().step_by(5) {
+        let sweep = at_once(Distribution::of(&documents, blanks, collapse_gold, &mut Uninterrupted)).sweep();
+        let ranks = at_once(RankSweep::of(&documents, &at(Score::HALF), &mut Uninterrupted));
+        for (step, rho) in ranks.spearman().enumerate().step_by(5) {
+            let threshold = threshold_at(step);
             let evaluation = Evaluation::of(&documents, at(threshold));
-            prop_assert_eq!(sweep[usize::from(threshold.units())], evaluation.confusion());
+            prop_assert_eq!(sweep.at(threshold), evaluation.confusion());
             prop_assert_eq!(rho, evaluation.spearman());
-            prop_assert_eq!(ranks.at(step).map(|point| point.0).sum::<Confusion>(), evaluation.confusion());
+            prop_assert_eq!(ranks.at(step).map(|one| one.confusion).sum::<Confusion>(), evaluation.confusion());
         }
     }
 

@@ -12,7 +12,7 @@ use crate::corpus::gold::TokenGold;
 use crate::corpus::tokens::lines;
 use crate::scores::score::Score;
 use crate::scores::set::{Mode, SetInfo, Smoothing, Transitions};
-use crate::scores::{Annotation, LabelScores};
+use crate::scores::{Annotation, LabelScores, TokenTransitions};
 
 #[derive(Clone, Debug)]
 pub struct Track {
@@ -33,13 +33,25 @@ pub struct Totals {
     pub expected_segments: f64,
 }
 
-/// Each token's smoothed score, and its probability of beginning a segment.
-pub fn smooth(label: &LabelScores, breaks: &Bits, smoothing: Smoothing, matrix: Transitions) -> (Vec<f64>, Vec<f64>) {
+/// A stored 0 or 1 is a rounded figure, and must not rule a path out.
+const LEAST_TRANSITION: f64 = 1e-5;
+
+/// By token.
+pub struct Smoothed {
+    pub scores: Vec<f64>,
+    /// The probability of beginning a segment.
+    pub begins: Vec<f64>,
+}
+
+pub fn smooth(label: &LabelScores, breaks: &Bits, smoothing: Smoothing, matrix: Transitions) -> Smoothed {
     let raw = label.scores.unpack();
-    let lines = || lines(breaks.ones(), raw.len());
-    let (mut scores, mut begins) = (Vec::with_capacity(raw.len()), Vec::with_capacity(raw.len()));
+    let mut scores = Vec::with_capacity(raw.len());
+    let mut begins = Vec::with_capacity(raw.len());
+    // Whatever the smoothing, the posterior gives `begins` where the set stores none.
     if smoothing == Smoothing::Posterior || label.begins.is_none() {
-        lines().for_each(|line| posterior(&raw[line], matrix, &mut scores, &mut begins));
+        for line in lines(breaks.ones(), raw.len()) {
+            posterior(&raw[line], matrix, &mut scores, &mut begins);
+        }
     }
     if let Some(given) = &label.begins {
         begins = given.unpack().into_iter().map(Score::value).collect();
@@ -50,18 +62,25 @@ pub fn smooth(label: &LabelScores, breaks: &Bits, smoothing: Smoothing, matrix: 
     match (smoothing, &label.transitions) {
         (Smoothing::Posterior, _) => {}
         (Smoothing::None, _) => scores.extend(raw.iter().map(|score| score.value())),
-        (Smoothing::Contextual, Some(given)) => {
-            let columns = [given.after_irrelevant.unpack(), given.after_relevant.unpack()];
-            // A stored 0 or 1 is a rounded figure, and must not rule a path out.
-            let row = |p: Score| [1.0 - p.value(), p.value()].map(|p| p.max(1e-5));
-            for line in lines() {
-                let into = |token: usize| Transitions([0, 1].map(|from| row(columns[from][line.start + token])));
-                viterbi(&raw[line.clone()], into, &mut scores);
+        (Smoothing::Contextual, Some(given)) => contextual(&raw, breaks, given, &mut scores),
+        (Smoothing::Viterbi | Smoothing::Contextual, _) => {
+            for line in lines(breaks.ones(), raw.len()) {
+                viterbi(&raw[line], |_| matrix, &mut scores);
             }
         }
-        _ => lines().for_each(|line| viterbi(&raw[line], |_| matrix, &mut scores)),
     }
-    (scores, begins)
+    Smoothed { scores, begins }
+}
+
+/// Viterbi smoothing, with each token's own transitions.
+fn contextual(raw: &[Score], breaks: &Bits, given: &TokenTransitions, out: &mut Vec<f64>) {
+    let after_irrelevant = given.after_irrelevant.unpack();
+    let after_relevant = given.after_relevant.unpack();
+    let row = |relevant: Score| [1.0 - relevant.value(), relevant.value()].map(|p| p.max(LEAST_TRANSITION));
+    let into = |token: usize| Transitions([row(after_irrelevant[token]), row(after_relevant[token])]);
+    for line in lines(breaks.ones(), raw.len()) {
+        viterbi(&raw[line.clone()], |token| into(line.start + token), out);
+    }
 }
 
 /// One track for each of the preparation's labels.
@@ -69,7 +88,7 @@ pub fn tracks(document: &Document, annotation: &Annotation, set: &SetInfo, prepa
     let (tokens, breaks) = annotation.tokens.unpack();
     let track = |label: usize| {
         let matrix = set.labels[label].transitions.unwrap_or(Transitions::FALLBACK);
-        let (scores, begins) = smooth(&annotation.labels[label], &breaks, preparation.smoothing, matrix);
+        let Smoothed { scores, begins } = smooth(&annotation.labels[label], &breaks, preparation.smoothing, matrix);
         let gold = document.gold.as_ref().and_then(|gold| gold.on_tokens(&tokens, &set.label_filter(label)));
         Track::new(&scores, &begins, breaks.clone(), gold, preparation.min_score)
     };
@@ -78,11 +97,19 @@ pub fn tracks(document: &Document, annotation: &Annotation, set: &SetInfo, prepa
     }
     let mut all: Vec<Track> = (0..set.labels.len()).map(track).collect();
     for token in 0..tokens.len() {
-        let winner = (0..all.len()).rev().max_by_key(|&label| all[label].levels[token]);
-        let losers = all.iter_mut().enumerate().filter(|&(label, _)| Some(label) != winner);
-        losers.for_each(|(_, track)| track.levels[token] = 0);
+        keep_winner(&mut all, token);
     }
     preparation.labels.iter().map(|&label| all[label].clone()).collect()
+}
+
+/// Leaves a token's score to its best label alone. The first of equals wins.
+fn keep_winner(tracks: &mut [Track], token: usize) {
+    let winner = (0..tracks.len()).rev().max_by_key(|&label| tracks[label].levels[token]);
+    for (label, track) in tracks.iter_mut().enumerate() {
+        if Some(label) != winner {
+            track.levels[token] = 0;
+        }
+    }
 }
 
 impl Track {
@@ -130,7 +157,8 @@ impl Track {
         let mut words = Vec::with_capacity(blocks.len() + 1);
         let limit = u16x8::splat(least);
         for block in blocks {
-            let (lanes, mut word) = (block.as_chunks::<8>().0, 0);
+            let (lanes, _) = block.as_chunks::<8>();
+            let mut word = 0;
             // The page is built for size, and there this plain loop is ten times as fast as closures over wider lanes.
             let mut lane = 8;
             while lane > 0 {
@@ -161,29 +189,36 @@ impl Track {
     /// one pass over the tokens answers for every threshold.
     pub fn collapsed_scores(&self, blanks: usize) -> Vec<Score> {
         let mut raised = self.levels.clone();
-        for line in lines(self.breaks.ones(), if blanks == 0 { 0 } else { self.len() }) {
-            let levels = &self.levels[line.clone()];
-            let raised = &mut raised[line];
-            // Falling peaks wait on a stack. Two neighbours there enclose a valley of lower scores.
-            let mut peaks: Vec<usize> = Vec::new();
-            for right in 0..levels.len() {
-                let mut widest = None;
-                while let Some(&left) = peaks.last() {
-                    if right - left - 1 <= blanks {
-                        widest = Some(left);
-                    }
-                    if levels[left] > levels[right] {
-                        break;
-                    }
-                    peaks.pop();
-                }
-                if let Some(left) = widest {
-                    let rim = levels[left].min(levels[right]);
-                    raised[left + 1..right].iter_mut().for_each(|level| *level = rim.max(*level));
-                }
-                peaks.push(right);
+        if blanks > 0 {
+            for line in lines(self.breaks.ones(), self.len()) {
+                fill_valleys(&self.levels[line.clone()], blanks, &mut raised[line]);
             }
         }
         raised.into_iter().map(Score::from_units).collect()
+    }
+}
+
+/// Raises each valley of at most `width` tokens to the lower of its two rims.
+fn fill_valleys(levels: &[u16], width: usize, raised: &mut [u16]) {
+    // Falling peaks wait on a stack. Two neighbours there enclose a valley of lower scores.
+    let mut peaks: Vec<usize> = Vec::new();
+    for right in 0..levels.len() {
+        let mut widest = None;
+        while let Some(&left) = peaks.last() {
+            if right - left - 1 <= width {
+                widest = Some(left);
+            }
+            if levels[left] > levels[right] {
+                break;
+            }
+            peaks.pop();
+        }
+        if let Some(left) = widest {
+            let rim = levels[left].min(levels[right]);
+            for level in &mut raised[left + 1..right] {
+                *level = rim.max(*level);
+            }
+        }
+        peaks.push(right);
     }
 }

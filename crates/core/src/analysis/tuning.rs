@@ -3,13 +3,22 @@
 use fastrand::Rng;
 use strum::{Display, EnumString, VariantArray};
 
-use super::curves::RankSweep;
+use super::evaluated::EvaluatedSet;
 use super::metrics::Confusion;
-use super::ranks::spearman;
+use super::outcome::Observation;
+use super::prepared::{PreparedSet, ScoresHandle};
+use super::rank_sweep::{RankSweep, STEPS, threshold_at};
+use super::recommend::BLANKS_TRIED;
+use crate::corpus::Document;
+use crate::corpus::metadata::{MissingGroup, groups};
+use crate::pacing::Pacing;
 use crate::scores::score::Score;
 use crate::scores::set::Smoothing;
+use crate::seeded;
 
 pub const FOLDS: usize = 5;
+/// How many times a search reports progress.
+pub const ROUNDS: usize = Smoothing::VARIANTS.len() * BLANKS_TRIED.len();
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -20,16 +29,21 @@ pub enum Goal {
     Spearman,
 }
 
-/// A judged document at one setting: its counts, and its keys by the model and by gold.
-pub type Point = (Confusion, (f64, f64));
-
 impl Goal {
-    fn figure<'a>(self, points: impl Iterator<Item = &'a Point>) -> Option<f64> {
+    fn figure(self, observations: impl Iterator<Item = Observation>) -> Option<f64> {
         match self {
-            Self::F2 => points.map(|point| point.0).sum::<Confusion>().f(2.0),
-            Self::Spearman => spearman(points.map(|point| point.1)),
+            Self::F2 => observations.map(|one| one.confusion).sum::<Confusion>().f(2.0),
+            Self::Spearman => Observation::spearman(observations),
         }
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tuning {
+    pub goal: Goal,
+    /// The column whose documents share a fold.
+    pub group_by: Option<String>,
+    pub seed: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,49 +56,116 @@ pub struct Found {
     pub cross_validated: Option<f64>,
 }
 
-pub struct SettingsSearch {
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TuningError {
+    #[error("{goal} is undefined for set {set:?} at every setting")]
+    Undefined { goal: Goal, set: String },
+    #[error(transparent)]
+    MissingGroup(#[from] MissingGroup),
+}
+
+/// Keeps the set's labels and scorers. `round_done` is called [`ROUNDS`] times.
+pub async fn best_settings<S: ScoresHandle>(
+    set: &EvaluatedSet<S>,
+    tuning: &Tuning,
+    mut round_done: impl FnMut(),
+    pace: &mut impl Pacing,
+) -> Option<Result<Found, TuningError>> {
+    let judged_rows = set.prepared.rows().filter(|&row| set.evaluation.outcomes[row].judged.is_some());
+    let judged: Vec<&Document> = judged_rows.map(|row| set.prepared.document(row)).collect();
+    let mut search = match groups(&judged, tuning.group_by.as_deref()) {
+        Ok(groups) => Search::new(tuning.goal, groups, tuning.seed),
+        Err(missing) => return Some(Err(missing.into())),
+    };
+    let mut settings = set.settings().clone();
+    for &smoothing in Smoothing::VARIANTS {
+        settings.preparation.smoothing = smoothing;
+        let scores = set.prepared.scores.clone();
+        let prepared = PreparedSet::new(scores, set.prepared.set, settings.preparation.clone(), pace).await?;
+        for blanks in BLANKS_TRIED {
+            settings.blanks = blanks;
+            let sweep = RankSweep::of(&prepared.tracks, &settings, pace).await?;
+            for step in 1..STEPS {
+                search.consider(&sweep, step, blanks, smoothing);
+                pace.yield_if_due().await?;
+            }
+            round_done();
+        }
+    }
+    Some(search.finish().ok_or_else(|| TuningError::Undefined { goal: tuning.goal, set: set.name().to_owned() }))
+}
+
+/// Ordered by the goal's figure, with F2 breaking ties.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Merit {
+    figure: f64,
+    f2: f64,
+}
+
+impl Merit {
+    fn of(goal: Goal, observations: impl Iterator<Item = Observation> + Clone) -> Option<Self> {
+        let figure = goal.figure(observations.clone())?;
+        Some(Self { figure, f2: Goal::F2.figure(observations).unwrap_or(0.0) })
+    }
+}
+
+struct Search {
     goal: Goal,
     /// Each judged document's fold.
     folds: Vec<usize>,
-    /// With each fold left out, and last with none: the best figure so far, and its F2, which breaks ties.
-    best: [Option<(f64, f64)>; FOLDS + 1],
-    held_out: Vec<Option<Point>>,
+    best: Option<Merit>,
     found: Option<Found>,
+    /// By fold, the best on all the other folds.
+    best_without: [Option<Merit>; FOLDS],
+    /// Each judged document at the settings that are best without its fold.
+    held_out: Vec<Option<Observation>>,
 }
 
-impl SettingsSearch {
+impl Search {
     /// `groups` has the indices of the judged documents that must share a fold.
-    pub fn new(goal: Goal, mut groups: Vec<Vec<usize>>, seed: u64) -> Self {
-        let (mut folds, mut rng) = (vec![0; groups.iter().map(Vec::len).sum()], Rng::with_seed(seed));
-        // `Rng::shuffle` draws by pointer width, and so would give the page other folds.
-        (1..groups.len()).for_each(|last| groups.swap(last, rng.u64(..=last as u64) as usize));
-        groups.iter().enumerate().for_each(|(place, group)| group.iter().for_each(|&at| folds[at] = place % FOLDS));
-        Self { goal, held_out: vec![None; folds.len()], folds, best: Default::default(), found: None }
+    fn new(goal: Goal, mut groups: Vec<Vec<usize>>, seed: u64) -> Self {
+        seeded::shuffle(&mut Rng::with_seed(seed), &mut groups);
+        let mut folds = vec![0; groups.iter().map(Vec::len).sum()];
+        for (place, group) in groups.iter().enumerate() {
+            for &document in group {
+                folds[document] = place % FOLDS;
+            }
+        }
+        Self { goal, held_out: vec![None; folds.len()], folds, best: None, found: None, best_without: [None; FOLDS] }
     }
 
     /// Tries one step of a sweep over the judged documents. An earlier setting wins a tie.
-    pub fn consider(&mut self, sweep: &RankSweep, step: usize, blanks: usize, smoothing: Smoothing) {
-        let points: Vec<Point> = sweep.at(step).collect();
-        for (left_out, best) in self.best.iter_mut().enumerate() {
-            let kept = || points.iter().zip(&self.folds).filter(|&(_, &fold)| fold != left_out).map(|(point, _)| point);
-            let Some(figure) = self.goal.figure(kept()) else { continue };
-            let figures = Some((figure, Goal::F2.figure(kept()).unwrap_or(0.0)));
-            if figures > *best {
-                *best = figures;
-                (0..points.len())
-                    .filter(|&at| self.folds[at] == left_out)
-                    .for_each(|at| self.held_out[at] = Some(points[at]));
-                if left_out == FOLDS {
-                    let threshold = RankSweep::threshold(step);
-                    self.found = Some(Found { threshold, blanks, smoothing, in_sample: figure, cross_validated: None });
-                }
+    fn consider(&mut self, sweep: &RankSweep, step: usize, blanks: usize, smoothing: Smoothing) {
+        let observations: Vec<Observation> = sweep.at(step).collect();
+        if let Some(merit) = Merit::of(self.goal, observations.iter().copied())
+            && Some(merit) > self.best
+        {
+            let threshold = threshold_at(step);
+            self.best = Some(merit);
+            self.found = Some(Found { threshold, blanks, smoothing, in_sample: merit.figure, cross_validated: None });
+        }
+        for left_out in 0..FOLDS {
+            let others = observations.iter().zip(&self.folds).filter(|&(_, &fold)| fold != left_out);
+            let merit = Merit::of(self.goal, others.map(|(&observation, _)| observation));
+            if merit > self.best_without[left_out] {
+                self.best_without[left_out] = merit;
+                self.hold_out(left_out, &observations);
+            }
+        }
+    }
+
+    fn hold_out(&mut self, fold: usize, observations: &[Observation]) {
+        for (document, &observation) in observations.iter().enumerate() {
+            if self.folds[document] == fold {
+                self.held_out[document] = Some(observation);
             }
         }
     }
 
     /// `None` where the goal is undefined at every setting.
-    pub fn finish(self) -> Option<Found> {
-        let held_out: Option<Vec<Point>> = self.held_out.into_iter().collect();
-        Some(Found { cross_validated: held_out.and_then(|points| self.goal.figure(points.iter())), ..self.found? })
+    fn finish(self) -> Option<Found> {
+        let held_out: Option<Vec<Observation>> = self.held_out.into_iter().collect();
+        let cross_validated = held_out.and_then(|observations| self.goal.figure(observations.into_iter()));
+        Some(Found { cross_validated, ..self.found? })
     }
 }

@@ -21,7 +21,9 @@ impl Bits {
 
     pub fn from_ranges(len: usize, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
         let mut bits = Self::zeros(len);
-        ranges.into_iter().for_each(|range| bits.fill(range));
+        for range in ranges {
+            bits.fill(range);
+        }
         bits
     }
 
@@ -38,7 +40,9 @@ impl Bits {
     }
 
     pub fn fill(&mut self, range: Range<usize>) {
-        masks(range).for_each(|(word, mask)| self.words[word] |= mask);
+        for (word, mask) in masks(range) {
+            self.words[word] |= mask;
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -66,6 +70,7 @@ impl Bits {
         positions(self.words.iter().copied())
     }
 
+    /// Each word, with only the first flag of every run left set.
     fn run_starts<'a>(&'a self, breaks: &'a Self) -> impl Iterator<Item = u64> + 'a {
         self.words.iter().zip(&breaks.words).scan(0, |carry, (&word, &breaks)| {
             let follows_one = word << 1 | std::mem::replace(carry, word >> 63);
@@ -86,19 +91,20 @@ impl Bits {
 
     /// Sets each stretch of at most `width` clear flags that lies between set ones with no break.
     pub fn fill_gaps(&mut self, width: usize, breaks: &Self) {
-        let mut previous: Option<usize> = None;
+        let mut previous_end: Option<usize> = None;
         for index in 0..self.words.len() {
             let word = self.words[index];
-            let (mut firsts, base) = (word & !(word << 1), index * 64);
+            let mut firsts = word & !(word << 1);
             while firsts != 0 {
                 let offset = firsts.trailing_zeros() as usize;
-                let start = base + offset;
-                if let Some(end) = previous.filter(|end| start - end <= width)
+                let start = index * 64 + offset;
+                if let Some(end) = previous_end
+                    && start - end <= width
                     && breaks.count_in(end..start + 1) == 0
                 {
                     self.fill(end..start);
                 }
-                previous = Some(start + (word >> offset).trailing_ones() as usize);
+                previous_end = Some(start + (word >> offset).trailing_ones() as usize);
                 firsts &= firsts - 1;
             }
         }
@@ -109,11 +115,13 @@ impl Bits {
 fn masks(range: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
     let words = if range.is_empty() { 0..0 } else { range.start / 64..range.end.div_ceil(64) };
     words.map(move |word| {
-        let (from, to) = (range.start.saturating_sub(word * 64), (range.end - word * 64).min(64));
+        let from = range.start.saturating_sub(word * 64);
+        let to = (range.end - word * 64).min(64);
         (word, u64::MAX >> (64 - (to - from)) << from)
     })
 }
 
+/// The indices of the set bits, counted through all the words.
 fn positions(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
     words.enumerate().flat_map(|(index, word)| {
         let remaining = std::iter::successors(Some(word), |&rest| Some(rest & rest.wrapping_sub(1)));

@@ -3,6 +3,7 @@
 pub mod bits;
 pub mod coverage;
 pub mod gold;
+pub mod metadata;
 pub mod offsets;
 pub mod sorting;
 #[cfg(any(test, feature = "strategies"))]
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use gold::Gold;
+pub use metadata::groups;
 use offsets::CharRange;
 
 /// Columns that travel with a document, such as the patient or the note's type.
@@ -50,26 +52,9 @@ impl Document {
         let any_case = || self.meta.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
         match self.meta.get(name).or_else(|| any_case().map(|(_, value)| value))? {
             Value::Null => None,
-            Value::String(text) => Some(text.trim()).filter(|text| !text.is_empty()).map(Cow::from),
+            Value::String(text) if text.trim().is_empty() => None,
+            Value::String(text) => Some(text.trim().into()),
             other => Some(other.to_string().into()),
         }
     }
-
-    /// What a filter asks. Letter case does not matter.
-    pub fn has_value(&self, column: &str, value: &str) -> bool {
-        self.column(column).unwrap_or_default().to_lowercase() == value.trim().to_lowercase()
-    }
-}
-
-/// The documents' indices, gathered by their value in `column`. Without a column, each stands alone.
-pub fn groups(documents: &[&Document], column: Option<&str>) -> Result<Vec<Vec<usize>>, String> {
-    let Some(column) = column else { return Ok((0..documents.len()).map(|index| vec![index]).collect()) };
-    let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for (index, document) in documents.iter().enumerate() {
-        let value = document
-            .column(column)
-            .ok_or_else(|| format!("document {:?} has no {column:?} to group by", document.id))?;
-        groups.entry(value).or_default().push(index);
-    }
-    Ok(groups.into_values().collect())
 }

@@ -95,19 +95,28 @@ pub fn union(mut ranges: Vec<CharRange>) -> Vec<CharRange> {
     ranges
 }
 
+#[derive(Clone, Copy, Default)]
+struct Position {
+    chars: u32,
+    bytes: u32,
+}
+
 /// A text with the tables that convert between its offsets.
 pub struct TextIndex<'a> {
     text: &'a str,
     len: u32,
-    /// Where each character that is not ASCII ends, in code points and in bytes.
-    multibyte_ends: Vec<(u32, u32)>,
+    /// Where each character that is not ASCII ends.
+    multibyte_ends: Vec<Position>,
     /// Code point offsets of the characters that take two UTF-16 units.
     astral: Vec<u32>,
 }
 
 impl<'a> TextIndex<'a> {
     pub fn new(text: &'a str) -> Self {
-        let (mut multibyte_ends, mut astral, mut len, mut start) = (Vec::new(), Vec::new(), 0, 0);
+        let mut multibyte_ends = Vec::new();
+        let mut astral = Vec::new();
+        let mut len = 0;
+        let mut start = 0;
         // Most text is nearly all ASCII, so it is passed over a stretch at a time.
         while start < text.len() {
             let stretch = &text[start..text.ceil_char_boundary(start + 256)];
@@ -120,7 +129,7 @@ impl<'a> TextIndex<'a> {
                     }
                     len += 1;
                     if !c.is_ascii() {
-                        multibyte_ends.push((len, (start + byte + c.len_utf8()) as u32));
+                        multibyte_ends.push(Position { chars: len, bytes: (start + byte + c.len_utf8()) as u32 });
                     }
                 }
             }
@@ -138,8 +147,8 @@ impl<'a> TextIndex<'a> {
     }
 
     fn byte(&self, offset: u32) -> usize {
-        let passed = &self.multibyte_ends[..self.multibyte_ends.partition_point(|&(chars, _)| chars <= offset)];
-        let (chars, bytes) = passed.last().copied().unwrap_or_default();
+        let passed = &self.multibyte_ends[..self.multibyte_ends.partition_point(|end| end.chars <= offset)];
+        let Position { chars, bytes } = passed.last().copied().unwrap_or_default();
         (bytes + (offset.min(self.len) - chars)) as usize
     }
 
@@ -160,7 +169,9 @@ impl<'a> TextIndex<'a> {
     /// `None` where an end falls inside a surrogate pair.
     pub fn chars_from_utf16(&self, range: Utf16Range) -> Option<CharRange> {
         let offset = |units: u32| {
-            let (mut low, mut high) = (0, self.astral.len());
+            // A binary search for how many pairs end at or before `units`.
+            let mut low = 0;
+            let mut high = self.astral.len();
             while low < high {
                 let middle = (low + high) / 2;
                 match (self.astral[middle] + middle as u32 + 1).cmp(&units) {
@@ -187,9 +198,9 @@ mod tests {
 
         #[test]
         fn every_unit_names_the_same_text(text in text(), lead in 0..600u32, a in 0..60u32, b in 0..60u32) {
-            let (text, a, b) = ("x".repeat(lead as usize) + &text, lead + a, lead + b);
+            let text = "x".repeat(lead as usize) + &text;
             let index = TextIndex::new(&text);
-            let range = CharRange::new(a.min(b).min(index.len()), a.max(b).min(index.len()));
+            let range = CharRange::new((lead + a.min(b)).min(index.len()), (lead + a.max(b)).min(index.len()));
             let expected: String = text.chars().skip(range.start as usize).take(range.len() as usize).collect();
             prop_assert_eq!(index.slice(range), &expected);
 

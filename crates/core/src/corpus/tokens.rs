@@ -14,7 +14,8 @@ pub const TOKENIZER: &str = "words-1";
 /// Runs of word characters, and each other visible grapheme cluster or ideograph alone.
 pub fn tokenize(text: &str) -> Vec<CharRange> {
     let mut tokens: Vec<CharRange> = Vec::new();
-    let (mut at, mut in_word) = (0, false);
+    let mut at = 0;
+    let mut in_word = false;
     for cluster in text.graphemes(true) {
         let end = at + char_count(cluster);
         let is_word = cluster.starts_with(|c: char| (c.is_alphanumeric() || c == '_') && !is_ideograph(c));
@@ -23,7 +24,8 @@ pub fn tokenize(text: &str) -> Vec<CharRange> {
             _ if cluster.chars().all(char::is_whitespace) => {}
             _ => tokens.push(CharRange::new(at, end)),
         }
-        (at, in_word) = (end, is_word);
+        at = end;
+        in_word = is_word;
     }
     tokens
 }
@@ -36,16 +38,26 @@ pub fn is_line_end(c: char) -> bool {
     matches!(c, '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TokenError {
+    #[error("the token at {0} is empty")]
+    Empty(CharRange),
+    #[error("the token at {0} starts before the one before it ends")]
+    OutOfOrder(CharRange),
+    #[error("the token at {token} ends past the text's {length} characters")]
+    PastEnd { token: CharRange, length: u32 },
+}
+
 /// Checks that tokens from outside are in order, apart, and inside a text of `length` code points.
-pub fn check(tokens: impl IntoIterator<Item = CharRange>, length: u32) -> Result<(), String> {
+pub fn check(tokens: impl IntoIterator<Item = CharRange>, length: u32) -> Result<(), TokenError> {
     let mut reached = 0;
     for token in tokens {
         if token.is_empty() {
-            return Err(format!("the token at {token} is empty"));
+            return Err(TokenError::Empty(token));
         } else if token.start < reached {
-            return Err(format!("the token at {token} starts before the one before it ends"));
+            return Err(TokenError::OutOfOrder(token));
         } else if token.end > length {
-            return Err(format!("the token at {token} ends past the text's {length} characters"));
+            return Err(TokenError::PastEnd { token, length });
         }
         reached = token.end;
     }

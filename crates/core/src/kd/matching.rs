@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 use strum::{Display, EnumString, VariantArray};
 
-use super::{Annotations, Scenario};
+use super::{Annotations, Link, Scenario};
 use crate::corpus::offsets::CharRange;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantArray)]
@@ -31,55 +31,89 @@ fn touches(a: CharRange, b: CharRange) -> bool {
     !a.is_empty() && !b.is_empty() && a.start <= b.end && b.start <= a.end
 }
 
+/// The ids of the phrases that were paired, each way.
+#[derive(Default)]
+struct Partners {
+    of_gold: HashMap<u64, u64>,
+    of_submitted: HashMap<u64, u64>,
+}
+
+fn spurious(subtask: char, submitted: usize) -> Item {
+    Item { subtask, verdict: MatchKind::Spurious, gold: None, submitted: Some(submitted) }
+}
+
+/// The verdict on a phrase's class comes right after that on the phrase.
 pub fn judge(gold: &Annotations, submitted: &Annotations) -> Vec<Item> {
-    let (mut items, mut taken) = (Vec::new(), vec![false; submitted.phrases.len()]);
-    let (gold_classes, submitted_classes) = (gold.class_by_id(), submitted.class_by_id());
-    let exact: HashMap<CharRange, usize> =
-        submitted.phrases.iter().enumerate().rev().map(|(at, phrase)| (phrase.range, at)).collect();
-    let (mut partner_of_gold, mut partner_of_submitted) = (HashMap::new(), HashMap::new());
-    for (own, phrase) in gold.phrases.iter().enumerate() {
-        let overlapping = || submitted.phrases.iter().position(|other| touches(phrase.range, other.range));
+    let mut items = Vec::new();
+    let partners = judge_phrases(gold, submitted, &mut items);
+    judge_relations(gold, submitted, &partners, &mut items);
+    items
+}
+
+fn judge_phrases(gold: &Annotations, submitted: &Annotations, items: &mut Vec<Item>) -> Partners {
+    let gold_classes = gold.class_by_id();
+    let submitted_classes = submitted.class_by_id();
+    // Reversed, so that the first of two phrases in one place is kept.
+    let by_range: HashMap<CharRange, usize> =
+        submitted.phrases.iter().enumerate().rev().map(|(index, phrase)| (phrase.range, index)).collect();
+    let mut taken = vec![false; submitted.phrases.len()];
+    let mut partners = Partners::default();
+    for (index, phrase) in gold.phrases.iter().enumerate() {
+        let first_touching = || submitted.phrases.iter().position(|other| touches(phrase.range, other.range));
+        let candidate = by_range.get(&phrase.range).copied().or_else(first_touching);
         // A candidate that is already taken is not replaced by another.
-        let paired = exact
-            .get(&phrase.range)
-            .copied()
-            .or_else(overlapping)
-            .filter(|&at| !std::mem::replace(&mut taken[at], true));
-        let mut note = |subtask, verdict| items.push(Item { subtask, verdict, gold: Some(own), submitted: paired });
-        let Some(other) = paired.map(|at| &submitted.phrases[at]) else {
+        let paired = candidate.filter(|&candidate| !taken[candidate]);
+        let mut note = |subtask, verdict| items.push(Item { subtask, verdict, gold: Some(index), submitted: paired });
+        let Some(paired) = paired else {
             note('A', MatchKind::Missing);
             continue;
         };
+        taken[paired] = true;
+        let other = &submitted.phrases[paired];
         note('A', if other.range == phrase.range { MatchKind::Correct } else { MatchKind::Partial });
         if let Some((expected, found)) = gold_classes.get(&phrase.id).zip(submitted_classes.get(&other.id)) {
             note('B', if expected == found { MatchKind::Correct } else { MatchKind::Incorrect });
         }
-        partner_of_gold.insert(phrase.id, other.id);
-        partner_of_submitted.insert(other.id, phrase.id);
+        partners.of_gold.insert(phrase.id, other.id);
+        partners.of_submitted.insert(other.id, phrase.id);
     }
-    let spurious = |subtask, at| Item { subtask, verdict: MatchKind::Spurious, gold: None, submitted: Some(at) };
-    items.extend((0..taken.len()).filter(|&at| !taken[at]).map(|at| spurious('A', at)));
+    let unpaired = (0..taken.len()).filter(|&index| !taken[index]);
+    items.extend(unpaired.map(|index| spurious('A', index)));
+    partners
+}
 
-    let offered: HashMap<_, usize> =
-        submitted.relations.iter().map(|link| (&link.label, link.from, link.to)).zip(0..).collect();
-    let expected: HashSet<_> = gold.relations.iter().map(|link| (&link.label, link.from, link.to)).collect();
-    for (own, link) in gold.relations.iter().enumerate() {
-        let ends = partner_of_gold.get(&link.from).zip(partner_of_gold.get(&link.to));
-        let twin = ends.and_then(|(&from, &to)| offered.get(&(&link.label, from, to))).copied();
-        items.push(Item {
-            subtask: 'C',
-            verdict: if twin.is_some() { MatchKind::Correct } else { MatchKind::Missing },
-            gold: Some(own),
-            submitted: twin,
-        });
+/// What makes two relations the same.
+#[derive(PartialEq, Eq, Hash)]
+struct RelationKey<'a> {
+    label: &'a str,
+    from: u64,
+    to: u64,
+}
+
+impl<'a> RelationKey<'a> {
+    fn of(link: &'a Link) -> Self {
+        Self { label: &link.label, from: link.from, to: link.to }
     }
-    for (at, link) in submitted.relations.iter().enumerate() {
-        let ends = partner_of_submitted.get(&link.from).zip(partner_of_submitted.get(&link.to));
-        if !ends.is_some_and(|(&from, &to)| expected.contains(&(&link.label, from, to))) {
-            items.push(spurious('C', at));
+
+    /// In the other side's ids. `None` if an end has no partner.
+    fn translated(link: &'a Link, partners: &HashMap<u64, u64>) -> Option<Self> {
+        Some(Self { label: &link.label, from: *partners.get(&link.from)?, to: *partners.get(&link.to)? })
+    }
+}
+
+fn judge_relations(gold: &Annotations, submitted: &Annotations, partners: &Partners, items: &mut Vec<Item>) {
+    let offered: HashMap<RelationKey, usize> = submitted.relations.iter().map(RelationKey::of).zip(0..).collect();
+    for (index, link) in gold.relations.iter().enumerate() {
+        let twin = RelationKey::translated(link, &partners.of_gold).and_then(|key| offered.get(&key).copied());
+        let verdict = if twin.is_some() { MatchKind::Correct } else { MatchKind::Missing };
+        items.push(Item { subtask: 'C', verdict, gold: Some(index), submitted: twin });
+    }
+    let expected: HashSet<RelationKey> = gold.relations.iter().map(RelationKey::of).collect();
+    for (index, link) in submitted.relations.iter().enumerate() {
+        if !RelationKey::translated(link, &partners.of_submitted).is_some_and(|key| expected.contains(&key)) {
+            items.push(spurious('C', index));
         }
     }
-    items
 }
 
 /// By subtask, then verdict.
@@ -96,7 +130,9 @@ pub struct Marks {
 impl Counts {
     pub fn of<'a>(items: impl IntoIterator<Item = &'a Item>) -> Self {
         let mut counts = Self::default();
-        items.into_iter().for_each(|item| counts.0[item.subtask as usize - 'A' as usize][item.verdict as usize] += 1);
+        for item in items {
+            counts.0[item.subtask as usize - 'A' as usize][item.verdict as usize] += 1;
+        }
         counts
     }
 
@@ -106,11 +142,12 @@ impl Counts {
 
     /// The organisers' formulas. As with them, nothing out of nothing is 0.
     pub fn marks(&self, subtasks: &str) -> Marks {
-        let [correct, partial, missing, incorrect, spurious] =
-            std::array::from_fn(|at| self.get(subtasks, MatchKind::VARIANTS[at]) as f64);
+        let count = |verdict| self.get(subtasks, verdict) as f64;
         let share = |part: f64, whole: f64| if whole > 0.0 { part / whole } else { 0.0 };
-        let [precision, recall] =
-            [spurious, missing].map(|wrong| share(correct + partial / 2.0, correct + partial + incorrect + wrong));
+        let credit = count(MatchKind::Correct) + count(MatchKind::Partial) / 2.0;
+        let paired = count(MatchKind::Correct) + count(MatchKind::Partial) + count(MatchKind::Incorrect);
+        let precision = share(credit, paired + count(MatchKind::Spurious));
+        let recall = share(credit, paired + count(MatchKind::Missing));
         Marks { precision, recall, f1: share(2.0 * precision * recall, precision + recall) }
     }
 }

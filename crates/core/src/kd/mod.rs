@@ -7,6 +7,8 @@ pub mod report;
 pub mod sentences;
 mod side;
 
+use std::collections::{HashMap, HashSet};
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
@@ -76,7 +78,7 @@ impl Annotations {
     pub fn at(&self, threshold: Score) -> Self {
         let (phrases, dropped): (Vec<_>, Vec<_>) =
             self.phrases.iter().cloned().partition(|phrase| phrase.confidence >= threshold);
-        let dropped: std::collections::HashSet<u64> = dropped.iter().map(|phrase| phrase.id).collect();
+        let dropped: HashSet<u64> = dropped.iter().map(|phrase| phrase.id).collect();
         let stays =
             |link: &&Link| link.confidence >= threshold && !dropped.contains(&link.from) && !dropped.contains(&link.to);
         Self {
@@ -97,7 +99,7 @@ impl Annotations {
         self
     }
 
-    pub fn class_by_id(&self) -> std::collections::HashMap<u64, &str> {
+    pub fn class_by_id(&self) -> HashMap<u64, &str> {
         self.classes.iter().map(|(id, class)| (*id, class.as_str())).collect()
     }
 }

@@ -211,7 +211,7 @@ fn outcomes(model: &Model, unit: Unit, texts: &[&str]) -> Vec<Outcome> {
     let settings = Choices::default().settings(&set);
     let outcome = |(index, text): (usize, &&str)| {
         let tracks = tracks(&Document::new("", *text), &model.annotation(index, text), &set, &settings.preparation);
-        Outcome::by_label(&tracks, &settings).sum()
+        Outcome::by_label(&tracks, &settings).next().unwrap()
     };
     texts.iter().enumerate().map(outcome).collect()
 }

@@ -1,183 +1,187 @@
 //! The tables that compare sets, for `hare compare` and the page alike.
 
-use std::collections::BTreeMap;
-
-use strum::{Display, EnumString, VariantArray};
-
+use super::table::{Cell, Table};
 use crate::analysis::bootstrap::Difference;
+use crate::analysis::buckets::{self, Bucket, Length, length_name};
 use crate::analysis::curves::Distribution;
-use crate::analysis::evaluation::Evaluation;
-use crate::analysis::metrics::Confusion;
-use crate::analysis::ranks::spearman;
+use crate::analysis::evaluated::EvaluatedSet;
+use crate::analysis::mistakes::Mistake;
+use crate::analysis::pair::{Contrast, Disputed, Pair};
+use crate::analysis::prepared::ScoresHandle;
 use crate::analysis::retrieval::Retrieval;
 use crate::analysis::snippet::Excerpt;
-use crate::analysis::spans::{self, LENGTH_BUCKETS, Mistake, SpanCounts};
+use crate::analysis::spans::{LENGTH_BUCKETS, SpanCounts, SpanMatches};
 use crate::analysis::tuning::{Found, Goal};
-use crate::corpus::Document;
 use crate::corpus::offsets::TextIndex;
-use crate::report::table::Cell;
-use crate::report::table::Table;
 
 pub const USUAL_K: usize = 10;
-pub const RELIABILITY_BINS: usize = 10;
-const DOCUMENT_BUCKETS: [usize; 7] = [50, 100, 200, 500, 1000, 5000, 20_000];
+/// Characters on each side of a mistake.
+pub const MISTAKE_CONTEXT: u32 = 30;
 
-/// One set, judged.
-#[derive(Clone)]
-pub struct Assessed<'a> {
-    pub name: &'a str,
-    pub evaluation: &'a Evaluation,
+/// One set in a comparison.
+pub struct Compared<'a, S> {
+    pub set: &'a EvaluatedSet<S>,
     pub spans: &'a SpanCounts,
-    /// One for each of the evaluation's outcomes.
-    pub documents: Vec<&'a Document>,
 }
 
-fn by_set(sets: &[Assessed], names: &[&str], cells: &dyn Fn(&Assessed) -> Vec<Cell>) -> Table {
-    Table::new([&["Set"], names].concat())
-        .with_rows(sets.iter().map(|set| [vec![set.name.into()], cells(set)].concat()))
-}
-
-const SPAN_NAMES: [&str; 6] =
+const SPAN_COLUMNS: [&str; 6] =
     ["Exact precision", "Exact recall", "Exact F1", "Overlap precision", "Overlap recall", "Overlap F1"];
 
-fn span_cells(figures: [spans::SpanFigures; 2]) -> Vec<Cell> {
-    figures.iter().flat_map(|figures| [figures.precision, figures.recall, figures.f1]).map(Cell::from).collect()
+fn span_cells(matches: &SpanMatches) -> [Cell; 6] {
+    let exact = matches.exact();
+    let overlap = matches.overlap();
+    [exact.precision, exact.recall, exact.f1, overlap.precision, overlap.recall, overlap.f1].map(Cell::from)
 }
 
-pub fn settings(sets: &[Assessed]) -> Table {
-    by_set(sets, &["Documents", "Threshold", "Blanks", "Smoothing", "Scorer"], &|set| {
-        let settings = &set.evaluation.settings;
-        vec![
-            set.documents.len().into(),
+pub fn settings<S: ScoresHandle>(sets: &[Compared<S>]) -> Table {
+    let mut table = Table::new(["Set", "Documents", "Threshold", "Blanks", "Smoothing", "Scorer"]);
+    for Compared { set, .. } in sets {
+        let settings = set.settings();
+        table.rows.push(vec![
+            set.name().into(),
+            set.ranking.len().into(),
             settings.common_threshold().map(f64::from).into(),
             settings.blanks.into(),
             settings.preparation.smoothing.to_string().into(),
             settings.model_scorer.to_string().into(),
-        ]
-    })
+        ]);
+    }
+    table
 }
 
 /// Token figures, then span figures.
-pub fn tagging(sets: &[Assessed]) -> Table {
-    by_set(sets, &[&["Precision", "Recall", "F1", "F2"], &SPAN_NAMES[..]].concat(), &|set| {
-        let tokens = set.evaluation.confusion().figures().values().map(Cell::from);
-        [&tokens[1..], &span_cells(set.spans.figures())].concat()
-    })
+pub fn tagging<S: ScoresHandle>(sets: &[Compared<S>]) -> Table {
+    let mut table = Table::new(["Set", "Precision", "Recall", "F1", "F2"].into_iter().chain(SPAN_COLUMNS));
+    for Compared { set, spans } in sets {
+        let tokens = set.evaluation.confusion().figures();
+        let mut row = vec![set.name().into()];
+        row.extend([tokens.precision, tokens.recall, tokens.f1, tokens.f2].map(Cell::from));
+        row.extend(span_cells(&spans.total()));
+        table.rows.push(row);
+    }
+    table
 }
 
-pub fn ranking(sets: &[Assessed], k: usize) -> Table {
-    by_set(sets, &["Spearman", "nDCG", "Average precision", &format!("Recall at {k}")], &|set| {
-        let found = Retrieval::of(set.evaluation);
-        [set.evaluation.spearman(), found.ndcg(), found.average_precision(), found.recall_at(k)].map(Cell::from).into()
-    })
+pub fn ranking<S: ScoresHandle>(sets: &[Compared<S>], k: usize) -> Table {
+    let mut table = Table::new(["Set", "Spearman", "nDCG", "Average precision", &format!("Recall at {k}")]);
+    for Compared { set, .. } in sets {
+        let retrieval = Retrieval::of(&set.evaluation);
+        table.rows.push(vec![
+            set.name().into(),
+            set.spearman.into(),
+            retrieval.ndcg().into(),
+            retrieval.average_precision().into(),
+            retrieval.recall_at(k).into(),
+        ]);
+    }
+    table
 }
 
-pub fn differences([f2, spearman]: [Difference; 2]) -> Table {
-    let row = |(name, Difference { delta, low, high }): (&str, _)| {
-        let verdict = match low.zip(high) {
-            Some((low, _)) if low > 0.0 => "the second is better",
-            Some((_, high)) if high < 0.0 => "the first is better",
-            _ => "no clear difference",
-        };
-        vec![name.into(), delta.into(), low.into(), high.into(), verdict.into()]
-    };
-    Table::new(["Figure", "Second less first", "Low", "High", "At 95%"])
-        .with_rows([("F2", f2), ("Spearman", spearman)].map(row))
-}
-
-pub fn reliability(name: &str, distribution: &Distribution) -> Table {
-    let row = |(score, gold, tokens): (f64, f64, usize)| vec![name.into(), score.into(), gold.into(), tokens.into()];
-    Table::new(["Set", "Mean score", "Gold share", "Tokens"])
-        .with_rows(distribution.reliability(RELIABILITY_BINS).into_iter().map(row))
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-pub enum Length {
-    SpanLength,
-    DocumentLength,
-}
-
-fn bucket_name(bounds: &[usize], bucket: usize) -> String {
-    match (bucket.checked_sub(1).map_or(1, |before| bounds[before] + 1), bounds.get(bucket)) {
-        (1, Some(1)) => "1 token".to_owned(),
-        (least, Some(&most)) if least == most => format!("{least} tokens"),
-        (least, Some(most)) => format!("{least}–{most} tokens"),
-        (least, None) => format!("{least} tokens or more"),
+fn verdict(contrast: &Contrast, difference: Difference) -> String {
+    match difference.low.zip(difference.high) {
+        _ if !contrast.has_same_gold => "not comparable".to_owned(),
+        None => "no interval".to_owned(),
+        Some((low, _)) if low > 0.0 => format!("{} is better", contrast.second),
+        Some((_, high)) if high < 0.0 => format!("{} is better", contrast.first),
+        Some(_) => "no clear difference".to_owned(),
     }
 }
 
-fn by_span_length(sets: &[Assessed]) -> Table {
-    let mut table = Table::new([&["Bucket", "Set", "Segments", "Gold segments"], &SPAN_NAMES[..]].concat());
-    for bucket in (0..=LENGTH_BUCKETS.len())
-        .filter(|&bucket| sets.iter().any(|set| set.spans.0[bucket] != [Default::default(); 2]))
-    {
-        table.rows.extend(sets.iter().map(|set| {
-            let matches = set.spans.0[bucket];
-            let counts = vec![
-                bucket_name(&LENGTH_BUCKETS, bucket).into(),
-                set.name.into(),
-                matches[0].all.into(),
-                matches[1].all.into(),
-            ];
-            [counts, span_cells(spans::figures(matches))].concat()
-        }));
+pub fn differences(contrast: &Contrast) -> Table {
+    let row = |name: &str, difference: Difference| {
+        let Difference { delta, low, high } = difference;
+        vec![name.into(), delta.into(), low.into(), high.into(), verdict(contrast, difference).into()]
+    };
+    let delta_name = format!("{} less {}", contrast.second, contrast.first);
+    let rows = [row("F2", contrast.differences.f2), row("Spearman", contrast.differences.spearman)];
+    Table::new(["Figure", &delta_name, "Low", "High", "At 95%"]).with_rows(rows)
+}
+
+/// Why [`differences`] has no verdict, if it has none.
+pub fn why_undecided(contrast: &Contrast) -> Option<String> {
+    if !contrast.has_same_gold {
+        return Some("The two sets are judged against different gold labels, so neither is called better.".to_owned());
+    }
+    let unit = contrast.resampling.group_by.as_deref().unwrap_or("document");
+    (contrast.groups < 2).then(|| format!("There is only one {unit} to resample, so there is no interval."))
+}
+
+/// `columns` names the counts of the first set and of the second.
+pub fn disagreement<S: ScoresHandle>(pair: &Pair<S>, documents: &[Disputed], columns: [&str; 2]) -> Table {
+    let row = |disputed: &Disputed| {
+        let id = pair.first.prepared.document(disputed.row.first).id.as_str();
+        vec![id.into(), disputed.first_only.into(), disputed.second_only.into()]
+    };
+    Table::new(["Id"].into_iter().chain(columns)).with_rows(documents.iter().map(row))
+}
+
+pub fn reliability(name: &str, distribution: &Distribution) -> Table {
+    let mut table = Table::new(["Set", "Mean score", "Gold share", "Tokens"]);
+    for bin in distribution.reliability() {
+        table.rows.push(vec![name.into(), bin.mean_score.into(), bin.gold_share.into(), bin.tokens.into()]);
     }
     table
 }
 
 /// `by` is a [`Length`] or a metadata column.
-pub fn buckets(sets: &[Assessed], by: &str) -> Table {
-    let length = by.parse::<Length>().ok();
-    if length == Some(Length::SpanLength) {
-        return by_span_length(sets);
+pub fn buckets<S: ScoresHandle>(compared: &[Compared<S>], by: &str) -> Table {
+    let sets: Vec<&EvaluatedSet<S>> = compared.iter().map(|one| one.set).collect();
+    match by.parse() {
+        Ok(Length::SpanLength) => span_buckets(compared),
+        Ok(Length::DocumentLength) => document_buckets(&sets, &buckets::by_document_length(&sets)),
+        Err(_) => document_buckets(&sets, &buckets::by_column(&sets, by)),
     }
-    let mut buckets: BTreeMap<String, Vec<Vec<usize>>> = BTreeMap::new();
-    for (index, set) in sets.iter().enumerate() {
-        for (row, outcome) in set.evaluation.outcomes.iter().enumerate().filter(|(_, outcome)| outcome.judged.is_some())
-        {
-            let key = match length {
-                Some(_) => DOCUMENT_BUCKETS.partition_point(|&most| most < outcome.model.tokens).to_string(),
-                None => set.documents[row].column(by).unwrap_or("(none)".into()).into_owned(),
-            };
-            buckets.entry(key).or_insert_with(|| vec![Vec::new(); sets.len()])[index].push(row);
+}
+
+fn span_buckets<S: ScoresHandle>(sets: &[Compared<S>]) -> Table {
+    let mut table = Table::new(["Bucket", "Set", "Segments", "Gold segments"].into_iter().chain(SPAN_COLUMNS));
+    for bucket in 0..=LENGTH_BUCKETS.len() {
+        if sets.iter().all(|one| one.spans.by_length[bucket] == SpanMatches::default()) {
+            continue;
         }
-    }
-    let mut table = Table::new(["Bucket", "Set", "Documents", "Gold tokens", "Precision", "Recall", "F2", "Spearman"]);
-    for (key, rows) in buckets {
-        let name = length.and(key.parse().ok()).map_or(key, |bucket| bucket_name(&DOCUMENT_BUCKETS, bucket));
-        table.rows.extend(sets.iter().zip(rows).map(|(set, rows)| {
-            let (judged, settings) =
-                (rows.iter().filter_map(|&row| set.evaluation.outcomes[row].judged), &set.evaluation.settings);
-            let counts: Confusion = judged.clone().map(|judged| judged.confusion).sum();
-            let rho = spearman(
-                judged.map(|judged| (judged.model.key(settings.model_scorer), judged.gold.key(settings.gold_scorer))),
-            );
-            let figures = [counts.precision(), counts.recall(), counts.f(2.0), rho].map(Cell::from);
-            [&[name.as_str().into(), set.name.into(), rows.len().into(), counts.gold.into()], &figures[..]].concat()
-        }));
+        for Compared { set, spans } in sets {
+            let matches = &spans.by_length[bucket];
+            let name = length_name(&LENGTH_BUCKETS, bucket);
+            let mut row = vec![name.into(), set.name().into(), matches.predicted.all.into(), matches.gold.all.into()];
+            row.extend(span_cells(matches));
+            table.rows.push(row);
+        }
     }
     table
 }
 
-/// What mistakes are grouped by.
-pub fn word_of(mistake: &Mistake, text: &TextIndex) -> String {
-    text.slice(mistake.worst).to_lowercase()
+fn document_buckets<S: ScoresHandle>(sets: &[&EvaluatedSet<S>], buckets: &[Bucket]) -> Table {
+    let mut table = Table::new(["Bucket", "Set", "Documents", "Gold tokens", "Precision", "Recall", "F2", "Spearman"]);
+    for bucket in buckets {
+        for (set, figures) in sets.iter().zip(&bucket.by_set) {
+            let counts = figures.confusion;
+            let mut row =
+                vec![bucket.name.as_str().into(), set.name().into(), figures.documents.into(), counts.gold.into()];
+            row.extend([counts.precision(), counts.recall(), counts.f(2.0), figures.spearman].map(Cell::from));
+            table.rows.push(row);
+        }
+    }
+    table
 }
 
-pub const MISTAKE_COLUMNS: [&str; 7] = ["Id", "Kind", "Start", "End", "Confidence", "Word", "Context"];
-
-pub fn mistake_row(mistake: &Mistake, id: &str, text: &TextIndex) -> Vec<Cell> {
-    let Excerpt { before, text: marked, after } = Excerpt::new(text, mistake.range, 30);
-    vec![
-        id.into(),
-        mistake.fault.to_string().into(),
-        (mistake.range.start as usize).into(),
-        (mistake.range.end as usize).into(),
-        mistake.confidence.into(),
-        word_of(mistake, text).into(),
-        format!("{before}[{marked}]{after}").into(),
-    ]
+pub fn mistakes<'a, S: ScoresHandle>(set: &EvaluatedSet<S>, mistakes: impl IntoIterator<Item = &'a Mistake>) -> Table {
+    let row = |mistake: &Mistake| {
+        let text = TextIndex::new(set.prepared.text(mistake.row));
+        let excerpt = Excerpt::new(&text, mistake.range, MISTAKE_CONTEXT);
+        vec![
+            set.name().into(),
+            set.prepared.document(mistake.row).id.as_str().into(),
+            set.prepared.info().span_label(mistake.label).into(),
+            mistake.fault.to_string().into(),
+            (mistake.range.start as usize).into(),
+            (mistake.range.end as usize).into(),
+            mistake.confidence.into(),
+            mistake.word(&text).into(),
+            format!("{}[{}]{}", excerpt.before, excerpt.text, excerpt.after).into(),
+        ]
+    };
+    Table::new(["Set", "Id", "Label", "Kind", "Start", "End", "Confidence", "Word", "Context"])
+        .with_rows(mistakes.into_iter().map(row))
 }
 
 pub fn best_settings(name: &str, goal: Goal, found: Found) -> Table {

@@ -1,5 +1,6 @@
-//! The tables that the page and the commands both show.
+//! The reports and tables that the page and the commands both show. Their figures come from `analysis`.
 
+pub mod assessment;
 pub mod comparisons;
 pub mod listings;
 pub mod table;

@@ -1,7 +1,12 @@
 //! Rows of figures that a command prints, and the page shows or downloads.
 
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+
 /// A cell of a table that we write.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
 pub enum Cell {
     Text(String),
     Count(usize),
@@ -52,5 +57,45 @@ impl Table {
 
     pub fn with_rows(self, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
         Self { rows: rows.into_iter().collect(), ..self }
+    }
+
+    /// The rows of tables that have the same columns.
+    pub fn stacked(tables: impl IntoIterator<Item = Self>) -> Self {
+        let mut all = Self::default();
+        for table in tables {
+            all.header = table.header;
+            all.rows.extend(table.rows);
+        }
+        all
+    }
+
+    /// The columns of tables that have the same rows.
+    pub fn side_by_side(tables: impl IntoIterator<Item = Self>) -> Self {
+        let mut all = Self::default();
+        for table in tables {
+            all.header.extend(table.header);
+            all.rows.resize(table.rows.len(), Vec::new());
+            for (row, cells) in all.rows.iter_mut().zip(table.rows) {
+                row.extend(cells);
+            }
+        }
+        all
+    }
+
+    pub fn insert_column(&mut self, at: usize, name: &str, cells: impl IntoIterator<Item = Cell>) {
+        self.header.insert(at, name.to_owned());
+        for (row, cell) in self.rows.iter_mut().zip(cells) {
+            row.insert(at, cell);
+        }
+    }
+}
+
+/// As a list of objects, keyed by the header in snake case.
+impl Serialize for Table {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let keys: Vec<String> = self.header.iter().map(|name| name.to_lowercase().replace(' ', "_")).collect();
+        // Reversed, so that a metadata column never hides a figure of the same name.
+        let objects = self.rows.iter().map(|row| keys.iter().zip(row).rev().collect::<BTreeMap<_, _>>());
+        serializer.collect_seq(objects)
     }
 }

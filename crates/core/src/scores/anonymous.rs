@@ -7,7 +7,9 @@ use crate::corpus::offsets::CharRange;
 
 /// Leaves out text, ids, metadata, provenance and rationales. Every metric stays as it was.
 pub fn strip(scores: &mut Scores) {
-    scores.sets.iter_mut().for_each(|set| set.provenance.clear());
+    for set in &mut scores.sets {
+        set.provenance.clear();
+    }
     // Ties list by id, so the numbers follow the ids' order.
     scores.documents.sort_by(|a, b| a.document.id.cmp(&b.document.id));
     let width = scores.documents.len().to_string().len();
@@ -36,6 +38,8 @@ fn renumber_offsets(scored: &mut ScoredDocument) {
     }
     for (annotation, (ranges, breaks)) in scored.annotations.iter_mut().flatten().zip(unpacked) {
         annotation.tokens = Tokens::new(&ranges, &breaks);
-        annotation.labels.iter_mut().for_each(|label| label.rationales.clear());
+        for label in &mut annotation.labels {
+            label.rationales.clear();
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod anonymous;
 pub mod collection;
+pub mod gold_corpus;
 pub mod packed;
 pub mod score;
 pub mod set;

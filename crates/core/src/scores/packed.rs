@@ -6,19 +6,32 @@
 use super::score::Score;
 use crate::corpus::bits::Bits;
 use crate::corpus::offsets::{CharRange, TextIndex};
-use crate::corpus::tokens::{self, Breaks};
+use crate::corpus::tokens::{self, Breaks, TokenError};
 
 const ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 const MORE: u8 = 32;
 const NOT_A_DIGIT: u8 = 255;
 const DIGITS: [u8; 256] = {
-    let (mut digits, mut value) = ([NOT_A_DIGIT; 256], 0);
+    let mut digits = [NOT_A_DIGIT; 256];
+    let mut value = 0;
     while value < 64 {
         digits[ALPHABET[value] as usize] = value as u8;
         value += 1;
     }
     digits
 };
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PackedError {
+    #[error("a packed column is damaged")]
+    Damaged,
+    #[error("a packed score is outside 0 to 1")]
+    OutOfRange,
+    #[error("there are {scores} scores for {tokens} tokens")]
+    Uneven { scores: u64, tokens: usize },
+    #[error(transparent)]
+    Token(#[from] TokenError),
+}
 
 fn push(packed: &mut String, mut number: u32) {
     while number >= u32::from(MORE) {
@@ -38,8 +51,8 @@ impl<'a> Numbers<'a> {
         Self { rest: packed.as_bytes() }
     }
 
-    fn finish(&self) -> Result<(), String> {
-        if self.rest.is_empty() { Ok(()) } else { Err("a packed column is damaged".to_owned()) }
+    fn finish(&self) -> Result<(), PackedError> {
+        if self.rest.is_empty() { Ok(()) } else { Err(PackedError::Damaged) }
     }
 }
 
@@ -48,7 +61,8 @@ impl Iterator for Numbers<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<u32> {
-        let (mut number, mut used) = (0, 0);
+        let mut number = 0;
+        let mut used = 0;
         loop {
             let digit = DIGITS[*self.rest.get(used)? as usize];
             number |= u32::from(digit % MORE) << (5 * used);
@@ -73,7 +87,8 @@ pub struct Tokens {
 impl Tokens {
     /// `ranges` must pass [`tokens::check`].
     pub fn new(ranges: &[CharRange], breaks: &Bits) -> Self {
-        let (mut packed, mut reached) = (String::new(), 0);
+        let mut packed = String::new();
+        let mut reached = 0;
         for (index, range) in ranges.iter().enumerate() {
             push(&mut packed, 2 * (range.start - reached) + u32::from(breaks.get(index)));
             push(&mut packed, range.len());
@@ -88,9 +103,10 @@ impl Tokens {
     }
 
     /// Checks a string from a file against a text of `length` code points.
-    pub fn parse(packed: String, length: u32) -> Result<Self, String> {
+    pub fn parse(packed: String, length: u32) -> Result<Self, PackedError> {
         let mut numbers = Numbers::of(&packed);
-        let (mut reached, mut count) = (0u32, 0);
+        let mut reached = 0u32;
+        let mut count = 0;
         while let Some(step) = numbers.next() {
             let start = reached.saturating_add(step / 2);
             reached = start.saturating_add(numbers.next().unwrap_or(0));
@@ -122,7 +138,8 @@ impl Tokens {
     /// The tokens' offsets, and which of them follow a break.
     pub fn unpack(&self) -> (Vec<CharRange>, Bits) {
         let mut numbers = Numbers::of(&self.packed);
-        let (mut ranges, mut breaks) = (vec![CharRange::default(); self.count], Bits::zeros(self.count));
+        let mut ranges = vec![CharRange::default(); self.count];
+        let mut breaks = Bits::zeros(self.count);
         let mut reached = 0;
         for (index, range) in ranges.iter_mut().enumerate() {
             let step = numbers.next().unwrap_or(0);
@@ -149,7 +166,9 @@ impl Column {
         let mut packed = String::new();
         for run in scores.chunk_by(|a, b| a == b) {
             let literals = if run.len() > 3 { 1 } else { run.len() };
-            (0..literals).for_each(|_| push(&mut packed, u32::from(run[0].units()) + 1));
+            for _ in 0..literals {
+                push(&mut packed, u32::from(run[0].units()) + 1);
+            }
             if run.len() > literals {
                 push(&mut packed, 0);
                 push(&mut packed, (run.len() - literals) as u32);
@@ -163,17 +182,18 @@ impl Column {
     }
 
     /// Checks a string from a file against the number of tokens.
-    pub fn parse(packed: String, count: usize) -> Result<Self, String> {
-        let (mut numbers, mut found) = (Numbers::of(&packed), 0u64);
+    pub fn parse(packed: String, count: usize) -> Result<Self, PackedError> {
+        let mut numbers = Numbers::of(&packed);
+        let mut found = 0u64;
         while let Some(number) = numbers.next() {
             if number > u32::from(Score::UNITS) + 1 {
-                return Err("a packed score is outside 0 to 1".to_owned());
+                return Err(PackedError::OutOfRange);
             }
             found += u64::from(if number == 0 { numbers.next().unwrap_or(0) } else { 1 });
         }
         numbers.finish()?;
         if found != count as u64 {
-            return Err(format!("there are {found} scores for {count} tokens"));
+            return Err(PackedError::Uneven { scores: found, tokens: count });
         }
         Ok(Self { packed: packed.into(), count })
     }
@@ -183,7 +203,8 @@ impl Column {
     }
 
     pub fn unpack(&self) -> Vec<Score> {
-        let (mut numbers, mut scores) = (Numbers::of(&self.packed), Vec::with_capacity(self.count));
+        let mut numbers = Numbers::of(&self.packed);
+        let mut scores = Vec::with_capacity(self.count);
         let mut last = Score::ZERO;
         while let Some(number) = numbers.next() {
             if number == 0 {

@@ -37,17 +37,27 @@ impl Score {
     }
 }
 
-impl TryFrom<f64> for Score {
-    type Error = String;
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ScoreError {
+    #[error("a score is NaN, not a number from 0 to 1")]
+    NaN,
+    #[error("{0} is outside 0 to 1")]
+    OutOfRange(f64),
+    #[error("{0:?} is not a number from 0 to 1")]
+    NotANumber(String),
+}
 
-    fn try_from(value: f64) -> Result<Self, String> {
+impl TryFrom<f64> for Score {
+    type Error = ScoreError;
+
+    fn try_from(value: f64) -> Result<Self, ScoreError> {
         // Single-precision softmax can overshoot 1 by a rounding error.
         if (0.0..=1.0 + 1e-6).contains(&value) {
             Ok(Self::nearest(value))
         } else if value.is_nan() {
-            Err("a score is NaN, not a number from 0 to 1".to_owned())
+            Err(ScoreError::NaN)
         } else {
-            Err(format!("{value} is outside 0 to 1"))
+            Err(ScoreError::OutOfRange(value))
         }
     }
 }
@@ -59,12 +69,12 @@ impl From<Score> for f64 {
 }
 
 impl FromStr for Score {
-    type Err = String;
+    type Err = ScoreError;
 
     /// Takes a decimal comma too: between 0 and 1 it cannot be a thousands separator.
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ScoreError> {
         let number = text.trim().replace(',', ".").parse::<f64>();
-        number.map_err(|_| format!("{text:?} is not a number from 0 to 1"))?.try_into()
+        number.map_err(|_| ScoreError::NotANumber(text.to_owned()))?.try_into()
     }
 }
 

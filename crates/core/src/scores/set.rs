@@ -114,15 +114,23 @@ impl Transitions {
     pub const FALLBACK: Self = Self([[0.9, 0.1], [0.1, 0.9]]);
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("each row of transitions needs two numbers that are not negative and not both zero")]
+pub struct TransitionsError;
+
 impl TryFrom<[[f64; 2]; 2]> for Transitions {
-    type Error = String;
+    type Error = TransitionsError;
 
     /// Takes probabilities or counts. Rows that already sum to 1 stay as written.
-    fn try_from(rows: [[f64; 2]; 2]) -> Result<Self, String> {
+    fn try_from(rows: [[f64; 2]; 2]) -> Result<Self, TransitionsError> {
         if !rows.iter().all(|&[a, b]| a >= 0.0 && b >= 0.0 && (a + b).is_normal()) {
-            return Err("each row of transitions needs two numbers that are not negative and not both zero".to_owned());
+            return Err(TransitionsError);
         }
-        Ok(Self(rows.map(|[a, b]| if (a + b - 1.0).abs() < 1e-9 { [a, b] } else { [a / (a + b), b / (a + b)] })))
+        let normalised = |[a, b]: [f64; 2]| {
+            let sum = a + b;
+            if (sum - 1.0).abs() < 1e-9 { [a, b] } else { [a / sum, b / sum] }
+        };
+        Ok(Self(rows.map(normalised)))
     }
 }
 

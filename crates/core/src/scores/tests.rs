@@ -18,10 +18,10 @@ proptest! {
 
 #[test]
 fn damaged_columns_are_refused() {
-    assert_eq!(Column::parse("BB".into(), 3).unwrap_err(), "there are 2 scores for 3 tokens");
-    assert!(Column::parse("B!".into(), 1).unwrap_err().contains("damaged"));
-    assert!(Column::parse("___f".into(), 1).unwrap_err().contains("outside 0 to 1"));
-    assert!(Tokens::parse("AF".into(), 4).unwrap_err().contains("ends past"));
+    assert_eq!(Column::parse("BB".into(), 3).unwrap_err().to_string(), "there are 2 scores for 3 tokens");
+    assert!(Column::parse("B!".into(), 1).unwrap_err().to_string().contains("damaged"));
+    assert!(Column::parse("___f".into(), 1).unwrap_err().to_string().contains("outside 0 to 1"));
+    assert!(Tokens::parse("AF".into(), 4).unwrap_err().to_string().contains("ends past"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A large site's text, kept apart from its scores so that the page can fetch it on demand.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
@@ -27,14 +28,18 @@ impl TextParts {
         if bytes < LEAST_BYTES || scores.documents.iter().any(|scored| scored.text_withheld) {
             return None;
         }
-        let (documents_each, mut digest) = (scores.documents.len().div_ceil(bytes / PART_BYTES), Sha256::new());
-        let mut take = |scored: &mut super::ScoredDocument| {
-            scored.text_withheld = true;
-            digest.update(Sha256::digest(&scored.document.text));
-            std::mem::take(&mut scored.document.text)
-        };
-        let parts =
-            scores.documents.chunks_mut(documents_each).map(|part| part.iter_mut().map(&mut take).collect()).collect();
+        let documents_each = scores.documents.len().div_ceil(bytes / PART_BYTES);
+        let mut digest = Sha256::new();
+        let mut parts = Vec::new();
+        for part in scores.documents.chunks_mut(documents_each) {
+            let mut texts = Vec::new();
+            for scored in part {
+                scored.text_withheld = true;
+                digest.update(Sha256::digest(&scored.document.text));
+                texts.push(std::mem::take(&mut scored.document.text));
+            }
+            parts.push(texts);
+        }
         Some((Self { tag: format!("{:.12x}", digest.finalize()), documents_each }, parts))
     }
 
@@ -54,6 +59,7 @@ impl FromStr for TextParts {
 
     fn from_str(text: &str) -> Result<Self, ()> {
         let (tag, each) = text.split_once(':').ok_or(())?;
-        Ok(Self { tag: tag.to_owned(), documents_each: each.parse().ok().filter(|&each| each > 0).ok_or(())? })
+        let each: NonZeroUsize = each.parse().map_err(drop)?;
+        Ok(Self { tag: tag.to_owned(), documents_each: each.get() })
     }
 }

@@ -1,227 +1,215 @@
-//! Two sets on one document, with the documents sorted by how far the sets disagree.
+//! Two sets on one document, beside the list of documents by disagreement.
 
+use std::ops::Range;
+
+use hare_core::analysis::pair::SharedRow;
 use leptos::html::Div;
 use leptos::prelude::*;
 
-use super::sides::{Sides, shared_rows};
+use super::disputes::Disputes;
+use super::sides::Sides;
 use crate::web::browser::grouped;
-use crate::web::job::{Pace, Shared, job};
+use crate::web::job::{Shared, job};
 use crate::web::keys::shortcuts;
 use crate::web::link::Link;
-use crate::web::parts::chart::{Chart, Series, Stroke};
 use crate::web::parts::fields::{anchor, button, check};
 use crate::web::parts::figures::cell;
-use crate::web::parts::plot::plot;
-use crate::web::parts::reader::{Appearance, Layer, Reader, appearance_of, link_scrolling};
-use crate::web::parts::rows::{following, headings};
-use crate::web::state::{Current, app};
-use hare_core::analysis::disagreement::Disagreement;
-use hare_core::analysis::ranks::descending;
-use hare_core::scores::packed::Tokens;
+use crate::web::parts::plot::{Choose, Stop, plot};
+use crate::web::parts::reader::{Appearance, Reader, appearance_of, link_scrolling};
+use crate::web::parts::rows::following;
+use crate::web::state::{App, OpenDocument, app};
 
-type Pair = [Shared<Current>; 2];
+const ROW_HEIGHT: f64 = 34.0;
+/// Of the difference's layers, those that one set alone marks.
+const DISPUTED_LAYERS: Range<usize> = 0..2;
 
-struct Sorted {
-    pair: Pair,
-    /// Each document's rows, and the characters that each set alone finds relevant.
-    documents: Vec<([usize; 2], [usize; 2])>,
-}
-
-impl Sorted {
-    fn id(&self, place: usize) -> Option<String> {
-        Some(self.pair[0].prepared.document(self.documents.get(place)?.0[0]).id.clone())
+fn to_id(id: String) -> impl Fn(&mut Link) + Clone + Send + Sync {
+    move |link| {
+        link.doc = Some(id.clone());
+        link.at = None;
     }
 }
 
-fn disagreement(pair: &Pair, rows: [usize; 2]) -> Disagreement {
-    Disagreement::between([0, 1].map(|side| pair[side].highlights(rows[side])))
+#[derive(Clone, PartialEq)]
+struct Chosen {
+    place: usize,
+    id: String,
 }
 
-async fn sort(pair: Pair, mut pace: Pace) -> Option<Sorted> {
-    let all = pace.collect(shared_rows(&pair).map(|rows| (rows, disagreement(&pair, rows).characters()))).await?;
-    let order = descending(&all.iter().map(|(_, [a, b])| (a + b) as f64).collect::<Vec<_>>());
-    Some(Sorted { documents: order.into_iter().map(|at| all[at]).collect(), pair })
+#[derive(Clone, Copy)]
+struct Documents {
+    app: App,
+    disputes: ReadSignal<Option<Shared<Disputes>>>,
+    chosen: Memo<Option<Chosen>>,
+    document: Memo<Option<OpenDocument>>,
+    cursor: RwSignal<Option<u32>>,
 }
 
-/// The last layer is what both sets mark.
-fn difference_look(pair: &Pair, rows: [usize; 2]) -> Appearance {
-    let (found, prepared) = (disagreement(pair, rows), &pair[0].prepared);
-    let only = |side: usize| Layer {
-        name: pair[side].prepared.info().name.clone(),
-        class: format!("label-{}", [1, 4][side]),
-        tokens: found.only(side),
-    };
-    let both =
-        Layer { name: String::new(), class: "agreed".to_owned(), tokens: found.relevant[0].and(&found.relevant[1]) };
-    let gold = |&label: &usize| {
-        Some(
-            prepared
-                .document(rows[0])
-                .gold
-                .as_ref()?
-                .on_tokens(&found.pieces, &prepared.info().label_filter(label))?
-                .relevant,
-        )
-    };
-    let (tokens, breaks) = Tokens::in_text(prepared.text(rows[0]), &found.pieces, prepared.info().breaks).unpack();
-    let gold = prepared.preparation.labels.iter().filter_map(gold).collect();
-    Appearance { tokens, breaks, layers: vec![only(0), only(1), both], tagged: true, gold, reviewed: None, heat: None }
-}
+impl Documents {
+    fn new(sides: Sides) -> Self {
+        let app = app();
+        let disputes = job(move || sides.pair.get(), Disputes::of);
+        let linked_id = app.linked(|link| link.doc.clone());
+        let chosen = Memo::new(move |_| {
+            let disputes = disputes.get()?;
+            let place = linked_id.get().and_then(|id| disputes.place_of(&id)).unwrap_or(0);
+            Some(Chosen { place, id: disputes.id_at(place)? })
+        });
+        // Once named in the link, the first document stays while the order changes.
+        Effect::new(move || {
+            if let (None, Some(Chosen { id, .. })) = (linked_id.get(), chosen.get()) {
+                app.replace(|link| link.doc = Some(id));
+            }
+        });
+        let document = Memo::new(move |_| {
+            let disputes = disputes.get()?;
+            let row = disputes.documents.get(chosen.get()?.place)?.row;
+            let prepared = &disputes.pair.first.prepared;
+            Some(prepared.scores.open_document(prepared.documents[row.first]))
+        });
+        Self { app, disputes, chosen, document, cursor: app.linked_cursor(document) }
+    }
 
-/// The plot, and the place in the list of each of its points.
-fn rank_chart(sorted: &Sorted) -> (Chart, Vec<usize>) {
-    let ranks = sorted.pair.each_ref().map(|set| {
-        let mut ranks = vec![0.0; set.ranking.len()];
-        set.ranking.iter().for_each(|ranked| ranks[ranked.row] = ranked.model_rank as f64);
-        ranks
-    });
-    let point = |place: usize| (ranks[0][sorted.documents[place].0[0]], ranks[1][sorted.documents[place].0[1]]);
-    // More dots than this would be a solid block. Those with the most disagreement stay.
-    let shown: Vec<usize> =
-        descending(&(0..sorted.documents.len().min(3000)).map(|place| -point(place).0).collect::<Vec<_>>());
-    let series = Series::new("Document", Stroke::Dots, shown.iter().map(|&place| point(place)));
-    let [x_range, y_range] = ranks.each_ref().map(|ranks| (0.0, ranks.len() as f64 + 1.0));
-    (
-        Chart {
-            x_range,
-            y_range,
-            diagonal: true,
-            ..Chart::new("Rank by the first set", "Rank by the second", vec![series])
-        },
-        shown,
-    )
-}
+    fn count(self) -> usize {
+        self.disputes.get().map_or(0, |disputes| disputes.documents.len())
+    }
 
-fn to_place(id: String) -> impl Fn(&mut Link) + Clone + Send + Sync {
-    move |link| (link.doc, link.at) = (Some(id.clone()), None)
+    fn first_name(self) -> Option<String> {
+        Some(self.disputes.get()?.pair.first.name().to_owned())
+    }
+
+    fn second_name(self) -> Option<String> {
+        Some(self.disputes.get()?.pair.second.name().to_owned())
+    }
+
+    fn title(self) -> String {
+        match self.chosen.get() {
+            Some(Chosen { place, id }) => format!("{id} ({} of {})", grouped(place + 1), grouped(self.count())),
+            None if self.disputes.read().is_some() => "The two sets share no document".to_owned(),
+            None => "Comparing…".to_owned(),
+        }
+    }
+
+    /// Of the chosen document.
+    fn appearance(self, make: fn(&Disputes, SharedRow) -> Appearance) -> Memo<Option<Shared<Appearance>>> {
+        Memo::new(move |_| {
+            let disputes = self.disputes.get()?;
+            let row = disputes.documents.get(self.chosen.get()?.place)?.row;
+            Some(Shared::new(make(&disputes, row)))
+        })
+    }
+
+    fn turn(self, by: isize) {
+        let next = || self.disputes.get()?.id_at(self.chosen.get()?.place.checked_add_signed(by)?);
+        if let Some(id) = untrack(next) {
+            self.app.go(to_id(id));
+        }
+    }
+
+    fn skip(self, difference: Memo<Option<Shared<Appearance>>>, forwards: bool) {
+        let Some(difference) = difference.get_untracked() else { return };
+        if let Some(next) = difference.next_segment(DISPUTED_LAYERS, self.cursor.get_untracked(), forwards) {
+            self.cursor.set(Some(next));
+        }
+    }
+
+    fn side_by_side(self) -> AnyView {
+        let Self { document, cursor, .. } = self;
+        let first = self.appearance(|disputes, row| appearance_of(&disputes.pair.first, row.first, false));
+        let second = self.appearance(|disputes, row| appearance_of(&disputes.pair.second, row.second, false));
+        let left = NodeRef::<Div>::new();
+        let right = NodeRef::<Div>::new();
+        link_scrolling([left, right]);
+        view! {
+            <div class="beside">
+                <div class="centre">
+                    <h3><bdi>{move || self.first_name()}</bdi></h3>
+                    <Reader document appearance=first cursor frame=left label="Text by the first set" />
+                </div>
+                <div class="centre">
+                    <h3><bdi>{move || self.second_name()}</bdi></h3>
+                    <Reader document appearance=second cursor frame=right label="Text by the second set" />
+                </div>
+            </div>
+        }
+        .into_any()
+    }
+
+    fn cells(self, place: usize) -> Option<impl IntoView> {
+        let disputes = self.disputes.get()?;
+        let id = disputes.id_at(place)?;
+        let disputed = disputes.documents[place];
+        Some(view! {
+            <td class="document">{anchor(id.clone(), to_id(id))}</td>
+            {cell(disputed.first_only.into())}
+            {cell(disputed.second_only.into())}
+        })
+    }
+
+    fn list(self) -> AnyView {
+        let heading = |name: Signal<Option<String>>| {
+            view! { <th scope="col" class="number set-name" title=name><bdi>{name}</bdi></th> }
+        };
+        let header = view! {
+            <th scope="col" class="text">"Characters marked only by"</th>
+            {heading(Signal::derive(move || self.first_name()))}
+            {heading(Signal::derive(move || self.second_name()))}
+        };
+        let count = Signal::derive(move || self.count());
+        let place = Signal::derive(move || Some(self.chosen.get()?.place));
+        let row = move |place| self.cells(place).into_any();
+        following("Documents by disagreement", "few", ROW_HEIGHT, (count, place), header.into_any(), row)
+    }
+
+    fn rank_plot(self) -> AnyView {
+        let chart = Memo::new(move |_| self.disputes.get().map(|disputes| disputes.rank_chart()));
+        let action = Callback::new(move |stop: Stop| {
+            if let Some(id) = chart.with_untracked(|chart| chart.as_ref()?.ids.get(stop.index).cloned()) {
+                self.app.go(to_id(id));
+            }
+        });
+        let choose = Choose { words: "opens the document", action };
+        plot("Rank against rank", "ranks", chart, Signal::stored(None), Some(choose))
+    }
 }
 
 pub fn show(sides: Sides) -> AnyView {
-    let app = app();
-    let (sorted, id, as_difference) =
-        (job(move || sides.pair.get(), sort), app.linked(|link| link.doc.clone()), app.linked(|link| link.difference));
-    // With no id in the link, the first document stays while the order changes.
-    let chosen = Memo::new(move |before: Option<&Option<(usize, String)>>| {
-        let sorted = sorted.get()?;
-        let wanted =
-            id.get().or(before.cloned().flatten().map(|(_, id)| id)).and_then(|id| sorted.pair[0].prepared.row_of(&id));
-        let place = sorted.documents.iter().position(|(rows, _)| Some(rows[0]) == wanted).unwrap_or(0);
-        Some((place, sorted.id(place)?))
-    });
-    let place = Memo::new(move |_| Some(chosen.get()?.0));
-    let shown =
-        move || sorted.get().and_then(|sorted| Some((sorted.pair.clone(), sorted.documents.get(place.get()?)?.0)));
-    let document = Memo::new(move |_| {
-        shown().map(|([first, _], rows)| first.prepared.scores.open_document(first.prepared.documents[rows[0]]))
-    });
-    let looks = [0, 1].map(|side| {
-        Memo::new(move |_| shown().map(|(pair, rows)| Shared::new(appearance_of(&pair[side], rows[side], false))))
-    });
-    let merged = Memo::new(move |_| shown().map(|(pair, rows)| Shared::new(difference_look(&pair, rows))));
-    let cursor = RwSignal::new(None);
-    Effect::new(move || {
-        document.track();
-        cursor.set(None);
-    });
-    let open =
-        move |place: usize| sorted.get_untracked().and_then(|sorted| sorted.id(place)).map(|id| app.go(to_place(id)));
-    let turn = move |by: isize| _ = place.get_untracked().and_then(|place| open(place.checked_add_signed(by)?));
-    let skip = move |forwards: bool| {
-        let next = merged.get_untracked().and_then(|look| look.next_segment(0..2, cursor.get_untracked(), forwards));
-        cursor.update(|cursor| *cursor = next.or(*cursor));
-    };
+    let documents = Documents::new(sides);
+    let Documents { app, document, cursor, .. } = documents;
+    let difference = documents.appearance(Disputes::difference);
     shortcuts(&[], move |key| {
         match key {
-            "n" | "p" => skip(key == "n"),
-            "j" => turn(1),
-            "k" => turn(-1),
+            "n" | "p" => documents.skip(difference, key == "n"),
+            "j" => documents.turn(1),
+            "k" => documents.turn(-1),
             _ => return false,
         }
         true
     });
-    let name = move |side: usize| move || sides.pair.get().map(|pair| pair[side].prepared.info().name.clone());
+    let as_difference = app.linked(|link| link.difference);
+    let set_as_difference = Callback::new(move |on| app.go(|link| link.difference = on));
     let readers = move || {
         if as_difference.get() {
-            return view! { <Reader document appearance=merged cursor /> }.into_any();
+            view! { <Reader document appearance=difference cursor /> }.into_any()
+        } else {
+            documents.side_by_side()
         }
-        let frames = [NodeRef::<Div>::new(), NodeRef::new()];
-        link_scrolling(frames);
-        let half = |side: usize| {
-            view! {
-                <div class="centre">
-                    <h3>
-                        <bdi>{name(side)}</bdi>
-                    </h3>
-                    <Reader
-                        document
-                        appearance=looks[side]
-                        cursor
-                        frame=frames[side]
-                        label=["Text by the first set", "Text by the second set"][side]
-                    />
-                </div>
-            }
-        };
-        view! { <div class="beside">{[0, 1].map(half)}</div> }.into_any()
     };
-    let row = move |place: usize| {
-        let cells = sorted.get().and_then(|sorted| Some((sorted.id(place)?, sorted.documents[place].1)));
-        cells
-            .map(|(id, only)| {
-                view! {
-                    <td class="document">{anchor(id.clone(), to_place(id))}</td>
-                    {only.map(|count| cell(count.into()))}
-                }
-            })
-            .into_any()
-    };
-    let ranks = Memo::new(move |_| sorted.get().map(|sorted| rank_chart(&sorted)));
-    let choose = Callback::new(move |(point, _): (usize, f64)| {
-        _ = ranks.get_untracked().and_then(|(_, places)| open(*places.get(point)?))
-    });
-    let count = Signal::derive(move || sorted.get().map_or(0, |sorted| sorted.documents.len()));
-    let header =
-        headings(&[("Characters marked only by", "text"), ("First", "number rank"), ("Second", "number rank")]);
-    let title = move || {
-        chosen.get().map_or("The two sets share no document".to_owned(), |(place, id)| {
-            format!("{id} ({} of {})", grouped(place + 1), grouped(count.get()))
-        })
-    };
+    let about_tags = "A tag names the one set that marks a stretch. Grey is marked by both. ";
     view! {
         <div class="reading fill">
             <div class="centre">
                 <div class="row heading">
-                    <h2>
-                        <bdi>{title}</bdi>
-                    </h2>
-                    {check(
-                        "One difference view".to_owned(),
-                        as_difference.into(),
-                        Callback::new(move |on| app.go(|link| link.difference = on)),
-                    )}
-                    {button("Next difference", "n", move || skip(true))}
-                    {button("Previous", "k", move || turn(-1))}
-                    {button("Next", "j", move || turn(1))}
+                    <h2><bdi>{move || documents.title()}</bdi></h2>
+                    {check("One difference view".to_owned(), as_difference.into(), set_as_difference)}
+                    {button("Next difference", "n", move || documents.skip(difference, true))}
+                    {button("Previous", "k", move || documents.turn(-1))}
+                    {button("Next", "j", move || documents.turn(1))}
                 </div>
                 {readers}
-                <p class="hint">
-                    {move || {
-                        as_difference
-                            .get()
-                            .then_some("A tag names the one set that marks a stretch. Grey is marked by both. ")
-                    }}"Gold is underlined."
-                </p>
+                <p class="hint">{move || as_difference.get().then_some(about_tags)}"Gold is underlined."</p>
             </div>
-            <aside aria-label="Documents">
-                {following("Documents by disagreement", "few", 34.0, (count, place.into()), header, row)}
-                {plot(
-                    "Rank against rank",
-                    "ranks",
-                    Memo::new(move |_| Some(ranks.get()?.0)),
-                    Signal::stored(None),
-                    Some(("opens the document", choose)),
-                )}
-            </aside>
+            <aside aria-label="Documents">{documents.list()} {documents.rank_plot()}</aside>
         </div>
     }
     .into_any()

@@ -1,11 +1,15 @@
 //! Which set is better, and where.
 
+mod best_settings;
+mod disputes;
 mod documents;
 mod errors;
-mod search;
 mod sides;
 mod summary;
 
+use hare_core::analysis::buckets::Length;
+use hare_core::analysis::settings::UnknownLabel;
+use hare_core::report::comparisons;
 use leptos::prelude::*;
 use strum::VariantArray;
 
@@ -13,25 +17,22 @@ use crate::web::link::Part;
 use crate::web::parts::fields::{check, select, tabs};
 use crate::web::parts::figures::table;
 use crate::web::parts::messages::no_gold;
-use crate::web::state::app;
-use hare_core::report::comparisons::{self, Length};
-use sides::Sides;
+use crate::web::state::{App, app};
+use sides::{Sides, lacking_label};
 
 fn buckets(sides: Sides) -> AnyView {
     let app = app();
     let columns = app.columns();
-    let options =
-        Memo::new(move |_| Length::VARIANTS.iter().map(Length::to_string).chain(columns.get()).collect::<Vec<_>>());
-    let by = Memo::new(move |_| {
-        app.link
-            .read()
-            .bucket
-            .clone()
-            .filter(|by| options.read().contains(by))
-            .unwrap_or(Length::SpanLength.to_string())
+    let options: Memo<Vec<String>> =
+        Memo::new(move |_| Length::VARIANTS.iter().map(Length::to_string).chain(columns.get()).collect());
+    let by = Memo::new(move |_| match &app.link.read().bucket {
+        Some(by) if options.read().contains(by) => by.clone(),
+        _ => Length::SpanLength.to_string(),
     });
-    let choose =
-        move |by: String| app.go(|link| link.bucket = Some(by).filter(|by| by.parse() != Ok(Length::SpanLength)));
+    let choose = move |by: String| {
+        let is_default = by.parse() == Ok(Length::SpanLength);
+        app.go(|link| link.bucket = (!is_default).then_some(by));
+    };
     view! {
         <div class="row">{select("Bucket by", options.into(), by.into(), Callback::new(choose))}</div>
         {table("By bucket", "buckets", sides.table(move |sets| comparisons::buckets(sets, &by.get())))}
@@ -39,56 +40,63 @@ fn buckets(sides: Sides) -> AnyView {
     .into_any()
 }
 
-#[component]
-pub fn Compare() -> impl IntoView {
-    let (app, sides) = (app(), Sides::start());
-    let (part, has_gold) = (app.linked(|link| link.part), app.has_gold());
-    let others = Memo::new(move |_| {
-        app.with_current(|current| {
-            let names = current.prepared.scores.sets.iter().map(|set| set.name.clone());
-            names.filter(|name| *name != current.prepared.info().name).collect::<Vec<_>>()
+/// The choice of the second set, and of whether settings are shared.
+fn against(app: App, sides: Sides) -> impl IntoView {
+    let others: Memo<Vec<String>> = Memo::new(move |_| {
+        app.with_current(|chosen| {
+            let names = chosen.prepared.scores.sets.iter().map(|set| set.name.clone());
+            names.filter(|name| name != chosen.name()).collect()
         })
     });
-    let versus =
-        Memo::new(move |_| sides.pair.get().map(|[_, second]| second.prepared.info().name.clone()).unwrap_or_default());
-    let against = move || {
-        view! {
-            {select(
-                "Against",
-                others.into(),
-                versus.into(),
-                Callback::new(move |name| app.go(|link| link.versus = Some(name))),
-            )}
-            {check(
-                "Same settings for all sets".to_owned(),
-                app.linked(|link| link.shared).into(),
-                Callback::new(move |on| app.go(|link| link.shared = on)),
-            )}
-        }
-    };
-    let has_others = Memo::new(move |_| !others.read().is_empty());
+    let versus = Signal::derive(move || sides.versus.get().unwrap_or_default());
+    let choose = Callback::new(move |name| app.go(|link| link.versus = Some(name)));
+    let share = Callback::new(move |on| app.go(|link| link.shared = on));
+    view! {
+        {select("Against", others.into(), versus, choose)}
+        {check("Same settings for all sets".to_owned(), app.linked(|link| link.shared).into(), share)}
+    }
+}
+
+fn why_left_out(UnknownLabel { set, label, .. }: UnknownLabel) -> impl IntoView {
+    let reason =
+        format!("Set {set:?} is left out, since it has no label {label:?}. Choose labels that it has, or all.");
+    view! { <p class="hint">{reason}</p> }
+}
+
+#[component]
+pub fn Compare() -> impl IntoView {
+    let app = app();
+    let sides = Sides::start();
+    let part = app.linked(|link| link.part);
+    let has_gold = app.has_gold();
+    let has_others = Memo::new(move |_| sides.versus.read().is_some());
+    let has_pair = Memo::new(move |_| sides.pair.read().is_some());
+    let left_out: Memo<Vec<UnknownLabel>> = Memo::new(move |_| {
+        let link = app.link.read();
+        app.with_current(|chosen| {
+            chosen.prepared.scores.sets.iter().filter_map(|set| lacking_label(&link, set)).collect()
+        })
+    });
+    let is_chosen_left_out = Memo::new(move |_| {
+        app.with_current(|chosen| lacking_label(&app.link.read(), chosen.prepared.info()).is_some())
+    });
     let shown = move || match part.get() {
-        Part::Documents if has_others.get() => documents::show(sides),
-        Part::Documents => ().into_any(),
+        _ if is_chosen_left_out.get() => ().into_any(),
+        Part::Documents => has_pair.get().then(|| documents::show(sides)).into_any(),
         _ if !has_gold.get() => no_gold("Metrics and errors"),
         Part::Summary => summary::show(sides),
         Part::Errors => errors::show(),
         Part::Buckets => buckets(sides),
     };
+    let alone = "There is one set. To compare it with another, add more scores under Start.";
     view! {
         <h1 class="unseen">"Compare"</h1>
         <div class="row">
             {tabs("Parts of the comparison", Part::VARIANTS, part, |link, part| link.part = part)}
-            {move || has_others.get().then(against)}
+            {move || has_others.get().then(|| against(app, sides))}
         </div>
-        {move || {
-            (!has_others.get())
-                .then(|| {
-                    view! {
-                        <p class="hint">"There is one set. To compare it with another, add more scores under Start."</p>
-                    }
-                })
-        }}
+        {move || (!has_others.get()).then(|| view! { <p class="hint">{alone}</p> })}
+        {move || left_out.get().into_iter().map(why_left_out).collect_view()}
         {shown}
     }
 }

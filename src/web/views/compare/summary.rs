@@ -1,118 +1,130 @@
 //! All sets in tables and curves, and the difference between two.
 
+use hare_core::analysis::curves::Distribution;
+use hare_core::analysis::pair::{Contrast, ContrastError, Resampling};
+use hare_core::report::comparisons::{self, USUAL_K};
+use hare_core::report::table::Table;
 use leptos::prelude::*;
 
-use super::sides::{Sides, shared_rows};
-use hare_core::analysis::bootstrap::{Bootstrap, RESAMPLES, SEED};
-use hare_core::analysis::curves::Distribution;
-
-use crate::web::job::{Pace, Shared, job};
-use crate::web::parts::chart::{Chart, Series, Stroke};
+use super::best_settings;
+use super::sides::{SetPair, Sides};
+use crate::web::job::{Pace, job};
+use crate::web::parts::canvas::SERIES_COLOURS;
+use crate::web::parts::chart::{Chart, Point, Series, Stroke, by_threshold, precision_by_recall};
 use crate::web::parts::fields::optional;
 use crate::web::parts::figures::{card, grid, table};
 use crate::web::parts::plot::plot;
-use crate::web::state::{Current, app};
-use crate::web::views::analysis::{Subject, by_threshold, distribution, precision_by_recall, subject_of};
-use hare_core::corpus::groups;
-use hare_core::report::comparisons::{self, RELIABILITY_BINS, USUAL_K};
-use hare_core::report::table::Table;
+use crate::web::state::app;
+use crate::web::views::analysis::subject::Subject;
 
-/// The table, and a sentence on how it was made or why it was not.
-async fn difference((pair, column): ([Shared<Current>; 2], Option<String>), mut pace: Pace) -> Option<(Table, String)> {
-    let [first, second] = &pair;
-    let judged = |[a, b]: [usize; 2]| {
-        Some((
-            first.prepared.document(a),
-            [first.evaluation.outcomes[a].judged?, second.evaluation.outcomes[b].judged?],
-        ))
-    };
-    let (documents, pairs): (Vec<_>, Vec<_>) = shared_rows(&pair).filter_map(judged).unzip();
-    let groups = match groups(&documents, column.as_deref()) {
-        Ok(groups) if groups.is_empty() => {
-            return Some((Table::default(), "The two sets share no document with gold.".to_owned()));
-        }
-        Ok(groups) => groups,
-        Err(cause) => return Some((Table::default(), format!("There is no interval: {cause}."))),
-    };
-    let mut bootstrap = Bootstrap::new(&pairs, [first.settings(), second.settings()], groups, SEED);
-    pace.each(0..RESAMPLES, |_| bootstrap.resample()).await?;
-    let ([first, second], unit) =
-        (pair.each_ref().map(|set| &set.prepared.info().name), column.as_deref().unwrap_or("document"));
-    let method = format!(
-        "{second:?} less {first:?} on {} documents, with a 95% paired bootstrap interval from {RESAMPLES} resamples by {unit}.",
-        pairs.len()
-    );
-    Some((comparisons::differences(bootstrap.differences()), method))
+async fn contrast(
+    (pair, group_by): (SetPair, Option<String>),
+    mut pace: Pace,
+) -> Option<Result<Contrast, ContrastError>> {
+    pair.as_pair().contrast(&Resampling { group_by, ..Resampling::default() }, &mut pace).await
 }
 
-/// Each set's name, and its scores with its blanks and with none.
-async fn distributions(subjects: Vec<Subject>, mut pace: Pace) -> Option<Vec<(String, [Distribution; 2])>> {
+fn method(contrast: &Contrast) -> String {
+    let Contrast { first, second, documents, resampling, .. } = contrast;
+    let unit = resampling.group_by.as_deref().unwrap_or("document");
+    let how = comparisons::why_undecided(contrast).unwrap_or_else(|| {
+        format!("The 95% interval is from a paired bootstrap, with {} resamples by {unit}.", resampling.resamples)
+    });
+    format!("{second:?} less {first:?} on {documents} documents. {how}")
+}
+
+fn difference(sides: Sides) -> AnyView {
+    let app = app();
+    let column = app.linked(|link| link.group_by.clone());
+    let found = job(move || Some((sides.pair.get()?, column.get())), contrast);
+    let shown = Signal::derive(move || match found.get().as_deref() {
+        Some(Ok(contrast)) => comparisons::differences(contrast),
+        _ => Table::default(),
+    });
+    let explanation = move || match found.get().as_deref() {
+        Some(Ok(contrast)) => method(contrast),
+        Some(Err(cause)) => format!("There is no difference to show: {cause}."),
+        None => "Resampling…".to_owned(),
+    };
+    let body = view! {
+        {grid("Difference", shown)}
+        <div class="row spread">
+            <p class="hint grow">{explanation}</p>
+            {optional("Resample by", "document", app.columns(), column, |link, column| link.group_by = column)}
+        </div>
+    };
+    card("Difference", "difference", shown, body.into_any())
+}
+
+struct SetScores {
+    name: String,
+    with_blanks: Distribution,
+    without_blanks: Distribution,
+}
+
+async fn count_scores(subjects: Vec<Subject>, mut pace: Pace) -> Option<Vec<SetScores>> {
     let mut all = Vec::new();
-    for mut subject in subjects {
-        let collapsed = distribution(&subject, &mut pace).await?;
-        let plain = if std::mem::take(&mut subject.2.blanks) == 0 {
-            collapsed.clone()
+    for subject in subjects {
+        let name = subject.prepared.info().name.clone();
+        let with_blanks = subject.distribution(&mut pace).await?;
+        let without_blanks = if subject.blanks == 0 {
+            with_blanks.clone()
         } else {
-            distribution(&subject, &mut pace).await?
+            Subject { blanks: 0, ..subject }.distribution(&mut pace).await?
         };
-        all.push((subject.0.info().name.clone(), [collapsed, plain]));
+        all.push(SetScores { name, with_blanks, without_blanks });
     }
     Some(all)
 }
 
-fn curves(sides: Sides) -> AnyView {
-    let subject = |set: Shared<Current>| subject_of(&set, 0..set.ranking.len());
-    let counted = job(move || Some(sides.each().into_iter().map(subject).collect()), distributions);
-    let chart = move |x_label, y_label, points: fn(&[Distribution; 2]) -> Vec<(f64, f64)>| {
-        Memo::new(move |_| {
-            let (counted, strokes) =
-                (counted.get()?, [Stroke::Solid, Stroke::Dashed, Stroke::Dotted].into_iter().cycle());
-            let series =
-                counted.iter().zip(strokes).map(|((name, own), stroke)| Series::new(name, stroke, points(own)));
-            Some(Chart { diagonal: x_label == "Mean score", ..Chart::new(x_label, y_label, series.collect()) })
-        })
-    };
-    let f2 = chart("Threshold", "F2", |[own, _]| by_threshold(&own.sweep(), |counts| counts.f(2.0)));
-    let precision = chart("Recall", "Precision", |[own, _]| precision_by_recall(&own.sweep()));
-    let reliability = chart("Mean score", "Share that is gold", |[_, own]| {
-        own.reliability(RELIABILITY_BINS).into_iter().map(|(score, gold, _)| (score, gold)).collect()
+fn series_by_set(all: &[SetScores], points: fn(&SetScores) -> Vec<Point>) -> Vec<Series> {
+    const STROKES: [Stroke; 3] = [Stroke::Solid, Stroke::Dashed, Stroke::Dotted];
+    // When the colours come round again, each meets another stroke.
+    let stroke = |index: usize| STROKES[(index + index / SERIES_COLOURS) % STROKES.len()];
+    all.iter().enumerate().map(|(index, set)| Series::new(&set.name, stroke(index), points(set))).collect()
+}
+
+fn f2_chart(all: &[SetScores]) -> Chart {
+    let series = series_by_set(all, |set| by_threshold(&set.with_blanks.sweep(), |counts| counts.f(2.0)));
+    Chart::new("Threshold", "F2", series)
+}
+
+fn tradeoff_chart(all: &[SetScores]) -> Chart {
+    Chart::new("Recall", "Precision", series_by_set(all, |set| precision_by_recall(&set.with_blanks.sweep())))
+}
+
+fn reliability_chart(all: &[SetScores]) -> Chart {
+    let series = series_by_set(all, |set| {
+        set.without_blanks.reliability().iter().map(|bin| Point::new(bin.mean_score, bin.gold_share)).collect()
     });
-    let charts = [
-        ("F2 against threshold", "f2-by-set", f2),
-        ("Precision against recall", "precision-recall-by-set", precision),
-        ("Reliability", "reliability", reliability),
-    ];
+    Chart { diagonal: true, ..Chart::new("Mean score", "Share that is gold", series) }
+}
+
+fn curves(sides: Sides) -> AnyView {
+    let counted = job(move || Some(sides.sets().iter().map(|set| Subject::whole(set)).collect()), count_scores);
+    let by_set = move |title, name, make: fn(&[SetScores]) -> Chart| {
+        let chart = Memo::new(move |_| counted.get().map(|all| make(&all)));
+        plot(title, name, chart, Signal::stored(None), None)
+    };
     view! {
         <div class="cards">
-            {charts.map(|(title, name, chart)| plot(title, name, chart, Signal::stored(None), None))}
+            {by_set("F2 against threshold", "f2-by-set", f2_chart)}
+            {by_set("Precision against recall", "precision-recall-by-set", tradeoff_chart)}
+            {by_set("Reliability", "reliability", reliability_chart)}
         </div>
     }
     .into_any()
 }
 
 pub fn show(sides: Sides) -> AnyView {
-    let app = app();
-    let (column, has_pair) =
-        (app.linked(|link| link.group_by.clone()), Memo::new(move |_| sides.pair.read().is_some()));
-    let found = job(move || Some((sides.pair.get()?, column.get())), difference);
-    let differences = move || {
-        let shown = Signal::derive(move || found.get().map(|found| found.0.clone()).unwrap_or_default());
-        let body = view! {
-            {grid("Difference", shown)}
-            <div class="row spread">
-                <p class="hint grow">{move || found.get().map(|found| found.1.clone())}</p>
-                {optional("Resample by", "document", app.columns(), column, |link, column| link.group_by = column)}
-            </div>
-        };
-        card("Difference", "difference", shown, body.into_any())
-    };
+    let has_pair = Memo::new(move |_| sides.pair.read().is_some());
     view! {
         <div class="cards halves">
             {table("Settings", "settings", sides.table(comparisons::settings))}
             {table("Ranking", "ranking-by-set", sides.table(|sets| comparisons::ranking(sets, USUAL_K)))}
         </div>
         {table("Tokens and spans", "tagging-by-set", sides.table(comparisons::tagging))}
-        <div class="cards halves">{move || has_pair.get().then(differences)}{super::search::show()}</div>
+        <div class="cards halves">{move || has_pair.get().then(|| difference(sides))}{best_settings::show()}</div>
         {curves(sides)}
     }
     .into_any()

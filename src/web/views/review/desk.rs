@@ -51,7 +51,8 @@ impl Desk {
         // With no id in the link, reading starts at the first document without a verdict, and stays there.
         let row = Memo::new(move |before: Option<&Option<usize>>| {
             let (queue, _) = queue.get().zip(digests.get())?;
-            let (prepared, rows) = (&queue.current.prepared, || queue.documents.iter().map(|placed| placed.row));
+            let (prepared, rows) =
+                (&queue.current.prepared, || queue.arranged.documents.iter().map(|placed| placed.row));
             let wanted = id.get().and_then(|id| prepared.row_of(&id)).or(before.copied().flatten());
             let is_unread = |&row: &usize| {
                 untrack(|| marks_of(prepared.documents[row])).is_some_and(|marks| marks.relevant.is_none())
@@ -62,7 +63,7 @@ impl Desk {
             queue
                 .get()
                 .zip(row.get())
-                .and_then(|(queue, row)| queue.documents.iter().position(|placed| placed.row == row))
+                .and_then(|(queue, row)| queue.arranged.documents.iter().position(|placed| placed.row == row))
         });
         let document = Memo::new(move |_| {
             let prepared = queue.get()?.current.prepared.clone();
@@ -71,7 +72,7 @@ impl Desk {
         let marks = Memo::new(move |_| marks_of(document.get()?.index));
         let look = Memo::new(move |_| {
             let queue = queue.get()?;
-            Some(Shared::new(segments::look(&queue.current, queue.documents.get(place.get()?)?, &marks.get()?)))
+            Some(Shared::new(segments::look(&queue, place.get()?, &marks.get()?)))
         });
         let (cursor, linked_place) = (RwSignal::new(None), app.linked(|link| link.at));
         Effect::new(move || {
@@ -103,7 +104,7 @@ impl Desk {
     pub fn verdicts(self) -> Vec<bool> {
         let Some(queue) = self.queue.get() else { return Vec::new() };
         let (judged, documents) = (self.judged.read(), &queue.current.prepared.documents);
-        let given = queue.documents.iter().filter_map(|placed| *judged.get(documents[placed.row])?);
+        let given = queue.arranged.documents.iter().filter_map(|placed| *judged.get(documents[placed.row])?);
         let (earliness, verdicts): (Vec<f64>, Vec<bool>) = given.map(|(time, verdict)| (-time, verdict)).unzip();
         descending(&earliness).into_iter().map(|at| verdicts[at]).collect()
     }
@@ -124,7 +125,7 @@ impl Desk {
 
     pub fn turn(self, by: isize) -> Option<()> {
         let queue = self.queue.get()?;
-        let next = queue.documents.get(self.place.get()?.checked_add_signed(by)?)?;
+        let next = queue.arranged.documents.get(self.place.get()?.checked_add_signed(by)?)?;
         self.app.go(to_review(queue.current.prepared.document(next.row).id.clone(), None));
         Some(())
     }

@@ -44,15 +44,20 @@ const ON_ENDS: [Action; 4] = [
 /// The segments that repeat text further up, each with a link to where it first occurs.
 fn repeats(desk: Desk) -> Option<AnyView> {
     let queue = desk.queue.get()?;
-    let (placed, prepared) =
-        (queue.documents.get(desk.place.get()?).filter(|placed| !placed.repeats.is_empty())?, &queue.current.prepared);
-    let text = TextIndex::new(prepared.text(placed.row));
-    let items = placed.repeats.iter().map(|&(range, first)| {
-        let id = &prepared.document(first.row).id;
+    let place = desk.place.get()?;
+    let prepared = &queue.current.prepared;
+    let mut repeats = queue.arranged.repeats(&queue.current, place);
+    repeats.retain(|repeat| repeat.likeness == hare_core::analysis::repeats::Likeness::Exact);
+    if repeats.is_empty() {
+        return None;
+    }
+    let text = TextIndex::new(prepared.text(queue.arranged.documents[place].row));
+    let items = repeats.iter().map(|repeat| {
+        let id = &prepared.document(repeat.source_row).id;
         view! {
             <li>
-                {excerpt(Excerpt::new(&text, range, 0))}" is first in "
-                {anchor(id.clone(), queue::to_review(id.clone(), Some(first.at)))}
+                {excerpt(Excerpt::new(&text, repeat.segment, 0))}" is first in "
+                {anchor(id.clone(), queue::to_review(id.clone(), Some(repeat.source.start)))}
             </li>
         }
     });
@@ -87,7 +92,7 @@ fn review(label: String) -> AnyView {
         Some(false) => "Marked not relevant",
         None => "No verdict yet",
     };
-    let total = Memo::new(move |_| desk.queue.get().map_or(0, |queue| queue.documents.len()));
+    let total = Memo::new(move |_| desk.queue.get().map_or(0, |queue| queue.arranged.documents.len()));
     view! {
         {files::warning()}
         <div class="reading review fill">

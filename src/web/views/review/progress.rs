@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::web::browser::grouped;
-use crate::web::parts::chart::{Chart, Series, Stroke};
+use crate::web::parts::chart::{Chart, Point, Series, Stroke};
 use crate::web::parts::figures::figures;
 use crate::web::parts::plot::plot;
 use hare_core::analysis::metrics::printed;
@@ -40,9 +40,18 @@ pub fn show(verdicts: Memo<Vec<bool>>, total: Memo<usize>) -> AnyView {
             *count += f64::from(u8::from(relevant));
             Some(*count)
         });
-        let series = Series::new("Found", Stroke::Solid, (0..).map(f64::from).zip([0.0].into_iter().chain(counts)));
+        let series = Series::new(
+            "Found",
+            Stroke::Solid,
+            (0..).map(f64::from).zip([0.0].into_iter().chain(counts)).map(|(x, y)| Point::new(x, y)).collect(),
+        );
         let [x_range, y_range] = [verdicts.len(), found()].map(|most| (0.0, (most + 1).next_multiple_of(5) as f64));
-        Some(Chart { x_range, y_range, ..Chart::new("Documents read", "Relevant found", vec![series]) })
+        Some({
+            let mut chart = Chart::new("Documents read", "Relevant found", vec![series]);
+            (chart.x.low, chart.x.high) = x_range;
+            (chart.y.low, chart.y.high) = y_range;
+            chart
+        })
     });
     view! {
         {figures("Progress", named)}

@@ -11,8 +11,8 @@ use crate::web::parts::fields::{check, download, optional};
 use crate::web::parts::rows::{following, headings};
 use crate::web::state::{Current, app};
 use crate::web::views::ranking::row::{Brief, document_cell};
-use hare_core::analysis::novelty::{JointRanking, Placed};
-use hare_core::analysis::roll_up::{Group, roll_up};
+use hare_core::analysis::arrangement::{Arrangement, Group, Line, Order};
+use hare_core::corpus::metadata::Filter;
 use hare_core::report::listings;
 
 /// A filter offers no more values than this.
@@ -22,58 +22,33 @@ const LONGEST_EXCERPT: u32 = 40;
 
 pub struct Queue {
     pub current: Shared<Current>,
-    /// In the order of reading.
-    pub documents: Vec<Placed>,
-    groups: Vec<Group>,
-    /// The lines of the list: a document's place, or else the group that follows.
-    lines: Vec<Result<usize, usize>>,
-}
-
-#[derive(Clone, PartialEq)]
-struct Order {
-    filter: Option<(String, String)>,
-    group_by: Option<String>,
-    joint: bool,
+    pub arranged: Arrangement,
+    lines: Vec<Line>,
 }
 
 async fn arrange((current, order): (Shared<Current>, Order), mut pace: Pace) -> Option<Queue> {
-    let (prepared, evaluation) = (&current.prepared, &current.evaluation);
-    let passes = |&row: &usize| {
-        order.filter.as_ref().is_none_or(|(column, value)| prepared.document(row).has_value(column, value))
-    };
-    let rows = evaluation.ranking(&prepared.by_id).into_iter().map(|ranked| ranked.row).filter(passes);
-    let mut documents: Vec<Placed> = if order.joint {
-        prepared.scores.fetch_text().await?;
+    if order.joint {
+        current.prepared.scores.fetch_text().await?;
         mark("joint-start");
-        let mut joint = JointRanking::default();
-        pace.each(0..prepared.tracks.len(), |row| joint.add(current.highlights(row), prepared.text(row))).await?;
-        pace.collect(joint.place(evaluation, rows)).await.inspect(|_| mark("joint-end"))?
-    } else {
-        rows.map(|row| Placed { row, novelty: 1.0, repeats: Vec::new() }).collect()
-    };
-    let (mut groups, mut lines) = (Vec::new(), (0..documents.len()).map(Ok).collect::<Vec<_>>());
-    if let Some(column) = &order.group_by {
-        groups = roll_up(
-            evaluation,
-            documents.iter().map(|placed| {
-                (placed.row, prepared.document(placed.row).column(column).unwrap_or_default().into_owned())
-            }),
-        );
-        let mut by_row = vec![None; prepared.tracks.len()];
-        std::mem::take(&mut documents).into_iter().for_each(|placed| _ = by_row[placed.row].insert(placed.clone()));
-        lines.clear();
-        for (at, group) in groups.iter().enumerate() {
-            lines.extend([Err(at)].into_iter().chain((documents.len()..).take(group.rows.len()).map(Ok)));
-            documents.extend(group.rows.iter().filter_map(|&row| by_row[row].take()));
-        }
     }
-    Some(Queue { current, documents, groups, lines })
+    let arranged = current.arrange(&order, &mut pace).await?;
+    if order.joint {
+        mark("joint-end");
+    }
+    Some(Queue { current, lines: arranged.lines(), arranged })
 }
 
 pub fn start() -> ReadSignal<Option<Shared<Queue>>> {
     let app = app();
     let order = |link: &Link| Order {
-        filter: link.column.clone().zip(link.value.clone()),
+        filters: link
+            .column
+            .clone()
+            .zip(link.value.clone())
+            .map(|(column, value)| Filter { column, value })
+            .into_iter()
+            .collect(),
+        most: None,
         group_by: link.group_by.clone(),
         joint: link.joint,
     };
@@ -132,12 +107,7 @@ pub fn toolbar(queue: ReadSignal<Option<Shared<Queue>>>) -> AnyView {
     let table = move || {
         let queue = queue.get_untracked()?;
         let (prepared, evaluation) = (&queue.current.prepared, &queue.current.evaluation);
-        Some(match queue.groups.is_empty() {
-            true => listings::placed(evaluation, &queue.documents, &prepared.all_documents()),
-            false => listings::rolled_up(&queue.groups, evaluation.settings.model_scorer, |row| {
-                prepared.document(row).id.clone()
-            }),
-        })
+        Some(listings::arranged(evaluation, &queue.arranged, &prepared.all_documents()))
     };
     view! {
         {move || (!columns.read().is_empty()).then(by_metadata)}
@@ -160,7 +130,8 @@ pub fn list(
     let document = move |line: usize| {
         let placed = move || {
             let queue = queue.get()?;
-            Some((queue.documents[queue.lines.get(line)?.ok()?].row, queue))
+            let Line::Document(place) = *queue.lines.get(line)? else { return None };
+            Some((queue.arranged.documents[place].row, queue))
         };
         let brief = move || placed().map(|(row, queue)| Brief::new(&queue.current, row, LONGEST_EXCERPT, 0));
         let brief = Memo::new(move |_| brief().unwrap_or_default());
@@ -172,7 +143,7 @@ pub fn list(
     };
     let group = move |at: usize| {
         let queue = queue.get()?;
-        let Group { value, rows, tally } = queue.groups.get(at)?;
+        let Group { value, rows, tally } = queue.arranged.groups.get(at)?;
         let name = format!("{}. {}", grouped(at + 1), if value.is_empty() { "(none)" } else { value });
         let about = format!(
             "score {}, documents {}",
@@ -189,12 +160,18 @@ pub fn list(
         })
     };
     let cells = move |line: usize| {
-        let heading = Memo::new(move |_| queue.get()?.lines.get(line)?.err());
+        let heading = Memo::new(move |_| match *queue.get()?.lines.get(line)? {
+            Line::Group(at) => Some(at),
+            Line::Document(_) => None,
+        });
         (move || heading.get().map_or_else(|| document(line).into_any(), |at| group(at).into_any())).into_any()
     };
     let count = Signal::derive(move || queue.get().map_or(0, |queue| queue.lines.len()));
     let line = Signal::derive(move || {
-        queue.get().zip(place.get()).and_then(|(queue, place)| queue.lines.iter().position(|&line| line == Ok(place)))
+        queue
+            .get()
+            .zip(place.get())
+            .and_then(|(queue, place)| queue.lines.iter().position(|&line| line == Line::Document(place)))
     });
     let header = headings(&[("Document", "text"), ("Relevant", "verdict")]);
     following("Review queue", "queue", 58.0, (count, line), header, cells)

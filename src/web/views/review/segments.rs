@@ -5,23 +5,26 @@ use std::ops::Range;
 use leptos::html::Div;
 use leptos::prelude::*;
 
+use super::queue::Queue;
 use crate::web::parts::reader::{Appearance, Layer, appearance_of, clear_selection, selected_range, token_at};
-use crate::web::state::Current;
-use hare_core::analysis::novelty::Placed;
+use hare_core::analysis::repeats::Likeness;
 use hare_core::corpus::bits::Bits;
 use hare_core::corpus::offsets::CharRange;
 use hare_core::corpus::tokens::{extent, overlapping};
 use hare_formats::stored::marks::Marks;
 
 /// The layers never overlap. Gold is left out, since it would lead the reader.
-pub fn look(current: &Current, placed: &Placed, marks: &Marks) -> Appearance {
-    let Appearance { tokens, breaks, layers, .. } = appearance_of(current, placed.row, false);
+pub fn look(queue: &Queue, place: usize, marks: &Marks) -> Appearance {
+    let Appearance { tokens, breaks, layers, .. } =
+        appearance_of(&queue.current, queue.arranged.documents[place].row, false);
     let flags =
         |ranges: &[CharRange]| Bits::from_ranges(tokens.len(), ranges.iter().map(|&range| overlapping(&tokens, range)));
     let accepted = flags(&marks.accepted);
     let rejected = flags(&marks.rejected).without(&accepted);
     let open = layers[0].tokens.without(&accepted).without(&rejected);
-    let repeated = open.and(&flags(&placed.repeats.iter().map(|&(range, _)| range).collect::<Vec<_>>()));
+    let exact =
+        queue.arranged.repeats(&queue.current, place).into_iter().filter(|repeat| repeat.likeness == Likeness::Exact);
+    let repeated = open.and(&flags(&exact.map(|repeat| repeat.segment).collect::<Vec<_>>()));
     let layers = [("", open.without(&repeated)), ("repeat", repeated), ("accepted", accepted), ("rejected", rejected)];
     let layers = layers.map(|(name, tokens)| Layer { name: name.to_owned(), class: name.to_owned(), tokens }).into();
     Appearance { tokens, breaks, layers, tagged: true, gold: Vec::new(), reviewed: None, heat: None }

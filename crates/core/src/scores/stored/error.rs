@@ -3,6 +3,9 @@
 use thiserror::Error;
 
 use crate::corpus::offsets::CharRange;
+use crate::corpus::tokens::TokenError;
+use crate::scores::packed::PackedError;
+use crate::scores::score::ScoreError;
 
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 pub enum HeaderError {
@@ -52,11 +55,11 @@ pub enum Fault {
     #[error("there is no token {token} among {count}")]
     NoSuchToken { token: usize, count: usize },
     #[error("{0}")]
-    Tokens(String),
+    Tokens(TokenError),
     #[error("{0}")]
-    Packed(String),
+    Packed(PackedError),
     #[error("the score {0}")]
-    Score(String),
+    Score(ScoreError),
 }
 
 pub(super) fn check_inside(ranges: impl IntoIterator<Item = CharRange>, length: u32) -> Result<(), Fault> {

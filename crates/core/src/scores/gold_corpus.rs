@@ -1,0 +1,81 @@
+//! Gold that comes apart from the scores, and joins them by document id.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use super::collection::{JoinError, absorb};
+use crate::corpus::Document;
+
+/// The labelled documents that have yet to meet their scores.
+#[derive(Default)]
+pub struct GoldCorpus {
+    waiting: HashMap<String, Document>,
+    has_matched: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("none of its ids, such as {example:?}, is among the scored documents")]
+pub struct NoIdMatches {
+    pub example: String,
+}
+
+/// The gold documents that no scored document asked for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unscored {
+    pub count: usize,
+    pub example: String,
+}
+
+impl fmt::Display for Unscored {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "gold documents with no scores: {} (such as {:?})", self.count, self.example)
+    }
+}
+
+impl GoldCorpus {
+    pub fn new(documents: Vec<Document>) -> Self {
+        let waiting = documents.into_iter().map(|document| (document.id.clone(), document)).collect();
+        Self { waiting, has_matched: false }
+    }
+
+    /// Gives `document` the gold of its id, if there is any. Their texts must be the same.
+    pub fn attach(&mut self, document: &mut Document) -> Result<(), JoinError> {
+        let Some(gold) = self.waiting.remove(&document.id) else { return Ok(()) };
+        self.has_matched = true;
+        absorb(document, gold)
+    }
+
+    pub fn finish(self) -> Result<Option<Unscored>, NoIdMatches> {
+        let Some(example) = self.waiting.keys().min().cloned() else { return Ok(None) };
+        if !self.has_matched {
+            return Err(NoIdMatches { example });
+        }
+        Ok(Some(Unscored { count: self.waiting.len(), example }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::corpus::gold::Gold;
+
+    fn corpus() -> GoldCorpus {
+        let labelled = |id| Document { gold: Some(Gold::default()), ..Document::new(id, "walks") };
+        GoldCorpus::new(vec![labelled("b"), labelled("a")])
+    }
+
+    #[test]
+    fn gold_joins_by_id_and_tells_what_is_left() {
+        let mut gold = corpus();
+        let mut document = Document::new("a", "walks");
+        gold.attach(&mut document).unwrap();
+        assert!(document.gold.is_some());
+        assert_eq!(gold.finish(), Ok(Some(Unscored { count: 1, example: "b".to_owned() })));
+    }
+
+    #[test]
+    fn gold_of_other_documents_is_refused() {
+        assert_eq!(corpus().finish(), Err(NoIdMatches { example: "a".to_owned() }));
+        assert!(corpus().attach(&mut Document::new("a", "runs")).is_err());
+    }
+}
