@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::output::print;
-use hare_model::features::cache::Cache;
+use hare_model::pretrained::cache::Cache;
 
 /// Show or clear the cache of encoder features, which derive from your text
 #[derive(clap::Args)]
@@ -20,9 +20,12 @@ enum Action {
 pub fn run(args: &Args) -> Result<()> {
     let cache = Cache::new(Cache::default_folder()?, 0);
     let files = cache.files();
-    let (count, megabytes) = (files.len(), files.iter().map(|(_, size)| size).sum::<u64>() as f64 / 1e6);
+    let count = files.len();
+    let megabytes = files.iter().map(|file| file.size).sum::<u64>() as f64 / 1e6;
     if args.action == Action::Clear {
-        files.iter().try_for_each(|(path, _)| std::fs::remove_file(path))?;
+        for file in &files {
+            std::fs::remove_file(&file.path)?;
+        }
     }
     let verb = if args.action == Action::Clear { "Removed" } else { "Holding" };
     print(format_args!("{verb} the features of {count} documents ({megabytes:.1} MB) in {}", cache.folder().display()))

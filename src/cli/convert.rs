@@ -150,7 +150,8 @@ fn write_tasks(args: &Args, out: &mut dyn Write, notices: &Notices) -> Result<()
 }
 
 fn write_folder(args: &Args, notices: &Notices) -> Result<()> {
-    let (folder, mut writer) = (Folder::new(&args.output, &[])?, brat::Writer::default());
+    let folder = Folder::new(&args.output, &[])?;
+    let mut writer = brat::Writer::default();
     for_each(args, &mut |mut document, _| {
         document.gold.take_if(|_| args.to == Target::Text);
         writer.files(&document, notices).iter().try_for_each(|(name, content)| folder.add(name, content.as_bytes()))

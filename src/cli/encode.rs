@@ -8,13 +8,13 @@ use safetensors::tensor::TensorView;
 use super::inputs::{self, ReadArgs};
 use super::output::{print, write_bytes};
 use super::progress::Bar;
-use super::recipe::is_elmo;
 use super::{keyword, within};
+use hare_core::corpus::Document;
 use hare_core::corpus::tokens::Breaks;
-use hare_model::Progress;
-use hare_model::encoder::dense::Precision;
-use hare_model::features::{DEFAULT_ENCODER, ENCODING_BATCH, Features, Kind, Source, Spec};
 use hare_model::input::{Input, batches};
+use hare_model::pretrained::encoded::{ENCODING_BATCH, EncoderFeatures, States};
+use hare_model::spec::{DEFAULT_ENCODER, Precision, Spec};
+use hare_model::{Progress, pretrained};
 
 /// Run an encoder alone, to time it or to save each token's states
 #[derive(clap::Args)]
@@ -41,42 +41,30 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (documents, bar) = (inputs::corpus(&args.corpus, &args.read.reading())?, Bar::new());
-    let kind = if is_elmo(&args.encoder) { Kind::Elmo } else { Kind::Bert };
-    let spec = Spec {
-        kind,
-        source: Some(args.encoder.clone()),
-        context: 0,
-        layers: args.layers,
-        finetune: 0,
-        precision: args.precision,
-        extent: Default::default(),
-    };
-    let (features, started) = (Features::load(&spec, &bar)?, Instant::now());
+    let documents = inputs::corpus(&args.corpus, &args.read.reading())?;
+    let bar = Bar::new();
+    let origin = pretrained::encoder_at(&args.encoder);
+    let spec = Spec { layers: args.layers, precision: args.precision, ..Spec::plain(origin) };
+    let encoder = EncoderFeatures::load(&spec, None, &bar)?;
+
+    let started = Instant::now();
     let inputs: Vec<Input> = documents.iter().map(|document| Input::new(document, args.breaks, None)).collect();
-    let (tokens, mut states) = (inputs.iter().map(Input::len).sum(), Vec::new());
+    let tokens = inputs.iter().map(Input::len).sum();
+    let mut states = Vec::new();
     bar.start("Encoding", tokens);
     for batch in batches(&inputs, ENCODING_BATCH, Input::len) {
-        let computed = features.compute(&batch.iter().collect::<Vec<_>>())?;
-        states.extend(computed.into_iter().filter(|_| args.output.is_some()).map(|(states, _)| states));
+        let computed = encoder.states(&batch.iter().collect::<Vec<_>>())?;
+        if args.output.is_some() {
+            states.extend(computed);
+        }
         bar.advance(batch.iter().map(Input::len).sum());
     }
     let seconds = started.elapsed().as_secs_f64();
     drop(bar);
-    let pieces = match &features.source {
-        Source::Bert(bert) => {
-            inputs.iter().map(|input| Ok(bert.splitter.layout(input, spec.extent)?.ids.len())).sum::<Result<_>>()?
-        }
-        _ => tokens,
-    };
+
+    let pieces = inputs.iter().map(|input| encoder.pieces(input)).sum::<Result<usize, _>>()?;
     if let Some(path) = &args.output {
-        let tensors = documents.iter().zip(&states).map(|(document, states)| {
-            Ok((
-                &document.id,
-                TensorView::new(Dtype::F32, vec![states.rows, states.cols], bytemuck::cast_slice(&states.data))?,
-            ))
-        });
-        write_bytes(path, &safetensors::serialize(tensors.collect::<Result<Vec<_>>>()?, None)?)?;
+        write_bytes(path, &tensors_file(&documents, &states)?)?;
     }
     if args.json {
         return print(serde_json::json!({"tokens": tokens, "pieces": pieces, "seconds": seconds}));
@@ -85,4 +73,13 @@ pub fn run(args: &Args) -> Result<()> {
         "{tokens} tokens ({pieces} pieces) in {seconds:.2} s: {:.0} pieces per second",
         pieces as f64 / seconds
     ))
+}
+
+fn tensors_file(documents: &[Document], states: &[States]) -> Result<Vec<u8>> {
+    let mut tensors = Vec::new();
+    for (document, States { values, .. }) in documents.iter().zip(states) {
+        let shape = vec![values.rows, values.cols];
+        tensors.push((&document.id, TensorView::new(Dtype::F32, shape, bytemuck::cast_slice(&values.data))?));
+    }
+    Ok(safetensors::serialize(tensors, None)?)
 }

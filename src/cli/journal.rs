@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::output::{destination, has_extension, write_file};
 use super::progress;
@@ -25,14 +25,14 @@ pub struct Journal<'a> {
 
 impl<'a> Journal<'a> {
     pub fn open(output: &Path, sets: &'a [SetInfo]) -> Result<Self> {
-        anyhow::ensure!(!output.is_dir(), "cannot write {}: it is a folder", output.display());
-        let output = destination(output)?.0;
+        ensure!(!output.is_dir(), "cannot write {}: it is a folder", output.display());
+        let output = destination(output)?.path;
         let path = output.with_added_extension("partial");
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
         let file = file.with_context(|| format!("cannot write {}", output.display()))?;
         // Some network file systems have no locks, which is no reason to stop.
         if let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
-            anyhow::bail!("another run is writing {}", output.display());
+            bail!("another run is writing {}", output.display());
         }
         if let Ok(earlier) = output.metadata() {
             file.set_permissions(earlier.permissions())?;
@@ -46,53 +46,68 @@ impl<'a> Journal<'a> {
         &mut self,
         documents: &mut impl Iterator<Item = Result<Document>>,
     ) -> Result<Option<Document>> {
-        let (header, mut reader, mut line) = (header_line(self.sets), BufReader::new(&self.file), Vec::new());
+        let header = header_line(self.sets);
+        let mut reader = BufReader::new(&self.file);
+        let mut line = Vec::new();
         reader.read_until(b'\n', &mut line)?;
-        let (resumes, mut kept) = (line == header.as_bytes(), header.len() as u64);
+        let is_same_model = line == header.as_bytes();
+        let mut kept_bytes = header.len() as u64;
         let unfinished = loop {
             let Some(document) = documents.next().transpose()? else { break None };
             line.clear();
             reader.read_until(b'\n', &mut line)?;
-            let stored = serde_json::from_slice::<StoredDocument>(line.strip_prefix(b",").unwrap_or(&line));
-            let stored = stored.ok().and_then(|stored| stored.check(self.sets).ok()).map(|scored| scored.document);
-            if !resumes || !line.ends_with(b"\n") || stored != Some(Document { given_tokens: None, ..document.clone() })
-            {
+            if !is_same_model || !self.is_line_of(&line, &document) {
                 break Some(document);
             }
-            (kept, self.documents) = (kept + line.len() as u64, self.documents + 1);
+            kept_bytes += line.len() as u64;
+            self.documents += 1;
         };
-        if self.documents > 0 {
+        self.worth_keeping = self.documents > 0;
+        if self.worth_keeping {
             progress::say(format_args!("Resuming after {} finished documents.", self.documents));
         }
-        self.worth_keeping = self.documents > 0;
-        let mut restart = || -> io::Result<_> {
-            self.file.rewind()?;
-            self.file.set_len(if resumes { kept } else { 0 })?;
-            self.file.write_all(header.as_bytes())?;
-            self.file.seek(SeekFrom::End(0))
-        };
-        restart().with_context(|| format!("cannot write {}", self.output.display()))?;
+        self.restart(&header, kept_bytes).with_context(|| self.failure())?;
         Ok(unfinished)
+    }
+
+    /// Whether `line` is whole, and holds `document`.
+    fn is_line_of(&self, line: &[u8], document: &Document) -> bool {
+        let json = line.strip_prefix(b",").unwrap_or(line);
+        let Ok(stored) = serde_json::from_slice::<StoredDocument>(json) else { return false };
+        let expected = Document { given_tokens: None, ..document.clone() };
+        line.ends_with(b"\n") && stored.check(self.sets).is_ok_and(|scored| scored.document == expected)
+    }
+
+    /// Cuts the file after what is kept, of which `header` is the start.
+    fn restart(&mut self, header: &str, kept_bytes: u64) -> io::Result<()> {
+        self.file.rewind()?;
+        self.file.set_len(if self.documents > 0 { kept_bytes } else { 0 })?;
+        self.file.write_all(header.as_bytes())?;
+        self.file.seek(SeekFrom::End(0))?;
+        Ok(())
+    }
+
+    fn failure(&self) -> String {
+        format!("cannot write {}", self.output.display())
     }
 
     /// Appends each group as it is scored, then puts the file in its place.
     pub fn finish(mut self, groups: impl Iterator<Item = Result<Vec<ScoredDocument>>>) -> Result<()> {
-        let failed = format!("cannot write {}", self.output.display());
         for group in groups {
             let mut lines = String::new();
             for scored in group? {
                 lines += &document_line(&scored, self.sets, self.documents == 0);
                 self.documents += 1;
             }
-            self.file.write_all(lines.as_bytes()).context(failed.clone())?;
+            self.file.write_all(lines.as_bytes()).with_context(|| self.failure())?;
             self.worth_keeping = true;
         }
-        writeln!(self.file, "{CLOSING_LINE}").and_then(|()| self.file.sync_all()).context(failed.clone())?;
+        writeln!(self.file, "{CLOSING_LINE}").and_then(|()| self.file.sync_all()).with_context(|| self.failure())?;
         if has_extension(&self.output, "gz") {
             self.file.rewind()?;
             write_file(&self.output, |out| Ok(io::copy(&mut &self.file, out).map(drop)?))?;
         } else {
-            fs::rename(&self.path, &self.output).context(failed)?;
+            fs::rename(&self.path, &self.output).with_context(|| self.failure())?;
         }
         self.worth_keeping = false;
         Ok(())

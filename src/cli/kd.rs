@@ -5,21 +5,20 @@ use anyhow::{Context, Result, ensure};
 use super::inputs::{self, ReadArgs, files_under};
 use super::output::{Folder, print};
 use super::progress::{self, Bar};
-use super::recipe::{is_elmo, lasting};
-use super::train::{MODEL_FILES, save};
-use super::{kd_score, within};
+use super::{kd_score, model_folder, within};
 use hare_core::corpus::Document;
-use hare_core::kd::Annotations;
-use hare_core::kd::{Scenario, document};
+use hare_core::kd::{Annotations, Scenario, document};
 use hare_core::scores::score::Score;
 use hare_formats::input::error::Place;
+use hare_formats::input::file::File;
 use hare_formats::input::notices::Notices;
 use hare_formats::kd::bundle::{CONFIDENCES, Confidences, stored};
 use hare_formats::kd::files;
-use hare_model::features::{Features, Kind, Spec};
 use hare_model::kd::baseline::Baseline;
-use hare_model::kd::training::Plan;
+use hare_model::kd::training::{Plan, TrainedSystem};
 use hare_model::kd::{self, Model};
+use hare_model::pretrained;
+use hare_model::spec::{Kind, Spec};
 
 /// The eHealth-KD task: key phrases, their classes and their relations
 #[derive(clap::Subcommand)]
@@ -87,7 +86,7 @@ pub fn run(command: &Command) -> Result<()> {
 /// The files under those of `parts` that a folder has, or else all of its files.
 fn task_folder(path: &Path, parts: &[&str]) -> Result<files::Folder> {
     let all = files_under(path)?;
-    let is_in_parts = |file: &&hare_formats::input::file::File| parts.iter().any(|part| file.is_under(part));
+    let is_in_parts = |file: &&File| parts.iter().any(|part| file.is_under(part));
     let has_parts = all.iter().any(|file| is_in_parts(&file));
     Ok(files::Folder::new(all.iter().filter(|file| !has_parts || is_in_parts(file)))?)
 }
@@ -105,7 +104,8 @@ fn read_subtasks(
 }
 
 fn training_documents(path: &Path, read: &ReadArgs) -> Result<Vec<Document>> {
-    let (folder, notices) = (task_folder(path, &["gold", "input"])?, Notices::default());
+    let folder = task_folder(path, &["gold", "input"])?;
+    let notices = Notices::default();
     if folder.topics("A").is_empty() {
         return inputs::labelled(&[path.to_owned()], &read.reading());
     }
@@ -122,65 +122,65 @@ fn training_documents(path: &Path, read: &ReadArgs) -> Result<Vec<Document>> {
 }
 
 fn train(args: &TrainArgs) -> Result<()> {
-    Folder::check(&args.output, &MODEL_FILES)?;
-    let documents =
-        args.corpus.iter().map(|path| training_documents(path, &args.read)).collect::<Result<Vec<_>>>()?.concat();
+    model_folder::check(&args.output)?;
+    let mut documents = Vec::new();
+    for path in &args.corpus {
+        documents.extend(training_documents(path, &args.read)?);
+    }
     if args.baseline {
-        save(&args.output, kd::storage::files(Model::Baseline(Baseline::train(&documents)))?)?;
+        let model = Model::Baseline(Baseline::train(&documents));
+        model_folder::save(&args.output, &kd::storage::to_bytes(model)?)?;
         progress::warn("the baseline holds the key phrases of its training text, word for word");
         return Ok(());
     }
-    let (bar, kind) = (Bar::new(), if is_elmo(&args.encoder) { Kind::Elmo } else { Kind::Bert });
-    ensure!(kind == Kind::Bert || args.finetune == 0, "--finetune needs a BERT-family encoder");
-    let spec = Spec {
-        kind,
-        source: Some(lasting(&args.encoder)),
-        context: 0,
-        layers: args.layers,
-        finetune: args.finetune,
-        precision: Default::default(),
-        extent: Default::default(),
-    };
+    let origin = pretrained::encoder_at(&args.encoder);
+    ensure!(origin.kind == Kind::Bert || args.finetune == 0, "--finetune needs a BERT-family encoder");
+    let spec = Spec { layers: args.layers, finetune: args.finetune, ..Spec::plain(origin) };
     let plan = Plan { epochs: args.epochs, seeds: args.seeds, seed: args.seed };
-    let (system, [phrases, relations]) = kd::training::train(&documents, Features::load(&spec, &bar)?, plan, &bar)?;
+    let bar = Bar::new();
+    let features = pretrained::load(&spec, None, &bar)?;
+    let TrainedSystem { system, phrase_f1, relation_f1 } = kd::training::train(&documents, features, plan, &bar)?;
     drop(bar);
-    save(&args.output, kd::storage::files(Model::System(Box::new(system)))?)?;
+    model_folder::save(&args.output, &kd::storage::to_bytes(Model::System(Box::new(system)))?)?;
     print(format_args!(
-        "On held-out sentences, a single network's F1 is {phrases:.3} for key phrases and {relations:.3} for relations."
+        "On held-out sentences, a single network's F1 is {phrase_f1:.3} for key phrases \
+        and {relation_f1:.3} for relations."
     ))
+}
+
+/// The organisers' scenario folders, or else a labelled folder, whose gold stands in for what they give.
+fn input_folder(path: &Path) -> Result<files::Folder> {
+    let given_only = task_folder(path, &["input"])?;
+    let folder = if given_only.has_scenario_folders() { given_only } else { task_folder(path, &["gold", "input"])? };
+    ensure!(!folder.topics("I").is_empty(), "{} has no input_TOPIC.txt files", path.display());
+    Ok(folder)
 }
 
 fn predict(args: &PredictArgs) -> Result<()> {
     let names: Vec<String> = Scenario::ALL.map(Scenario::folder).into_iter().chain([CONFIDENCES.to_owned()]).collect();
     let output = Folder::new(&args.output, &names.iter().map(String::as_str).collect::<Vec<_>>())?;
-    let given_only = task_folder(&args.input, &["input"])?;
-    let folder =
-        if given_only.has_scenario_folders() { given_only } else { task_folder(&args.input, &["gold", "input"])? };
-    ensure!(!folder.topics("I").is_empty(), "{} has no input_TOPIC.txt files", args.input.display());
-    let (model, notices, mut confidences) = (
-        kd::storage::load(&args.model, args.encoder.as_deref(), &Bar::new())?,
-        Notices::default(),
-        Confidences::default(),
-    );
-    for (scenario, topic) in Scenario::ALL
-        .into_iter()
-        .flat_map(|scenario| folder.topics("I").into_iter().map(move |topic| (scenario, topic)))
-    {
-        let Some(text) = folder.text(scenario, topic, &notices)? else { continue };
-        if scenario != Scenario::Phrases
-            && !folder.has_scenario_folders()
-            && folder.file(scenario, 'A', topic).is_none()
-        {
-            notices.add("scenarios left out, for want of given phrases", format_args!("{scenario} of {topic}"));
-            continue;
+    let folder = input_folder(&args.input)?;
+    let model = model_folder::load_kd(&args.model, args.encoder.as_deref(), &Bar::new())?;
+    let notices = Notices::default();
+    let mut confidences = Confidences::default();
+    for scenario in Scenario::ALL {
+        let given_subtasks = &"AB"[..scenario as usize];
+        for topic in folder.topics("I") {
+            let Some(text) = folder.text(scenario, topic, &notices)? else { continue };
+            let lacks_phrases = !folder.has_scenario_folders() && folder.file(scenario, 'A', topic).is_none();
+            if scenario != Scenario::Phrases && lacks_phrases {
+                notices.add("scenarios left out, for want of given phrases", format_args!("{scenario} of {topic}"));
+                continue;
+            }
+            let given = read_subtasks(&folder, &args.input, (scenario, given_subtasks, topic), &notices)?;
+            // Refuses given phrases that lie outside the text.
+            document::document(topic, &text, &given)?;
+            let found = model.predict(&text, scenario, &given)?;
+            for (name, content) in files::submission(scenario, topic, &found.at(Score::HALF)) {
+                output.add(&name, content.as_bytes())?;
+            }
+            confidences[scenario as usize].insert(topic.to_owned(), found);
         }
-        let given = read_subtasks(&folder, &args.input, (scenario, &"AB"[..scenario as usize], topic), &notices)?;
-        document::document(topic, &text, &given)?;
-        let found = model.predict(&text, scenario, &given)?;
-        files::submission(scenario, topic, &found.at(Score::HALF))
-            .iter()
-            .try_for_each(|(name, content)| output.add(name, content.as_bytes()))?;
-        confidences[scenario as usize].insert(topic.to_owned(), found);
     }
     if args.confidences {
         output.add(CONFIDENCES, &stored(&confidences))?;

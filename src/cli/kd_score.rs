@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use strum::VariantArray;
 
 use super::inputs::files_under;
-use super::output::{has_extension, print, print_table, table_json, write_bytes, write_scores};
+use super::output::{has_extension, print, print_table, write_bytes, write_scores};
 use super::{page, progress};
+use hare_core::kd::bundle::Bundle;
 use hare_core::kd::matching::{Counts, MatchKind, final_score};
 use hare_core::kd::{Scenario, report, sentences};
 use hare_core::scores::score::Score;
@@ -48,20 +49,28 @@ fn gold_files(gold: &Path) -> Result<Vec<File>> {
     Ok(texts.into_iter().filter(|file| !files::is_output(file)).chain(files_under(gold)?).collect())
 }
 
+/// The subtasks for which the organisers count a kind of match.
+fn subtasks_with(kind: MatchKind) -> &'static [&'static str] {
+    match kind {
+        MatchKind::Correct => &["A", "B", "C"],
+        MatchKind::Partial => &["A"],
+        MatchKind::Incorrect => &["B"],
+        MatchKind::Missing | MatchKind::Spurious => &["A", "C"],
+    }
+}
+
 fn summary_json(counts: &[Counts; 3]) -> Value {
     let mut summary = json!({"macro": final_score(counts)});
     for (scenario, counts) in Scenario::ALL.into_iter().zip(counts) {
-        let (marks, prefix) = (counts.marks(scenario.subtasks()), scenario.subtasks().to_lowercase());
+        let marks = counts.marks(scenario.subtasks());
+        let prefix = scenario.subtasks().to_lowercase();
         for (name, figure) in [("prec", marks.precision), ("rec", marks.recall), ("f1", marks.f1)] {
             summary[format!("{prefix}_{name}")] = json!(figure);
         }
-        for (&verdict, subtasks) in
-            MatchKind::VARIANTS.iter().zip([&["A", "B", "C"][..], &["A"], &["A", "C"], &["B"], &["A", "C"]])
-        {
-            subtasks.iter().for_each(|subtask| {
-                summary[format!("scenario{scenario}")][format!("{verdict}_{subtask}")] =
-                    json!(counts.get(subtask, verdict))
-            });
+        for &kind in MatchKind::VARIANTS {
+            for subtask in subtasks_with(kind) {
+                summary[format!("scenario{scenario}")][format!("{kind}_{subtask}")] = json!(counts.get(subtask, kind));
+            }
         }
     }
     summary
@@ -69,9 +78,9 @@ fn summary_json(counts: &[Counts; 3]) -> Value {
 
 pub fn run(args: &Args) -> Result<()> {
     let notices = Notices::default();
-    [&args.gold, &args.submission].iter().try_for_each(|folder| {
-        if folder.is_dir() { Ok(()) } else { Err(anyhow::anyhow!("{} is not a folder", folder.display())) }
-    })?;
+    for folder in [&args.gold, &args.submission] {
+        ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+    }
     let bundle = bundle::from_folders(
         &args.gold.display().to_string(),
         &gold_files(&args.gold)?,
@@ -83,38 +92,48 @@ pub fn run(args: &Args) -> Result<()> {
         args.threshold == Score::HALF || bundle.has_confidences(),
         "--threshold needs a submission from `hare kd predict --confidences`"
     );
+    write_outputs(args, &bundle)?;
+    print_report(args, &bundle)
+}
+
+fn write_outputs(args: &Args, bundle: &Bundle) -> Result<()> {
     if let Some(path) = &args.export {
-        let data = stored(&bundle);
-        write_bytes(
-            path,
-            &if has_extension(path, "html") { page::single_file(Some(&data))?.into_bytes() } else { data },
-        )?;
+        let data = stored(bundle);
+        let content = if has_extension(path, "html") { page::single_file(Some(&data))?.into_bytes() } else { data };
+        write_bytes(path, &content)?;
         progress::say("The export holds the full text of the inputs.");
     }
     if let Some(path) = &args.scores {
-        let scores = sentences::as_scores(&bundle);
+        let scores = sentences::as_scores(bundle);
         ensure!(
             !scores.documents.is_empty(),
             "--scores needs the input_TOPIC.txt files, in the gold folder or in input/ beside it"
         );
         write_scores(path, &scores)?;
     }
+    Ok(())
+}
+
+fn print_report(args: &Args, bundle: &Bundle) -> Result<()> {
     let counts = bundle.counts(args.threshold);
-    let details = Scenario::ALL.into_iter().filter(|_| args.details).map(|scenario| {
+    let mut summary = summary_json(&counts);
+    let detailed = if args.details { &Scenario::ALL[..] } else { &[] };
+    for &scenario in detailed {
         let judged = bundle.judge(scenario, args.threshold);
-        (scenario, report::details(&judged, scenario), report::by_label(&judged, scenario))
-    });
-    if args.json {
-        let mut summary = summary_json(&counts);
-        for (scenario, items, labels) in details {
-            summary["details"][format!("scenario{scenario}")] =
-                json!({"items": table_json(&items), "labels": table_json(&labels)});
+        let items = report::details(&judged, scenario);
+        let labels = report::by_label(&judged, scenario);
+        if args.json {
+            summary["details"][format!("scenario{scenario}")] = json!({"items": items, "labels": labels});
+        } else {
+            print(format_args!("Scenario {scenario}\n"))?;
+            for table in [items, labels] {
+                print_table(&table)?;
+                print("")?;
+            }
         }
-        return print(summary);
     }
-    for (scenario, items, labels) in details {
-        print(format_args!("Scenario {scenario}\n"))?;
-        [items, labels].iter().try_for_each(|table| print_table(table).and_then(|()| print("")))?;
+    if args.json {
+        return print(summary);
     }
     print_table(&report::scenarios(&counts))?;
     print(format_args!("Final score: {:.3}", final_score(&counts)))

@@ -13,6 +13,8 @@ mod journal;
 mod kd;
 mod kd_score;
 mod merge;
+mod model_errors;
+mod model_folder;
 mod output;
 mod page;
 mod predict;

@@ -64,7 +64,8 @@ pub fn submission(paths: &[PathBuf]) -> Result<Option<Vec<u8>>> {
 /// Replaces the tag of `index.html` that holds `marker`, and its closing tag if it is a script.
 fn replace_tag(html: &str, marker: &str, with: &str) -> Result<String> {
     let at = html.find(marker).ok_or_else(|| anyhow::anyhow!("the page has no {marker}"))?;
-    let (start, end) = (html[..at].rfind('<').unwrap_or(at), at + html[at..].find('>').map_or(0, |end| end + 1));
+    let start = html[..at].rfind('<').unwrap_or(at);
+    let end = at + html[at..].find('>').map_or(0, |end| end + 1);
     Ok([&html[..start], with, html[end..].trim_start_matches("</script>")].concat())
 }
 

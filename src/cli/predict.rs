@@ -1,24 +1,19 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use rayon::prelude::*;
+use anyhow::Result;
 
 use super::inputs::{self, ReadArgs};
 use super::journal::Journal;
 use super::output::{is_stream, write_bytes, write_documents, write_file};
 use super::progress::{self, Bar};
-use super::{keyword, within};
+use super::{keyword, model_folder, remedies, within};
 use hare_core::corpus::Document;
 use hare_core::scores::ScoredDocument;
 use hare_core::scores::score::Score;
-use hare_model::encoder::dense::Precision;
-use hare_model::explain::Explainer;
-use hare_model::input::Input;
-use hare_model::tagger::{GROUP_TOKENS, Tagger};
-use hare_model::{Progress, storage};
-
-/// Documents are read until they hold about a group's worth of tokens.
-const GROUP_BYTES: usize = 5 * GROUP_TOKENS;
+use hare_core::scores::set::SetInfo;
+use hare_model::Progress;
+use hare_model::scoring::{BatchScorer, Rationales, ScoringOptions, next_group};
+use hare_model::spec::Precision;
 
 /// Score documents with a model
 ///
@@ -57,7 +52,7 @@ pub struct Args {
     examples: bool,
     /// Score every Nth document, starting with the Ith
     #[arg(long, value_name = "I/N", value_parser = shard)]
-    shard: Option<(usize, usize)>,
+    shard: Option<Shard>,
     /// Carry on past unreadable documents, and list them in OUTPUT.errors
     #[arg(long)]
     keep_going: bool,
@@ -65,110 +60,144 @@ pub struct Args {
     read: ReadArgs,
 }
 
-fn shard(text: &str) -> Result<(usize, usize), String> {
-    let (index, count) = text.split_once('/').ok_or("expected I/N, such as 2/8")?;
+#[derive(Clone, Copy)]
+struct Shard {
+    /// From 1.
+    number: usize,
+    count: usize,
+}
+
+fn shard(text: &str) -> Result<Shard, String> {
+    let (number, count) = text.split_once('/').ok_or("expected I/N, such as 2/8")?;
     let count = within(1..=1_000_000)(count)?;
-    Ok((within(1..=count)(index)?, count))
+    Ok(Shard { number: within(1..=count)(number)?, count })
 }
 
-/// The next documents to score together. Empty at the end.
-fn next_group(documents: &mut impl Iterator<Item = Result<Document>>) -> Result<Vec<Document>> {
-    let (mut group, mut bytes) = (Vec::new(), 0);
-    while bytes < GROUP_BYTES
-        && let Some(document) = documents.next().transpose()?
-    {
-        bytes += document.text.len() + 16;
-        group.push(document);
+impl Args {
+    fn scoring(&self) -> ScoringOptions {
+        let rationales = if self.examples {
+            Rationales::WordsAndExamples
+        } else if self.explain {
+            Rationales::Words
+        } else {
+            Rationales::None
+        };
+        ScoringOptions { floor: self.floor, rationales }
     }
-    Ok(group)
 }
 
-fn score(
-    tagger: &Tagger,
-    explainer: Option<&Explainer>,
-    floor: Score,
-    group: Vec<Document>,
-) -> Result<Vec<ScoredDocument>> {
-    let inputs: Vec<Input> = group.par_iter().map(|document| tagger.input(document)).collect();
-    let mut annotations = tagger.annotate(&inputs.iter().collect::<Vec<_>>(), floor)?;
-    if let Some(explainer) = explainer {
-        let mut parts = group.iter().zip(&inputs).zip(&mut annotations);
-        parts.try_for_each(|((document, input), annotation)| explainer.explain(document, input, annotation))?;
+/// The documents that this run scores: those of its shard that can be read.
+struct Intake<'a, I> {
+    args: &'a Args,
+    documents: I,
+    bar: &'a Bar,
+    /// How many were readable, in any shard.
+    read: usize,
+    /// What was wrong with each that `--keep-going` passed over.
+    skipped: Vec<String>,
+}
+
+impl<I: Iterator<Item = Result<Document>>> Iterator for Intake<'_, I> {
+    type Item = Result<Document>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            match self.documents.next()? {
+                Ok(document) => {
+                    let place = self.read;
+                    self.read += 1;
+                    if self.args.shard.is_none_or(|shard| place % shard.count + 1 == shard.number) {
+                        return Some(Ok(document));
+                    }
+                }
+                Err(error) if self.args.keep_going => {
+                    let message = remedies::explain(&error);
+                    self.bar.note(&format!("warning: skipped: {message}"));
+                    self.skipped.push(message);
+                }
+                Err(error) => return Some(Err(error)),
+            }
+        }
     }
-    let scored = |(document, annotation): (Document, _)| ScoredDocument {
-        annotations: vec![Some(annotation)],
-        ..document.into()
-    };
-    Ok(group.into_iter().zip(annotations).map(scored).collect())
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (bar, reading) = (Bar::new(), args.read.reading());
+    let bar = Bar::new();
+    let reading = args.read.reading();
     let sources = inputs::sources(&args.corpus, &reading)?;
-    let tagger = storage::load(&args.model, args.encoder.as_deref(), args.precision, &bar)?;
-    ensure!(
-        !args.examples || !tagger.examples.is_empty(),
-        "the model holds no examples; train it with --keep-examples"
-    );
-    let (floor, explainer) =
-        (args.floor.unwrap_or(tagger.usual_floor()), args.explain.then(|| Explainer::new(&tagger, args.examples)));
-    let mut set = tagger.set.clone();
-    set.name = args.name.clone().unwrap_or(set.name);
-    set.provenance.extend((floor > Score::ZERO).then(|| ("stored as 0".to_owned(), format!("scores below {floor}"))));
-    set.provenance.extend(args.precision.map(|precision| ("precision".to_owned(), precision.to_string())));
-    let rationales = if args.examples { "words, and examples from the training text" } else { "words" };
-    set.provenance.extend(args.explain.then(|| ("rationales".to_owned(), rationales.to_owned())));
+    let tagger = model_folder::load_tagger(&args.model, args.encoder.as_deref(), args.precision, &bar)?;
+    let scorer = BatchScorer::new(&tagger, &args.scoring())?;
+    let mut set = scorer.set();
+    if let Some(name) = &args.name {
+        set.name.clone_from(name);
+    }
     if args.examples {
         progress::warn("the scores will hold spans of the model's training text");
     }
 
-    let (mut skipped, (index, count)) = (Vec::new(), args.shard.unwrap_or((1, 1)));
-    let readable = inputs::documents(sources, &reading).filter(|document| match document {
-        Err(error) if args.keep_going => {
-            let message = super::remedies::explain(error);
-            bar.note(&format!("warning: skipped: {message}"));
-            skipped.push(format!("{message}\n"));
-            false
-        }
-        _ => true,
-    });
-    let mut documents = readable
-        .enumerate()
-        .filter(|(at, document)| document.is_err() || at % count == index - 1)
-        .map(|(_, document)| document);
-    let sets = [set];
-    let mut journal = (!is_stream(&args.output)).then(|| Journal::open(&args.output, &sets)).transpose()?;
-    let first_unfinished = journal.as_mut().map(|journal| journal.skip_finished(&mut documents)).transpose()?.flatten();
-    let mut documents = first_unfinished.map(Ok).into_iter().chain(documents);
-    bar.start("Documents scored:", 0);
-    let groups = std::iter::from_fn(|| {
-        let scored = next_group(&mut documents).and_then(|group| score(&tagger, explainer.as_ref(), floor, group));
-        scored
-            .inspect(|group| bar.advance(group.len()))
-            .map(|group| Some(group).filter(|group| !group.is_empty()))
-            .transpose()
-    });
-    match journal {
-        Some(journal) => journal.finish(groups)?,
-        None => {
-            // Input that cannot be read at all should leave the stream empty.
-            let mut groups = groups.peekable();
-            groups.next_if(Result::is_err).transpose()?;
-            let each = groups.flat_map(|group| {
-                group.map_or_else(|error| vec![Err(error)], |group| group.into_iter().map(Ok).collect())
-            });
-            write_file(&args.output, |out| write_documents(out, &sets, each))?;
-        }
+    let documents = inputs::documents(sources, &reading);
+    let mut intake = Intake { args, documents, bar: &bar, read: 0, skipped: Vec::new() };
+    if is_stream(&args.output) {
+        write_stream(&args.output, &[set], scored_groups(&scorer, &mut intake, &bar))?;
+    } else {
+        let sets = [set];
+        let mut journal = Journal::open(&args.output, &sets)?;
+        let first_unfinished = journal.skip_finished(&mut intake)?;
+        let unfinished = first_unfinished.map(Ok).into_iter().chain(&mut intake);
+        journal.finish(scored_groups(&scorer, unfinished, &bar))?;
     }
-    drop(documents);
+    let skipped = intake.skipped;
     drop(bar);
     progress::report(&reading.notices);
     if args.keep_going && !is_stream(&args.output) {
-        let path = args.output.with_added_extension("errors");
-        if !skipped.is_empty() || path.exists() {
-            write_bytes(&path, skipped.concat().as_bytes())?;
-            progress::warn(format_args!("unreadable documents: {}, listed in {}", skipped.len(), path.display()));
-        }
+        list_skipped(&args.output.with_added_extension("errors"), &skipped)?;
     }
+    Ok(())
+}
+
+fn scored_groups(
+    scorer: &BatchScorer,
+    documents: impl Iterator<Item = Result<Document>>,
+    bar: &Bar,
+) -> impl Iterator<Item = Result<Vec<ScoredDocument>>> {
+    bar.start("Documents scored:", 0);
+    let mut documents = documents.fuse();
+    let mut score_next = move || -> Result<Option<Vec<ScoredDocument>>> {
+        let group = next_group(&mut documents)?;
+        if group.is_empty() {
+            return Ok(None);
+        }
+        let scored = scorer.score(group)?;
+        bar.advance(scored.len());
+        Ok(Some(scored))
+    };
+    std::iter::from_fn(move || score_next().transpose())
+}
+
+fn write_stream(
+    path: &Path,
+    sets: &[SetInfo],
+    groups: impl Iterator<Item = Result<Vec<ScoredDocument>>>,
+) -> Result<()> {
+    // Input that cannot be read at all should leave the stream empty.
+    let mut groups = groups.peekable();
+    if let Some(Err(error)) = groups.next_if(Result::is_err) {
+        return Err(error);
+    }
+    let documents = groups.flat_map(|group| match group {
+        Ok(group) => group.into_iter().map(Ok).collect(),
+        Err(error) => vec![Err(error)],
+    });
+    write_file(path, |out| write_documents(out, sets, documents))
+}
+
+/// An earlier run's list is emptied, so that mended documents do not stay on it.
+fn list_skipped(path: &Path, skipped: &[String]) -> Result<()> {
+    if skipped.is_empty() && !path.exists() {
+        return Ok(());
+    }
+    let lines: String = skipped.iter().map(|message| format!("{message}\n")).collect();
+    write_bytes(path, lines.as_bytes())?;
+    progress::warn(format_args!("unreadable documents: {}, listed in {}", skipped.len(), path.display()));
     Ok(())
 }

@@ -1,20 +1,21 @@
 //! The training options that `train`, `cv` and `tune` share.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::inputs::ReadArgs;
-use super::{key_and_value, keyword, within};
+use super::inputs::{self, ReadArgs};
+use super::{key_and_value, keyword, progress, within};
+use hare_core::corpus::Document;
 use hare_core::corpus::tokens::Breaks;
 use hare_core::scores::set::Mode;
-use hare_model::Progress;
-use hare_model::encoder::dense::Precision;
-use hare_model::encoder::pieces::Extent;
-use hare_model::features::cache::Cache;
-use hare_model::features::{DEFAULT_ENCODER, Features, Kind, Spec};
+use hare_model::features::Features;
+use hare_model::pretrained::cache::Cache;
 use hare_model::recipe::{Preset, Recipe};
+use hare_model::request::{Overrides, Request};
+use hare_model::spec::{Kind, Precision};
+use hare_model::split::Corpus;
+use hare_model::{Progress, pretrained};
 
 #[derive(clap::Args)]
 pub struct TrainingArgs {
@@ -45,7 +46,7 @@ pub struct TrainingArgs {
     breaks: Breaks,
     /// Keep documents with the same value in this column, such as the patient, on one side of a split
     #[arg(long, value_name = "COLUMN")]
-    pub group_by: Option<String>,
+    group_by: Option<String>,
     /// A fact to record in the set's provenance, which the page lists
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     pub provenance: Vec<(String, String)>,
@@ -53,14 +54,14 @@ pub struct TrainingArgs {
     #[arg(long, value_name = "GB", default_value_t = 10.0, value_parser = within(0.0..=1e6))]
     cache_limit: f64,
     #[command(flatten)]
-    pub knobs: Knobs,
+    pub overrides: OverrideArgs,
     #[command(flatten)]
     pub read: ReadArgs,
 }
 
 #[derive(Clone, clap::Parser)]
 #[command(next_help_heading = "Training (defaults in brackets: paper / fast and best)", about = None, long_about = None)]
-pub struct Knobs {
+pub struct OverrideArgs {
     /// The same seed gives the same model on the same processor [1]
     #[arg(long)]
     seed: Option<u64>,
@@ -121,149 +122,93 @@ pub struct Knobs {
 struct Sizes(Vec<usize>);
 
 fn sizes(text: &str) -> Result<Sizes, String> {
-    let layers = |part: &str| {
+    let mut layers = Vec::new();
+    for part in text.split(',') {
         let (size, count) = part.split_once(['x', 'X']).unwrap_or((part, "1"));
-        Ok(vec![within(1..=10_000)(size)?; within(1..=32)(count)?])
-    };
-    Ok(Sizes(text.split(',').map(layers).collect::<Result<Vec<_>, String>>()?.concat()))
+        layers.extend(std::iter::repeat_n(within(1..=10_000)(size)?, within(1..=32)(count)?));
+    }
+    Ok(Sizes(layers))
 }
 
-/// One choice of features, and what its set and its series in a plot are called.
-#[derive(Clone)]
-pub struct Variant {
-    pub name: String,
-    features: Option<(Kind, Option<String>)>,
+impl OverrideArgs {
+    pub fn values(&self) -> Overrides {
+        Overrides {
+            seed: self.seed,
+            hidden: self.hidden.clone().map(|sizes| sizes.0),
+            dropout: self.dropout,
+            negative_ratio: self.negative_ratio,
+            positive_fraction: self.positive_fraction,
+            class_weight: self.class_weight,
+            learning_rate: self.learning_rate,
+            batch_size: self.batch_size,
+            epochs: self.epochs,
+            patience: self.patience,
+            min_gain: self.min_gain,
+            dev_fraction: self.dev_fraction,
+            seeds: self.seeds,
+            beta: self.beta,
+            context: self.context,
+            layers: self.layers,
+            finetune: self.finetune,
+            precision: self.precision,
+        }
+    }
 }
 
-/// A local path is stored whole, so that the model works from any folder.
-pub fn lasting(source: &str) -> String {
-    Path::new(source).canonicalize().map_or_else(|_| source.to_owned(), |path| path.display().to_string())
+/// The labelled documents that a command was given.
+pub struct TrainingData {
+    pub documents: Vec<Document>,
+    pub dev: Vec<Document>,
+    group_by: Option<String>,
 }
 
-pub fn is_elmo(encoder: &str) -> bool {
-    let mut entries = std::fs::read_dir(encoder).into_iter().flatten().flatten();
-    entries.any(|entry| entry.file_name().to_string_lossy().ends_with("options.json"))
+impl TrainingData {
+    pub fn corpus(&self) -> Corpus<'_> {
+        Corpus::new(&self.documents, &self.dev, self.group_by.as_deref())
+    }
 }
 
 impl TrainingArgs {
-    fn preset(&self) -> Preset {
-        self.preset.unwrap_or(match () {
-            () if !self.features.is_empty() || !self.vectors.is_empty() => Preset::Paper,
-            () if !self.encoder.is_empty() => Preset::Best,
-            () => Preset::Fast,
-        })
+    pub fn request(&self) -> Request {
+        let vectors = self.vectors.iter().map(|path| pretrained::vectors_at(path));
+        let encoders = self.encoder.iter().map(|name| pretrained::encoder_at(name));
+        Request {
+            preset: self.preset,
+            kinds: self.features.clone(),
+            origins: vectors.chain(encoders).collect(),
+            mode: self.mode,
+            labels: self.labels.clone(),
+            breaks: self.breaks,
+        }
     }
 
-    pub fn variants(&self) -> Result<Vec<Variant>> {
-        let encoders =
-            self.encoder.iter().map(|name| (if is_elmo(name) { Kind::Elmo } else { Kind::Bert }, Some(lasting(name))));
-        let mut choices: Vec<_> =
-            self.vectors.iter().map(|path| (Kind::Static, Some(lasting(path)))).chain(encoders).collect();
-        if let Some((kind, source)) =
-            choices.iter().find(|(kind, _)| !self.features.is_empty() && !self.features.contains(kind))
-        {
-            let needs =
-                if self.features == [Kind::Elmo] { "; ELMo's folder holds options.json and its weights" } else { "" };
-            anyhow::bail!(
-                "{:?} gives {kind} features, which --features leaves out{needs}",
-                source.as_deref().unwrap_or_default()
-            );
-        }
-        let preset = self.preset();
-        let usual = [if preset == Preset::Paper { Kind::Static } else { Kind::Bert }];
-        for &kind in if self.features.is_empty() && choices.is_empty() && preset != Preset::Fast {
-            &usual[..]
-        } else {
-            &self.features
-        } {
-            if choices.iter().all(|&(chosen, _)| chosen != kind) {
-                choices.push((kind, (kind == Kind::Bert).then(|| DEFAULT_ENCODER.to_owned())));
+    /// Reads the corpus and `dev`, and warns where that leaks into training.
+    pub fn read_data(&self, dev: &[PathBuf]) -> Result<TrainingData> {
+        let documents = inputs::labelled(&self.corpus, &self.read.reading())?;
+        let mut data = TrainingData { documents, dev: Vec::new(), group_by: self.group_by.clone() };
+        if !dev.is_empty() {
+            data.dev = inputs::labelled(dev, &self.read.reading())?;
+            let leaked = data.corpus().leaked_dev_documents();
+            if leaked > 0 {
+                progress::warn(format_args!("dev documents whose text or group is also in training: {leaked}"));
             }
         }
-        ensure!(
-            preset != Preset::Fast || choices.is_empty(),
-            "--preset fast uses no pretrained features; for those, use best or paper"
-        );
-        choices.sort_by_key(|(kind, _)| self.features.iter().position(|wanted| wanted == kind));
-        let variant = |(kind, source): &(Kind, Option<String>)| {
-            let shares_kind = choices.iter().filter(|(other, _)| other == kind).count() > 1;
-            let file = source.as_deref().filter(|_| shares_kind).and_then(|source| Path::new(source).file_name());
-            let name = file.map_or_else(
-                || if preset == Preset::Paper { kind.to_string() } else { format!("{preset}-{kind}") },
-                |file| file.display().to_string(),
-            );
-            Variant { name, features: Some((*kind, source.clone())) }
-        };
-        let variants: Vec<Variant> = choices.iter().map(variant).collect();
-        ensure!(
-            variants.iter().all(|a| variants.iter().filter(|b| a.name == b.name).count() == 1),
-            "two encoders or vector files share a name"
-        );
-        Ok(if variants.is_empty() { vec![Variant { name: preset.to_string(), features: None }] } else { variants })
-    }
-
-    pub fn recipe(&self, variant: &Variant, knobs: &Knobs) -> Result<Recipe> {
-        let preset = self.preset();
-        let can_finetune = preset == Preset::Best && matches!(variant.features, Some((Kind::Bert, _)));
-        ensure!(
-            can_finetune || knobs.finetune.unwrap_or(0) == 0,
-            "--finetune needs --preset best and a BERT-family encoder"
-        );
-        let samples = knobs.negative_ratio.or(knobs.positive_fraction).is_some();
-        ensure!(
-            preset == Preset::Paper || !samples,
-            "--negative-ratio and --positive-fraction belong to --preset paper"
-        );
-        // A sequence model supplies the context between sentences itself, and gains from an encoder's lower layers.
-        let (context, layers, extent) =
-            if preset == Preset::Paper { (10, 3, Extent::Passage) } else { (0, 7, Extent::Sentence) };
-        let features = variant.features.clone().map(|(kind, source)| Spec {
-            kind,
-            source,
-            context: knobs.context.unwrap_or(context),
-            layers: knobs.layers.unwrap_or(layers),
-            finetune: knobs.finetune.unwrap_or(0),
-            extent,
-            precision: knobs.precision.unwrap_or_default(),
-        });
-        let base = Recipe::new(preset, features);
-        Ok(Recipe {
-            mode: self.mode,
-            labels: self.labels.iter().map(|label| label.trim().to_owned()).collect(),
-            breaks: self.breaks,
-            seed: knobs.seed.unwrap_or(base.seed),
-            hidden: knobs.hidden.clone().map_or_else(|| base.hidden.clone(), |sizes| sizes.0),
-            dropout: knobs.dropout.unwrap_or(base.dropout),
-            negative_ratio: knobs.negative_ratio.unwrap_or(base.negative_ratio),
-            positive_fraction: knobs.positive_fraction.unwrap_or(base.positive_fraction),
-            class_weight: knobs.class_weight.unwrap_or(base.class_weight),
-            learning_rate: knobs.learning_rate.unwrap_or(base.learning_rate),
-            batch_size: knobs.batch_size.unwrap_or(base.batch_size),
-            epochs: knobs.epochs.unwrap_or(base.epochs),
-            patience: knobs.patience.unwrap_or(base.patience),
-            min_gain: knobs.min_gain.unwrap_or(base.min_gain),
-            dev_fraction: knobs.dev_fraction.unwrap_or(base.dev_fraction),
-            seeds: knobs.seeds.unwrap_or(base.seeds),
-            beta: knobs.beta.unwrap_or(base.beta),
-            ..base
-        })
+        Ok(data)
     }
 
     /// A recipe's features, cached on disk if they come from an encoder.
     pub fn features(&self, recipe: &Recipe, progress: &dyn Progress) -> Result<Option<Features>> {
-        recipe.features.as_ref().map(|spec| cached_features(spec, self.cache_limit, progress)).transpose()
-    }
-}
-
-pub fn cached_features(spec: &Spec, limit_in_gb: f64, progress: &dyn Progress) -> Result<Features> {
-    let mut features = Features::load(spec, progress)?;
-    if spec.kind != Kind::Static {
-        let cache = Cache::new(Cache::default_folder()?, (limit_in_gb * 1e9) as u64);
-        let folder = cache.folder().display();
+        let Some(spec) = &recipe.features else { return Ok(None) };
+        if spec.kind == Kind::Static {
+            return Ok(Some(pretrained::load(spec, None, progress)?));
+        }
+        let folder = Cache::default_folder()?;
+        let cache = Cache::new(folder.clone(), (self.cache_limit * 1e9) as u64);
+        let features = pretrained::load(spec, Some(cache), progress)?;
+        let folder = folder.display();
         progress.note(&format!(
             "Features derive from your text, and are cached in {folder}. `hare cache clear` removes them."
         ));
-        features.cache = Some(Arc::new(cache));
+        Ok(Some(features))
     }
-    Ok(features)
 }

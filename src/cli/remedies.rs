@@ -1,5 +1,6 @@
 //! The command line's words for what can be done about a file that was refused or read with a warning.
 
+use super::model_errors;
 use hare_formats::input::error::{ReadError, listed};
 use hare_formats::input::notices::Notice;
 use hare_formats::input::remedy::{Remedy, TagColumn};
@@ -28,11 +29,13 @@ fn words(remedy: &Remedy) -> String {
     }
 }
 
-/// An error with its causes, and the remedy if it is a reader's and has one.
+/// An error with its causes, and the remedy if it is a reader's or the tagger's and has one.
 pub fn explain(error: &anyhow::Error) -> String {
+    let worded = |cause| model_errors::reword(cause).unwrap_or_else(|| cause.to_string());
+    let message = error.chain().map(worded).collect::<Vec<_>>().join(": ");
     match error.chain().find_map(|cause| cause.downcast_ref::<ReadError>()?.remedy()) {
-        Some(remedy) => format!("{error:#}; {}", words(remedy)),
-        None => format!("{error:#}"),
+        Some(remedy) => format!("{message}; {}", words(remedy)),
+        None => message,
     }
 }
 

@@ -1,23 +1,28 @@
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, bail};
 use clap::Parser;
 
+use super::model_errors::suggesting_dev;
 use super::output::{print_or_json, write_bytes, write_table};
 use super::progress::{self, Bar};
-use super::recipe::{TrainingArgs, Variant};
-use super::train::{read_dev, split};
-use super::tune_plot::{Sweep, svg};
-use super::{inputs, within};
+use super::recipe::{OverrideArgs, TrainingArgs, TrainingData};
+use super::tune_plot::{Series, Sweep, svg};
+use super::within;
 use hare_core::analysis::metrics::mean;
-use hare_core::corpus::Document;
 use hare_core::report::table::Table;
-use hare_model::features::{Features, Fingerprint};
+use hare_model::Progress;
+use hare_model::features::Features;
+use hare_model::fingerprint::Fingerprint;
 use hare_model::recipe::{Preset, Recipe};
-use hare_model::training::{gold_labels, train};
-use hare_model::{Progress, folds};
+use hare_model::request::{Request, Variant};
+use hare_model::split::Corpus;
+use hare_model::training::{gold_labels, train_on_split};
+use hare_model::validation::Folds;
 
+const TRIALS: &str = "trials.json";
+const RESULTS: &str = "results.csv";
 /// The sweeps of the paper's Figure 9.
 const PAPER_GRID: [&str; 5] = [
     "negative-ratio=0.25,0.5,0.75,1,1.5,2,2.5,3",
@@ -56,109 +61,144 @@ pub struct Args {
 /// Runs trials, and remembers each on disk by everything that it depends on.
 struct Trials<'a> {
     args: &'a Args,
-    documents: Vec<&'a Document>,
-    dev: &'a [Document],
+    corpus: Corpus<'a>,
     corpus_key: String,
     finished: BTreeMap<String, f64>,
+    /// The features of the last trial.
     loaded: Option<Features>,
     bar: Bar,
 }
 
-impl Trials<'_> {
+impl<'a> Trials<'a> {
+    fn resume(args: &'a Args, data: &'a TrainingData) -> Result<Self> {
+        let mut corpus_key = Fingerprint::default();
+        for part in [&data.documents, &data.dev] {
+            corpus_key.add(format!("{part:?}").as_bytes());
+        }
+        let finished = finished_trials(&args.output.join(TRIALS))?;
+        Ok(Self {
+            args,
+            corpus: data.corpus(),
+            corpus_key: corpus_key.finish(),
+            finished,
+            loaded: None,
+            bar: Bar::new(),
+        })
+    }
+
+    /// Averaged over the folds, if there are any.
     fn dev_figure(&mut self, recipe: &Recipe) -> Result<f64> {
         if self.loaded.as_ref().map(|features| &features.spec) != recipe.features.as_ref() {
             self.loaded = self.args.training.features(recipe, &self.bar)?;
         }
-        let (group_by, labels) = (self.args.training.group_by.as_deref(), gold_labels(recipe, &self.documents)?);
-        let assigned =
-            self.args.folds.map(|count| folds::assign(&self.documents, count, group_by, recipe.seed)).transpose()?;
+        let folds = self.args.folds.map(|count| Folds::new(&self.corpus, count, recipe.seed)).transpose()?;
         let mut figures = Vec::new();
         for fold in 0..self.args.folds.unwrap_or(1) {
-            let (mut key, weights) = (Fingerprint::default(), self.loaded.as_ref().and_then(Features::fingerprint));
-            key.add(
-                format!("{} {recipe:?} {weights:?} {group_by:?} {fold} {:?}", self.corpus_key, self.args.folds)
-                    .as_bytes(),
-            );
-            let key = key.finish();
+            let key = self.key(recipe, fold);
             if !self.finished.contains_key(&key) {
-                let kept = (0..self.documents.len())
-                    .filter(|&at| assigned.as_ref().is_none_or(|assigned| assigned[at] != fold));
-                let [train_part, dev_part] =
-                    split(&kept.map(|at| self.documents[at]).collect::<Vec<_>>(), self.dev, recipe, group_by)?;
-                let trained = train(recipe, self.loaded.clone(), &labels, [&train_part, &dev_part], &self.bar)?;
-                self.finished.insert(key.clone(), trained.dev_figure);
-                write_bytes(&self.args.output.join("trials.json"), &serde_json::to_vec(&self.finished)?)?;
+                let figure = match &folds {
+                    Some(folds) => self.train(recipe, &folds.training_corpus(&self.corpus, fold))?,
+                    None => self.train(recipe, &self.corpus).map_err(suggesting_dev)?,
+                };
+                self.finished.insert(key.clone(), figure);
+                write_bytes(&self.args.output.join(TRIALS), &serde_json::to_vec(&self.finished)?)?;
             }
             figures.push(self.finished.get(&key).copied());
         }
         Ok(mean(figures).unwrap_or(0.0))
     }
+
+    fn key(&self, recipe: &Recipe, fold: usize) -> String {
+        let weights = self.loaded.as_ref().and_then(Features::fingerprint);
+        let split = format!("{:?} {fold} {:?}", self.corpus.group_by, self.args.folds);
+        let mut key = Fingerprint::default();
+        key.add(format!("{} {recipe:?} {weights:?} {split}", self.corpus_key).as_bytes());
+        key.finish()
+    }
+
+    /// Gives the figure on the dev part of `corpus`.
+    fn train(&self, recipe: &Recipe, corpus: &Corpus) -> hare_model::Result<f64> {
+        let labels = gold_labels(recipe, &self.corpus.documents)?;
+        let trained = train_on_split(recipe, self.loaded.clone(), &labels, &corpus.split(recipe)?, &self.bar)?;
+        Ok(trained.dev_figure)
+    }
 }
 
-/// An option's name, its values, and for each variant a recipe per value.
-type Plan = (String, Vec<String>, Vec<Vec<Recipe>>);
+fn finished_trials(path: &Path) -> Result<BTreeMap<String, f64>> {
+    let Ok(bytes) = std::fs::read(path) else { return Ok(BTreeMap::new()) };
+    serde_json::from_slice(&bytes).with_context(|| format!("cannot resume from {}", path.display()))
+}
 
-fn plan(entry: &str, training: &TrainingArgs, variants: &[Variant]) -> Result<Plan> {
+/// One entry of the grid: a sweep still to be run.
+struct Plan {
+    sweep: Sweep,
+    /// By variant, then by value.
+    recipes: Vec<Vec<Recipe>>,
+}
+
+fn plan(entry: &str, request: &Request, variants: &[Variant], base: &OverrideArgs) -> Result<Plan> {
     let (option, values) =
         entry.split_once('=').with_context(|| format!("--grid takes OPTION=A,B, found {entry:?}"))?;
     let option = option.trim().trim_start_matches('-').to_lowercase().replace('_', "-");
     let values: Vec<String> = values.split(',').map(|value| value.trim().to_owned()).collect();
-    let recipe = |variant: &Variant, value: &String| {
-        let mut knobs = training.knobs.clone();
-        let updated = knobs.try_update_from(["", &format!("--{option}={value}")]);
-        updated.map_err(|error| {
-            anyhow!("--grid {entry}: {}", error.to_string().lines().next().unwrap_or("").trim_start_matches("error: "))
-        })?;
-        training.recipe(variant, &knobs)
-    };
-    let recipes = variants
-        .iter()
-        .map(|variant| values.iter().map(|value| recipe(variant, value)).collect())
-        .collect::<Result<_>>()?;
-    Ok((option, values, recipes))
+    let mut recipes = vec![Vec::new(); variants.len()];
+    for value in &values {
+        let mut overrides = base.clone();
+        if let Err(error) = overrides.try_update_from(["", &format!("--{option}={value}")]) {
+            let message = error.to_string();
+            bail!("--grid {entry}: {}", message.lines().next().unwrap_or("").trim_start_matches("error: "));
+        }
+        for (variant, recipes) in variants.iter().zip(&mut recipes) {
+            recipes.push(request.recipe(variant, &overrides.values())?);
+        }
+    }
+    Ok(Plan { sweep: Sweep { option, values, series: Vec::new() }, recipes })
+}
+
+fn grid(args: &Args, preset: Preset) -> Vec<&str> {
+    if !args.grid.is_empty() {
+        args.grid.iter().map(String::as_str).collect()
+    } else if preset == Preset::Paper {
+        PAPER_GRID.to_vec()
+    } else {
+        SEQUENCE_GRID.to_vec()
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (training, variants) = (&args.training, args.training.variants()?);
-    let bases = variants.iter().map(|variant| training.recipe(variant, &training.knobs)).collect::<Result<Vec<_>>>()?;
-    let usual = if bases[0].preset == Preset::Paper { &PAPER_GRID[..] } else { &SEQUENCE_GRID[..] };
-    let grid: Vec<&str> =
-        if args.grid.is_empty() { usual.to_vec() } else { args.grid.iter().map(String::as_str).collect() };
-    let plans = grid.iter().map(|entry| plan(entry, training, &variants)).collect::<Result<Vec<_>>>()?;
+    let overrides = &args.training.overrides;
+    let request = args.training.request();
+    let variants = request.variants()?;
+    let mut bases = Vec::new();
+    for variant in &variants {
+        bases.push(request.recipe(variant, &overrides.values())?);
+    }
+    let mut plans = Vec::new();
+    for entry in grid(args, request.preset()) {
+        plans.push(plan(entry, &request, &variants, overrides)?);
+    }
 
-    let documents = inputs::labelled(&training.corpus, &training.read.reading())?;
-    let (dev, mut corpus_key) = (read_dev(&args.dev, training, &documents)?, Fingerprint::default());
-    [&documents, &dev].iter().for_each(|part| corpus_key.add(format!("{part:?}").as_bytes()));
-    let path = args.output.join("trials.json");
-    let finished = std::fs::read(&path).map_or(Ok(BTreeMap::new()), |bytes| serde_json::from_slice(&bytes));
-    let finished = finished.with_context(|| format!("cannot resume from {}", path.display()))?;
-    let (documents, corpus_key) = (documents.iter().collect(), corpus_key.finish());
-    let mut trials = Trials { args, documents, dev: &dev, corpus_key, finished, loaded: None, bar: Bar::new() };
-
-    let names: Vec<String> = variants.into_iter().map(|variant| variant.name).collect();
-    let mut sweeps = vec![Sweep {
-        option: "features".to_owned(),
-        values: names.clone(),
-        series: vec![("base settings".to_owned(), Vec::new())],
-    }];
-    sweeps.extend(plans.iter().map(|(option, values, _)| Sweep {
-        option: option.clone(),
-        values: values.clone(),
-        series: Vec::new(),
-    }));
+    let data = args.training.read_data(&args.dev)?;
+    let mut trials = Trials::resume(args, &data)?;
+    let mut at_base = Series { name: "base settings".to_owned(), figures: Vec::new() };
     // Features are the outer loop, so each encoder loads once.
-    for (at, name) in names.iter().enumerate() {
-        sweeps[0].series[0].1.push(trials.dev_figure(&bases[at])?);
-        for ((option, values, recipes), sweep) in plans.iter().zip(&mut sweeps[1..]) {
-            let run = |(value, recipe)| {
-                trials
-                    .dev_figure(recipe)
-                    .inspect(|figure| trials.bar.note(&format!("{name}, {option} {value}: {figure:.3}")))
-            };
-            sweep.series.push((name.clone(), values.iter().zip(&recipes[at]).map(run).collect::<Result<_>>()?));
+    for (at, Variant { name, .. }) in variants.iter().enumerate() {
+        at_base.figures.push(trials.dev_figure(&bases[at])?);
+        for Plan { sweep, recipes } in &mut plans {
+            let mut series = Series { name: name.clone(), figures: Vec::new() };
+            for (value, recipe) in sweep.values.iter().zip(&recipes[at]) {
+                let figure = trials.dev_figure(recipe)?;
+                trials.bar.note(&format!("{name}, {} {value}: {figure:.3}", sweep.option));
+                series.figures.push(figure);
+            }
+            sweep.series.push(series);
         }
     }
     drop(trials);
+
+    let names = variants.into_iter().map(|variant| variant.name).collect();
+    let mut sweeps = vec![Sweep { option: "features".to_owned(), values: names, series: vec![at_base] }];
+    sweeps.extend(plans.into_iter().map(|plan| plan.sweep));
     report(args, &sweeps, &format!("Dev F{}", bases[0].beta))
 }
 
@@ -168,19 +208,18 @@ fn report(args: &Args, sweeps: &[Sweep], measure: &str) -> Result<()> {
         write_bytes(&args.output.join(format!("{}.svg", sweep.option)), svg(sweep, measure)?.as_bytes())?;
         for (at, value) in sweep.values.iter().enumerate() {
             let best = if at == sweep.best() { "yes" } else { "" };
-            let row = |(name, figures): &(String, Vec<f64>)| {
-                vec![
+            for series in &sweep.series {
+                table.rows.push(vec![
                     sweep.option.as_str().into(),
                     value.as_str().into(),
-                    name.as_str().into(),
-                    figures[at].into(),
+                    series.name.as_str().into(),
+                    series.figures[at].into(),
                     best.into(),
-                ]
-            };
-            table.rows.extend(sweep.series.iter().map(row));
+                ]);
+            }
         }
     }
-    write_table(&args.output.join("results.csv"), &table)?;
+    write_table(&args.output.join(RESULTS), &table)?;
     progress::say(format_args!("The table and a plot per option are in {}.", args.output.display()));
     print_or_json(&table, args.json)
 }

@@ -10,22 +10,28 @@ const COLOURS: [RGBColor; 5] =
 pub struct Sweep {
     pub option: String,
     pub values: Vec<String>,
-    /// Each series' name, and its figure at each value.
-    pub series: Vec<(String, Vec<f64>)>,
+    pub series: Vec<Series>,
+}
+
+pub struct Series {
+    pub name: String,
+    /// One for each of the sweep's values.
+    pub figures: Vec<f64>,
 }
 
 impl Sweep {
     /// The value with the best mean over the series, as the paper chooses.
     pub fn best(&self) -> usize {
-        let total = |at: &usize| self.series.iter().map(|(_, figures)| figures[*at]).sum::<f64>();
+        let total = |at: &usize| self.series.iter().map(|series| series.figures[*at]).sum::<f64>();
         (0..self.values.len()).rev().max_by(|a, b| total(a).total_cmp(&total(b))).unwrap_or(0)
     }
 }
 
 pub fn svg(sweep: &Sweep, measure: &str) -> Result<String> {
     let mut drawn = String::new();
-    let figures = || sweep.series.iter().flat_map(|(_, figures)| figures.iter().copied());
-    let (low, high) = ((figures().fold(1.0, f64::min) - 0.05).max(0.0), figures().fold(0.0, f64::max) + 0.02);
+    let figures = || sweep.series.iter().flat_map(|series| series.figures.iter().copied());
+    let low = (figures().fold(1.0, f64::min) - 0.05).max(0.0);
+    let high = figures().fold(0.0, f64::max) + 0.02;
     {
         let area = SVGBackend::with_string(&mut drawn, (720, 420)).into_drawing_area();
         area.fill(&WHITE)?;
@@ -42,7 +48,7 @@ pub fn svg(sweep: &Sweep, measure: &str) -> Result<String> {
         mesh.x_desc(format!("{} (the best is marked)", sweep.option)).y_desc(measure).draw()?;
         let best = sweep.best() as i32;
         chart.draw_series(DashedLineSeries::new([(best, low), (best, high)], 5, 4, BLACK.into()))?;
-        for ((name, figures), &colour) in sweep.series.iter().zip(COLOURS.iter().cycle()) {
+        for (Series { name, figures }, &colour) in sweep.series.iter().zip(COLOURS.iter().cycle()) {
             let line =
                 LineSeries::new((0..).zip(figures.iter().copied()), colour.filled().stroke_width(2)).point_size(3);
             chart

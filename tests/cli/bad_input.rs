@@ -82,3 +82,29 @@ fn training_refuses_what_it_cannot_do() {
     dir.write("mine/thesis.txt", "Years of work");
     dir.refuses("train train.jsonl -o mine", &["thesis.txt"]);
 }
+
+#[test]
+fn training_refuses_a_corpus_in_which_everything_is_relevant() {
+    let dir = Dir::new();
+    let accepted = |id: usize| {
+        let label = serde_json::json!([[4, 9, "Gait"], [4, 9, "_Reviewed-Gait"]]);
+        format!("{}\n", serde_json::json!({"id": id, "text": "She walks and then rests.", "label": label}))
+    };
+    dir.write("accepted.jsonl", (0..8).map(accepted).collect::<String>());
+    for command in ["train", "cv --folds 2", "tune", "tune --folds 2"] {
+        dir.refuses(&format!("{command} accepted.jsonl -o out"), &["nothing", "is marked not relevant", "Mark some"]);
+    }
+}
+
+#[test]
+fn only_a_command_that_takes_dev_advises_it() {
+    let dir = Dir::new();
+    dir.write("two.jsonl", jsonl(&notes("two", 3)[1..]));
+    dir.write("one.jsonl", jsonl(&notes("two", 3)[2..]));
+    dir.refuses("train one.jsonl -o out", &["two labelled documents", "--dev"]);
+    for command in ["cv", "tune"] {
+        let output = dir.command(&format!("{command} two.jsonl --folds 2 -o out")).output().unwrap();
+        assert_refused(command, &output, &["two labelled documents"]);
+        assert!(!String::from_utf8_lossy(&output.stderr).contains("--dev"));
+    }
+}

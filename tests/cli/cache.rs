@@ -12,7 +12,9 @@ fn training_fills_a_private_cache_that_clear_empties() {
     let folder = dir.path("cache").join("features").display().to_string();
     assert_holds(&dir.run(&format!("{TRAIN} -o model")).stderr, &folder);
     let shown = dir.run("cache show").stdout;
-    ["of 40 documents", &folder].iter().for_each(|part| assert_holds(&shown, part));
+    for part in ["of 40 documents", &folder].iter() {
+        assert_holds(&shown, part);
+    }
     let cached = dir.files("cache/features");
     #[cfg(unix)]
     for name in cached.iter().map(String::as_str).chain([""]) {

@@ -19,12 +19,14 @@ fn cv_gives_a_set_per_kind_of_features_and_keeps_patients_together() {
     for row in items(&table) {
         // Viterbi loses some of the one-word spans.
         assert_at_least(row, "f2", if row["smoothing"] == "none" { 0.8 } else { 0.6 });
-        let (set, smoothing) = (row["set"].as_str().unwrap(), row["smoothing"].as_str().unwrap());
+        let set = row["set"].as_str().unwrap();
+        let smoothing = row["smoothing"].as_str().unwrap();
         let report = dir.json(&format!("eval cv.json --set {set} --smoothing {smoothing}"));
         assert_figures(&report, &json!({"documents": 40, "spearman": row["spearman"]}));
     }
 
-    let (scores, mut patients) = (dir.read_json("cv.json"), BTreeMap::<_, BTreeSet<_>>::new());
+    let scores = dir.read_json("cv.json");
+    let mut patients = BTreeMap::<_, BTreeSet<_>>::new();
     for meta in column(&scores["documents"], "meta") {
         patients.entry(meta["fold"].as_u64().unwrap()).or_default().insert(meta["patient"].to_string());
     }
@@ -36,7 +38,8 @@ fn cv_gives_a_set_per_kind_of_features_and_keeps_patients_together() {
 
 #[test]
 fn cv_scores_a_document_without_having_seen_its_gold() {
-    let (dir, mut notes) = (Dir::new(), notes("train", 40));
+    let dir = Dir::new();
+    let mut notes = notes("train", 40);
     let mut cv = |label_everything: bool| {
         let last = &mut notes[39];
         last.spans.extend(label_everything.then_some((0, last.text.len() - 1, "Rest")));
@@ -44,7 +47,8 @@ fn cv_scores_a_document_without_having_seen_its_gold() {
         assert_at_least(&dir.json(&format!("cv notes.jsonl --folds 2 {SMALL} -o cv.json"))[0], "f2", 0.7);
         dir.read_json("cv.json")["documents"].take()
     };
-    let (before, after) = (cv(false), cv(true));
+    let before = cv(false);
+    let after = cv(true);
     let in_its_fold = |document: &Value| document["meta"]["fold"] == before[39]["meta"]["fold"];
     for (before, after) in items(&before).iter().zip(items(&after)) {
         assert_eq!(before["sets"] == after["sets"], in_its_fold(before), "{}", before["id"]);
@@ -64,11 +68,15 @@ fn tune_writes_a_table_and_plots_and_resumes() {
     assert_eq!(table[2]["dev_f2"], dir.json(&format!("train {options} -o model"))["dev_f"]);
     assert_eq!(dir.files("sweeps"), ["features.svg", "learning-rate.svg", "results.csv", "trials.json"]);
     assert_eq!(dir.read("sweeps/results.csv").lines().count(), 4);
-    ["<svg", "0.02", "Dev F2"].iter().for_each(|part| assert_holds(&dir.read("sweeps/learning-rate.svg"), part));
+    for part in ["<svg", "0.02", "Dev F2"].iter() {
+        assert_holds(&dir.read("sweeps/learning-rate.svg"), part);
+    }
 
     // A figure that no training gave shows which trials are taken from disk.
     let mut trials = dir.read_json("sweeps/trials.json");
-    trials.as_object_mut().unwrap().values_mut().for_each(|figure| *figure = json!(0.125));
+    for figure in trials.as_object_mut().unwrap().values_mut() {
+        *figure = json!(0.125);
+    }
     dir.write("sweeps/trials.json", trials.to_string());
     let resumed = dir.json(&format!("{tune} --grid class-weight=3"));
     assert_eq!(column(&resumed, "dev_f2")[..3], [0.125; 3]);
@@ -84,7 +92,9 @@ fn tune_averages_a_sequence_model_over_folds() {
     let dir = Dir::with_notes();
     let table = dir.json(&format!("tune train.jsonl --folds 2 --grid hidden=8,12 {SMALL} -o sweeps"));
     assert_eq!(column(&table, "value"), ["fast", "8", "12"]);
-    items(&table).iter().for_each(|row| assert_at_least(row, "dev_f2", 0.9));
+    for row in items(&table).iter() {
+        assert_at_least(row, "dev_f2", 0.9);
+    }
     // The base settings are also the first value's.
     assert_eq!(dir.read_json("sweeps/trials.json").as_object().unwrap().len(), 4);
 }

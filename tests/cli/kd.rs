@@ -29,7 +29,8 @@ struct Topic {
 impl Topic {
     /// Ids run 100, 103, 106 and so on, so that they differ from any that `hare` makes.
     fn new(name: &str, sentences: usize) -> Self {
-        let (mut topic, mut rng) = (Self::default(), rng(name));
+        let mut topic = Self::default();
+        let mut rng = rng(name);
         for _ in 0..sentences {
             let mut pick = |words: [&'static str; 2]| words[below(&mut rng, 2)];
             topic.text += pick(["El ", "Hoy el "]);
@@ -42,7 +43,8 @@ impl Topic {
     }
 
     fn add(&mut self, word: &str, class: &'static str, then: &str) -> usize {
-        let (id, start) = (100 + 3 * self.phrases.len(), self.text.chars().count());
+        let id = 100 + 3 * self.phrases.len();
+        let start = self.text.chars().count();
         self.phrases.push((id, start, start + word.chars().count(), class));
         self.text.extend([word, then]);
         id
@@ -84,7 +86,8 @@ impl Topic {
 
 /// Holds `training`, `develop`, and develop's text in the organisers' layout as `test`.
 fn with_topics() -> Dir {
-    let (dir, develop) = (Dir::new(), Topic::new("develop", 5));
+    let dir = Dir::new();
+    let develop = Topic::new("develop", 5);
     Topic::new("training", 40).write_labelled(&dir, "training");
     develop.write_labelled(&dir, "develop");
     develop.write_scenarios(&dir, "test");
@@ -94,7 +97,9 @@ fn with_topics() -> Dir {
 
 fn assert_same_submission(dir: &Dir, a: &str, b: &str) {
     assert_eq!(dir.files(a), dir.files(b));
-    dir.files(a).iter().for_each(|file| dir.assert_same(&format!("{a}/{file}"), &format!("{b}/{file}")));
+    for file in dir.files(a).iter() {
+        dir.assert_same(&format!("{a}/{file}"), &format!("{b}/{file}"));
+    }
 }
 
 /// Checks `model`'s submission for develop, whichever way that is laid out.
@@ -110,10 +115,15 @@ fn check_predicts(dir: &Dir) {
         let fields = content.lines().flat_map(|line| line.split('\t').take(if file.contains("_A_") { 1 } else { 3 }));
         fields.filter_map(|field| field.parse().ok()).collect()
     };
-    let (made, given) = (ids(SUBMISSION[0]), (0..15).map(|at| 100 + 3 * at).collect::<BTreeSet<_>>());
+    let made = ids(SUBMISSION[0]);
+    let given = (0..15).map(|at| 100 + 3 * at).collect::<BTreeSet<_>>();
     assert_eq!((made.len(), made.first()), (15, Some(&1)));
-    SUBMISSION[1..3].iter().for_each(|file| assert_eq!(ids(file), made, "{file}"));
-    SUBMISSION[3..].iter().for_each(|file| assert_eq!(ids(file), given, "{file}"));
+    for file in SUBMISSION[1..3].iter() {
+        assert_eq!(ids(file), made, "{file}");
+    }
+    for file in SUBMISSION[3..].iter() {
+        assert_eq!(ids(file), given, "{file}");
+    }
 
     // `test` has no gold beyond what each scenario is given, so equal answers show that none was read.
     dir.run("kd predict model test -o from-scenarios");

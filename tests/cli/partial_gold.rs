@@ -74,7 +74,8 @@ fn an_uncovered_label_is_no_training_target() {
 
 #[test]
 fn unreviewed_text_counts_in_no_metric() {
-    let (dir, variants) = (Dir::with_model(), variants("test", 12));
+    let dir = Dir::with_model();
+    let variants = variants("test", 12);
     let report = |notes: &Vec<Note>| {
         dir.write("partial.jsonl", jsonl(notes));
         dir.run("predict model partial.jsonl -o scores.json");

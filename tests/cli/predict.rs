@@ -26,7 +26,8 @@ fn standard_input_gives_the_same_scores_on_standard_output() {
 
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
-    let (dir, (reader, writer)) = (Dir::with_model(), std::io::pipe().unwrap());
+    let dir = Dir::with_model();
+    let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let output = dir.command("predict model test.jsonl -o -").stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), String::from_utf8(output.stderr).unwrap()), (Some(0), String::new()));
@@ -44,17 +45,21 @@ fn finished(partial: &[u8]) -> usize {
 
 #[test]
 fn a_run_killed_three_times_gives_one_runs_scores() {
-    let (dir, corpus, mut rng) = (Dir::with_model(), jsonl(&bulky_notes()), rng("kills"));
+    let dir = Dir::with_model();
+    let corpus = jsonl(&bulky_notes());
+    let mut rng = rng("kills");
     dir.write("bulk.jsonl", &corpus);
     dir.run("predict model bulk.jsonl -o whole.json");
     dir.write("scores.json", "earlier output");
 
-    let (predict, mut saved) = ("predict model - -o scores.json", 0);
+    let predict = "predict model - -o scores.json";
+    let mut saved = 0;
     for _ in 0..3 {
         let mut child = dir.command(predict).stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let size = || dir.path("scores.json.partial").metadata().map_or(0, |found| found.len());
         // The pipe stays open, so the run cannot end first, and it holds little, so the run cannot lag far.
-        let (mut input, enough) = (child.stdin.take().unwrap(), size() + 50_000 + below(&mut rng, 600_000) as u64);
+        let mut input = child.stdin.take().unwrap();
+        let enough = size() + 50_000 + below(&mut rng, 600_000) as u64;
         for line in corpus.split_inclusive('\n').take_while(|_| size() < enough) {
             input.write_all(line.as_bytes()).unwrap();
         }
@@ -72,15 +77,17 @@ fn a_run_killed_three_times_gives_one_runs_scores() {
 
 #[test]
 fn a_partial_file_cut_at_any_byte_resumes() {
-    let (dir, mut rng) = (Dir::with_model(), rng("cuts"));
+    let dir = Dir::with_model();
+    let mut rng = rng("cuts");
     dir.run("predict model test.jsonl -o whole.json");
     let whole = dir.bytes("whole.json");
-    let (header, end) = (whole.iter().position(|&byte| byte == b'\n').unwrap() + 1, whole.len());
+    let header = whole.iter().position(|&byte| byte == b'\n').unwrap() + 1;
+    let end = whole.len();
     let edges = [0, header / 2, header - 1, header, end - 4, end - 3, end - 1, end];
     for cut in edges.into_iter().chain((0..6).map(|_| below(&mut rng, end))) {
         dir.write("scores.json.partial", &whole[..cut]);
-        let (stderr, kept) =
-            (dir.run("predict model test.jsonl -o scores.json").stderr, finished(&whole[..cut]).min(12));
+        let stderr = dir.run("predict model test.jsonl -o scores.json").stderr;
+        let kept = finished(&whole[..cut]).min(12);
         assert_eq!(stderr.contains(&format!("Resuming after {kept} finished")), kept > 0, "cut at {cut}: {stderr}");
         assert!(dir.bytes("scores.json") == whole, "cut at {cut}");
     }
@@ -137,7 +144,8 @@ fn merge_puts_two_models_sets_side_by_side() {
 
 #[test]
 fn keep_going_lists_what_it_skips_and_scores_the_rest() {
-    let (dir, notes) = (Dir::with_model(), notes("test", 12));
+    let dir = Dir::with_model();
+    let notes = notes("test", 12);
     dir.run("predict model test.jsonl -o whole.json");
     let bad = ["{\"text\": \n", "{\"text\": \"a\", \"label\": [[0, 9, \"Rest\"]]}\n"];
     dir.write("mixed.jsonl", [&jsonl(&notes[..3]), bad[0], &jsonl(&notes[3..8]), bad[1], &jsonl(&notes[8..])].concat());

@@ -69,7 +69,8 @@ impl Dir {
     /// Without `assert_eq`, which would print megabytes.
     #[track_caller]
     pub fn assert_same(&self, a: &str, b: &str) {
-        let (first, second) = (self.bytes(a), self.bytes(b));
+        let first = self.bytes(a);
+        let second = self.bytes(b);
         let shared = first.iter().zip(&second).take_while(|(a, b)| a == b).count();
         assert!(first == second, "{a} and {b} differ from byte {shared}");
     }
@@ -84,7 +85,9 @@ impl Dir {
         if from.is_file() {
             return self.write(name, fs::read(from).unwrap());
         }
-        files_under(from).iter().for_each(|file| self.copy(&from.join(file), &format!("{name}/{file}")));
+        for file in files_under(from).iter() {
+            self.copy(&from.join(file), &format!("{name}/{file}"));
+        }
     }
 
     /// Copies from `tests/fixtures`, under the last part of the path.
@@ -150,7 +153,9 @@ pub fn assert_refused(line: &str, output: &Output, words: &[&str]) {
     assert!(matches!(output.status.code(), Some(1 | 2)), "hare {line}: {}\n{stderr}", output.status);
     let errors: Vec<&str> = stderr.lines().filter(|line| line.starts_with("error: ")).collect();
     assert!(errors.len() == 1 && output.stdout.is_empty(), "hare {line} should print one error only:\n{stderr}");
-    words.iter().for_each(|word| assert_holds(errors[0], word));
+    for word in words.iter() {
+        assert_holds(errors[0], word);
+    }
 }
 
 #[track_caller]

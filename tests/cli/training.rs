@@ -133,7 +133,9 @@ fn a_model_finds_its_moved_weights_and_refuses_others_by_name() {
         ("--vectors", "vectors/glove.txt", "vectors/fasttext.vec"),
     ] {
         let dir = Dir::with_notes();
-        [own, other].into_iter().for_each(|path| dir.fixture(path));
+        for path in [own, other] {
+            dir.fixture(path);
+        }
         let [own, other] = [own, other].map(|path| path.split_once('/').unwrap().1);
         dir.run(&format!("train train.jsonl --preset paper {option} {own} --hidden 8 --epochs 1 -o model"));
         dir.run("predict model test.jsonl -o before.json");
@@ -227,7 +229,8 @@ fn training_reports_the_figure_that_eval_finds_on_dev() {
     let report = dir.json(&format!("train train.jsonl --dev dev.jsonl --beta 1 {SMALL} -o model"));
     assert_figures(&report, &json!({"training_documents": 40, "dev_documents": 10, "beta": 1}));
     dir.run("predict model dev.jsonl -o scores.json");
-    let (found, chosen) = (dir.json("eval scores.json"), &report["recommended"]);
+    let found = dir.json("eval scores.json");
+    let chosen = &report["recommended"];
     assert!((0.5..1.0).contains(&number(&found["f1"])));
     assert_figures(
         &found,

@@ -19,8 +19,8 @@ fn the_stored_form_holds_what_the_easy_form_spells_out() {
     let [stored, easy] = ["scores.json", "easy.json"].map(|name| dir.run(&format!("convert {name} --to scores -o -")));
     assert_eq!(stored.stdout, easy.stdout);
 
-    let (found, spelled): (serde_json::Value, _) =
-        (serde_json::from_str(&stored.stdout).unwrap(), dir.read_json("easy.json"));
+    let found: serde_json::Value = serde_json::from_str(&stored.stdout).unwrap();
+    let spelled = dir.read_json("easy.json");
     for key in ["text", "meta", "gold"] {
         assert_eq!(column(&found["documents"], key), column(&spelled["documents"], key));
     }
@@ -67,7 +67,8 @@ fn check_predicts(dir: &Dir, model: &str) {
 
 #[test]
 fn a_fast_model_gives_its_recorded_scores() {
-    let (dir, mut weights) = (with_fixtures(), Vec::new());
+    let dir = with_fixtures();
+    let mut weights = Vec::new();
     // Its tables are six megabytes, nearly all zeros.
     GzDecoder::new(&dir.bytes("fast/weights.safetensors.gz")[..]).read_to_end(&mut weights).unwrap();
     dir.write("fast/weights.safetensors", weights);

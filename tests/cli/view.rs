@@ -19,8 +19,8 @@ struct Server {
 impl Server {
     fn start(dir: &Dir) -> Self {
         let mut command = dir.command("view scores.json --no-open --port 0");
-        let (mut child, mut line) =
-            (command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(), String::new());
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut line = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let part = |at| line.split('/').nth(at).unwrap_or_default().to_owned();
         let server = Self { child, host: part(2), token: part(3) };
@@ -30,7 +30,8 @@ impl Server {
 
     /// The status, headers and body. Written by hand, since a client would tidy the path and set the host.
     fn ask(&self, method: &str, path: &str, host: &str) -> (u16, String, Vec<u8>) {
-        let (mut stream, mut answer) = (TcpStream::connect(&self.host).unwrap(), Vec::new());
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let mut answer = Vec::new();
         write!(stream, "{method} {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
         stream.read_to_end(&mut answer).unwrap();
         let body = answer.split_off(answer.windows(4).position(|four| four == b"\r\n\r\n").unwrap() + 4);
@@ -91,7 +92,8 @@ fn it_needs_its_own_token() {
 #[cfg_attr(no_page, ignore = "needs the page")]
 fn it_answers_to_loopback_names_only() {
     let (_dir, server) = serving();
-    let (path, port) = (format!("/{}/scores.json.gz", server.token), server.host.rsplit(':').next().unwrap());
+    let path = format!("/{}/scores.json.gz", server.token);
+    let port = server.host.rsplit(':').next().unwrap();
     for (name, status) in [("localhost", 200), ("example.test", 403), ("127.0.0.1.example.test", 403), ("", 403)] {
         assert_eq!(server.ask("GET", &path, &format!("{name}:{port}")).0, status, "{name}");
     }

@@ -19,54 +19,83 @@ fn log_odds(probability: f64) -> f64 {
     (probability / (1.0 - probability).max(0.0)).ln().clamp(-REACH, REACH)
 }
 
-/// Counts of irrelevant and relevant tokens, by their log-odds.
-pub struct Evidence(Vec<[f64; 2]>);
+#[derive(Clone, Copy, Default)]
+struct Bin {
+    irrelevant: f64,
+    relevant: f64,
+}
 
-impl Default for Evidence {
+/// Counts of irrelevant and relevant tokens, by their log-odds.
+pub struct Histogram(Vec<Bin>);
+
+impl Default for Histogram {
     fn default() -> Self {
-        Self(vec![[0.0; 2]; BINS + 1])
+        Self(vec![Bin::default(); BINS + 1])
     }
 }
 
-impl Evidence {
+impl Histogram {
     pub fn add(&mut self, probability: f64, relevant: bool) {
-        self.0[((log_odds(probability) / REACH + 1.0) * BINS as f64 / 2.0).round() as usize][usize::from(relevant)] +=
-            1.0;
-    }
-
-    fn points(&self) -> impl DoubleEndedIterator<Item = (f64, [f64; 2])> {
-        self.0.iter().enumerate().map(|(bin, &counts)| ((2.0 * bin as f64 / BINS as f64 - 1.0) * REACH, counts))
+        let place = (log_odds(probability) / REACH + 1.0) * BINS as f64 / 2.0;
+        let bin = &mut self.0[place.round() as usize];
+        if relevant {
+            bin.relevant += 1.0;
+        } else {
+            bin.irrelevant += 1.0;
+        }
     }
 
     /// The best F-beta at any threshold.
     pub fn best_f(&self, beta: f64) -> f64 {
-        let gold: f64 = self.0.iter().map(|counts| counts[1]).sum();
-        let passing = self.points().rev().scan((0.0, 0.0), |(right, predicted), (_, [no, yes])| {
-            (*right, *predicted) = (*right + yes, *predicted + yes + no);
-            Some((1.0 + beta * beta) * *right / (beta * beta * gold + *predicted).max(1.0))
-        });
-        passing.fold(0.0, f64::max)
+        let gold: f64 = self.0.iter().map(|bin| bin.relevant).sum();
+        let mut right = 0.0;
+        let mut predicted = 0.0;
+        let mut best = 0f64;
+        for bin in self.0.iter().rev() {
+            right += bin.relevant;
+            predicted += bin.relevant + bin.irrelevant;
+            best = best.max((1.0 + beta * beta) * right / (beta * beta * gold + predicted).max(1.0));
+        }
+        best
     }
 
     /// Maximum likelihood, by damped Newton steps.
     pub fn fit(&self) -> Calibration {
         let mut fit = Calibration { slope: 1.0, shift: 0.0 };
         for _ in 0..200 {
-            let (mut by_slope, mut by_shift) = (PRIOR * (fit.slope - 1.0), PRIOR * fit.shift);
-            let (mut xx, mut x1, mut ones) = (PRIOR, 0.0, PRIOR);
-            for (x, [no, yes]) in self.points() {
-                let p = fit.of_log_odds(x);
-                let (error, curve) = (p * (no + yes) - yes, p * (1.0 - p) * (no + yes));
-                (by_slope, by_shift) = (by_slope + error * x, by_shift + error);
-                (xx, x1, ones) = (xx + curve * x * x, x1 + curve * x, ones + curve);
-            }
-            let step = [ones * by_slope - x1 * by_shift, xx * by_shift - x1 * by_slope]
-                .map(|part| part / (xx * ones - x1 * x1));
-            let damping = (0.1 / step[0].abs().max(step[1].abs())).min(1.0);
+            let step = self.newton_step(fit);
+            let damping = (0.1 / step.slope.abs().max(step.shift.abs())).min(1.0);
             // The order of the scores must survive.
-            fit = Calibration { slope: (fit.slope - damping * step[0]).max(0.1), shift: fit.shift - damping * step[1] };
+            fit.slope = (fit.slope - damping * step.slope).max(0.1);
+            fit.shift -= damping * step.shift;
         }
         fit
+    }
+
+    /// The gradient of the loss at `fit`, divided by its Hessian.
+    fn newton_step(&self, fit: Calibration) -> Calibration {
+        let mut by_slope = PRIOR * (fit.slope - 1.0);
+        let mut by_shift = PRIOR * fit.shift;
+        let mut by_slope_twice = PRIOR;
+        let mut by_shift_twice = PRIOR;
+        let mut by_both = 0.0;
+        for (index, bin) in self.0.iter().enumerate() {
+            let x = (2.0 * index as f64 / BINS as f64 - 1.0) * REACH;
+            let p = fit.of_log_odds(x);
+            let tokens = bin.irrelevant + bin.relevant;
+            let error = p * tokens - bin.relevant;
+            let curve = p * (1.0 - p) * tokens;
+            by_slope += error * x;
+            by_shift += error;
+            by_slope_twice += curve * x * x;
+            by_both += curve * x;
+            by_shift_twice += curve;
+        }
+        let determinant = by_slope_twice * by_shift_twice - by_both * by_both;
+        Calibration {
+            slope: (by_shift_twice * by_slope - by_both * by_shift) / determinant,
+            shift: (by_slope_twice * by_shift - by_both * by_slope) / determinant,
+        }
     }
 }
 
@@ -86,12 +115,14 @@ mod tests {
 
     #[test]
     fn overconfident_scores_come_back_to_their_true_rates() {
-        let mut evidence = Evidence::default();
+        let mut histogram = Histogram::default();
         for (score, rate) in [(0.01, 200), (0.99, 800)] {
-            (0..10_000).for_each(|token| evidence.add(score, token % 1000 < rate));
+            for token in 0..10_000 {
+                histogram.add(score, token % 1000 < rate);
+            }
         }
-        let fit = evidence.fit();
+        let fit = histogram.fit();
         assert!((fit.apply(0.01) - 0.2).abs() < 0.01 && (fit.apply(0.99) - 0.8).abs() < 0.01, "{fit:?}");
-        assert!((evidence.best_f(1.0) - 0.8).abs() < 1e-9);
+        assert!((histogram.best_f(1.0) - 0.8).abs() < 1e-9);
     }
 }

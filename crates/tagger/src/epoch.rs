@@ -1,19 +1,19 @@
 //! One pass over the training data: what is drawn, and the steps taken on it.
 
-use anyhow::Result;
 use fastrand::Rng;
 
-use super::features::Frozen;
-use super::input::{Input, batches};
-use super::nn::loss::{Target, cross_entropy};
-use super::nn::optimizer::Adam;
-use super::nn::parameters::Parameters;
-use super::nn::tape::{Tape, Var};
-use super::sequence::Passage;
-use super::tagger::{Network, Tagger};
-use super::{paper, sequence};
+use crate::features::frozen::Frozen;
+use crate::input::{Input, batches};
+use crate::nn::loss::{Target, cross_entropy};
+use crate::nn::optimizer::Adam;
+use crate::nn::parameters::Parameters;
+use crate::nn::tape::{Tape, Var};
+use crate::sequence::Passage;
+use crate::tagger::{Network, Tagger};
+use crate::{Result, paper, sequence};
 use hare_core::corpus::Document;
 use hare_core::corpus::gold::TokenGold;
+use hare_core::seeded::shuffle;
 
 /// A sequence model's epoch takes every passage with gold in it, and others up to this many tokens or
 /// as many as those hold. Calibration undoes the shift in the share that is relevant.
@@ -68,35 +68,44 @@ impl Trainee {
         let gradients = tape.backward(&losses);
         let steps = self.optimizer.steps() + 1;
         self.optimizer.step(&mut self.current, &gradients, self.rate * (steps as f32 / WARM_UP_STEPS).min(1.0));
-        if let Some(average) = self.average.as_mut().filter(|_| steps.is_multiple_of(AVERAGE_EVERY)) {
+        if steps.is_multiple_of(AVERAGE_EVERY)
+            && let Some(average) = &mut self.average
+        {
             average.approach(&self.current, AVERAGE_SHARE.max(3.0 / (2 + steps / AVERAGE_EVERY) as f32));
         }
     }
 }
 
-/// Tokens for the paper's tagger, and passages for a sequence model: each an example and an index in it.
+/// A token or a passage of one example. Kept small, since a corpus may have millions.
+#[derive(Clone, Copy)]
+struct Entry {
+    example: u32,
+    index: u32,
+}
+
+/// What an epoch draws from: tokens for the paper's tagger, and passages for a sequence model.
 pub struct Pool {
-    relevant: Vec<(u32, u32)>,
-    irrelevant: Vec<(u32, u32)>,
+    relevant: Vec<Entry>,
+    irrelevant: Vec<Entry>,
 }
 
 impl Pool {
     pub fn new(tagger: &Tagger, examples: &[Example]) -> Self {
         let mut pool = Self { relevant: Vec::new(), irrelevant: Vec::new() };
         for (example, at) in examples.iter().zip(0..) {
-            let units: Vec<Option<bool>> = match tagger.network {
+            let relevance: Vec<Option<bool>> = match tagger.network {
                 Network::Paper(_) => (0..example.input.len()).map(|token| example.relevance(token)).collect(),
-                Network::Sequence(_) => example
-                    .input
-                    .passages
-                    .iter()
-                    .map(|passage| passage.clone().filter_map(|token| example.relevance(token)).max())
-                    .collect(),
+                Network::Sequence(_) => {
+                    let passages = example.input.passages.iter().cloned();
+                    passages.map(|passage| passage.filter_map(|token| example.relevance(token)).max()).collect()
+                }
             };
-            for (unit, index) in units.into_iter().zip(0..) {
-                unit.into_iter().for_each(|relevant| {
-                    if relevant { &mut pool.relevant } else { &mut pool.irrelevant }.push((at, index))
-                });
+            for (relevance, index) in relevance.into_iter().zip(0..) {
+                match relevance {
+                    Some(true) => pool.relevant.push(Entry { example: at, index }),
+                    Some(false) => pool.irrelevant.push(Entry { example: at, index }),
+                    None => {}
+                }
             }
         }
         pool
@@ -104,22 +113,24 @@ impl Pool {
 
     /// For each example, the indices drawn from it.
     fn draw(&mut self, tagger: &Tagger, examples: &[Example], rng: &mut Rng) -> Vec<Vec<usize>> {
-        rng.shuffle(&mut self.relevant);
-        rng.shuffle(&mut self.irrelevant);
+        shuffle(rng, &mut self.relevant);
+        shuffle(rng, &mut self.irrelevant);
         let (relevant, irrelevant) = match tagger.network {
             Network::Paper(_) => {
                 let relevant = (self.relevant.len() as f64 * tagger.recipe.positive_fraction).ceil();
                 (relevant as usize, (relevant * tagger.recipe.negative_ratio).round() as usize)
             }
             Network::Sequence(_) => {
-                let length = |&(at, index): &(u32, u32)| examples[at as usize].input.passages[index as usize].len();
+                let length =
+                    |entry: &Entry| examples[entry.example as usize].input.passages[entry.index as usize].len();
                 let budget = EPOCH_TOKENS.max(self.relevant.iter().map(length).sum());
-                (self.relevant.len(), batches(&self.irrelevant, budget, length).first().map_or(0, |first| first.len()))
+                let within_budget = batches(&self.irrelevant, budget, length).first().map_or(0, |first| first.len());
+                (self.relevant.len(), within_budget)
             }
         };
         let mut drawn = vec![Vec::new(); examples.len()];
-        for &(at, index) in self.relevant.iter().take(relevant).chain(self.irrelevant.iter().take(irrelevant)) {
-            drawn[at as usize].push(index as usize);
+        for entry in self.relevant.iter().take(relevant).chain(self.irrelevant.iter().take(irrelevant)) {
+            drawn[entry.example as usize].push(entry.index as usize);
         }
         drawn
     }
@@ -133,10 +144,11 @@ struct Unit<'a> {
 }
 
 /// Features are loaded for as many documents as fit in memory, and shuffled within those.
-pub fn run(tagger: &Tagger, learner: &mut Trainee, pool: &mut Pool, examples: &[Example]) -> Result<()> {
-    let drawn = pool.draw(tagger, examples, &mut learner.rng);
+pub fn run(tagger: &Tagger, trainee: &mut Trainee, pool: &mut Pool, examples: &[Example]) -> Result<()> {
+    let drawn = pool.draw(tagger, examples, &mut trainee.rng);
     let mut order: Vec<usize> = (0..examples.len()).filter(|&at| !drawn[at].is_empty()).collect();
-    learner.rng.shuffle(&mut order);
+    shuffle(&mut trainee.rng, &mut order);
+    let corpus_tokens = order.iter().map(|&at| examples[at].input.len()).sum();
     let in_memory = tagger.features.as_ref().map_or(usize::MAX, |features| features.tokens_in_memory());
     for group in batches(&order, in_memory, |&at| examples[at].input.len()) {
         let frozen = tagger.frozen(&group.iter().map(|&at| &examples[at].input).collect::<Vec<_>>())?;
@@ -148,13 +160,11 @@ pub fn run(tagger: &Tagger, learner: &mut Trainee, pool: &mut Pool, examples: &[
                 index,
             }));
         }
-        learner.rng.shuffle(&mut units);
+        shuffle(&mut trainee.rng, &mut units);
         // Within the pool, each multiply hands out its work without waking a thread.
         rayon::scope(|_| match &tagger.network {
-            Network::Paper(network) => on_tokens(tagger, network, learner, &units),
-            Network::Sequence(network) => {
-                on_passages(tagger, network, learner, &units, order.iter().map(|&at| examples[at].input.len()).sum())
-            }
+            Network::Paper(network) => on_tokens(tagger, network, trainee, &units),
+            Network::Sequence(network) => on_passages(tagger, network, trainee, &units, corpus_tokens),
         });
     }
     Ok(())
@@ -168,11 +178,11 @@ fn targets<'a>(tagger: &Tagger, tokens: impl Iterator<Item = (&'a Example<'a>, u
     tokens.flat_map(of).collect()
 }
 
-fn on_tokens(tagger: &Tagger, network: &paper::Network, learner: &mut Trainee, units: &[Unit]) {
+fn on_tokens(tagger: &Tagger, network: &paper::Network, trainee: &mut Trainee, units: &[Unit]) {
     for batch in units.chunks(tagger.recipe.batch_size) {
         let rows: Vec<_> = batch.iter().filter_map(|unit| Some((unit.frozen?, unit.index..unit.index + 1))).collect();
         let targets = targets(tagger, batch.iter().map(|unit| (unit.example, unit.index)));
-        learner.step(|tape| {
+        trainee.step(|tape| {
             let logits = network.logits(tape, Frozen::stack(&rows));
             vec![cross_entropy(tape, logits, tagger.outputs().classes(), &targets)]
         });
@@ -182,7 +192,7 @@ fn on_tokens(tagger: &Tagger, network: &paper::Network, learner: &mut Trainee, u
 fn on_passages(
     tagger: &Tagger,
     network: &sequence::Network,
-    learner: &mut Trainee,
+    trainee: &mut Trainee,
     units: &[Unit],
     corpus_tokens: usize,
 ) {
@@ -193,7 +203,7 @@ fn on_passages(
             .map(|unit| Passage { input: &unit.example.input, frozen: unit.frozen, index: unit.index })
             .collect();
         let targets = targets(tagger, batch.iter().flat_map(|unit| tokens(unit).map(|token| (unit.example, token))));
-        learner.step(|tape| {
+        trainee.step(|tape| {
             let logits = network.logits(tape, &passages);
             vec![cross_entropy(tape, logits, tagger.outputs().classes(), &targets)]
         });

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use anyhow::Result;
 use rayon::prelude::*;
 
-use super::features::vectors::ngram_hashes;
-use super::input::{Input, Sentence, batches};
-use super::tagger::{GROUP_TOKENS, Tagger};
+use crate::Result;
+use crate::hashing::ngram_hashes;
+use crate::input::{Input, Sentence, batches};
+use crate::tagger::{GROUP_TOKENS, Tagger};
+use hare_core::analysis::metrics::mean;
 use hare_core::analysis::settings::Choices;
 use hare_core::analysis::track::tracks;
 use hare_core::corpus::Document;
@@ -25,7 +26,8 @@ const MOST_CANDIDATES: usize = 80;
 
 /// The stretch around a segment with one token taken out, read as the same place in its document.
 fn without<'a>(input: &Input, stretch: &Range<usize>, removed: Option<usize>, text: &'a mut String) -> Input<'a> {
-    let (mut bytes, mut sentences) = (Vec::new(), Vec::<Sentence>::new());
+    let mut bytes = Vec::new();
+    let mut sentences = Vec::<Sentence>::new();
     for token in stretch.clone().filter(|&token| Some(token) != removed) {
         let after_removed = removed.is_some_and(|removed| removed + 1 == token);
         text.push_str(if after_removed && input.gap(token).is_empty() { " " } else { input.gap(token) });
@@ -51,8 +53,8 @@ fn effects(tagger: &Tagger, input: &Input, label: usize, segment: &Range<usize>)
             ..(segment.end + by).min(passage(segment.end - 1).end)
     };
     let candidates = widened(NEAR).filter(|&token| input.word(token).contains(char::is_alphanumeric));
-    let (stretch, removals): (_, Vec<Option<usize>>) =
-        (widened(CONTEXT), [None].into_iter().chain(candidates.map(Some)).collect());
+    let stretch = widened(CONTEXT);
+    let removals: Vec<Option<usize>> = [None].into_iter().chain(candidates.map(Some)).collect();
     let mut texts = vec![String::new(); removals.len()];
     let variants: Vec<Input> =
         removals.iter().zip(&mut texts).map(|(&removed, text)| without(input, &stretch, removed, text)).collect();
@@ -62,10 +64,8 @@ fn effects(tagger: &Tagger, input: &Input, label: usize, segment: &Range<usize>)
             let kept = stretch.clone().filter(|&token| Some(token) != removals[means.len()]);
             let beliefs =
                 kept.zip(tagger.outputs().beliefs(&probabilities, label)).filter(|(token, _)| segment.contains(token));
-            means.push(
-                hare_core::analysis::metrics::mean(beliefs.map(|(_, belief)| Some(tagger.score(belief))))
-                    .unwrap_or(0.0),
-            );
+            let scores = beliefs.map(|(_, belief)| Some(tagger.score(belief)));
+            means.push(mean(scores).unwrap_or(0.0));
         }
     }
     Ok(removals.into_iter().zip(&means).filter_map(|(removed, mean)| Some((removed?, means[0] - mean))).collect())
@@ -88,10 +88,8 @@ pub struct Explainer<'a> {
 
 impl<'a> Explainer<'a> {
     pub fn new(tagger: &'a Tagger, with_examples: bool) -> Self {
-        Self {
-            tagger,
-            profiles: tagger.examples.iter().filter(|_| with_examples).map(|(_, text)| profile(text)).collect(),
-        }
+        let examples = if with_examples { &tagger.examples[..] } else { &[] };
+        Self { tagger, profiles: examples.iter().map(|(_, text)| profile(text)).collect() }
     }
 
     /// By cosine over trigrams.
@@ -109,7 +107,8 @@ impl<'a> Explainer<'a> {
 
     /// Adds a rationale for each segment at the tagger's recommended settings.
     pub fn explain(&self, document: &Document, input: &Input, annotation: &mut Annotation) -> Result<()> {
-        let (set, text) = (&self.tagger.set, TextIndex::new(&document.text));
+        let set = &self.tagger.set;
+        let text = TextIndex::new(&document.text);
         let settings = Choices::default().settings(set);
         for (label, track) in tracks(document, annotation, set, &settings.preparation).iter().enumerate() {
             let rationale = |run: Range<usize>| {

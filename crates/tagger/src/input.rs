@@ -20,61 +20,93 @@ pub struct Input<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sentence {
     pub tokens: Range<usize>,
-    /// How many of the document's sentences come before it and after it.
-    pub place: (usize, usize),
+    pub place: Place,
+}
+
+/// How many of a document's sentences come before one of them, and after it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Place {
+    pub before: usize,
+    pub after: usize,
 }
 
 /// Consecutive ranges of the given lengths, from zero.
 pub fn end_to_end(lengths: impl IntoIterator<Item = usize>) -> Vec<Range<usize>> {
-    lengths.into_iter().scan(0, |start, length| Some(std::mem::replace(start, *start + length)..*start)).collect()
+    let mut ranges = Vec::new();
+    let mut start = 0;
+    for length in lengths {
+        ranges.push(start..start + length);
+        start += length;
+    }
+    ranges
 }
 
 /// Splits `items` into runs that each weigh at most `budget`, or are a single item.
-pub fn batches<T>(items: &[T], budget: usize, weight: impl Fn(&T) -> usize) -> Vec<&[T]> {
-    let mut filled = items.first().map_or(0, &weight);
-    let fits = |_: &T, next: &T| {
-        let fits = filled + weight(next) <= budget;
-        filled = weight(next) + if fits { filled } else { 0 };
-        fits
-    };
-    items.chunk_by(fits).collect()
+pub fn batches<T>(items: &[T], budget: usize, weight_of: impl Fn(&T) -> usize) -> Vec<&[T]> {
+    let mut batches = Vec::new();
+    let mut start = 0;
+    let mut filled = 0;
+    for (at, item) in items.iter().enumerate() {
+        let weight = weight_of(item);
+        if at > start && filled + weight > budget {
+            batches.push(&items[start..at]);
+            start = at;
+            filled = 0;
+        }
+        filled += weight;
+    }
+    if start < items.len() {
+        batches.push(&items[start..]);
+    }
+    batches
 }
 
 impl<'a> Input<'a> {
     /// A line with more than `longest` tokens is cut between sentences, into passages of about equal length.
     pub fn new(document: &'a Document, breaks: Breaks, longest: Option<usize>) -> Self {
-        let (text, tokens) = (TextIndex::new(&document.text), document.tokens());
+        let text = TextIndex::new(&document.text);
+        let tokens = document.tokens();
         let bytes = tokens.iter().map(|&token| text.bytes_from_chars(token)).collect();
         let breaks = breaks.positions(&text, &tokens);
         let mut input =
             Self { text: &document.text, tokens, bytes, breaks, passages: Vec::new(), sentences: Vec::new() };
-        let (longest, mut sentences) = (longest.unwrap_or(usize::MAX), Vec::new());
+        let longest = longest.unwrap_or(usize::MAX);
+        let mut sentences = Vec::new();
         for line in lines(input.breaks.clone(), input.len()) {
-            let (first, mut start) = (sentences.len(), line.start);
-            for next in line.start + 1..=line.end {
-                if next == line.end || next - start >= longest / 2 || input.starts_sentence(next) {
-                    sentences.push(std::mem::replace(&mut start, next)..next);
-                }
-            }
+            let first = sentences.len();
+            input.add_sentences(&line, longest / 2, &mut sentences);
             let even = line.len().div_ceil(line.len().div_ceil(longest));
             let parts = batches(&sentences[first..], (even + longest / 8).min(longest), Range::len);
             input.passages.extend(parts.iter().map(|part| part[0].start..part[part.len() - 1].end));
         }
         let count = sentences.len();
-        input.sentences = sentences
-            .into_iter()
-            .zip(0..)
-            .map(|(tokens, at)| Sentence { tokens, place: (at, count - 1 - at) })
-            .collect();
+        for (before, tokens) in sentences.into_iter().enumerate() {
+            input.sentences.push(Sentence { tokens, place: Place { before, after: count - 1 - before } });
+        }
         input
     }
 
+    fn add_sentences(&self, line: &Range<usize>, longest: usize, sentences: &mut Vec<Range<usize>>) {
+        let mut start = line.start;
+        for next in line.start + 1..=line.end {
+            if next == line.end || next - start >= longest || self.starts_sentence(next) {
+                sentences.push(start..next);
+                start = next;
+            }
+        }
+    }
+
+    /// In tokens.
     pub fn len(&self) -> usize {
         self.tokens.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        self.tokens.is_empty()
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &'a str> {
+        (0..self.len()).map(|token| self.word(token))
     }
 
     pub fn word(&self, token: usize) -> &'a str {
@@ -87,7 +119,8 @@ impl<'a> Input<'a> {
     }
 
     fn starts_sentence(&self, token: usize) -> bool {
-        let (gap, opens_lower) = (self.gap(token), self.word(token).starts_with(char::is_lowercase));
+        let gap = self.gap(token);
+        let opens_lower = self.word(token).starts_with(char::is_lowercase);
         match self.word(token - 1) {
             "。" | "！" | "？" | "।" => true,
             "." | "!" | "?" | "؟" => gap.contains(is_line_end) || (!gap.is_empty() && !opens_lower),

@@ -1,22 +1,39 @@
-//! Features, taggers and training.
+//! Features, taggers and training. A model loads from bytes, and the caller reads and writes its files.
+//!
+//! `encoder` and `pretrained` read vectors and encoders that are too large for that, and are native only.
 
 pub mod calibration;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod encoder;
-pub mod epoch;
-pub mod explain;
+mod epoch;
+mod error;
+mod explain;
 pub mod features;
-pub mod folds;
+pub mod fingerprint;
+mod hashing;
 pub mod input;
 pub mod kd;
 pub mod nn;
-pub mod outputs;
-pub mod paper;
+mod outputs;
+mod paper;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod pretrained;
 pub mod recipe;
-pub mod sequence;
+pub mod request;
+pub mod scoring;
+mod sequence;
+pub mod spec;
+pub mod split;
 pub mod storage;
-pub mod subwords;
+mod subwords;
 pub mod tagger;
+#[cfg(test)]
+mod tests;
 pub mod training;
+pub mod validation;
+pub mod weights;
+
+pub use error::{Cause, Error, Part, Result};
 
 /// Where long work reports to.
 pub trait Progress: Sync {
@@ -28,8 +45,7 @@ pub trait Progress: Sync {
     fn note(&self, _note: &str) {}
 }
 
-#[cfg(test)]
+/// Reports nothing.
 pub struct Quiet;
 
-#[cfg(test)]
 impl Progress for Quiet {}

@@ -1,10 +1,15 @@
 //! How labels map onto a network's softmaxes, from gold to targets and from probabilities to scores.
 
-use super::nn::loss::Target;
-use super::nn::matrix::Matrix;
-use super::recipe::{Preset, Recipe};
+use crate::nn::loss::Target;
+use crate::nn::matrix::Matrix;
+use crate::recipe::{Preset, Recipe};
 use hare_core::corpus::gold::TokenGold;
 use hare_core::scores::set::Mode;
+
+/// A label's classes in a sequence model, in order.
+const BEGINS: usize = 0;
+const GOES_ON: usize = 1;
+const ENDED: usize = 2;
 
 /// Class 0 of each softmax is "no label". A label then takes one class, or in a sequence model three:
 /// a segment begins here, goes on here, or ended just before. Those give the transitions per token.
@@ -25,14 +30,22 @@ pub struct Belief {
 }
 
 impl Belief {
-    /// The probability of being relevant after an irrelevant token, and after a relevant one.
-    pub fn transitions(self) -> [f32; 2] {
-        let goes_on = self.relevant - self.begins;
-        let was_relevant = goes_on + self.ended;
-        [
-            (self.begins + 1e-9) / (1.0 - was_relevant + 2e-9).max(self.begins + 1e-9),
-            (goes_on + 1e-9) / (was_relevant + 2e-9),
-        ]
+    /// The probability of being relevant after an irrelevant token.
+    pub fn enters(self) -> f32 {
+        (self.begins + 1e-9) / (1.0 - self.was_relevant() + 2e-9).max(self.begins + 1e-9)
+    }
+
+    /// The probability of being relevant after a relevant token.
+    pub fn stays(self) -> f32 {
+        (self.goes_on() + 1e-9) / (self.was_relevant() + 2e-9)
+    }
+
+    fn goes_on(self) -> f32 {
+        self.relevant - self.begins
+    }
+
+    fn was_relevant(self) -> f32 {
+        self.goes_on() + self.ended
     }
 }
 
@@ -65,22 +78,23 @@ impl Outputs {
         gold.chunks(self.labels_per_softmax).map(move |gold| {
             let label_at =
                 |token: usize| gold.iter().position(|gold| gold.as_ref().is_some_and(|gold| gold.relevant.get(token)));
-            let before = token.checked_sub(1).filter(|_| self.has_transitions() && !follows_break).and_then(label_at);
+            let continues = self.has_transitions() && !follows_break && token > 0;
+            let before = if continues { label_at(token - 1) } else { None };
             let class = |label: usize, part: usize| 1 + label * self.classes_per_label + part;
+            let is_reviewed = |gold: &Option<TokenGold>| gold.as_ref().is_some_and(|gold| gold.get(token).is_some());
             match label_at(token) {
-                Some(label) => Target { class: class(label, usize::from(before == Some(label))), weight: class_weight },
-                None if gold.iter().any(|gold| gold.as_ref().and_then(|gold| gold.get(token)).is_none()) => {
-                    Target::default()
-                }
-                None => Target { class: before.map_or(0, |label| class(label, 2)), weight: 1.0 },
+                Some(label) if before == Some(label) => Target { class: class(label, GOES_ON), weight: class_weight },
+                Some(label) => Target { class: class(label, BEGINS), weight: class_weight },
+                None if !gold.iter().all(is_reviewed) => Target::default(),
+                None => Target { class: before.map_or(0, |label| class(label, ENDED)), weight: 1.0 },
             }
         })
     }
 
     pub fn beliefs(self, probabilities: &Matrix, label: usize) -> impl Iterator<Item = Belief> {
-        let start = label / self.labels_per_softmax * self.classes()
-            + 1
-            + label % self.labels_per_softmax * self.classes_per_label;
+        let softmax = label / self.labels_per_softmax;
+        let place_in_softmax = label % self.labels_per_softmax;
+        let start = softmax * self.classes() + 1 + place_in_softmax * self.classes_per_label;
         probabilities.each_row().map(move |row| match row[start..start + self.classes_per_label] {
             [begins, goes_on, ended] => Belief { relevant: begins + goes_on, begins, ended },
             _ => Belief { relevant: row[start], begins: 0.0, ended: 0.0 },

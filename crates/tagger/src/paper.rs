@@ -2,12 +2,12 @@
 
 use fastrand::Rng;
 
-use super::features::Features;
-use super::nn::layers::Linear;
-use super::nn::matrix::Matrix;
-use super::nn::parameters::{Id, Parameters};
-use super::nn::tape::{Tape, Var};
-use super::recipe::Recipe;
+use crate::features::{Features, Shape};
+use crate::nn::layers::Linear;
+use crate::nn::matrix::Matrix;
+use crate::nn::parameters::{Id, Parameters};
+use crate::nn::tape::{Tape, Var};
+use crate::recipe::Recipe;
 
 #[derive(Clone)]
 pub struct Network {
@@ -26,13 +26,13 @@ impl Network {
         outputs: usize,
         rng: &mut Rng,
     ) -> Self {
-        let (layers, mut width) = features.shape();
-        let mix =
-            (layers > 1).then(|| parameters.add("mix".to_owned(), Matrix::filled(1, layers, (layers as f32).recip())));
-        let layer = |(index, &size)| {
-            Linear::new(parameters, &format!("hidden.{index}"), std::mem::replace(&mut width, size), size, rng)
-        };
-        let hidden = recipe.hidden.iter().enumerate().map(layer).collect();
+        let Shape { layers, mut width } = features.shape();
+        let mix = if layers > 1 { Some(parameters.add_mix(layers)) } else { None };
+        let mut hidden = Vec::new();
+        for (index, &size) in recipe.hidden.iter().enumerate() {
+            hidden.push(Linear::new(parameters, &format!("hidden.{index}"), width, size, rng));
+            width = size;
+        }
         Self { mix, hidden, output: Linear::new(parameters, "output", width, outputs, rng), dropout: recipe.dropout }
     }
 

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::features::Spec;
-use super::sequence;
+use crate::sequence;
+use crate::spec::Spec;
 use hare_core::corpus::tokens::Breaks;
 use hare_core::scores::set::Mode;
 

@@ -7,15 +7,16 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::encoder::finetune::TopLayers;
-use super::features::{Features, Frozen, Source};
-use super::input::{Input, end_to_end};
-use super::nn::layers::Linear;
-use super::nn::lstm::BiLstm;
-use super::nn::matrix::Matrix;
-use super::nn::parameters::{Id, Parameters};
-use super::nn::tape::{Tape, Var};
-use super::subwords::{self, Subwords};
+use crate::features::Features;
+use crate::features::frozen::Frozen;
+use crate::input::{Input, end_to_end};
+use crate::nn::layers::Linear;
+use crate::nn::lstm::BiLstm;
+use crate::nn::matrix::Matrix;
+use crate::nn::parameters::{Id, Parameters};
+use crate::nn::tape::{Tape, Var};
+use crate::nn::transformer::TopLayers;
+use crate::subwords::{self, Subwords};
 
 /// The most tokens read together.
 pub const LONGEST_PASSAGE: usize = 400;
@@ -37,23 +38,46 @@ impl Passage<'_> {
     }
 }
 
+/// Every passage of `inputs` with its input's index. Their features are `frozen` if there are any.
+pub fn passages<'a>(inputs: &[&'a Input<'a>], frozen: &'a [Frozen]) -> Vec<(usize, Passage<'a>)> {
+    let mut passages = Vec::new();
+    for (at, &input) in inputs.iter().enumerate() {
+        for index in 0..input.passages.len() {
+            passages.push((at, Passage { input, frozen: frozen.get(at), index }));
+        }
+    }
+    passages
+}
+
+/// The rows that each passage takes in a batch.
+pub fn batch_rows(passages: &[Passage]) -> Vec<Range<usize>> {
+    end_to_end(passages.iter().map(|passage| passage.tokens().len()))
+}
+
+/// A row of frozen features for each token of the passages.
+pub fn frozen_rows(passages: &[Passage]) -> Matrix {
+    let parts: Vec<_> = passages.iter().filter_map(|passage| Some((passage.frozen?, passage.tokens()))).collect();
+    Frozen::stack(&parts)
+}
+
+/// How frozen features become a state per token.
 #[derive(Clone)]
-enum Pretrained {
+enum FromFrozen {
     Mix(Id),
     Finetuned(TopLayers),
 }
 
 /// Turns passages into a state per token.
 #[derive(Clone)]
-pub struct Reader {
+pub struct TokenEncoder {
     subwords: Subwords,
-    pretrained: Option<Pretrained>,
+    pretrained: Option<FromFrozen>,
     layers: Vec<BiLstm>,
     dropout: f32,
     pub width: usize,
 }
 
-impl Reader {
+impl TokenEncoder {
     /// `sizes` has each BiLSTM's state size per direction.
     pub fn new(
         parameters: &mut Parameters,
@@ -63,19 +87,13 @@ impl Reader {
         rng: &mut Rng,
     ) -> Self {
         let subwords = Subwords::new(parameters);
-        let pretrained = features.map(|features| match (&features.source, features.shape().0) {
-            (Source::Bert(bert), _) if features.spec.finetune > 0 => {
-                Pretrained::Finetuned(TopLayers::new(parameters, bert))
-            }
-            (_, layers) => {
-                Pretrained::Mix(parameters.add("mix".to_owned(), Matrix::filled(1, layers, (layers as f32).recip())))
-            }
-        });
-        let mut width = subwords::WIDTH + features.map_or(0, |features| features.shape().1);
-        let layer = |(index, &size)| {
-            BiLstm::new(parameters, &format!("tokens.{index}"), std::mem::replace(&mut width, 2 * size), size, rng)
-        };
-        let layers = sizes.iter().enumerate().map(layer).collect();
+        let pretrained = features.map(|features| FromFrozen::new(parameters, features));
+        let mut width = subwords::WIDTH + features.map_or(0, |features| features.shape().width);
+        let mut layers = Vec::new();
+        for (index, &size) in sizes.iter().enumerate() {
+            layers.push(BiLstm::new(parameters, &format!("tokens.{index}"), width, size, rng));
+            width = 2 * size;
+        }
         Self { subwords, pretrained, layers, dropout, width }
     }
 
@@ -86,7 +104,7 @@ impl Reader {
             let states = pretrained.apply(tape, passages);
             x = tape.concat(vec![x, states]);
         }
-        let sequences = end_to_end(passages.iter().map(|passage| passage.tokens().len()));
+        let sequences = batch_rows(passages);
         for layer in &self.layers {
             x = tape.dropout(x, self.dropout);
             x = layer.apply(tape, x, &sequences);
@@ -95,38 +113,46 @@ impl Reader {
     }
 }
 
-impl Pretrained {
+impl FromFrozen {
+    fn new(parameters: &mut Parameters, features: &Features) -> Self {
+        match features.top_weights() {
+            Some(pretrained) => Self::Finetuned(TopLayers::new(parameters, pretrained)),
+            None => Self::Mix(parameters.add_mix(features.shape().layers)),
+        }
+    }
+
     fn apply(&self, tape: &mut Tape, passages: &[Passage]) -> Var {
-        let frozen = passages.iter().filter_map(|passage| Some((passage, passage.frozen?)));
         match self {
-            Self::Mix(weights) => tape.mix(
-                Frozen::stack(&frozen.map(|(passage, frozen)| (frozen, passage.tokens())).collect::<Vec<_>>()),
-                *weights,
-            ),
-            Self::Finetuned(top) => {
-                let (mut parts, mut windows, mut tokens, mut reached) = (Vec::new(), Vec::new(), Vec::new(), 0);
-                for (passage, frozen, layout) in
-                    frozen.filter_map(|(passage, frozen)| Some((passage, frozen, frozen.pieces.as_ref()?)))
-                {
-                    let own = &layout.windows[layout.passages[passage.index].clone()];
-                    let rows = own[0].start..own[own.len() - 1].end;
-                    let moved =
-                        |range: &Range<usize>| range.start - rows.start + reached..range.end - rows.start + reached;
-                    windows.extend(own.iter().map(moved));
-                    tokens.extend(layout.tokens[passage.tokens()].iter().map(moved));
-                    reached += rows.len();
-                    parts.push((frozen, rows));
-                }
-                let pieces = top.apply(tape, Frozen::stack(&parts).into(), &windows);
-                tape.pool(pieces, tokens)
-            }
+            Self::Mix(weights) => tape.mix(frozen_rows(passages), *weights),
+            Self::Finetuned(top) => finetuned_states(tape, top, passages),
         }
     }
 }
 
+/// Takes the passages' word pieces through the top layers, and averages each token's.
+fn finetuned_states(tape: &mut Tape, top: &TopLayers, passages: &[Passage]) -> Var {
+    let mut parts = Vec::new();
+    let mut windows = Vec::new();
+    let mut tokens = Vec::new();
+    let mut batch_start = 0;
+    for passage in passages {
+        let Some(frozen @ Frozen { pieces: Some(layout), .. }) = passage.frozen else { continue };
+        let own_windows = &layout.windows[layout.passages[passage.index].clone()];
+        let rows = own_windows[0].start..own_windows[own_windows.len() - 1].end;
+        let in_batch =
+            |range: &Range<usize>| range.start - rows.start + batch_start..range.end - rows.start + batch_start;
+        windows.extend(own_windows.iter().map(in_batch));
+        tokens.extend(layout.tokens[passage.tokens()].iter().map(in_batch));
+        batch_start += rows.len();
+        parts.push((frozen, rows));
+    }
+    let pieces = top.apply(tape, Frozen::stack(&parts).into(), &windows);
+    tape.pool(pieces, tokens)
+}
+
 #[derive(Clone)]
 pub struct Network {
-    reader: Reader,
+    tokens: TokenEncoder,
     sentences: BiLstm,
     from_token: Linear,
     from_sentence: Linear,
@@ -135,28 +161,28 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new(parameters: &mut Parameters, reader: Reader, outputs: usize, rng: &mut Rng) -> Self {
-        let size = (reader.width / 4).max(1);
+    pub fn new(parameters: &mut Parameters, tokens: TokenEncoder, outputs: usize, rng: &mut Rng) -> Self {
+        let size = (tokens.width / 4).max(1);
         Self {
-            sentences: BiLstm::new(parameters, "sentences", reader.width, size, rng),
-            from_token: Linear::new(parameters, "from_token", reader.width, outputs, rng),
+            sentences: BiLstm::new(parameters, "sentences", tokens.width, size, rng),
+            from_token: Linear::new(parameters, "from_token", tokens.width, outputs, rng),
             from_sentence: Linear::new(parameters, "from_sentence", 2 * size, outputs, rng),
-            from_word: reader
+            from_word: tokens
                 .pretrained
                 .is_some()
-                .then(|| Linear::new(parameters, "from_word", reader.width, outputs, rng)),
-            reader,
+                .then(|| Linear::new(parameters, "from_word", tokens.width, outputs, rng)),
+            tokens,
         }
     }
 
     /// One row per token of the passages.
     pub fn logits(&self, tape: &mut Tape, passages: &[Passage]) -> Var {
-        let states = self.reader.apply(tape, passages);
+        let states = self.tokens.apply(tape, passages);
         let sentences: Vec<_> = passages.iter().map(|passage| passage.input.sentences_in(&passage.tokens())).collect();
         let lengths = || sentences.iter().copied().flatten().map(|sentence| sentence.tokens.len());
         let means = tape.pool(states.clone(), end_to_end(lengths()));
         let context = self.sentences.apply(tape, means, &end_to_end(sentences.iter().map(|sentences| sentences.len())));
-        let context = tape.dropout(context, self.reader.dropout);
+        let context = tape.dropout(context, self.tokens.dropout);
         let by_sentence = self.from_sentence.apply(tape, context);
         let shared =
             tape.gather(by_sentence, lengths().enumerate().flat_map(|(row, length)| std::iter::repeat_n(row, length)));
@@ -182,10 +208,12 @@ fn mean_by_word(tape: &mut Tape, x: Var, passages: &[Passage]) -> Var {
         .flat_map(|(at, passage)| passage.tokens().map(move |token| (at, passage.input.word(token))));
     let mut sorted: Vec<_> = words.zip(0..).collect();
     sorted.sort_unstable();
-    let (groups, mut group_of) =
-        (end_to_end(sorted.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len)), vec![0; sorted.len()]);
+    let groups = end_to_end(sorted.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len));
+    let mut group_of = vec![0; sorted.len()];
     for (group, members) in groups.iter().enumerate() {
-        sorted[members.clone()].iter().for_each(|&(_, row)| group_of[row] = group);
+        for &(_, row) in sorted[members.clone()].iter() {
+            group_of[row] = group;
+        }
     }
     let together = tape.gather(x, sorted.iter().map(|&(_, row)| row));
     let means = tape.pool(together, groups);

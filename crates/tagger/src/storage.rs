@@ -1,23 +1,23 @@
-//! A model as a folder: a versioned description in JSON, and weights in safetensors.
+//! A model as two files: a versioned description in JSON, and weights in safetensors.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, ensure};
+use fastrand::Rng;
+use half::f16;
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
-use super::Progress;
-use super::calibration::Calibration;
-use super::encoder::checkpoint::Checkpoint;
-use super::encoder::dense::Precision;
-use super::features::{Features, Source, Spec, skipgram};
-use super::nn::matrix::Matrix;
-use super::nn::parameters::Parameters;
-use super::outputs::Outputs;
-use super::recipe::Recipe;
-use super::tagger::{Network, Tagger};
+use crate::calibration::Calibration;
+use crate::features::{Features, Source, skipgram};
+use crate::nn::matrix::Matrix;
+use crate::nn::parameters::Parameters;
+use crate::outputs::Outputs;
+use crate::recipe::Recipe;
+use crate::spec::{Precision, Spec};
+use crate::tagger::{Network, Tagger};
+use crate::weights::Weights;
+use crate::{Error, Result};
 use hare_core::corpus::tokens::TOKENIZER;
 use hare_core::scores::set::SetInfo;
 use hare_core::scores::stored::{Stamp, check_sets};
@@ -28,11 +28,39 @@ const FORMAT: &str = "hare-model";
 const VERSION: u32 = 1;
 const LEARNED_VECTORS: &str = "vectors";
 
-/// The files of a model's folder: each name with its content.
-pub type Files = Vec<(&'static str, Vec<u8>)>;
+/// The content of a model's files.
+#[derive(PartialEq)]
+pub struct Saved {
+    pub description: Vec<u8>,
+    /// Only eHealth-KD's baseline has none.
+    pub weights: Option<Vec<u8>>,
+}
 
+/// The vectors or encoder that a model was trained on, which are not stored with it.
+pub struct Needed<'a> {
+    pub spec: &'a Spec,
+    pub fingerprint: Option<&'a str>,
+}
+
+impl Needed<'_> {
+    pub(crate) fn name(&self) -> String {
+        self.spec.source.clone().unwrap_or_else(|| "vectors that it learned".to_owned())
+    }
+
+    /// Refuses any features but those of training.
+    pub(crate) fn accept(&self, offered: Option<Features>) -> Result<Features> {
+        let Some(offered) = offered else { return Err(Error::NeedsPretrained { needed: self.name(), source: None }) };
+        if offered.fingerprint() != self.fingerprint {
+            let offered = offered.spec.source.unwrap_or_default();
+            return Err(Error::OtherPretrained { needed: self.name(), offered });
+        }
+        Ok(offered)
+    }
+}
+
+/// All of a tagger but its weights.
 #[derive(Serialize, Deserialize)]
-struct Description {
+pub struct Description {
     format: String,
     version: u32,
     tokenizer: String,
@@ -43,132 +71,150 @@ struct Description {
     calibration: Option<Calibration>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     examples: Vec<(usize, String)>,
+    /// The first release did not record this.
+    weights_sha256: Option<String>,
 }
 
-/// Lookup tables are most of a model, and are stored in half precision.
-pub fn weights_file(members: &[Parameters], vectors: Option<&Matrix>) -> Result<Vec<u8>> {
-    let named = members.iter().enumerate().flat_map(|(member, parameters)| {
-        parameters
-            .0
-            .iter()
-            .map(move |parameter| (format!("{member}.{}", parameter.name), &parameter.value, parameter.is_table))
-    });
-    let encode = |(name, matrix, halved): (String, &Matrix, bool)| {
-        let values = matrix.data.iter();
-        let (dtype, bytes): (_, Vec<u8>) = match halved {
-            true => (Dtype::F16, values.flat_map(|&value| half::f16::from_f32(value).to_le_bytes()).collect()),
-            false => (Dtype::F32, values.flat_map(|value| value.to_le_bytes()).collect()),
-        };
-        (name, dtype, vec![matrix.rows, matrix.cols], bytes)
-    };
-    let tensors: Vec<_> =
-        named.chain(vectors.map(|table| (LEARNED_VECTORS.to_owned(), table, true))).map(encode).collect();
-    let views =
-        tensors.iter().map(|(name, dtype, shape, bytes)| Ok((name, TensorView::new(*dtype, shape.clone(), bytes)?)));
-    Ok(safetensors::serialize(views.collect::<Result<Vec<_>>>()?, None)?)
-}
-
-/// `count` copies of `blank`, filled from the file.
-pub fn read_members(weights: &Checkpoint, blank: &Parameters, count: usize) -> Result<Vec<Parameters>> {
-    ensure!(count > 0, "the model has no weights");
-    let member = |member: usize| {
-        let mut parameters = blank.clone();
-        for parameter in &mut parameters.0 {
-            parameter.value =
-                weights.shaped(&format!("{member}.{}", parameter.name), parameter.value.rows, parameter.value.cols)?;
+impl Description {
+    /// `file` is what errors call the bytes.
+    pub fn parse(file: &str, bytes: &[u8]) -> Result<Self> {
+        let description: Self = parse_versioned(file, bytes, FORMAT, VERSION)?;
+        if description.tokenizer != TOKENIZER {
+            return Err(Error::UnknownTokenizer(description.tokenizer));
         }
-        Ok(parameters)
-    };
-    (0..count).map(member).collect()
+        check_sets(std::slice::from_ref(&description.set)).map_err(|cause| Error::malformed(file, cause))?;
+        Ok(description)
+    }
+
+    /// Runs the encoder at another precision than in training, and says so in the scores.
+    pub fn set_precision(&mut self, precision: Precision) {
+        if let Some(spec) = &mut self.recipe.features {
+            spec.precision = precision;
+        }
+        self.set.provenance.insert("precision".to_owned(), precision.to_string());
+    }
+
+    pub fn needed(&self) -> Option<Needed<'_>> {
+        let spec = self.recipe.features.as_ref().filter(|spec| !spec.is_learned())?;
+        Some(Needed { spec, fingerprint: self.fingerprint.as_deref() })
+    }
+
+    /// `pretrained` is what [`Self::needed`] asks for.
+    pub fn into_tagger(self, file: &str, weights: Vec<u8>, pretrained: Option<Features>) -> Result<Tagger> {
+        let weights = checked_weights(file, weights, self.weights_sha256.as_deref())?;
+        let features = match (self.needed(), &self.recipe.features) {
+            (Some(needed), _) => Some(needed.accept(pretrained)?),
+            (None, Some(spec)) => {
+                let table = weights.shaped(LEARNED_VECTORS, skipgram::BUCKETS, skipgram::DIMENSIONS)?;
+                Some(Features { spec: spec.clone(), source: Source::Learned(table.into()) })
+            }
+            (None, None) => None,
+        };
+        let Self { recipe, set, calibration, examples, .. } = self;
+        let outputs = Outputs::new(&recipe, set.labels.len());
+        let (network, blank) = Network::new(&recipe, features.as_ref(), outputs, &mut Rng::with_seed(0))?;
+        let members = read_members(&weights, &blank, recipe.seeds)?;
+        Ok(Tagger { recipe, set, features, network, members, calibration, examples })
+    }
 }
 
-pub fn read_description<T: DeserializeOwned>(folder: &Path, format: &str, newest: u32) -> Result<T> {
-    let path = folder.join(DESCRIPTION);
-    let bytes = std::fs::read(&path)
-        .with_context(|| format!("{} is not a model: cannot read {DESCRIPTION}", folder.display()))?;
-    let read = || -> Result<T> {
-        serde_json::from_slice::<Stamp>(&bytes)?.check(format, newest).map_err(anyhow::Error::msg)?;
-        Ok(serde_json::from_slice(&bytes)?)
-    };
-    read().with_context(|| path.display().to_string())
+/// Loads a tagger that needs no pretrained vectors or encoder, as a `fast` one never does.
+pub fn from_bytes(description: &[u8], weights: Vec<u8>) -> Result<Tagger> {
+    Description::parse(DESCRIPTION, description)?.into_tagger(WEIGHTS, weights, None)
 }
 
-/// Loads the features that a model was trained on, from `moved_to` if given, and refuses any others.
-pub fn load_features(
-    spec: &Spec,
-    fingerprint: Option<&str>,
-    moved_to: Option<&str>,
-    progress: &dyn Progress,
-) -> Result<Features> {
-    let (trained_on, source) =
-        (spec.source.as_deref().unwrap_or("vectors that it learned"), moved_to.or(spec.source.as_deref()));
-    let features = Features::load(&Spec { source: source.map(str::to_owned), ..spec.clone() }, progress)
-        .with_context(|| format!("the model needs {trained_on:?}; if that has moved, pass --encoder or --vectors"))?;
-    let offered = source.unwrap_or_default();
-    ensure!(
-        features.fingerprint() == fingerprint,
-        "the model was trained on {trained_on:?}, and {offered:?} holds different weights"
-    );
-    Ok(features)
-}
-
-pub fn files(tagger: &Tagger) -> Result<Files> {
+pub fn to_bytes(tagger: &Tagger) -> Result<Saved> {
+    let features = tagger.features.as_ref();
+    let weights = weights_file(&tagger.members, features.and_then(Features::learned_table))?;
     let description = Description {
         format: FORMAT.to_owned(),
         version: VERSION,
         tokenizer: TOKENIZER.to_owned(),
         recipe: tagger.recipe.clone(),
         set: tagger.set.clone(),
-        fingerprint: tagger.features.as_ref().and_then(Features::fingerprint).map(str::to_owned),
+        fingerprint: features.and_then(Features::fingerprint).map(str::to_owned),
         calibration: tagger.calibration,
         examples: tagger.examples.clone(),
+        weights_sha256: Some(sha256(&weights)),
     };
-    let vectors = tagger
-        .features
-        .as_ref()
-        .and_then(|features| if let Source::Learned(table) = &features.source { Some(&**table) } else { None });
-    Ok(vec![
-        (DESCRIPTION, serde_json::to_vec_pretty(&description)?),
-        (WEIGHTS, weights_file(&tagger.members, vectors)?),
-    ])
+    Ok(Saved { description: description_file(&description)?, weights: Some(weights) })
 }
 
-pub fn load(
-    folder: &Path,
-    moved_to: Option<&str>,
-    precision: Option<Precision>,
-    progress: &dyn Progress,
-) -> Result<Tagger> {
-    let Description { tokenizer, mut recipe, set, fingerprint, calibration, examples, .. } =
-        read_description(folder, FORMAT, VERSION)?;
-    ensure!(
-        tokenizer == TOKENIZER,
-        "the model tokenises by {tokenizer:?}, which this HARE does not know; upgrade HARE"
-    );
-    check_sets(std::slice::from_ref(&set)).map_err(anyhow::Error::msg)?;
-    ensure!(
-        recipe.features.is_some() || moved_to.is_none(),
-        "the model was trained with no encoder or vectors, and cannot take {moved_to:?}"
-    );
-    recipe.features.iter_mut().for_each(|spec| spec.precision = precision.unwrap_or(spec.precision));
-    let weights = Checkpoint::open(&folder.join(WEIGHTS))?;
-    let mut features = recipe
-        .features
-        .as_ref()
-        .map(|spec| load_features(spec, fingerprint.as_deref(), moved_to, progress))
-        .transpose()?;
-    if let Some(Features { source: source @ Source::Unlearned, .. }) = &mut features {
-        *source = Source::Learned(weights.shaped(LEARNED_VECTORS, skipgram::BUCKETS, skipgram::DIMENSIONS)?.into());
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
+
+pub(crate) fn checked_weights(file: &str, bytes: Vec<u8>, recorded_sha256: Option<&str>) -> Result<Weights> {
+    if recorded_sha256.is_some_and(|recorded| recorded != sha256(&bytes)) {
+        return Err(Error::OtherWeights { file: file.to_owned() });
     }
-    let outputs = Outputs::new(&recipe, set.labels.len());
-    let (network, blank) = Network::new(&recipe, features.as_ref(), outputs, &mut fastrand::Rng::with_seed(0))?;
-    Ok(Tagger {
-        members: read_members(&weights, &blank, recipe.seeds)?,
-        recipe,
-        set,
-        features,
-        network,
-        calibration,
-        examples,
-    })
+    Weights::from_safetensors(file, bytes)
+}
+
+pub(crate) fn description_file(description: &impl Serialize) -> Result<Vec<u8>> {
+    serde_json::to_vec_pretty(description).map_err(|error| Error::Unstorable(error.into()))
+}
+
+/// The version is read first, so that a newer file is known as such.
+pub(crate) fn parse_versioned<T: DeserializeOwned>(file: &str, bytes: &[u8], format: &str, newest: u32) -> Result<T> {
+    let stamp: Stamp = serde_json::from_slice(bytes).map_err(|error| Error::malformed(file, error))?;
+    stamp.check(format, newest).map_err(|cause| Error::malformed(file, cause))?;
+    serde_json::from_slice(bytes).map_err(|error| Error::malformed(file, error))
+}
+
+struct StoredTensor {
+    name: String,
+    dtype: Dtype,
+    shape: Vec<usize>,
+    bytes: Vec<u8>,
+}
+
+impl StoredTensor {
+    /// Lookup tables are most of a model, and are stored in half precision.
+    fn new(name: String, matrix: &Matrix, is_table: bool) -> Self {
+        let shape = vec![matrix.rows, matrix.cols];
+        if is_table {
+            let bytes = matrix.data.iter().flat_map(|&value| f16::from_f32(value).to_le_bytes()).collect();
+            Self { name, dtype: Dtype::F16, shape, bytes }
+        } else {
+            let bytes = matrix.data.iter().flat_map(|value| value.to_le_bytes()).collect();
+            Self { name, dtype: Dtype::F32, shape, bytes }
+        }
+    }
+}
+
+pub(crate) fn weights_file(members: &[Parameters], learned_vectors: Option<&Matrix>) -> Result<Vec<u8>> {
+    let mut tensors = Vec::new();
+    for (member, parameters) in members.iter().enumerate() {
+        for parameter in &parameters.0 {
+            let name = format!("{member}.{}", parameter.name);
+            tensors.push(StoredTensor::new(name, &parameter.value, parameter.is_table));
+        }
+    }
+    if let Some(table) = learned_vectors {
+        tensors.push(StoredTensor::new(LEARNED_VECTORS.to_owned(), table, true));
+    }
+    let unstorable = |error: safetensors::SafeTensorError| Error::Unstorable(error.into());
+    let mut views = Vec::new();
+    for StoredTensor { name, dtype, shape, bytes } in &tensors {
+        views.push((name, TensorView::new(*dtype, shape.clone(), bytes).map_err(unstorable)?));
+    }
+    safetensors::serialize(views, None).map_err(unstorable)
+}
+
+/// `count` copies of `blank`, filled from the file.
+pub(crate) fn read_members(weights: &Weights, blank: &Parameters, count: usize) -> Result<Vec<Parameters>> {
+    if count == 0 {
+        return Err(Error::NoWeights);
+    }
+    let mut members = Vec::new();
+    for member in 0..count {
+        let mut parameters = blank.clone();
+        for parameter in &mut parameters.0 {
+            let name = format!("{member}.{}", parameter.name);
+            parameter.value = weights.shaped(&name, parameter.value.rows, parameter.value.cols)?;
+        }
+        members.push(parameters);
+    }
+    Ok(members)
 }

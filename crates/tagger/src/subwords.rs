@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::features::vectors::{fasttext_hash, ngram_hashes};
-use super::input::Input;
-use super::nn::parameters::{Id, Parameters};
-use super::nn::tape::{Tape, Var};
+use crate::hashing::{fasttext_hash, ngram_hashes};
+use crate::input::{Input, Place};
+use crate::nn::parameters::{Id, Parameters};
+use crate::nn::tape::{Tape, Var};
 
 const SPELLING_ROWS: usize = 1 << 16;
 const SPELLING_WIDTH: usize = 48;
@@ -42,6 +42,53 @@ fn form_row(feature: u8, value: impl IntoIterator<Item = u8>) -> u32 {
     fasttext_hash([feature].into_iter().chain(value)) % FORM_ROWS as u32
 }
 
+/// Bags of a table's rows, each distinct one held once, and which of them each token takes.
+struct Bags {
+    distinct: Vec<Vec<u32>>,
+    by_token: Vec<usize>,
+}
+
+/// The bag that a hidden word takes.
+const EMPTY_BAG: usize = 0;
+
+impl Bags {
+    fn new() -> Self {
+        Self { distinct: Vec::new(), by_token: Vec::new() }
+    }
+
+    fn with_empty_bag() -> Self {
+        Self { distinct: vec![Vec::new()], by_token: Vec::new() }
+    }
+
+    fn look_up(self, tape: &mut Tape, table: Id) -> Var {
+        let distinct = tape.embed(table, self.distinct);
+        tape.gather(distinct, self.by_token)
+    }
+}
+
+fn word_bag(word: &str) -> Vec<u32> {
+    vec![fasttext_hash(word.to_lowercase().into_bytes()) % SPELLING_ROWS as u32]
+}
+
+fn gram_bag(word: &str) -> Vec<u32> {
+    let plain = word.to_lowercase().replace(|c: char| c.is_ascii_digit(), "0");
+    ngram_hashes(&plain, 3..=4).into_iter().map(|hash| hash % SPELLING_ROWS as u32).collect()
+}
+
+fn shape_bag(word: &str) -> Vec<u32> {
+    vec![form_row(0, shape(word)), form_row(5, [word.chars().count().min(12) as u8])]
+}
+
+fn place_bag(Place { before, after }: Place, follows_space: bool) -> Vec<u32> {
+    let tenth = 10 * before / (before + after + 1);
+    vec![
+        form_row(1, [before.min(5) as u8]),
+        form_row(2, [after.min(5) as u8]),
+        form_row(3, [tenth as u8]),
+        form_row(4, [u8::from(follows_space)]),
+    ]
+}
+
 impl Subwords {
     pub fn new(parameters: &mut Parameters) -> Self {
         let spelling = parameters.add_table("spelling", SPELLING_ROWS, SPELLING_WIDTH, RATE);
@@ -50,45 +97,38 @@ impl Subwords {
 
     /// One row per token of the passages.
     pub fn apply(self, tape: &mut Tape, passages: &[(&Input, Range<usize>)]) -> Var {
-        // Row 0 of each kind is the empty bag that a hidden word takes.
-        let (mut words, mut grams, mut shapes) = (vec![Vec::new()], vec![Vec::new()], vec![Vec::new()]);
-        let (mut seen, mut places) = (HashMap::new(), Vec::new());
-        let (mut word_rows, mut gram_rows, mut shape_rows, mut place_rows) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for (input, sentence) in
-            passages.iter().flat_map(|(input, passage)| input.sentences_in(passage).iter().map(move |s| (input, s)))
-        {
-            let (before, after) = sentence.place;
-            let place = [before.min(5), after.min(5), 10 * before / (before + after + 1)];
-            let place = place.into_iter().zip(1..).map(|(value, feature)| form_row(feature, [value as u8]));
-            // A sentence's tokens differ only in whether a space comes before them.
-            let first_place = places.len();
-            places.extend([0, 1].map(|spaced| place.clone().chain([form_row(4, [spaced])]).collect::<Vec<u32>>()));
-            for token in sentence.tokens.clone() {
-                let word = input.word(token);
-                let row = *seen.entry(word).or_insert_with(|| {
-                    let word = &word[..word.floor_char_boundary(40)];
-                    let plain = word.to_lowercase().replace(|c: char| c.is_ascii_digit(), "0");
-                    words.push(vec![fasttext_hash(word.to_lowercase().into_bytes()) % SPELLING_ROWS as u32]);
-                    grams.push(
-                        ngram_hashes(&plain, 3..=4).into_iter().map(|hash| hash % SPELLING_ROWS as u32).collect(),
-                    );
-                    shapes.push(vec![form_row(0, shape(word)), form_row(5, [word.chars().count().min(12) as u8])]);
-                    words.len() - 1
-                });
-                let spelled = !tape.chance(HIDE_SPELLING);
-                word_rows.push(if spelled && !tape.chance(HIDE_WORD) { row } else { 0 });
-                gram_rows.push(if spelled { row } else { 0 });
-                shape_rows.push(row);
-                place_rows.push(first_place + usize::from(!input.gap(token).is_empty()));
+        let mut words = Bags::with_empty_bag();
+        let mut grams = Bags::with_empty_bag();
+        let mut shapes = Bags::with_empty_bag();
+        let mut places = Bags::new();
+        let mut bag_of_word = HashMap::new();
+        for (input, passage) in passages {
+            for sentence in input.sentences_in(passage) {
+                // A sentence's tokens differ only in whether a space comes before them.
+                let first_place = places.distinct.len();
+                places.distinct.extend([place_bag(sentence.place, false), place_bag(sentence.place, true)]);
+                for token in sentence.tokens.clone() {
+                    let word = input.word(token);
+                    let bag = *bag_of_word.entry(word).or_insert_with(|| {
+                        let word = &word[..word.floor_char_boundary(40)];
+                        words.distinct.push(word_bag(word));
+                        grams.distinct.push(gram_bag(word));
+                        shapes.distinct.push(shape_bag(word));
+                        words.distinct.len() - 1
+                    });
+                    let hides_spelling = tape.chance(HIDE_SPELLING);
+                    let hides_word = hides_spelling || tape.chance(HIDE_WORD);
+                    words.by_token.push(if hides_word { EMPTY_BAG } else { bag });
+                    grams.by_token.push(if hides_spelling { EMPTY_BAG } else { bag });
+                    shapes.by_token.push(bag);
+                    places.by_token.push(first_place + usize::from(!input.gap(token).is_empty()));
+                }
             }
         }
-        let mut look_up = |table: Id, bags: Vec<Vec<u32>>, rows: Vec<usize>| {
-            let distinct = tape.embed(table, bags);
-            tape.gather(distinct, rows)
-        };
-        let (word, gram) = (look_up(self.spelling, words, word_rows), look_up(self.spelling, grams, gram_rows));
-        let (shape, place) = (look_up(self.form, shapes, shape_rows), look_up(self.form, places, place_rows));
+        let word = words.look_up(tape, self.spelling);
+        let gram = grams.look_up(tape, self.spelling);
+        let shape = shapes.look_up(tape, self.form);
+        let place = places.look_up(tape, self.form);
         let form = tape.add(shape, place);
         tape.concat(vec![word, gram, form])
     }

@@ -1,20 +1,20 @@
 //! A trained model, and how it scores documents.
 
-use anyhow::{Context, Result};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::calibration::Calibration;
-use super::features::{Features, Frozen};
-use super::input::{Input, batches};
-use super::nn::loss::probabilities;
-use super::nn::matrix::{Matrix, add_scaled};
-use super::nn::parameters::Parameters;
-use super::nn::tape::{Tape, Var};
-use super::outputs::{Belief, Outputs};
-use super::paper;
-use super::recipe::{Preset, Recipe};
-use super::sequence::{self, Passage, Reader};
+use crate::calibration::Calibration;
+use crate::features::Features;
+use crate::features::frozen::Frozen;
+use crate::input::{Input, batches};
+use crate::nn::loss::probabilities;
+use crate::nn::matrix::{Matrix, add_scaled};
+use crate::nn::parameters::Parameters;
+use crate::nn::tape::{Tape, Var};
+use crate::outputs::{Belief, Outputs};
+use crate::recipe::{Preset, Recipe};
+use crate::sequence::{self, Passage, TokenEncoder, frozen_rows, passages};
+use crate::{Error, Result, paper};
 use hare_core::corpus::Document;
 use hare_core::corpus::bits::Bits;
 use hare_core::scores::packed::{Column, Tokens};
@@ -42,11 +42,11 @@ impl Network {
     ) -> Result<(Self, Parameters)> {
         let mut parameters = Parameters::default();
         let network = if recipe.preset == Preset::Paper {
-            let features = features.context("the paper's tagger needs features")?;
+            let features = features.ok_or(Error::PaperWithoutFeatures)?;
             Self::Paper(paper::Network::new(&mut parameters, features, recipe, outputs.width(), rng))
         } else {
-            let reader = Reader::new(&mut parameters, features, &recipe.hidden, recipe.dropout, rng);
-            Self::Sequence(sequence::Network::new(&mut parameters, reader, outputs.width(), rng))
+            let tokens = TokenEncoder::new(&mut parameters, features, &recipe.hidden, recipe.dropout, rng);
+            Self::Sequence(sequence::Network::new(&mut parameters, tokens, outputs.width(), rng))
         };
         Ok((network, parameters))
     }
@@ -54,11 +54,7 @@ impl Network {
     fn logits(&self, tape: &mut Tape, passages: &[Passage]) -> Var {
         match self {
             Self::Sequence(network) => network.logits(tape, passages),
-            Self::Paper(network) => {
-                let rows: Vec<_> =
-                    passages.iter().filter_map(|passage| Some((passage.frozen?, passage.tokens()))).collect();
-                network.logits(tape, Frozen::stack(&rows))
-            }
+            Self::Paper(network) => network.logits(tape, frozen_rows(passages)),
         }
     }
 }
@@ -77,14 +73,6 @@ pub struct Tagger {
     pub examples: Vec<(usize, String)>,
 }
 
-/// Every passage of `inputs`, whose features are `frozen` if there are any.
-pub fn passages<'a>(inputs: &[&'a Input<'a>], frozen: &'a [Frozen]) -> impl Iterator<Item = (usize, Passage<'a>)> {
-    let of = move |(at, &input): (usize, &&'a Input<'a>)| {
-        (0..input.passages.len()).map(move |index| (at, Passage { input, frozen: frozen.get(at), index }))
-    };
-    inputs.iter().enumerate().flat_map(of)
-}
-
 impl Tagger {
     pub fn outputs(&self) -> Outputs {
         Outputs::new(&self.recipe, self.set.labels.len())
@@ -100,36 +88,40 @@ impl Tagger {
 
     /// For each input, a row of probabilities per token, averaged over `members`.
     pub fn probabilities(&self, members: &[Parameters], inputs: &[&Input]) -> Result<Vec<Matrix>> {
-        let (frozen, outputs) = (self.frozen(inputs)?, self.outputs());
-        let mut all: Vec<(usize, Passage)> = passages(inputs, &frozen).collect();
+        let frozen = self.frozen(inputs)?;
+        let mut passages = passages(inputs, &frozen);
         // Passages of like length keep each step of an LSTM wide.
-        all.sort_by_key(|(_, passage)| passage.tokens().len());
-        let batches = batches(&all, BATCH_TOKENS, |(_, passage)| passage.tokens().len());
+        passages.sort_by_key(|(_, passage)| passage.tokens().len());
+        let batches = batches(&passages, BATCH_TOKENS, |(_, passage)| passage.tokens().len());
         let score = |batch: &&[(usize, Passage)]| {
             let batch: Vec<Passage> = batch.iter().map(|(_, passage)| passage.clone()).collect();
-            let mut mean = Matrix::zeros(batch.iter().map(|passage| passage.tokens().len()).sum(), outputs.width());
-            for parameters in members {
-                let logits = self.network.logits(&mut Tape::predicting(parameters), &batch).into_matrix();
-                add_scaled(
-                    &mut mean.data,
-                    &probabilities(logits, outputs.classes()).data,
-                    (members.len() as f32).recip(),
-                );
-            }
-            mean
+            self.mean_probabilities(members, &batch)
         };
-        let scored: Vec<Matrix> = batches.par_iter().with_max_len(1).map(score).collect();
-        let mut found: Vec<Matrix> = inputs.iter().map(|input| Matrix::zeros(input.len(), outputs.width())).collect();
-        for (batch, scored) in batches.iter().zip(scored) {
-            let mut rows = scored.each_row();
-            for (at, passage) in *batch {
-                passage
-                    .tokens()
-                    .zip(rows.by_ref())
-                    .for_each(|(token, row)| found[*at].row_mut(token).copy_from_slice(row));
+        let by_batch: Vec<Matrix> = batches.par_iter().with_max_len(1).map(score).collect();
+
+        let width = self.outputs().width();
+        let mut by_input: Vec<Matrix> = inputs.iter().map(|input| Matrix::zeros(input.len(), width)).collect();
+        for (batch, scored) in batches.into_iter().zip(by_batch) {
+            let mut start = 0;
+            for (input, passage) in batch {
+                let end = start + passage.tokens().len();
+                by_input[*input].slice_mut(passage.tokens()).copy_from_slice(scored.slice(start..end));
+                start = end;
             }
         }
-        Ok(found)
+        Ok(by_input)
+    }
+
+    fn mean_probabilities(&self, members: &[Parameters], batch: &[Passage]) -> Matrix {
+        let outputs = self.outputs();
+        let tokens = batch.iter().map(|passage| passage.tokens().len()).sum();
+        let share = (members.len() as f32).recip();
+        let mut mean = Matrix::zeros(tokens, outputs.width());
+        for parameters in members {
+            let logits = self.network.logits(&mut Tape::predicting(parameters), batch).into_matrix();
+            add_scaled(&mut mean.data, &probabilities(logits, outputs.classes()).data, share);
+        }
+        mean
     }
 
     pub fn score(&self, belief: Belief) -> f64 {
@@ -146,35 +138,38 @@ impl Tagger {
         let mut annotations = Vec::new();
         for group in batches(inputs, GROUP_TOKENS, |input| input.len()) {
             let scored = self.probabilities(&self.members, group)?.into_par_iter().zip(group);
-            annotations.par_extend(scored.map(|(probabilities, input)| Annotation {
-                tokens: Tokens::new(
-                    &input.tokens,
-                    &Bits::from_ranges(input.len(), input.breaks.iter().map(|&at| at..at + 1)),
-                ),
-                labels:
-                    (0..self.set.labels.len()).map(|label| self.label_scores(&probabilities, label, floor)).collect(),
-            }));
+            annotations.par_extend(scored.map(|(probabilities, input)| self.annotation(input, &probabilities, floor)));
         }
         Ok(annotations)
     }
 
+    fn annotation(&self, input: &Input, probabilities: &Matrix, floor: Score) -> Annotation {
+        let breaks = Bits::from_ranges(input.len(), input.breaks.iter().map(|&at| at..at + 1));
+        let labels = (0..self.set.labels.len()).map(|label| self.label_scores(probabilities, label, floor));
+        Annotation { tokens: Tokens::new(&input.tokens, &breaks), labels: labels.collect() }
+    }
+
     fn label_scores(&self, probabilities: &Matrix, label: usize, floor: Score) -> LabelScores {
-        let mut columns: [Vec<Score>; 4] = Default::default();
-        for belief in self.outputs().beliefs(probabilities, label) {
-            let (score, [enters, stays]) = (self.score(belief), belief.transitions());
-            let begins = score * f64::from(belief.begins / belief.relevant.max(1e-12));
-            let values = [score, begins, enters.into(), stays.into()].map(Score::nearest);
-            let values = if values[0] < floor { [Score::ZERO; 4] } else { values };
-            columns.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
+        let mut scores = vec![Score::ZERO; probabilities.rows];
+        let mut begins = scores.clone();
+        let mut enters = scores.clone();
+        let mut stays = scores.clone();
+        for (token, belief) in self.outputs().beliefs(probabilities, label).enumerate() {
+            let score = self.score(belief);
+            let stored = Score::nearest(score);
+            if stored >= floor {
+                scores[token] = stored;
+                begins[token] = Score::nearest(score * f64::from(belief.begins / belief.relevant.max(1e-12)));
+                enters[token] = Score::nearest(belief.enters().into());
+                stays[token] = Score::nearest(belief.stays().into());
+            }
         }
-        if !self.outputs().has_transitions() {
-            return Column::new(&columns[0]).into();
+        let mut stored = LabelScores::from(Column::new(&scores));
+        if self.outputs().has_transitions() {
+            stored.begins = Some(Column::new(&begins));
+            stored.transitions =
+                Some(TokenTransitions { after_irrelevant: Column::new(&enters), after_relevant: Column::new(&stays) });
         }
-        let [scores, begins, after_irrelevant, after_relevant] = columns.map(|column| Column::new(&column));
-        LabelScores {
-            begins: Some(begins),
-            transitions: Some(TokenTransitions { after_irrelevant, after_relevant }),
-            ..scores.into()
-        }
+        stored
     }
 }

@@ -2,19 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, bail, ensure};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::Progress;
-use super::calibration::Evidence;
-use super::epoch::{self, Example, Pool, Trainee};
-use super::features::{Features, Fingerprint, Source, skipgram};
-use super::input::{Input, batches};
-use super::nn::parameters::Parameters;
-use super::outputs::Outputs;
-use super::recipe::{Preset, Recipe};
-use super::tagger::{GROUP_TOKENS, Network, Tagger};
+use crate::calibration::Histogram;
+use crate::epoch::{self, Example, Pool, Trainee};
+use crate::features::{Features, Source, skipgram};
+use crate::fingerprint::Fingerprint;
+use crate::input::{Input, batches};
+use crate::nn::parameters::Parameters;
+use crate::outputs::Outputs;
+use crate::recipe::{Preset, Recipe};
+use crate::spec::Spec;
+use crate::split::{Corpus, Split};
+use crate::tagger::{GROUP_TOKENS, Network, Tagger};
+use crate::{Error, Part, Progress, Result};
 use hare_core::analysis::metrics::Confusion;
 use hare_core::analysis::recommend::recommend;
 use hare_core::corpus::Document;
@@ -28,53 +30,46 @@ pub struct Trained {
     pub tagger: Tagger,
     /// F-beta on dev, at the settings that the tagger recommends.
     pub dev_figure: f64,
+    pub training_documents: usize,
+    pub dev_documents: usize,
 }
 
 /// The gold labels that a recipe trains on, given all of its documents.
 pub fn gold_labels(recipe: &Recipe, documents: &[&Document]) -> Result<Vec<String>> {
     let spans = documents.iter().flat_map(|document| &document.gold).flat_map(Gold::counted_spans);
-    let present: BTreeSet<&String> = spans.map(|span| &span.label).collect();
-    ensure!(!present.is_empty(), "the training documents have no gold spans");
-    match recipe.labels.iter().find(|label| !present.contains(label)) {
-        Some(unknown) => bail!("no span is labelled {unknown:?}; the labels are {present:?}"),
-        None => Ok(present
-            .into_iter()
-            .filter(|label| recipe.labels.is_empty() || recipe.labels.contains(label))
-            .cloned()
-            .collect()),
+    let distinct: BTreeSet<&String> = spans.map(|span| &span.label).collect();
+    let mut present: Vec<String> = distinct.into_iter().cloned().collect();
+    if present.is_empty() {
+        return Err(Error::NoGoldSpans);
     }
+    if let Some(unknown) = recipe.labels.iter().find(|label| !present.contains(label)) {
+        return Err(Error::UnknownLabel { label: unknown.clone(), present });
+    }
+    present.retain(|label| recipe.labels.is_empty() || recipe.labels.contains(label));
+    Ok(present)
 }
 
-/// `gold_labels` may hold labels that `train` happens to lack, so that every fold has the same ones.
-pub fn train(
+/// `features` are those that the recipe names.
+pub fn train(recipe: &Recipe, features: Option<Features>, corpus: &Corpus, progress: &dyn Progress) -> Result<Trained> {
+    let labels = gold_labels(recipe, &corpus.documents)?;
+    train_on_split(recipe, features, &labels, &corpus.split(recipe)?, progress)
+}
+
+/// `gold_labels` may hold labels that the split happens to lack, so that every fold has the same ones.
+pub fn train_on_split(
     recipe: &Recipe,
     mut features: Option<Features>,
     gold_labels: &[String],
-    [train, dev]: [&[&Document]; 2],
+    split: &Split,
     progress: &dyn Progress,
 ) -> Result<Trained> {
-    let labels = match recipe.mode {
-        Mode::Binary => vec![Label {
-            gold_labels: Some(gold_labels.to_vec()),
-            any_gold: recipe.labels.is_empty(),
-            ..Label::named(RELEVANT)
-        }],
-        _ => gold_labels.iter().map(Label::named).collect(),
-    };
-    let mut set =
-        SetInfo { mode: recipe.mode, labels, breaks: recipe.breaks, ..SetInfo::binary(recipe.preset.to_string()) };
-    let (train, dev) = (examples(train, recipe, &set), examples(dev, recipe, &set));
-    for (examples, name) in [(&train, "training"), (&dev, "dev")] {
-        let is_relevant = |example: &Example| example.gold.iter().flatten().any(|gold| gold.relevant.count() > 0);
-        ensure!(
-            examples.iter().any(is_relevant),
-            "the {name} documents have no relevant token; label more, or pass --dev"
-        );
+    let mut set = untrained_set(recipe, gold_labels);
+    let train = examples(&split.training, recipe, &set);
+    let dev = examples(&split.dev, recipe, &set);
+    check_learnable(&train, &dev, &set)?;
+    for (index, label) in set.labels.iter_mut().enumerate() {
+        label.transitions = Some(count_transitions(&train, index));
     }
-    set.labels
-        .iter_mut()
-        .enumerate()
-        .for_each(|(index, label)| label.transitions = Some(count_transitions(&train, index)));
 
     let mut rng = Rng::with_seed(recipe.seed);
     if let Some(features) = &mut features {
@@ -84,7 +79,7 @@ pub fn train(
         features.prepare(&[inputs(&train), inputs(&dev)].concat(), progress)?;
     }
     let outputs = Outputs::new(recipe, set.labels.len());
-    let network = Network::new(recipe, features.as_ref(), outputs, &mut rng)?.0;
+    let (network, _) = Network::new(recipe, features.as_ref(), outputs, &mut rng)?;
     let examples = if recipe.keep_examples { example_spans(&train, &set) } else { Vec::new() };
     let mut tagger =
         Tagger { recipe: recipe.clone(), set, features, network, members: Vec::new(), calibration: None, examples };
@@ -94,8 +89,49 @@ pub fn train(
         tagger.members.push(member);
     }
     let dev_figure = calibrate_on_dev(&mut tagger, &dev)?;
-    describe(&mut tagger, train.len());
-    Ok(Trained { tagger, dev_figure })
+    record_provenance(&mut tagger, train.len());
+    Ok(Trained { tagger, dev_figure, training_documents: split.training.len(), dev_documents: split.dev.len() })
+}
+
+fn untrained_set(recipe: &Recipe, gold_labels: &[String]) -> SetInfo {
+    let labels = match recipe.mode {
+        Mode::Binary => vec![Label {
+            gold_labels: Some(gold_labels.to_vec()),
+            any_gold: recipe.labels.is_empty(),
+            ..Label::named(RELEVANT)
+        }],
+        _ => gold_labels.iter().map(Label::named).collect(),
+    };
+    SetInfo { mode: recipe.mode, labels, breaks: recipe.breaks, ..SetInfo::binary(recipe.preset.to_string()) }
+}
+
+/// Whether any token was reviewed for `label`, and found to be as `relevant` says.
+fn has_token(examples: &[Example], label: usize, relevant: bool) -> bool {
+    examples.iter().any(|example| {
+        let Some(gold) = &example.gold[label] else { return false };
+        (0..example.input.len()).any(|token| gold.get(token) == Some(relevant))
+    })
+}
+
+/// With no irrelevant token, marking every word is a perfect model, and would be reported as one.
+fn check_learnable(train: &[Example], dev: &[Example], set: &SetInfo) -> Result<()> {
+    let for_any_label = |examples, relevant| (0..set.labels.len()).any(|label| has_token(examples, label, relevant));
+    if !for_any_label(train, true) {
+        return Err(Error::NothingRelevant(Part::Training));
+    }
+    for (index, label) in set.labels.iter().enumerate() {
+        if !has_token(train, index, false) && has_token(train, index, true) {
+            let label = (set.labels.len() > 1).then(|| label.name.clone());
+            return Err(Error::NothingIrrelevant { part: Part::Training, label });
+        }
+    }
+    if !for_any_label(dev, true) {
+        return Err(Error::NothingRelevant(Part::Dev));
+    }
+    if !for_any_label(dev, false) {
+        return Err(Error::NothingIrrelevant { part: Part::Dev, label: None });
+    }
+    Ok(())
 }
 
 fn inputs<'a>(examples: &'a [Example]) -> Vec<&'a Input<'a>> {
@@ -116,7 +152,8 @@ fn examples<'a>(documents: &[&'a Document], recipe: &Recipe, set: &SetInfo) -> V
 /// Between neighbours in a line. One count is added to each, so that no path is ruled out.
 fn count_transitions(examples: &[Example], label: usize) -> Transitions {
     let mut counts = [[1.0; 2]; 2];
-    for (example, gold) in examples.iter().filter_map(|example| Some((example, example.gold[label].as_ref()?))) {
+    for example in examples {
+        let Some(gold) = &example.gold[label] else { continue };
         for token in lines(example.input.breaks.iter().copied(), example.input.len()).flat_map(|line| line.skip(1)) {
             if let Some((from, to)) = gold.get(token - 1).zip(gold.get(token)) {
                 counts[usize::from(from)][usize::from(to)] += 1.0;
@@ -127,8 +164,8 @@ fn count_transitions(examples: &[Example], label: usize) -> Transitions {
 }
 
 fn example_spans(examples: &[Example], set: &SetInfo) -> Vec<(usize, String)> {
-    let (mut spans, topics): (_, Vec<_>) =
-        (BTreeSet::new(), (0..set.labels.len()).map(|label| set.label_filter(label)).collect());
+    let mut spans = BTreeSet::new();
+    let topics: Vec<_> = (0..set.labels.len()).map(|label| set.label_filter(label)).collect();
     for document in examples.iter().map(|example| example.document) {
         let text = TextIndex::new(&document.text);
         for span in document.gold.iter().flat_map(Gold::counted_spans) {
@@ -140,6 +177,13 @@ fn example_spans(examples: &[Example], set: &SetInfo) -> Vec<(usize, String)> {
     spans.into_iter().collect()
 }
 
+/// A network after one of its epochs, and how it did on dev.
+struct Snapshot {
+    figure: f64,
+    epoch: usize,
+    weights: Parameters,
+}
+
 /// Trains one network, and returns its weights from the epoch that did best on dev.
 fn fit(
     tagger: &Tagger,
@@ -148,82 +192,97 @@ fn fit(
     mut rng: Rng,
     progress: &dyn Progress,
 ) -> Result<Parameters> {
-    let (recipe, mut pool) = (&tagger.recipe, Pool::new(tagger, train));
-    let initial = Network::new(recipe, tagger.features.as_ref(), tagger.outputs(), &mut rng)?.1;
-    let mut best = (f64::MIN, 0, initial.clone());
-    let mut learner = Trainee::new(initial, recipe.learning_rate, recipe.preset != Preset::Paper, rng);
+    let recipe = &tagger.recipe;
+    let mut pool = Pool::new(tagger, train);
+    let (_, initial) = Network::new(recipe, tagger.features.as_ref(), tagger.outputs(), &mut rng)?;
+    let mut best = Snapshot { figure: f64::MIN, epoch: 0, weights: initial.clone() };
+    let mut trainee = Trainee::new(initial, recipe.learning_rate, recipe.preset != Preset::Paper, rng);
     for epoch in 1..=recipe.epochs {
-        epoch::run(tagger, &mut learner, &mut pool, train)?;
-        let (evidence, at_half) = judge(tagger, std::slice::from_ref(learner.weights()), dev)?;
-        // A sequence model's threshold is chosen afterwards, so it is judged at its best one.
-        let figure = if recipe.preset == Preset::Paper {
-            at_half.f(recipe.beta).unwrap_or(0.0)
-        } else {
-            evidence.best_f(recipe.beta)
-        };
+        epoch::run(tagger, &mut trainee, &mut pool, train)?;
+        let figure = judge(tagger, std::slice::from_ref(trainee.weights()), dev)?.figure(recipe);
         progress.advance(1);
         progress.status(&format!("epoch {epoch}, dev F{} {figure:.3}", recipe.beta));
-        if figure > best.0 + recipe.min_gain {
-            best = (figure, epoch, learner.weights().clone());
-        } else if epoch - best.1 >= recipe.patience {
+        if figure > best.figure + recipe.min_gain {
+            best = Snapshot { figure, epoch, weights: trainee.weights().clone() };
+        } else if epoch - best.epoch >= recipe.patience {
             progress.advance(recipe.epochs - epoch);
             break;
         }
     }
-    let finite = best.2.0.iter().all(|parameter| parameter.value.data.iter().all(|weight| weight.is_finite()));
-    ensure!(finite, "training diverged; lower --learning-rate");
-    Ok(best.2)
+    if !best.weights.are_finite() {
+        return Err(Error::Diverged);
+    }
+    Ok(best.weights)
 }
 
-/// Uncalibrated scores against gold, pooled over the labels, and the counts at a threshold of 0.5.
-fn judge(tagger: &Tagger, members: &[Parameters], dev: &[Example]) -> Result<(Evidence, Confusion)> {
-    let (mut evidence, mut counts) = (Evidence::default(), Confusion::default());
+/// Uncalibrated scores against gold, pooled over the labels.
+#[derive(Default)]
+struct DevCounts {
+    histogram: Histogram,
+    at_half: Confusion,
+}
+
+impl DevCounts {
+    fn add(&mut self, probability: f32, relevant: bool) {
+        self.histogram.add(probability.into(), relevant);
+        let predicted = usize::from(probability >= 0.5);
+        let gold = usize::from(relevant);
+        self.at_half = self.at_half + Confusion { tokens: 1, predicted, gold, right: predicted * gold };
+    }
+
+    /// A sequence model's threshold is chosen afterwards, so it is judged at its best one.
+    fn figure(&self, recipe: &Recipe) -> f64 {
+        if recipe.preset == Preset::Paper {
+            self.at_half.f(recipe.beta).unwrap_or(0.0)
+        } else {
+            self.histogram.best_f(recipe.beta)
+        }
+    }
+}
+
+fn judge(tagger: &Tagger, members: &[Parameters], dev: &[Example]) -> Result<DevCounts> {
+    let mut counts = DevCounts::default();
     for group in batches(dev, GROUP_TOKENS, |example| example.input.len()) {
         for (example, probabilities) in group.iter().zip(tagger.probabilities(members, &inputs(group))?) {
-            for (label, gold) in
-                example.gold.iter().enumerate().filter_map(|(label, gold)| Some((label, gold.as_ref()?)))
-            {
+            for (label, gold) in example.gold.iter().enumerate() {
+                let Some(gold) = gold else { continue };
                 for (token, belief) in tagger.outputs().beliefs(&probabilities, label).enumerate() {
-                    let Some(relevant) = gold.get(token) else { continue };
-                    evidence.add(belief.relevant.into(), relevant);
-                    let (predicted, gold) = (usize::from(belief.relevant >= 0.5), usize::from(relevant));
-                    counts = counts + Confusion { tokens: 1, predicted, gold, right: predicted * gold };
+                    if let Some(relevant) = gold.get(token) {
+                        counts.add(belief.relevant, relevant);
+                    }
                 }
             }
         }
     }
-    Ok((evidence, counts))
+    Ok(counts)
 }
 
 /// Calibrates and chooses settings on dev. The paper's tagger keeps the paper's.
 fn calibrate_on_dev(tagger: &mut Tagger, dev: &[Example]) -> Result<f64> {
-    let (evidence, at_half) = judge(tagger, &tagger.members, dev)?;
+    let counts = judge(tagger, &tagger.members, dev)?;
     if tagger.recipe.preset == Preset::Paper {
-        return Ok(at_half.f(tagger.recipe.beta).unwrap_or(0.0));
+        return Ok(counts.figure(&tagger.recipe));
     }
-    tagger.calibration = Some(evidence.fit());
+    tagger.calibration = Some(counts.histogram.fit());
     let annotations = tagger.annotate(&inputs(dev), Score::ZERO)?;
     let scored: Vec<_> = dev.iter().map(|example| example.document).zip(&annotations).collect();
     Ok(recommend(&mut tagger.set, &scored, tagger.recipe.beta))
 }
 
-fn describe(tagger: &mut Tagger, documents: usize) {
-    let (recipe, mut fingerprint) = (&tagger.recipe, Fingerprint::default());
-    tagger
-        .members
-        .iter()
-        .flat_map(|member| &member.0)
-        .for_each(|parameter| fingerprint.add_weights(&parameter.value.data));
-    let features =
-        recipe.features.as_ref().map_or("learned subwords".to_owned(), |spec| match spec.source.as_deref() {
-            // The last part of a path says enough, and a scores file may be shared.
-            Some(source) => format!(
-                "{} ({})",
-                spec.kind,
-                source.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(source)
-            ),
-            None => spec.kind.to_string(),
-        });
+/// The last part of a path says enough, and a scores file may be shared.
+fn short_name(spec: &Spec) -> String {
+    let Some(source) = &spec.source else { return spec.kind.to_string() };
+    let last_part = source.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(source);
+    format!("{} ({last_part})", spec.kind)
+}
+
+fn record_provenance(tagger: &mut Tagger, documents: usize) {
+    let recipe = &tagger.recipe;
+    let mut fingerprint = Fingerprint::default();
+    for parameter in tagger.members.iter().flat_map(|member| &member.0) {
+        fingerprint.add_weights(&parameter.value.data);
+    }
+    let features = recipe.features.as_ref().map_or("learned subwords".to_owned(), short_name);
     let facts = [
         ("preset", recipe.preset.to_string()),
         ("features", features),

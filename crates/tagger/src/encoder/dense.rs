@@ -4,19 +4,10 @@ use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix
 use rten_simd::SimdOp;
 use rten_tensor::NdTensorView;
 use rten_vecmath::MinMax;
-use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, VariantArray};
 
+use crate::nn::layers::Affine;
 use crate::nn::matrix::{Matrix, Packed};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum Precision {
-    #[default]
-    F32,
-    Int8,
-}
+use crate::spec::Precision;
 
 /// Without VNNI, pairs of products are summed in 16 bits, and wider weights would overflow. Using this
 /// range everywhere keeps scores the same from one processor to the next.
@@ -35,7 +26,7 @@ enum Weights {
 
 impl Dense {
     /// `weight` is outputs by inputs.
-    pub fn new((weight, bias): (Matrix, Matrix), precision: Precision) -> Self {
+    pub fn new(Affine { weight, bias }: Affine, precision: Precision) -> Self {
         let weights = match precision {
             Precision::F32 => Weights::F32(Packed::new(weight.transposed())),
             Precision::Int8 => {
@@ -59,7 +50,7 @@ impl Dense {
         match &self.weights {
             Weights::F32(packed) => packed.accumulate(&mut out.data, x.view()),
             Weights::Int8(packed, output_scales) => {
-                let (bytes, zero_points, row_scales) = quantize(x);
+                let Quantized { bytes, zero_points, scales: row_scales } = quantize(x);
                 let mut sums = vec![0; out.data.len()];
                 let rows = GemmInputA::Unpacked(NdTensorView::from_data([x.rows, x.cols], &bytes[..]));
                 let options =
@@ -70,10 +61,9 @@ impl Dense {
                 for ((out, sums), row_scale) in
                     out.each_row_mut().zip(sums.chunks_exact(self.bias.len())).zip(row_scales)
                 {
-                    out.iter_mut()
-                        .zip(sums)
-                        .zip(output_scales)
-                        .for_each(|((out, &sum), scale)| *out += sum as f32 * scale * row_scale);
+                    for ((out, &sum), scale) in out.iter_mut().zip(sums).zip(output_scales) {
+                        *out += sum as f32 * scale * row_scale;
+                    }
                 }
             }
         }
@@ -81,19 +71,29 @@ impl Dense {
     }
 }
 
+/// A matrix in bytes, with a zero point and a scale for each row.
+struct Quantized {
+    bytes: Vec<u8>,
+    zero_points: Vec<u8>,
+    scales: Vec<f32>,
+}
+
 /// Each row gets a range of its own, so one token's outliers cost the others nothing.
-fn quantize(x: &Matrix) -> (Vec<u8>, Vec<u8>, Vec<f32>) {
-    let (mut bytes, mut zero_points, mut scales) = (Vec::with_capacity(x.data.len()), Vec::new(), Vec::new());
+fn quantize(x: &Matrix) -> Quantized {
+    let mut bytes = Vec::with_capacity(x.data.len());
+    let mut zero_points = Vec::new();
+    let mut scales = Vec::new();
     for row in x.each_row() {
         let (least, most) = MinMax::new(row).dispatch();
         let scale = (most.max(0.0) - least.min(0.0)).max(1e-12) / 255.0;
         let zero_point = (-least.min(0.0) / scale).round() as u8;
         // Adding 2^23 leaves the rounded value in the low bits, and unlike a cast it vectorises.
-        let (factor, shift) = (scale.recip(), f32::from(zero_point));
+        let factor = scale.recip();
+        let shift = f32::from(zero_point);
         bytes
             .extend(row.iter().map(|value| ((value * factor + shift).clamp(0.0, 255.0) + 8_388_608.0).to_bits() as u8));
         zero_points.push(zero_point);
         scales.push(scale);
     }
-    (bytes, zero_points, scales)
+    Quantized { bytes, zero_points, scales }
 }

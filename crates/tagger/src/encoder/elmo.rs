@@ -1,20 +1,22 @@
 //! ELMo, from AllenNLP's `options.json` and HDF5 weights. Every passage starts from a zero state.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
 use hdf5_reader::Hdf5File;
 use rayon::prelude::*;
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::{Sigmoid, Tanh};
 use serde::Deserialize;
 
-use super::dense::{Dense, Precision};
-use crate::features::Fingerprint;
+use super::dense::Dense;
+use crate::fingerprint::Fingerprint;
 use crate::input::end_to_end;
+use crate::nn::layers::Affine;
 use crate::nn::lstm::Schedule;
 use crate::nn::matrix::{Matrix, Packed, add};
+use crate::spec::Precision;
+use crate::{Cause, Error, Result};
 
 /// The character ids that follow the 256 bytes.
 const SENTENCE_START: usize = 256;
@@ -60,13 +62,17 @@ struct Cell {
     projection: Packed,
 }
 
+struct Highway {
+    gate: Dense,
+    transform: Dense,
+}
+
 pub struct Elmo {
     pub fingerprint: String,
     options: Options,
     characters: Matrix,
     convolutions: Vec<Dense>,
-    /// The gate, then the transform.
-    highways: Vec<[Dense; 2]>,
+    highways: Vec<Highway>,
     projection: Dense,
     /// By direction, then layer.
     cells: [Vec<Cell>; 2],
@@ -78,21 +84,33 @@ struct Weights {
 }
 
 impl Weights {
-    fn matrix(&mut self, name: &str, rows: usize, cols: usize) -> Result<Matrix> {
-        let array =
-            self.file.dataset(name).and_then(|dataset| dataset.read_array::<f32>()).with_context(|| name.to_owned())?;
-        ensure!(
-            array.len() == rows * cols && rows * cols > 0,
-            "{name} has shape {:?}, which does not match options.json",
-            array.shape()
-        );
+    fn matrix(&mut self, name: &str, rows: usize, cols: usize) -> Result<Matrix, Cause> {
+        let array = self.file.dataset(name).and_then(|dataset| dataset.read_array::<f32>());
+        let array = array.map_err(|error| format!("{name}: {error}"))?;
+        if array.len() != rows * cols || array.is_empty() {
+            return Err(format!("{name} has shape {:?}, which does not match options.json", array.shape()).into());
+        }
         let data: Vec<f32> = array.into_iter().collect();
         self.fingerprint.add_weights(&data);
         Ok(Matrix::new(rows, cols, data))
     }
 
+    fn cell(&mut self, direction: usize, layer: usize, options: &LstmOptions) -> Result<Cell, Cause> {
+        let LstmOptions { projection_dim: width, dim: size, .. } = *options;
+        let name = |part: &str| format!("RNN_{direction}/RNN/MultiRNNCell/Cell{layer}/LSTMCell/{part}");
+        let joined = self.matrix(&name("W_0"), 2 * width, 4 * size)?;
+        let mut bias = self.matrix(&name("B"), 1, 4 * size)?;
+        // TensorFlow orders the gates input, candidate, forget, output, and adds 1 to the third.
+        for forget in &mut bias.data[2 * size..3 * size] {
+            *forget += 1.0;
+        }
+        let recurrent = Packed::new(joined.block(width..2 * width, 0..4 * size));
+        let projection = Packed::new(self.matrix(&name("W_P_0"), size, width)?.view());
+        Ok(Cell { input: dense(&joined, width, bias), recurrent, projection })
+    }
+
     /// `name` has a `?` where the weight's name has `W` and the bias's `b`.
-    fn dense(&mut self, name: &str, inputs: usize, outputs: usize) -> Result<Dense> {
+    fn dense(&mut self, name: &str, inputs: usize, outputs: usize) -> Result<Dense, Cause> {
         let weight = self.matrix(&name.replace('?', "W"), inputs, outputs)?;
         Ok(dense(&weight, inputs, self.matrix(&name.replace('?', "b"), 1, outputs)?))
     }
@@ -101,58 +119,60 @@ impl Weights {
 /// From the first `inputs` rows of a weight stored inputs by outputs.
 fn dense(weight: &Matrix, inputs: usize, bias: Matrix) -> Dense {
     let turned = (0..weight.cols).flat_map(|col| (0..inputs).map(move |row| weight.row(row)[col])).collect();
-    Dense::new((Matrix::new(weight.cols, inputs, turned), bias), Precision::F32)
+    Dense::new(Affine { weight: Matrix::new(weight.cols, inputs, turned), bias }, Precision::F32)
+}
+
+/// The file whose name has the earliest of `endings`.
+fn find_file(folder: &Path, endings: &[&str]) -> Result<PathBuf> {
+    let entries = std::fs::read_dir(folder)
+        .map_err(|source| Error::UnreadableElmoFolder { folder: folder.to_owned(), source })?;
+    let paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    let with_ending = |ending: &&str| paths.iter().filter(|path| path.to_string_lossy().ends_with(ending)).min();
+    let found = endings.iter().find_map(with_ending).cloned();
+    found.ok_or_else(|| Error::MissingFile { folder: folder.to_owned(), wanted: endings[0].to_owned() })
+}
+
+/// A bound that is absent or zero does not clip.
+fn clip(value: f32, bound: Option<f32>) -> f32 {
+    match bound {
+        Some(bound) if bound > 0.0 => value.clamp(-bound, bound),
+        _ => value,
+    }
 }
 
 impl Elmo {
     pub fn load(folder: &Path) -> Result<Self> {
-        let find = |endings: &[&str]| -> Result<_> {
-            let entries = std::fs::read_dir(folder)
-                .with_context(|| format!("ELMo needs --encoder FOLDER; cannot open {}", folder.display()))?;
-            let paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-            let found = endings
-                .iter()
-                .find_map(|ending| paths.iter().filter(|path| path.to_string_lossy().ends_with(ending)).min());
-            found.cloned().with_context(|| format!("{} has no {}", folder.display(), endings[0]))
-        };
-        let (options, weights) = (find(&["options.json"])?, find(&["weights.hdf5", ".hdf5", ".h5"])?);
-        let options = serde_json::from_slice(&std::fs::read(&options)?)
-            .with_context(|| format!("cannot read {}", options.display()))?;
-        let load =
-            || Self::build(options, Weights { file: Hdf5File::open(&weights)?, fingerprint: Fingerprint::default() });
-        load().with_context(|| format!("cannot read {}", weights.display()))
+        let options_path = find_file(folder, &["options.json"])?;
+        let weights_path = find_file(folder, &["weights.hdf5", ".hdf5", ".h5"])?;
+        let options = std::fs::read(&options_path).map_err(|error| Error::unreadable(&options_path, error))?;
+        let options = serde_json::from_slice(&options).map_err(|error| Error::unreadable(&options_path, error))?;
+        let file = Hdf5File::open(&weights_path).map_err(|error| Error::unreadable(&weights_path, error))?;
+        let weights = Weights { file, fingerprint: Fingerprint::default() };
+        Self::build(options, weights).map_err(|cause| Error::unreadable(&weights_path, cause))
     }
 
-    fn build(options: Options, mut weights: Weights) -> Result<Self> {
-        let (cnn, width, size) = (&options.char_cnn, options.lstm.projection_dim, options.lstm.dim);
-        ensure!(
-            cnn.filters.iter().all(|&(span, _)| span.max(3) <= cnn.max_characters_per_token),
-            "a filter is wider than a token"
-        );
+    fn build(options: Options, mut weights: Weights) -> Result<Self, Cause> {
+        let cnn = &options.char_cnn;
+        if cnn.filters.iter().any(|&(span, _)| span.max(3) > cnn.max_characters_per_token) {
+            return Err("a filter is wider than a token".into());
+        }
         let filters = cnn.filters.iter().map(|&(_, count)| count).sum();
         let characters = weights.matrix("char_embed", PADDING + 1, cnn.embedding.dim)?;
-        let convolutions = cnn.filters.iter().enumerate();
-        let convolutions = convolutions
-            .map(|(at, &(span, count))| weights.dense(&format!("CNN/?_cnn_{at}"), span * cnn.embedding.dim, count));
-        let convolutions = convolutions.collect::<Result<_>>()?;
+        let mut convolutions = Vec::new();
+        for (at, &(span, count)) in cnn.filters.iter().enumerate() {
+            convolutions.push(weights.dense(&format!("CNN/?_cnn_{at}"), span * cnn.embedding.dim, count)?);
+        }
         let mut highways = Vec::new();
         for at in 0..cnn.n_highway {
             let mut part = |name: &str| weights.dense(&format!("CNN_high_{at}/?_{name}"), filters, filters);
-            highways.push([part("carry")?, part("transform")?]);
+            highways.push(Highway { gate: part("carry")?, transform: part("transform")? });
         }
-        let projection = weights.dense("CNN_proj/?_proj", filters, width)?;
+        let projection = weights.dense("CNN_proj/?_proj", filters, options.lstm.projection_dim)?;
         let mut cells = [Vec::new(), Vec::new()];
-        for (direction, layer) in
-            (0..2).flat_map(|direction| (0..options.lstm.n_layers).map(move |layer| (direction, layer)))
-        {
-            let name = |part: &str| format!("RNN_{direction}/RNN/MultiRNNCell/Cell{layer}/LSTMCell/{part}");
-            let (joined, mut bias) =
-                (weights.matrix(&name("W_0"), 2 * width, 4 * size)?, weights.matrix(&name("B"), 1, 4 * size)?);
-            // TensorFlow orders the gates input, candidate, forget, output, and adds 1 to the third.
-            bias.data[2 * size..3 * size].iter_mut().for_each(|bias| *bias += 1.0);
-            let recurrent = Packed::new(joined.block(width..2 * width, 0..4 * size));
-            let projection = Packed::new(weights.matrix(&name("W_P_0"), size, width)?.view());
-            cells[direction].push(Cell { input: dense(&joined, width, bias), recurrent, projection });
+        for (direction, cells) in cells.iter_mut().enumerate() {
+            for layer in 0..options.lstm.n_layers {
+                cells.push(weights.cell(direction, layer, &options.lstm)?);
+            }
         }
         Ok(Self {
             fingerprint: weights.fingerprint.finish(),
@@ -176,8 +196,9 @@ impl Elmo {
     /// One row per word of the passages, with its layers side by side.
     pub fn encode(&self, passages: &[Vec<&str>]) -> Matrix {
         let longest = self.options.char_cnn.max_characters_per_token - 2;
-        let (mut spellings, mut known, mut rows) =
-            (vec![vec![SENTENCE_START], vec![SENTENCE_END]], HashMap::new(), Vec::new());
+        let mut spellings = vec![vec![SENTENCE_START], vec![SENTENCE_END]];
+        let mut known = HashMap::new();
+        let mut rows = Vec::new();
         for passage in passages {
             rows.push(0);
             for word in passage {
@@ -204,11 +225,9 @@ impl Elmo {
                     x = output;
                 }
                 let start = layer * self.width() + direction * x.cols;
-                schedule
-                    .order
-                    .iter()
-                    .zip(x.each_row())
-                    .for_each(|(&row, state)| add(&mut states.row_mut(row)[start..], state));
+                for (&row, state) in schedule.order.iter().zip(x.each_row()) {
+                    add(&mut states.row_mut(row)[start..], state);
+                }
             }
         }
         Matrix::from_rows(states.cols, sequences.iter().map(|rows| states.slice(rows.start + 1..rows.end - 1)))
@@ -234,24 +253,22 @@ impl Elmo {
         let data: Vec<f32> =
             pooled.map(|peak| if cnn.activation == "tanh" { peak.tanh() } else { peak.max(0.0) }).collect();
         let mut x = Matrix::new(spellings.len(), data.len() / spellings.len(), data);
-        for [gate, transform] in &self.highways {
-            let (mut gate, transformed) = (gate.apply(&x), transform.apply(&x));
+        for Highway { gate, transform } in &self.highways {
+            let mut gate = gate.apply(&x);
+            let transformed = transform.apply(&x);
             Sigmoid {}.map_mut(&mut gate.data);
-            x.data
-                .iter_mut()
-                .zip(gate.data)
-                .zip(transformed.data)
-                .for_each(|((x, gate), new)| *x += gate * (new.max(0.0) - *x));
+            for ((x, gate), new) in x.data.iter_mut().zip(gate.data).zip(transformed.data) {
+                *x += gate * (new.max(0.0) - *x);
+            }
         }
         self.projection.apply(&x)
     }
 
     fn recur(&self, cell: &Cell, x: &Matrix, schedule: &Schedule) -> Matrix {
         let LstmOptions { cell_clip, proj_clip, dim: size, .. } = self.options.lstm;
-        let clip = |value: f32, bound: Option<f32>| {
-            bound.filter(|&bound| bound > 0.0).map_or(value, |bound| value.clamp(-bound, bound))
-        };
-        let (mut gates, mut output) = (cell.input.apply(x), Matrix::zeros(x.rows, x.cols));
+
+        let mut gates = cell.input.apply(x);
+        let mut output = Matrix::zeros(x.rows, x.cols);
         let mut memory = Matrix::zeros(schedule.steps.first().map_or(0, |rows| rows.len()), size);
         for (time, rows) in schedule.steps.iter().enumerate() {
             if let Some(before) = schedule.before(time) {
@@ -263,16 +280,20 @@ impl Elmo {
                 Sigmoid {}.map_mut(&mut gates[..size]);
                 Tanh {}.map_mut(&mut gates[size..2 * size]);
                 Sigmoid {}.map_mut(&mut gates[2 * size..]);
-                (0..size).for_each(|k| {
-                    memory[k] = clip(gates[2 * size + k] * memory[k] + gates[k] * gates[size + k], cell_clip)
-                });
+                for k in 0..size {
+                    memory[k] = clip(gates[2 * size + k] * memory[k] + gates[k] * gates[size + k], cell_clip);
+                }
                 hidden.copy_from_slice(memory);
                 Tanh {}.map_mut(hidden);
-                hidden.iter_mut().zip(&gates[3 * size..]).for_each(|(hidden, gate)| *hidden *= gate);
+                for (hidden, gate) in hidden.iter_mut().zip(&gates[3 * size..]) {
+                    *hidden *= gate;
+                }
             }
             let projected = output.slice_mut(rows.clone());
             cell.projection.accumulate(projected, hidden.view());
-            projected.iter_mut().for_each(|value| *value = clip(*value, proj_clip));
+            for value in projected.iter_mut() {
+                *value = clip(*value, proj_clip);
+            }
         }
         output
     }

@@ -1,11 +1,11 @@
 //! Pretrained encoders: the BERT family and ELMo, from a folder or the Hugging Face hub.
 
 pub mod bert;
+mod bert_weights;
 pub mod checkpoint;
-pub mod dense;
+mod dense;
 pub mod elmo;
-pub mod finetune;
-pub mod hub;
+mod hub;
 pub mod pickle;
 pub mod pieces;
 #[cfg(test)]

@@ -2,13 +2,13 @@
 //! steps that build data, and calls nothing.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TensorRecord {
     /// The class of its storage, such as `FloatStorage`.
-    pub kind: Rc<str>,
-    pub storage: Rc<str>,
+    pub kind: Arc<str>,
+    pub storage: Arc<str>,
     pub offset: usize,
     pub shape: Vec<usize>,
     pub strides: Vec<usize>,
@@ -17,11 +17,11 @@ pub struct TensorRecord {
 #[derive(Clone, Debug)]
 enum Value {
     Number(usize),
-    Text(Rc<str>),
-    Numbers(Rc<[usize]>),
+    Text(Arc<str>),
+    Numbers(Arc<[usize]>),
     /// Its class and key.
-    Storage(Rc<str>, Rc<str>),
-    Tensor(Rc<TensorRecord>),
+    Storage(Arc<str>, Arc<str>),
+    Tensor(Arc<TensorRecord>),
     /// Anything that leads to no tensor. Holding no containers keeps memory and depth bounded.
     Other,
 }
@@ -30,9 +30,9 @@ enum Value {
 #[derive(Debug, Default)]
 pub struct Contents {
     /// Every tensor that was stored under a name.
-    pub tensors: Vec<(Rc<str>, Rc<TensorRecord>)>,
+    pub tensors: Vec<(Arc<str>, Arc<TensorRecord>)>,
     /// Every string that was appended to a list.
-    pub listed: Vec<Rc<str>>,
+    pub listed: Vec<Arc<str>>,
 }
 
 const MAX_DIMENSIONS: usize = 8;
@@ -44,10 +44,9 @@ fn tuple(items: &[Value]) -> Value {
         [Storage(kind, storage), Number(offset), Numbers(shape), Numbers(strides), ..]
             if shape.len() == strides.len() =>
         {
-            let (kind, storage) = (kind.clone(), storage.clone());
-            Tensor(Rc::new(TensorRecord {
-                kind,
-                storage,
+            Tensor(Arc::new(TensorRecord {
+                kind: kind.clone(),
+                storage: storage.clone(),
                 offset: *offset,
                 shape: shape.to_vec(),
                 strides: strides.to_vec(),
@@ -132,9 +131,11 @@ impl<'b> Machine<'_, 'b> {
             }
             b'a' | b'e' => {
                 let items = self.pop((opcode == b'a').then_some(1))?; // APPEND, APPENDS
-                self.contents.listed.extend(
-                    items.into_iter().filter_map(|item| if let Value::Text(text) = item { Some(text) } else { None }),
-                );
+                for item in items {
+                    if let Value::Text(text) = item {
+                        self.contents.listed.push(text);
+                    }
+                }
                 None
             }
             b's' | b'u' => {

@@ -3,15 +3,14 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::bert::Bert;
-use super::dense::Precision;
 use super::elmo::Elmo;
-use super::finetune::TopLayers;
-use super::pieces::Extent;
 use crate::Quiet;
 use crate::input::Input;
 use crate::nn::matrix::Matrix;
 use crate::nn::parameters::Parameters;
 use crate::nn::tape::Tape;
+use crate::nn::transformer::TopLayers;
+use crate::spec::{Extent, Precision};
 use hare_core::corpus::Document;
 use hare_core::corpus::tokens::Breaks;
 
@@ -47,7 +46,8 @@ fn each_family_matches_transformers() {
     }
     for name in ["bert", "distilbert", "roberta", "xlm-roberta", "bert-legacy", "roberta-zip"] {
         let expected: Expected = json(&fixture(&format!("encoders/{name}/expected.json")));
-        let (encoder, document) = (bert(name, Precision::F32, 0), Document::new("", expected.text));
+        let encoder = bert(name, Precision::F32, 0);
+        let document = Document::new("", expected.text);
         let layouts = [encoder.splitter.layout(&Input::new(&document, Breaks::Line, None), Extent::Passage).unwrap()];
         assert_eq!(layouts[0].ids, expected.ids, "{name}");
         let error = largest_error(&encoder.encode(&layouts, 4).unwrap()[0], &expected.hidden);
@@ -57,8 +57,10 @@ fn each_family_matches_transformers() {
             largest_error(&bert(name, Precision::Int8, 0).encode(&layouts, 3).unwrap()[0], &expected.hidden[1..]);
         assert!((1e-3..0.5).contains(&rounded), "{name} in int8: {rounded}");
 
-        let (split, mut parameters) = (bert(name, Precision::F32, 2), Parameters::default());
-        let (top, below) = (TopLayers::new(&mut parameters, &split), split.encode(&layouts, 1).unwrap().remove(0));
+        let split = bert(name, Precision::F32, 2);
+        let mut parameters = Parameters::default();
+        let top = TopLayers::new(&mut parameters, &split.top);
+        let below = split.encode(&layouts, 1).unwrap().remove(0);
         let states = top.apply(&mut Tape::predicting(&parameters), below.into(), &layouts[0].windows);
         assert!(largest_error(&states, &expected.hidden[3..]) < 1e-3, "{name}, top layers");
     }
@@ -69,7 +71,8 @@ fn long_text_is_windowed_and_no_token_is_dropped() {
     let text = format!("{} \u{7} [SEP] {}\n\u{7}", "the walk 行 ".repeat(150), "é".repeat(400));
     for name in ["bert", "roberta", "xlm-roberta"] {
         let document = Document::new("", &text);
-        let (encoder, input) = (bert(name, Precision::F32, 0), Input::new(&document, Breaks::Line, None));
+        let encoder = bert(name, Precision::F32, 0);
+        let input = Input::new(&document, Breaks::Line, None);
         let layout = encoder.splitter.layout(&input, Extent::Passage).unwrap();
         assert!(layout.windows.len() > 5 && layout.windows.iter().all(|window| window.len() <= 64));
         assert_eq!(layout.tokens.len(), input.len());
@@ -83,7 +86,8 @@ fn long_text_is_windowed_and_no_token_is_dropped() {
 #[test]
 fn a_sentence_at_a_time_gives_the_same_pieces_in_more_windows() {
     let document = Document::new("", "The walk. The walk 行.\nthe walk");
-    let (encoder, input) = (bert("bert", Precision::F32, 0), Input::new(&document, Breaks::Line, None));
+    let encoder = bert("bert", Precision::F32, 0);
+    let input = Input::new(&document, Breaks::Line, None);
     let [whole, split] =
         [Extent::Passage, Extent::Sentence].map(|extent| encoder.splitter.layout(&input, extent).unwrap());
     assert_eq!(whole.passages, [0..1, 1..2]);
@@ -110,7 +114,8 @@ fn elmo_matches_a_plain_implementation() {
 #[ignore = "needs ../shared"]
 fn elmo_matches_allennlp() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/formats/elmo");
-    let (elmo, sentences) = (Elmo::load(&folder).unwrap(), json::<Vec<Vec<String>>>(&folder.join("sentences.json")));
+    let elmo = Elmo::load(&folder).unwrap();
+    let sentences = json::<Vec<Vec<String>>>(&folder.join("sentences.json"));
     for (batch, sentences) in sentences.iter().enumerate() {
         let file = hdf5_reader::Hdf5File::open(folder.join(format!("lm_embeddings_{batch}.hdf5"))).unwrap();
         let expected = file.dataset("0").unwrap().read_array::<f32>().unwrap();

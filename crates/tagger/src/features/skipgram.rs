@@ -6,10 +6,11 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use super::vectors::{fasttext_hash, ngram_hashes};
 use crate::Progress;
+use crate::hashing::{fasttext_hash, ngram_hashes};
 use crate::input::Input;
 use crate::nn::matrix::{Matrix, add, add_scaled, dot};
+use hare_core::seeded::{below, shuffle};
 
 pub const BUCKETS: usize = 1 << 15;
 pub const DIMENSIONS: usize = 96;
@@ -33,7 +34,9 @@ fn rows(word: &str) -> Vec<usize> {
 
 fn mean(table: &Matrix, rows: &[usize]) -> Vec<f32> {
     let mut mean = vec![0.0; table.cols];
-    rows.iter().for_each(|&row| add_scaled(&mut mean, table.row(row), (rows.len() as f32).recip()));
+    for &row in rows.iter() {
+        add_scaled(&mut mean, table.row(row), (rows.len() as f32).recip());
+    }
     mean
 }
 
@@ -41,66 +44,110 @@ pub fn vector(table: &Matrix, word: &str) -> Vec<f32> {
     mean(table, &rows(word))
 }
 
-pub fn learn(inputs: &[&Input], rng: &mut Rng, progress: &dyn Progress) -> Matrix {
-    let (mut ids, mut words): (_, Vec<(Vec<usize>, f32)>) = (HashMap::new(), Vec::new());
-    let mut lines: Vec<Vec<usize>> = Vec::new();
-    for (input, passage) in inputs.iter().flat_map(|input| input.passages.iter().map(move |passage| (input, passage))) {
-        let id = |token: usize| {
-            let id = *ids.entry(input.word(token).to_lowercase()).or_insert(words.len());
-            if id == words.len() {
-                words.push((rows(input.word(token)), 0.0));
+struct Word {
+    /// Of the table.
+    rows: Vec<usize>,
+    count: f32,
+}
+
+/// The corpus's distinct words, and each of its passages as indices into them.
+fn vocabulary(inputs: &[&Input]) -> (Vec<Word>, Vec<Vec<usize>>) {
+    let mut ids = HashMap::new();
+    let mut words = Vec::new();
+    let mut lines = Vec::new();
+    for input in inputs {
+        for passage in &input.passages {
+            let mut line = Vec::new();
+            for word in passage.clone().map(|token| input.word(token)) {
+                let id = *ids.entry(word.to_lowercase()).or_insert(words.len());
+                if id == words.len() {
+                    words.push(Word { rows: rows(word), count: 0.0 });
+                }
+                words[id].count += 1.0;
+                line.push(id);
             }
-            words[id].1 += 1.0;
-            id
-        };
-        lines.push(passage.clone().map(id).collect());
+            lines.push(line);
+        }
     }
+    (words, lines)
+}
+
+struct SkipGram<'a> {
+    words: &'a [Word],
+    /// Negatives are drawn from here, where a word stands as often as the root of its count.
+    noise: Vec<usize>,
+    table: Matrix,
+    /// A row per word.
+    contexts: Matrix,
+}
+
+impl SkipGram<'_> {
+    /// Moves the word at `at` towards its neighbours, and away from words drawn at random.
+    fn step(&mut self, line: &[usize], at: usize, rate: f32, rng: &mut Rng) {
+        let rows = &self.words[line[at]].rows;
+        let centre = mean(&self.table, rows);
+        let mut change = vec![0.0; DIMENSIONS];
+        let reach = 1 + below(rng, WINDOW);
+        let window = at.saturating_sub(reach)..line.len().min(at + reach + 1);
+        for near in window.filter(|&near| near != at) {
+            for draw in 0..=NEGATIVES {
+                let is_neighbour = draw == 0;
+                let word = if is_neighbour { line[near] } else { self.noise[below(rng, self.noise.len())] };
+                let context = self.contexts.row_mut(word);
+                let predicted = (1.0 + (-dot(&centre, context)).exp()).recip();
+                let step = rate * (f32::from(is_neighbour) - predicted);
+                add_scaled(&mut change, context, step);
+                add_scaled(context, &centre, step);
+            }
+        }
+        for &row in rows {
+            add(self.table.row_mut(row), &change);
+        }
+    }
+}
+
+pub fn learn(inputs: &[&Input], rng: &mut Rng, progress: &dyn Progress) -> Matrix {
+    let (words, mut lines) = vocabulary(inputs);
     let tokens = lines.iter().map(Vec::len).sum::<usize>().max(1);
-    let noise: Vec<usize> =
-        words.iter().enumerate().flat_map(|(id, (_, count))| vec![id; count.sqrt().ceil() as usize]).collect();
-    let mut table = Matrix::uniform(BUCKETS, DIMENSIONS, (DIMENSIONS as f32).recip(), rng);
-    let mut contexts = Matrix::zeros(words.len(), DIMENSIONS);
+    let mut model = SkipGram {
+        words: &words,
+        noise: words.iter().enumerate().flat_map(|(id, word)| vec![id; word.count.sqrt().ceil() as usize]).collect(),
+        table: Matrix::uniform(BUCKETS, DIMENSIONS, (DIMENSIONS as f32).recip(), rng),
+        contexts: Matrix::zeros(words.len(), DIMENSIONS),
+    };
+    let chance_to_keep = |id: usize| (COMMON * tokens as f32 / words[id].count).sqrt();
     let passes = (TOKENS_READ / tokens).clamp(1, MAX_PASSES);
     progress.start("Learning word vectors", passes * tokens);
     let mut done = 0;
     for _ in 0..passes {
-        rng.shuffle(&mut lines);
+        shuffle(rng, &mut lines);
         for line in &lines {
             let rate = RATE * (1.0 - done as f32 / (passes * tokens) as f32);
-            let kept: Vec<usize> =
-                line.iter().copied().filter(|&id| rng.f32() < (COMMON * tokens as f32 / words[id].1).sqrt()).collect();
-            for (at, &id) in kept.iter().enumerate() {
-                let (centre, mut change, reach) =
-                    (mean(&table, &words[id].0), vec![0.0; DIMENSIONS], rng.usize(1..=WINDOW));
-                for near in (at.saturating_sub(reach)..kept.len().min(at + reach + 1)).filter(|&near| near != at) {
-                    for draw in 0..=NEGATIVES {
-                        let context =
-                            contexts.row_mut(if draw == 0 { kept[near] } else { noise[rng.usize(..noise.len())] });
-                        let step = rate * (f32::from(draw == 0) - (1.0 + (-dot(&centre, context)).exp()).recip());
-                        add_scaled(&mut change, context, step);
-                        add_scaled(context, &centre, step);
-                    }
-                }
-                words[id].0.iter().for_each(|&row| add(table.row_mut(row), &change));
+            let kept: Vec<usize> = line.iter().copied().filter(|&id| rng.f32() < chance_to_keep(id)).collect();
+            for at in 0..kept.len() {
+                model.step(&kept, at, rate, rng);
             }
             done += line.len();
             progress.advance(line.len());
         }
     }
-    standardize(&mut table, &words, tokens as f32);
-    table
+    standardize(&mut model.table, &words, tokens as f32);
+    model.table
 }
 
 /// Skip-gram vectors share a large common direction, which would drown a window's mean under dropout.
-fn standardize(table: &mut Matrix, words: &[(Vec<usize>, f32)], tokens: f32) {
-    let (mut centre, mut square) = (vec![0.0; DIMENSIONS], 0.0);
-    for (rows, count) in words {
+fn standardize(table: &mut Matrix, words: &[Word], tokens: f32) {
+    let mut centre = vec![0.0; DIMENSIONS];
+    let mut square = 0.0;
+    for Word { rows, count } in words {
         let vector = mean(table, rows);
         add_scaled(&mut centre, &vector, count / tokens);
         square += dot(&vector, &vector) * count / tokens;
     }
     let scale = (DIMENSIONS as f32 / (square - dot(&centre, &centre)).max(1e-6)).sqrt();
-    table
-        .each_row_mut()
-        .for_each(|row| row.iter_mut().zip(&centre).for_each(|(value, centre)| *value = (*value - centre) * scale));
+    for row in table.each_row_mut() {
+        for (value, centre) in row.iter_mut().zip(&centre) {
+            *value = (*value - centre) * scale;
+        }
+    }
 }

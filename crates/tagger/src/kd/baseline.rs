@@ -6,10 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use hare_core::corpus::Document;
 use hare_core::corpus::offsets::{CharRange, TextIndex};
-use hare_core::kd::Annotations;
-use hare_core::kd::Link;
-use hare_core::kd::Phrase;
-use hare_core::kd::Scenario;
+use hare_core::kd::{Annotations, Link, Phrase, Scenario};
 use hare_core::scores::score::Score;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -31,16 +28,12 @@ fn pair_key(text: &TextIndex, ends: [(CharRange, &str); 2]) -> String {
 impl Baseline {
     pub fn train(documents: &[Document]) -> Self {
         let mut baseline = Self::default();
-        for (text, gold) in
-            documents.iter().filter_map(|document| Some((TextIndex::new(&document.text), document.gold.as_ref()?)))
-        {
+        for document in documents {
+            let Some(gold) = &document.gold else { continue };
+            let text = TextIndex::new(&document.text);
             for span in &gold.spans {
-                *baseline
-                    .phrases
-                    .entry(text.slice(span.extent()).to_lowercase())
-                    .or_default()
-                    .entry(span.label.clone())
-                    .or_default() += 1;
+                let classes = baseline.phrases.entry(text.slice(span.extent()).to_lowercase()).or_default();
+                *classes.entry(span.label.clone()).or_default() += 1;
             }
             for link in &gold.relations {
                 let ends = [link.from, link.to].map(|end| (gold.spans[end].extent(), gold.spans[end].label.as_str()));
@@ -53,12 +46,15 @@ impl Baseline {
     /// For a given phrase that training never saw.
     fn usual_class(&self) -> Option<&String> {
         let mut totals = BTreeMap::new();
-        self.phrases.values().flatten().for_each(|(class, count)| *totals.entry(class).or_insert(0) += count);
+        for (class, count) in self.phrases.values().flatten() {
+            *totals.entry(class).or_insert(0) += count;
+        }
         most_frequent(totals)
     }
 
     pub fn predict(&self, document: &Document, scenario: Scenario, given: &Annotations) -> Annotations {
-        let (text, usual) = (TextIndex::new(&document.text), self.usual_class());
+        let text = TextIndex::new(&document.text);
+        let usual = self.usual_class();
         let seen = |range: CharRange| self.phrases.get(&text.slice(range).to_lowercase());
         let words = document.tokens().into_iter().filter(|&word| seen(word).is_some());
         let phrases = words.zip(1..).map(|(range, id)| Phrase { id, range, confidence: Score::ONE }).collect();
@@ -72,25 +68,31 @@ impl Baseline {
             found.classes =
                 found.phrases.iter().filter_map(|phrase| Some((phrase.id, class(phrase.range)?.clone()))).collect();
         }
-        let line_ends: Vec<u32> =
-            document.text.chars().zip(0..).filter(|&(c, _)| c == '\n').map(|(_, at)| at).collect();
+        found.relations = self.relations_among(&found, &document.text, &text);
+        found
+    }
+
+    /// Between the phrases of each line.
+    fn relations_among(&self, found: &Annotations, whole: &str, text: &TextIndex) -> Vec<Link> {
+        let line_ends: Vec<u32> = whole.chars().zip(0..).filter(|&(c, _)| c == '\n').map(|(_, at)| at).collect();
         let mut lines: BTreeMap<usize, Vec<&Phrase>> = BTreeMap::new();
-        found.phrases.iter().for_each(|phrase| {
-            lines.entry(line_ends.partition_point(|&end| end < phrase.range.start)).or_default().push(phrase)
-        });
-        let (classes, mut relations) = (found.class_by_id(), Vec::new());
-        for (from, to) in
-            lines.values().flat_map(|line| line.iter().flat_map(move |from| line.iter().map(move |to| (from, to))))
-        {
-            let key = pair_key(&text, [from, to].map(|end| (end.range, classes.get(&end.id).copied().unwrap_or(""))));
-            let labels = self.relations.get(&key).into_iter().flatten().filter(|_| from.id != to.id);
-            relations.extend(labels.map(|label| Link {
-                label: label.clone(),
-                from: from.id,
-                to: to.id,
-                confidence: Score::ONE,
-            }));
+        for phrase in &found.phrases {
+            let line = line_ends.partition_point(|&end| end < phrase.range.start);
+            lines.entry(line).or_default().push(phrase);
         }
-        Annotations { relations, ..found }
+        let classes = found.class_by_id();
+        let with_class = |phrase: &Phrase| (phrase.range, classes.get(&phrase.id).copied().unwrap_or(""));
+        let mut links = Vec::new();
+        for line in lines.values() {
+            for from in line {
+                for to in line.iter().filter(|to| to.id != from.id) {
+                    let key = pair_key(text, [with_class(from), with_class(to)]);
+                    for label in self.relations.get(&key).into_iter().flatten() {
+                        links.push(Link { label: label.clone(), from: from.id, to: to.id, confidence: Score::ONE });
+                    }
+                }
+            }
+        }
+        links
     }
 }

@@ -1,16 +1,15 @@
 //! Systems for eHealth-KD: the organisers' baseline, and span and pair classifiers over an encoder.
 
 pub mod baseline;
+mod examples;
 pub mod network;
 pub mod storage;
 pub mod system;
 pub mod training;
 
-use anyhow::Result;
-
+use crate::Result;
 use hare_core::corpus::Document;
-use hare_core::kd::Annotations;
-use hare_core::kd::Scenario;
+use hare_core::kd::{Annotations, Scenario};
 
 pub enum Model {
     Baseline(baseline::Baseline),
@@ -26,8 +25,12 @@ impl Model {
             Self::Baseline(baseline) => baseline.predict(&document, scenario, given),
             Self::System(system) => system.predict(&document, scenario, given)?,
         };
-        found.phrases.retain(|_| scenario == Scenario::Phrases);
-        found.classes.retain(|_| scenario != Scenario::Relations);
+        if scenario != Scenario::Phrases {
+            found.phrases.clear();
+        }
+        if scenario == Scenario::Relations {
+            found.classes.clear();
+        }
         Ok(found)
     }
 }

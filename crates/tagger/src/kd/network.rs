@@ -8,13 +8,13 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use crate::features::Features;
-use crate::features::vectors::fasttext_hash;
+use crate::hashing::fasttext_hash;
 use crate::input::end_to_end;
 use crate::nn::layers::Linear;
 use crate::nn::lstm::BiLstm;
 use crate::nn::parameters::{Id, Parameters};
 use crate::nn::tape::{Tape, Var};
-use crate::sequence::{Passage, Reader};
+use crate::sequence::{Passage, TokenEncoder, batch_rows};
 
 const READER: [usize; 2] = [160, 160];
 const HIDDEN: usize = 160;
@@ -69,7 +69,7 @@ fn feature(parts: std::fmt::Arguments) -> u32 {
 
 #[derive(Clone)]
 pub struct Network {
-    reader: Reader,
+    tokens: TokenEncoder,
     features: Id,
     span: SpanMap,
     span_output: Linear,
@@ -89,8 +89,10 @@ pub fn candidates(length: usize, longest: usize) -> impl Iterator<Item = Range<u
 
 /// What a pair's places, classes and the words between it say.
 fn pair_features(passage: &Passage, mentions: &[Mention], from: usize, to: usize) -> Vec<u32> {
-    let (a, b) = (&mentions[from].tokens, &mentions[to].tokens);
-    let (gap, layout) = (a.end.min(b.end)..a.start.max(b.start), (a.start.cmp(&b.start), a.end.cmp(&b.end)));
+    let a = &mentions[from].tokens;
+    let b = &mentions[to].tokens;
+    let gap = a.end.min(b.end)..a.start.max(b.start);
+    let layout = (a.start.cmp(&b.start), a.end.cmp(&b.end));
     let distance = [0, 1, 2, 3, 4, 6, 9, 14].partition_point(|&step| step < gap.len());
     let between =
         mentions.iter().filter(|other| gap.start <= other.tokens.start && other.tokens.end <= gap.end).count().min(4);
@@ -111,13 +113,55 @@ fn pair_features(passage: &Passage, mentions: &[Mention], from: usize, to: usize
     ]
 }
 
+/// Every ordered pair of mentions within each passage of a batch.
+#[derive(Default)]
+struct PairTable {
+    /// For each token, the features of the mentions that hold it.
+    tags: Vec<Vec<u32>>,
+    /// Each mention's rows in the batch.
+    spans: Vec<Range<usize>>,
+    /// Each pair's two ends, among `spans`.
+    pairs: Vec<[usize; 2]>,
+    /// Each pair's features.
+    bags: Vec<Vec<u32>>,
+    /// For each pair, the pair with its ends swapped.
+    by_column: Vec<usize>,
+}
+
+impl PairTable {
+    fn new(passages: &[Passage], mentions: &[Vec<Mention>], sequences: &[Range<usize>]) -> Self {
+        let tokens = sequences.last().map_or(0, |last| last.end);
+        let mut table = Self { tags: vec![Vec::new(); tokens], ..Self::default() };
+        for ((passage, mentions), sequence) in passages.iter().zip(mentions).zip(sequences) {
+            let first_span = table.spans.len();
+            let first_pair = table.pairs.len();
+            for Mention { tokens, class } in mentions {
+                for token in tokens.clone() {
+                    let place = (token == tokens.start, token + 1 == tokens.end);
+                    table.tags[sequence.start + token].push(feature(format_args!("{class} {place:?}")));
+                }
+                table.spans.push(sequence.start + tokens.start..sequence.start + tokens.end);
+            }
+            for from in 0..mentions.len() {
+                for to in 0..mentions.len() {
+                    table.pairs.push([first_span + from, first_span + to]);
+                    table.bags.push(pair_features(passage, mentions, from, to));
+                    table.by_column.push(first_pair + to * mentions.len() + from);
+                }
+            }
+        }
+        table
+    }
+}
+
 impl Network {
     /// Output 0 of each classifier means none.
     pub fn new(features: &Features, classes: usize, relations: usize, rng: &mut Rng) -> (Self, Parameters) {
         let mut all = Parameters::default();
-        let (parameters, width) = (&mut all, 2 * READER[1]);
+        let parameters = &mut all;
+        let width = 2 * READER[1];
         let network = Self {
-            reader: Reader::new(parameters, Some(features), &READER, READER_DROPOUT, rng),
+            tokens: TokenEncoder::new(parameters, Some(features), &READER, READER_DROPOUT, rng),
             features: parameters.add_table("features", FEATURE_ROWS as usize, HIDDEN, 5.0),
             span: SpanMap::new(parameters, "span", width, rng),
             span_output: Linear::new(parameters, "span.output", HIDDEN, classes + 1, rng),
@@ -133,7 +177,7 @@ impl Network {
     }
 
     pub fn read(&self, tape: &mut Tape, passages: &[Passage]) -> Var {
-        self.reader.apply(tape, passages)
+        self.tokens.apply(tape, passages)
     }
 
     /// One row per span. Here the spans count tokens from the start of the batch.
@@ -152,24 +196,8 @@ impl Network {
     /// For each passage, a row for every ordered pair of its mentions, by first mention. The mentions
     /// must be in reading order, and there must be at least one in the batch.
     pub fn pair_logits(&self, tape: &mut Tape, states: &Var, passages: &[Passage], mentions: &[Vec<Mention>]) -> Var {
-        let sequences = end_to_end(passages.iter().map(|passage| passage.tokens().len()));
-        let (mut tags, mut spans) = (vec![Vec::new(); states.rows], Vec::new());
-        let (mut pairs, mut bags, mut by_column) = (Vec::new(), Vec::new(), Vec::new());
-        for ((passage, mentions), sequence) in passages.iter().zip(mentions).zip(&sequences) {
-            let (first_span, first_pair, count) = (spans.len(), pairs.len(), mentions.len());
-            for Mention { tokens, class } in mentions {
-                let place = |token: usize| (token == tokens.start, token + 1 == tokens.end);
-                tokens.clone().for_each(|token| {
-                    tags[sequence.start + token].push(feature(format_args!("{class} {:?}", place(token))))
-                });
-                spans.push(sequence.start + tokens.start..sequence.start + tokens.end);
-            }
-            for (from, to) in (0..count).flat_map(|from| (0..count).map(move |to| (from, to))) {
-                pairs.push([first_span + from, first_span + to]);
-                bags.push(pair_features(passage, mentions, from, to));
-                by_column.push(first_pair + to * count + from);
-            }
-        }
+        let sequences = batch_rows(passages);
+        let PairTable { tags, spans, pairs, bags, by_column } = PairTable::new(passages, mentions, &sequences);
         let tags = tape.embed(self.tags, tags);
         let marked = tape.concat(vec![states.clone(), tags]);
         let reread = self.rereader.apply(tape, marked, &sequences);

@@ -1,72 +1,96 @@
-//! An eHealth-KD model as a folder, laid out like a tagger's.
+//! An eHealth-KD model's files, laid out like a tagger's.
 
-use std::path::Path;
-
-use anyhow::{Result, ensure};
+use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::Model;
 use super::baseline::Baseline;
 use super::network::Network;
 use super::system::{Scheme, System};
-use crate::Progress;
-use crate::encoder::checkpoint::Checkpoint;
-use crate::features::Spec;
-use crate::storage::{DESCRIPTION, Files, WEIGHTS, load_features, read_description, read_members, weights_file};
+use crate::features::Features;
+use crate::spec::Spec;
+use crate::storage::{
+    Needed, Saved, checked_weights, description_file, parse_versioned, read_members, sha256, weights_file,
+};
+use crate::{Error, Result};
 use hare_core::corpus::tokens::TOKENIZER;
 
 const FORMAT: &str = "hare-kd-model";
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Description {
+struct Stamped {
     format: String,
     version: u32,
     tokenizer: String,
-    model: Stored,
+    model: Description,
+}
+
+/// A whole baseline, or all of a system but its weights.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Description {
+    Baseline(Baseline),
+    System(Box<SystemDescription>),
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Stored {
-    Baseline(Baseline),
-    System { scheme: Scheme, features: Spec, fingerprint: Option<String>, seeds: usize },
+pub struct SystemDescription {
+    scheme: Scheme,
+    features: Spec,
+    fingerprint: Option<String>,
+    seeds: usize,
+    /// The first release did not record this.
+    weights_sha256: Option<String>,
 }
 
-pub fn files(model: Model) -> Result<Files> {
-    let (model, weights) = match model {
-        Model::Baseline(baseline) => (Stored::Baseline(baseline), None),
-        Model::System(system) => {
-            let System { scheme, features, members, .. } = *system;
-            let fingerprint = features.fingerprint().map(str::to_owned);
-            (
-                Stored::System { scheme, features: features.spec, fingerprint, seeds: members.len() },
-                Some(weights_file(&members, None)?),
-            )
+impl Description {
+    /// `file` is what errors call the bytes.
+    pub fn parse(file: &str, bytes: &[u8]) -> Result<Self> {
+        let stamped: Stamped = parse_versioned(file, bytes, FORMAT, VERSION)?;
+        if let Self::System(system) = &stamped.model
+            && (system.scheme.classes.is_empty() || system.features.source.is_none())
+        {
+            return Err(Error::malformed(file, "it is damaged"));
         }
-    };
-    let description =
-        Description { format: FORMAT.to_owned(), version: VERSION, tokenizer: TOKENIZER.to_owned(), model };
-    Ok([(DESCRIPTION, serde_json::to_vec_pretty(&description)?)]
-        .into_iter()
-        .chain(weights.map(|weights| (WEIGHTS, weights)))
-        .collect())
-}
-
-pub fn load(folder: &Path, moved_to: Option<&str>, progress: &dyn Progress) -> Result<Model> {
-    match read_description::<Description>(folder, FORMAT, VERSION)?.model {
-        Stored::Baseline(baseline) => Ok(Model::Baseline(baseline)),
-        Stored::System { scheme, features, fingerprint, seeds } => {
-            ensure!(
-                !scheme.classes.is_empty() && features.source.is_some(),
-                "{} is damaged",
-                folder.join(DESCRIPTION).display()
-            );
-            let features = load_features(&features, fingerprint.as_deref(), moved_to, progress)?;
-            let (network, blank) =
-                Network::new(&features, scheme.classes.len(), scheme.relations.len(), &mut fastrand::Rng::with_seed(0));
-            let members = read_members(&Checkpoint::open(&folder.join(WEIGHTS))?, &blank, seeds)?;
-            Ok(Model::System(Box::new(System { scheme, features, network, members })))
-        }
+        Ok(stamped.model)
     }
+}
+
+impl SystemDescription {
+    pub fn needed(&self) -> Needed<'_> {
+        Needed { spec: &self.features, fingerprint: self.fingerprint.as_deref() }
+    }
+
+    /// `features` is what [`Self::needed`] asks for.
+    pub fn into_model(self, file: &str, weights: Vec<u8>, features: Features) -> Result<Model> {
+        let features = self.needed().accept(Some(features))?;
+        let weights = checked_weights(file, weights, self.weights_sha256.as_deref())?;
+        let scheme = self.scheme;
+        let (network, blank) =
+            Network::new(&features, scheme.classes.len(), scheme.relations.len(), &mut Rng::with_seed(0));
+        let members = read_members(&weights, &blank, self.seeds)?;
+        Ok(Model::System(Box::new(System { scheme, features, network, members })))
+    }
+}
+
+pub fn to_bytes(model: Model) -> Result<Saved> {
+    let system = match model {
+        Model::Baseline(baseline) => return saved(Description::Baseline(baseline), None),
+        Model::System(system) => *system,
+    };
+    let weights = weights_file(&system.members, None)?;
+    let description = SystemDescription {
+        scheme: system.scheme,
+        fingerprint: system.features.fingerprint().map(str::to_owned),
+        features: system.features.spec,
+        seeds: system.members.len(),
+        weights_sha256: Some(sha256(&weights)),
+    };
+    saved(Description::System(Box::new(description)), Some(weights))
+}
+
+fn saved(model: Description, weights: Option<Vec<u8>>) -> Result<Saved> {
+    let stamped = Stamped { format: FORMAT.to_owned(), version: VERSION, tokenizer: TOKENIZER.to_owned(), model };
+    Ok(Saved { description: description_file(&stamped)?, weights })
 }

@@ -2,28 +2,26 @@
 
 use std::ops::Range;
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::network::{Mention, Network, candidates};
+use crate::Result;
 use crate::features::Features;
 use crate::input::{Input, batches};
 use crate::nn::loss::probabilities;
 use crate::nn::matrix::{Matrix, add_scaled};
 use crate::nn::parameters::Parameters;
 use crate::nn::tape::{Tape, Var};
-use crate::sequence::Passage;
-use crate::tagger::passages;
+use crate::sequence::{Passage, batch_rows, passages};
 use hare_core::corpus::Document;
 use hare_core::corpus::tokens::{Breaks, extent, overlapping};
-use hare_core::kd::Annotations;
-use hare_core::kd::Link;
-use hare_core::kd::Phrase;
-use hare_core::kd::Scenario;
+use hare_core::kd::{Annotations, Link, Phrase, Scenario};
 use hare_core::scores::score::Score;
 
 /// Relations are found within a passage, and its pairs grow with the square of this.
 const LONGEST_PASSAGE: usize = 160;
+/// Tokens that are classified together.
+pub const SCORING_BATCH: usize = 2000;
 /// Less sure candidates are not kept even for the slider.
 const LEAST_CONFIDENCE: f64 = 0.05;
 
@@ -56,10 +54,21 @@ pub fn locate(input: &Input, tokens: Range<usize>) -> Option<(usize, Range<usize
     Some((index, tokens.start - passage.start..tokens.end.min(passage.end) - passage.start))
 }
 
-/// The likeliest output other than "none", counted from 0, and the probability of not being none.
-pub fn best_label(row: &[f32]) -> (usize, f64) {
-    let best = (1..row.len()).max_by(|&a, &b| row[a].total_cmp(&row[b])).unwrap_or(1);
-    (best - 1, 1.0 - f64::from(row[0]))
+/// What a row of a classifier's probabilities says.
+pub struct Guess {
+    /// The likeliest output other than "none", counted from 0.
+    pub label: usize,
+    /// `None` where training saw no label at all.
+    pub of_label: Option<f64>,
+    /// The probability of not being "none".
+    pub of_any: f64,
+}
+
+impl Guess {
+    pub fn new(row: &[f32]) -> Self {
+        let best = (1..row.len()).max_by(|&a, &b| row[a].total_cmp(&row[b])).unwrap_or(1);
+        Self { label: best - 1, of_label: row.get(best).copied().map(f64::from), of_any: 1.0 - f64::from(row[0]) }
+    }
 }
 
 /// Shifts the odds so that `threshold` becomes one half.
@@ -82,17 +91,15 @@ impl<'a> Ensemble<'a> {
         Self { network, passages, readings }
     }
 
-    fn mean(&self, logits: impl Fn(&mut Tape, &Var) -> Var) -> Matrix {
-        let mut each = self
-            .readings
-            .iter()
-            .map(|(member, states)| logits(&mut Tape::predicting(member), states).into_matrix())
-            .peekable();
-        let mut mean = each.peek().map(|first| Matrix::zeros(first.rows, first.cols)).unwrap_or_default();
-        each.for_each(|logits| {
-            add_scaled(&mut mean.data, &probabilities(logits, mean.cols).data, (self.readings.len() as f32).recip())
-        });
-        mean
+    fn mean(&self, logits_of: impl Fn(&mut Tape, &Var) -> Var) -> Matrix {
+        let share = (self.readings.len() as f32).recip();
+        let mut mean = None;
+        for (member, states) in &self.readings {
+            let logits = logits_of(&mut Tape::predicting(member), states).into_matrix();
+            let mean = mean.get_or_insert_with(|| Matrix::zeros(logits.rows, logits.cols));
+            add_scaled(&mut mean.data, &probabilities(logits, mean.cols).data, share);
+        }
+        mean.unwrap_or_default()
     }
 
     /// A row of probabilities for each passage's spans in turn.
@@ -110,95 +117,135 @@ impl<'a> Ensemble<'a> {
 
 /// Each passage's spans, counted from the start of the batch.
 pub fn in_batch(passages: &[Passage], spans: &[Vec<Range<usize>>]) -> Vec<Range<usize>> {
-    let starts = crate::input::end_to_end(passages.iter().map(|passage| passage.tokens().len()));
-    starts
-        .iter()
-        .zip(spans)
-        .flat_map(|(passage, spans)| spans.iter().map(|span| passage.start + span.start..passage.start + span.end))
-        .collect()
+    let mut moved = Vec::new();
+    for (rows, spans) in batch_rows(passages).iter().zip(spans) {
+        moved.extend(spans.iter().map(|span| rows.start + span.start..rows.start + span.end));
+    }
+    moved
+}
+
+/// A span to classify. Its tokens count from the start of its passage.
+#[derive(Clone)]
+struct Candidate {
+    tokens: Range<usize>,
+    /// `None` unless the scenario gives the phrase.
+    id: Option<u64>,
+    /// `None` unless it gives the class too.
+    class: Option<usize>,
+}
+
+/// The phrases of one passage that relations may join.
+#[derive(Clone, Default)]
+struct Kept {
+    ids: Vec<u64>,
+    mentions: Vec<Mention>,
 }
 
 impl System {
     pub fn predict(&self, document: &Document, scenario: Scenario, given: &Annotations) -> Result<Annotations> {
-        let (input, mut found) = (input(document), Annotations::default().completed(scenario, given));
-        let (frozen, classes) = (self.features.frozen(&[&input])?, given.class_by_id());
-        // For each passage, the spans to classify, with their ids if they are given.
-        let mut wanted: Vec<Vec<(Range<usize>, Option<u64>)>> = vec![Vec::new(); input.passages.len()];
-        for phrase in &found.phrases {
-            match locate(&input, overlapping(&input.tokens, phrase.range)) {
-                Some((passage, tokens)) => wanted[passage].push((tokens, Some(phrase.id))),
-                None if scenario == Scenario::Classes => {
-                    found.classes.push((phrase.id, self.scheme.classes[0].clone()))
-                }
-                None => {}
-            }
-        }
-        for (wanted, passage) in wanted.iter_mut().zip(&input.passages) {
-            wanted.extend(
-                candidates(passage.len(), self.scheme.longest_phrase)
-                    .filter(|_| scenario == Scenario::Phrases)
-                    .map(|span| (span, None)),
-            );
-            wanted.sort_by_key(|(span, _)| (span.start, span.end));
-        }
-        let all: Vec<Passage> = passages(&[&input], &frozen)
-            .map(|(_, passage)| passage)
-            .filter(|passage| !wanted[passage.index].is_empty())
-            .collect();
-        for batch in batches(&all, 2000, |passage| passage.tokens().len()) {
+        let input = input(document);
+        let frozen = self.features.frozen(&[&input])?;
+        let mut found = Annotations::default().completed(scenario, given);
+        let wanted = self.candidates_by_passage(&input, scenario, given, &mut found);
+        let mut passages: Vec<Passage> = passages(&[&input], &frozen).into_iter().map(|(_, passage)| passage).collect();
+        passages.retain(|passage| !wanted[passage.index].is_empty());
+        for batch in batches(&passages, SCORING_BATCH, |passage| passage.tokens().len()) {
             let ensemble = Ensemble::new(&self.network, &self.members, batch);
-            let spans: Vec<Vec<_>> = batch
-                .iter()
-                .map(|passage| wanted[passage.index].iter().map(|(span, _)| span.clone()).collect())
-                .collect();
-            let (scored, mut kept) = (ensemble.spans(&spans), vec![Vec::new(); batch.len()]);
-            let each = batch
-                .iter()
-                .enumerate()
-                .flat_map(|(at, passage)| wanted[passage.index].iter().map(move |wanted| (at, passage, wanted)));
-            for ((at, passage, (tokens, id)), row) in each.zip(scored.each_row()) {
-                let ((class, probability), next_id) = (best_label(row), found.phrases.len() as u64 + 1);
-                let confidence =
-                    if id.is_some() { Score::ONE } else { confidence(probability, self.scheme.phrase_threshold) };
-                if confidence.value() < LEAST_CONFIDENCE {
-                    continue;
-                }
-                let range = extent(&input.tokens[passage.tokens()], tokens);
-                found.phrases.extend(id.is_none().then_some(Phrase { id: next_id, range, confidence }));
-                let id = id.unwrap_or(next_id);
-                found
-                    .classes
-                    .extend((scenario != Scenario::Relations).then(|| (id, self.scheme.classes[class].clone())));
-                let told = classes
-                    .get(&id)
-                    .filter(|_| scenario == Scenario::Relations)
-                    .and_then(|told| self.scheme.classes.iter().position(|own| own == told));
-                kept[at].extend(
-                    (confidence >= Score::HALF)
-                        .then(|| (id, Mention { tokens: tokens.clone(), class: told.unwrap_or(class) })),
-                );
+            let spans_of = |passage: &Passage| wanted[passage.index].iter().map(|own| own.tokens.clone()).collect();
+            let scored = ensemble.spans(&batch.iter().map(spans_of).collect::<Vec<_>>());
+            let mut guesses = scored.each_row().map(Guess::new);
+            let mut kept = Vec::new();
+            for passage in batch {
+                let classified = wanted[passage.index].iter().zip(guesses.by_ref());
+                kept.push(self.add_phrases(passage, classified, scenario, &mut found));
             }
             found.relations.extend(self.relations(&ensemble, &kept));
         }
         Ok(found)
     }
 
-    fn relations(&self, ensemble: &Ensemble, kept: &[Vec<(u64, Mention)>]) -> Vec<Link> {
-        let scored = ensemble.pairs(
-            &kept.iter().map(|own| own.iter().map(|(_, mention)| mention.clone()).collect()).collect::<Vec<_>>(),
-        );
-        let pairs =
-            kept.iter().flat_map(|own| own.iter().flat_map(move |from| own.iter().map(move |to| (from.0, to.0))));
-        let link = |((from, to), row): ((u64, u64), &[f32])| {
-            let best = best_label(row).0;
-            let confidence = confidence((*row.get(best + 1)?).into(), self.scheme.relation_threshold);
-            (from != to && confidence.value() >= LEAST_CONFIDENCE).then(|| Link {
-                label: self.scheme.relations[best].clone(),
-                from,
-                to,
-                confidence,
-            })
+    /// In reading order. A given phrase that holds no token gets its class here, since nothing can classify it.
+    fn candidates_by_passage(
+        &self,
+        input: &Input,
+        scenario: Scenario,
+        given: &Annotations,
+        found: &mut Annotations,
+    ) -> Vec<Vec<Candidate>> {
+        let given_classes = given.class_by_id();
+        let class_of = |id: u64| {
+            let name = given_classes.get(&id)?;
+            self.scheme.classes.iter().position(|own| own == name)
         };
-        pairs.zip(scored.each_row()).filter_map(link).collect()
+        let mut wanted = vec![Vec::new(); input.passages.len()];
+        for phrase in &found.phrases {
+            if let Some((passage, tokens)) = locate(input, overlapping(&input.tokens, phrase.range)) {
+                let class = if scenario == Scenario::Relations { class_of(phrase.id) } else { None };
+                wanted[passage].push(Candidate { tokens, id: Some(phrase.id), class });
+            } else if scenario == Scenario::Classes {
+                found.classes.push((phrase.id, self.scheme.classes[0].clone()));
+            }
+        }
+        for (wanted, passage) in wanted.iter_mut().zip(&input.passages) {
+            if scenario == Scenario::Phrases {
+                let spans = candidates(passage.len(), self.scheme.longest_phrase);
+                wanted.extend(spans.map(|tokens| Candidate { tokens, id: None, class: None }));
+            }
+            wanted.sort_by_key(|candidate| (candidate.tokens.start, candidate.tokens.end));
+        }
+        wanted
+    }
+
+    /// Adds the likely enough of a passage's candidates to `found`, with their classes.
+    fn add_phrases<'a>(
+        &self,
+        passage: &Passage,
+        classified: impl Iterator<Item = (&'a Candidate, Guess)>,
+        scenario: Scenario,
+        found: &mut Annotations,
+    ) -> Kept {
+        let mut kept = Kept::default();
+        for (candidate, guess) in classified {
+            let confidence = match candidate.id {
+                Some(_) => Score::ONE,
+                None => confidence(guess.of_any, self.scheme.phrase_threshold),
+            };
+            if confidence.value() < LEAST_CONFIDENCE {
+                continue;
+            }
+            let id = candidate.id.unwrap_or(found.phrases.len() as u64 + 1);
+            if candidate.id.is_none() {
+                let range = extent(&passage.input.tokens[passage.tokens()], &candidate.tokens);
+                found.phrases.push(Phrase { id, range, confidence });
+            }
+            if scenario != Scenario::Relations {
+                found.classes.push((id, self.scheme.classes[guess.label].clone()));
+            }
+            if confidence >= Score::HALF {
+                let class = candidate.class.unwrap_or(guess.label);
+                kept.ids.push(id);
+                kept.mentions.push(Mention { tokens: candidate.tokens.clone(), class });
+            }
+        }
+        kept
+    }
+
+    fn relations(&self, ensemble: &Ensemble, kept: &[Kept]) -> Vec<Link> {
+        let mentions: Vec<Vec<Mention>> = kept.iter().map(|own| own.mentions.clone()).collect();
+        let scored = ensemble.pairs(&mentions);
+        let mut guesses = scored.each_row().map(Guess::new);
+        let mut links = Vec::new();
+        for Kept { ids, .. } in kept {
+            for &from in ids {
+                for (&to, guess) in ids.iter().zip(guesses.by_ref()) {
+                    let Some(probability) = guess.of_label else { continue };
+                    let confidence = confidence(probability, self.scheme.relation_threshold);
+                    if from != to && confidence.value() >= LEAST_CONFIDENCE {
+                        links.push(Link { label: self.scheme.relations[guess.label].clone(), from, to, confidence });
+                    }
+                }
+            }
+        }
+        links
     }
 }

@@ -35,43 +35,52 @@ impl Head {
     pub fn attend(&self, joined: &Matrix) -> (Matrix, Matrix) {
         let [queries, keys, values] = self.parts(joined);
         let mut weights = Matrix::product(queries, keys.transposed());
-        weights.each_row_mut().for_each(softmax);
+        for row in weights.each_row_mut() {
+            softmax(row);
+        }
         (Matrix::product(weights.view(), values), weights)
     }
 
     fn backward(&self, joined: &Matrix, weights: &Matrix, gradient: &Matrix) -> [Matrix; 3] {
-        let ([queries, keys, values], gradient) =
-            (self.parts(joined), gradient.block(self.rows.clone(), self.cols.clone()));
+        let [queries, keys, values] = self.parts(joined);
+        let gradient = gradient.block(self.rows.clone(), self.cols.clone());
         let mut slopes = Matrix::product(gradient, values.transposed());
         for (slopes, weights) in slopes.each_row_mut().zip(weights.each_row()) {
             let mean = dot(slopes, weights);
-            slopes.iter_mut().zip(weights).for_each(|(slope, weight)| *slope = weight * (*slope - mean));
+            for (slope, weight) in slopes.iter_mut().zip(weights) {
+                *slope = weight * (*slope - mean);
+            }
         }
-        [(slopes.view(), keys), (slopes.transposed(), queries), (weights.transposed(), gradient)]
-            .map(|(a, b)| Matrix::product(a, b))
+        let by_queries = Matrix::product(slopes.view(), keys);
+        let by_keys = Matrix::product(slopes.transposed(), queries);
+        let by_values = Matrix::product(weights.transposed(), gradient);
+        [by_queries, by_keys, by_values]
     }
 }
 
 pub fn attention(tape: &mut Tape, joined: Var, windows: &[Range<usize>], heads: usize) -> Var {
-    let (input, width, keeps) = (&*joined, joined.cols / 3, tape.is_training());
+    let input = &*joined;
+    let width = joined.cols / 3;
+    let keeps_weights = tape.is_training();
     let heads = Head::all(windows, width, heads);
     let attend = |head: &Head| {
         let (output, weights) = head.attend(input);
-        (output, if keeps { weights } else { Matrix::default() })
+        (output, if keeps_weights { weights } else { Matrix::default() })
     };
     let (outputs, weights): (Vec<_>, Vec<_>) = heads.par_iter().map(attend).unzip();
     let mut value = Matrix::zeros(joined.rows, width);
-    heads.iter().zip(outputs).for_each(|(head, output)| value.add_block(head.rows.start, head.cols.start, &output));
+    for (head, output) in heads.iter().zip(outputs) {
+        value.add_block(head.rows.start, head.cols.start, &output);
+    }
     tape.record(value, move |gradient, backward| {
         let input = &*joined;
         let parts: Vec<_> =
             heads.par_iter().zip(weights).map(|(head, weights)| head.backward(input, &weights, &gradient)).collect();
         let mut slopes = Matrix::zeros(input.rows, input.cols);
         for (head, parts) in heads.iter().zip(parts) {
-            parts
-                .iter()
-                .enumerate()
-                .for_each(|(at, part)| slopes.add_block(head.rows.start, at * width + head.cols.start, part));
+            for (at, part) in parts.iter().enumerate() {
+                slopes.add_block(head.rows.start, at * width + head.cols.start, part);
+            }
         }
         backward.send(&joined, || slopes);
     })

@@ -12,19 +12,24 @@ pub struct Target {
 
 /// A softmax over each run of `classes` values.
 pub fn probabilities(mut logits: Matrix, classes: usize) -> Matrix {
-    logits.data.chunks_exact_mut(classes).for_each(softmax);
+    for run in logits.data.chunks_exact_mut(classes) {
+        softmax(run);
+    }
     logits
 }
 
 /// The mean over rows. `targets` has one entry for each run of `classes` logits.
 pub fn cross_entropy(tape: &mut Tape, logits: Var, classes: usize, targets: &[Target]) -> Var {
-    let (mut slopes, mut loss) = (probabilities(Matrix::clone(&logits), classes), 0.0);
+    let mut slopes = probabilities(Matrix::clone(&logits), classes);
+    let mut loss = 0.0;
     for (slopes, target) in slopes.data.chunks_exact_mut(classes).zip(targets) {
         let weight = target.weight / logits.rows as f32;
         loss -= weight * slopes[target.class].max(1e-30).ln();
         slopes[target.class] -= 1.0;
         // Vanishing slopes are dropped before they turn denormal in the layers below.
-        slopes.iter_mut().for_each(|slope| *slope = if slope.abs() < 1e-9 { 0.0 } else { *slope * weight });
+        for slope in slopes.iter_mut() {
+            *slope = if slope.abs() < 1e-9 { 0.0 } else { *slope * weight }
+        }
     }
     tape.record(Matrix::filled(1, 1, loss), move |_, backward| backward.send(&logits, || slopes))
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::{Sigmoid, Tanh};
 
-use super::layers::Linear;
+use super::layers::{Affine, Linear};
 use super::matrix::{Matrix, Packed, add};
 use super::parameters::{Id, Parameters};
 use super::tape::{Tape, Var};
@@ -23,9 +23,11 @@ impl Schedule {
     pub fn new(sequences: &[Range<usize>], backwards: bool) -> Self {
         let mut sequences = sequences.to_vec();
         sequences.sort_by_key(|sequence| std::cmp::Reverse(sequence.len()));
-        let (mut order, mut steps) = (Vec::new(), Vec::new());
+        let mut order = Vec::new();
+        let mut steps = Vec::new();
         for time in 0..sequences.first().map_or(0, Range::len) {
-            let (start, running) = (order.len(), sequences.iter().take_while(|sequence| time < sequence.len()));
+            let start = order.len();
+            let running = sequences.iter().take_while(|sequence| time < sequence.len());
             order.extend(
                 running.map(|sequence| if backwards { sequence.end - 1 - time } else { sequence.start + time }),
             );
@@ -63,11 +65,14 @@ fn quarters(gates: &[f32]) -> [&[f32]; 4] {
 
 impl Direction {
     fn forward(self, parameters: &Parameters, x: &Matrix, schedule: Schedule) -> Trace {
-        let (recurrent, size) = (Packed::new(parameters[self.recurrent].transposed()), parameters[self.recurrent].cols);
+        let recurrent = Packed::new(parameters[self.recurrent].transposed());
+        let size = parameters[self.recurrent].cols;
         let inputs = Matrix::from_rows(x.cols, schedule.order.iter().map(|&row| x.row(row)));
         let mut gates = Matrix::repeating(&parameters[self.input.bias].data, inputs.rows);
         Packed::new(parameters[self.input.weight].transposed()).accumulate(&mut gates.data, inputs.view());
-        let [mut cells, mut squashed, mut hidden] = [(); 3].map(|()| Matrix::zeros(inputs.rows, size));
+        let mut cells = Matrix::zeros(inputs.rows, size);
+        let mut squashed = Matrix::zeros(inputs.rows, size);
+        let mut hidden = Matrix::zeros(inputs.rows, size);
         for (time, rows) in schedule.steps.iter().enumerate() {
             if let Some(before) = schedule.before(time) {
                 recurrent.accumulate(gates.slice_mut(rows.clone()), hidden.block(before.clone(), 0..size));
@@ -78,15 +83,17 @@ impl Direction {
                 Sigmoid {}.map_mut(openings);
                 Tanh {}.map_mut(candidate);
                 let [input, forget, output, candidate] = quarters(gates.row(row));
-                let (cell, squashed, hidden) =
-                    (&mut cells.row_mut(row)[..size], &mut squashed.row_mut(row)[..size], hidden.row_mut(row));
-                cell.iter_mut()
-                    .zip(forget)
-                    .zip(input.iter().zip(candidate))
-                    .for_each(|((c, f), (i, g))| *c = f * *c + i * g);
+                let cell = &mut cells.row_mut(row)[..size];
+                let squashed = &mut squashed.row_mut(row)[..size];
+                let hidden = hidden.row_mut(row);
+                for ((c, f), (i, g)) in cell.iter_mut().zip(forget).zip(input.iter().zip(candidate)) {
+                    *c = f * *c + i * g;
+                }
                 squashed.copy_from_slice(cell);
                 Tanh {}.map_mut(squashed);
-                hidden.iter_mut().zip(output).zip(&*squashed).for_each(|((h, o), s)| *h = o * s);
+                for ((h, o), s) in hidden.iter_mut().zip(output).zip(&*squashed) {
+                    *h = o * s;
+                }
             }
         }
         Trace { schedule, inputs, gates, cells, squashed, hidden }
@@ -101,19 +108,22 @@ impl Direction {
         first_col: usize,
     ) -> ([(Id, Matrix); 3], Matrix) {
         let Trace { schedule, inputs, gates, cells, squashed, hidden } = trace;
-        let (recurrent, size) = (Packed::new(parameters[self.recurrent].view()), hidden.cols);
+        let recurrent = Packed::new(parameters[self.recurrent].view());
+        let size = hidden.cols;
         let mut by_hidden =
             Matrix::from_rows(size, schedule.order.iter().map(|&row| &gradient.row(row)[first_col..first_col + size]));
-        let (mut by_gates, mut earlier) = (Matrix::zeros(gates.rows, gates.cols), Matrix::zeros(hidden.rows, size));
-        let (mut by_cells, no_cell) =
-            (Matrix::zeros(schedule.steps.first().map_or(0, Range::len), size), vec![0.0; size]);
+        let mut by_gates = Matrix::zeros(gates.rows, gates.cols);
+        let mut earlier = Matrix::zeros(hidden.rows, size);
+        let mut by_cells = Matrix::zeros(schedule.steps.first().map_or(0, Range::len), size);
+        let no_cell = vec![0.0; size];
         for (time, rows) in schedule.steps.iter().enumerate().rev() {
             let before = schedule.before(time);
             for (slot, row) in rows.clone().enumerate() {
                 let [input, forget, output, candidate] = quarters(gates.row(row)).map(|gate| &gate[..size]);
                 let last_cell = &before.as_ref().map_or(&no_cell[..], |before| cells.row(before.start + slot))[..size];
-                let (by_h, squashed, by_cell) =
-                    (&by_hidden.row(row)[..size], &squashed.row(row)[..size], &mut by_cells.row_mut(slot)[..size]);
+                let by_h = &by_hidden.row(row)[..size];
+                let squashed = &squashed.row(row)[..size];
+                let by_cell = &mut by_cells.row_mut(slot)[..size];
                 let (by_input, rest) = by_gates.row_mut(row).split_at_mut(size);
                 let (by_forget, rest) = rest.split_at_mut(size);
                 let (by_output, by_candidate) = rest.split_at_mut(size);
@@ -147,12 +157,13 @@ pub struct BiLstm([Direction; 2]);
 impl BiLstm {
     pub fn new(parameters: &mut Parameters, name: &str, inputs: usize, size: usize, rng: &mut Rng) -> Self {
         Self(["forward", "backward"].map(|direction| {
-            let (name, bound) = (format!("{name}.{direction}"), (size as f32).sqrt().recip());
+            let name = format!("{name}.{direction}");
+            let bound = (size as f32).sqrt().recip();
             // Forget gates start open, so that early gradients travel far.
             let mut bias = Matrix::zeros(1, 4 * size);
             bias.data[size..2 * size].fill(1.0);
-            let input =
-                Linear::from_weights(parameters, &name, (Matrix::uniform(4 * size, inputs, bound, rng), bias), 1.0);
+            let weight = Matrix::uniform(4 * size, inputs, bound, rng);
+            let input = Linear::from_weights(parameters, &name, Affine { weight, bias }, 1.0);
             Direction {
                 input,
                 recurrent: parameters.add(format!("{name}.recurrent"), Matrix::uniform(4 * size, size, bound, rng)),
@@ -162,7 +173,8 @@ impl BiLstm {
 
     /// Both directions' states side by side. `sequences` must cover the rows of `x`.
     pub fn apply(self, tape: &mut Tape, x: Var, sequences: &[Range<usize>]) -> Var {
-        let (parameters, input) = (tape.parameters, &*x);
+        let parameters = tape.parameters;
+        let input = &*x;
         let run = |side: usize| self.0[side].forward(parameters, input, Schedule::new(sequences, side == 1));
         let traces = <[Trace; 2]>::from(rayon::join(|| run(0), || run(1)));
         let size = traces[0].hidden.cols;
@@ -175,16 +187,14 @@ impl BiLstm {
         tape.record(value, move |gradient, backward| {
             let run = |side: usize| self.0[side].backward(parameters, &traces[side], &gradient, side * size);
             let mut by_x = Matrix::zeros(x.rows, x.cols);
-            for ((weights, by_inputs), trace) in
-                <[_; 2]>::from(rayon::join(|| run(0), || run(1))).into_iter().zip(&traces)
-            {
-                weights.into_iter().for_each(|(id, slopes)| backward.gradients.add(id, slopes));
-                trace
-                    .schedule
-                    .order
-                    .iter()
-                    .zip(by_inputs.each_row())
-                    .for_each(|(&row, slopes)| add(by_x.row_mut(row), slopes));
+            let (forwards, backwards) = rayon::join(|| run(0), || run(1));
+            for ((weights, by_inputs), trace) in [forwards, backwards].into_iter().zip(&traces) {
+                for (id, slopes) in weights {
+                    backward.gradients.add(id, slopes);
+                }
+                for (&row, slopes) in trace.schedule.order.iter().zip(by_inputs.each_row()) {
+                    add(by_x.row_mut(row), slopes);
+                }
             }
             backward.send(&x, || by_x);
         })

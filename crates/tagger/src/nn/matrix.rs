@@ -43,7 +43,9 @@ impl Matrix {
     pub fn from_rows<'a>(cols: usize, rows: impl IntoIterator<Item = &'a [f32]>) -> Self {
         let rows = rows.into_iter();
         let mut data = Vec::with_capacity(rows.size_hint().0 * cols);
-        rows.for_each(|row| data.extend_from_slice(row));
+        for row in rows {
+            data.extend_from_slice(row);
+        }
         Self::new(data.len() / cols, cols, data)
     }
 
@@ -94,7 +96,9 @@ impl Matrix {
 
     pub fn column_sums(&self) -> Self {
         let mut sums = Self::zeros(1, self.cols);
-        self.each_row().for_each(|row| add(&mut sums.data, row));
+        for row in self.each_row() {
+            add(&mut sums.data, row);
+        }
         sums
     }
 
@@ -127,19 +131,26 @@ fn multiply(out: &mut [f32], a: View, b: GemmInputB<f32>, keep: f32) {
 }
 
 pub fn add(into: &mut [f32], values: &[f32]) {
-    into.iter_mut().zip(values).for_each(|(into, value)| *into += value);
+    for (into, value) in into.iter_mut().zip(values) {
+        *into += value;
+    }
 }
 
 pub fn add_scaled(into: &mut [f32], values: &[f32], scale: f32) {
-    into.iter_mut().zip(values).for_each(|(into, value)| *into += scale * value);
+    for (into, value) in into.iter_mut().zip(values) {
+        *into += scale * value;
+    }
 }
 
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     // Separate lanes let the compiler vectorise a sum that it may not reorder.
-    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let (a_blocks, a_rest) = a.as_chunks::<8>();
+    let (b_blocks, b_rest) = b.as_chunks::<8>();
     let mut lanes = [0.0; 8];
     for (a, b) in a_blocks.iter().zip(b_blocks) {
-        (0..8).for_each(|lane| lanes[lane] += a[lane] * b[lane]);
+        for lane in 0..8 {
+            lanes[lane] += a[lane] * b[lane];
+        }
     }
     lanes.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
 }

@@ -12,3 +12,4 @@ pub mod parameters;
 pub mod tape;
 #[cfg(test)]
 mod tests;
+pub mod transformer;

@@ -30,6 +30,15 @@ impl Parameters {
         Id(self.0.len() - 1)
     }
 
+    /// The shares of a sum over `layers` frozen layers, equal at first.
+    pub fn add_mix(&mut self, layers: usize) -> Id {
+        self.add("mix".to_owned(), Matrix::filled(1, layers, (layers as f32).recip()))
+    }
+
+    pub fn are_finite(&self) -> bool {
+        self.0.iter().all(|parameter| parameter.value.data.iter().all(|weight| weight.is_finite()))
+    }
+
     /// Starts at zero, so a row that training never meets adds nothing to a prediction.
     pub fn add_table(&mut self, name: &str, rows: usize, cols: usize, rate: f32) -> Id {
         self.0.push(Parameter { name: name.to_owned(), value: Matrix::zeros(rows, cols), rate, is_table: true });
@@ -39,7 +48,9 @@ impl Parameters {
     /// Moves each weight a `share` of the way to its value in `other`.
     pub fn approach(&mut self, other: &Self, share: f32) {
         for (own, other) in self.0.iter_mut().zip(&other.0) {
-            own.value.data.iter_mut().zip(&other.value.data).for_each(|(own, other)| *own += share * (other - *own));
+            for (own, other) in own.value.data.iter_mut().zip(&other.value.data) {
+                *own += share * (other - *own);
+            }
         }
     }
 }
@@ -61,9 +72,10 @@ pub struct Gradients {
 
 impl Gradients {
     pub fn add(&mut self, id: Id, gradient: Matrix) {
-        match self.whole.get_mut(&id) {
-            Some(known) => add(&mut known.data, &gradient.data),
-            None => drop(self.whole.insert(id, gradient)),
+        if let Some(known) = self.whole.get_mut(&id) {
+            add(&mut known.data, &gradient.data);
+        } else {
+            self.whole.insert(id, gradient);
         }
     }
 

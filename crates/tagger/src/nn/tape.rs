@@ -84,17 +84,20 @@ impl<'p> Tape<'p> {
 
     /// `backward` gets the gradient of the loss by `value`.
     pub fn record(&mut self, value: impl Into<Rc<Matrix>>, backward: impl FnOnce(Matrix, &mut Backward) + 'p) -> Var {
-        let step = self.is_training().then(|| {
+        let mut step = None;
+        if self.is_training() {
+            step = Some(self.steps.len());
             self.steps.push(Box::new(backward));
-            self.steps.len() - 1
-        });
+        }
         Var { value: value.into(), step }
     }
 
     /// Gradients of the sum of `losses`.
     pub fn backward(self, losses: &[Var]) -> Gradients {
         let mut backward = Backward { pending: vec![None; self.steps.len()], gradients: Gradients::default() };
-        losses.iter().for_each(|loss| backward.send(loss, || Matrix::filled(1, 1, 1.0)));
+        for loss in losses.iter() {
+            backward.send(loss, || Matrix::filled(1, 1, 1.0));
+        }
         for (index, step) in self.steps.into_iter().enumerate().rev() {
             if let Some(gradient) = backward.pending[index].take() {
                 step(gradient, &mut backward);
@@ -107,7 +110,9 @@ impl<'p> Tape<'p> {
     fn elementwise(&mut self, x: Var, value: Matrix, slopes: impl FnOnce(&Matrix) -> Vec<f32> + 'p) -> Var {
         self.record(value, move |mut gradient, backward| {
             backward.send(&x, || {
-                gradient.data.iter_mut().zip(slopes(&x)).for_each(|(gradient, slope)| *gradient *= slope);
+                for (gradient, slope) in gradient.data.iter_mut().zip(slopes(&x)) {
+                    *gradient *= slope;
+                }
                 gradient
             });
         })
@@ -127,17 +132,18 @@ impl<'p> Tape<'p> {
             Erf {}.map_mut(&mut errors);
             Exp {}.map_mut(&mut densities);
             let peak = std::f32::consts::TAU.sqrt().recip();
-            errors
-                .iter_mut()
-                .zip(densities)
-                .zip(&x.data)
-                .for_each(|((erf, density), x)| *erf = 0.5 * (1.0 + *erf) + x * density * peak);
+            for ((erf, density), x) in errors.iter_mut().zip(densities).zip(&x.data) {
+                *erf = 0.5 * (1.0 + *erf) + x * density * peak;
+            }
             errors
         })
     }
 
     pub fn dropout(&mut self, x: Var, rate: f32) -> Var {
-        let Some(rng) = self.rng.as_mut().filter(|_| rate > 0.0) else { return x };
+        let Some(rng) = &mut self.rng else { return x };
+        if rate <= 0.0 {
+            return x;
+        }
         let mut draws = vec![0u8; x.data.len()];
         rng.fill(&mut draws);
         let cut = (rate * 256.0).round().min(255.0) as u8;
@@ -159,9 +165,14 @@ impl<'p> Tape<'p> {
 
     /// Side by side.
     pub fn concat(&mut self, parts: Vec<Var>) -> Var {
-        let (rows, cols) = (parts[0].rows, parts.iter().map(|part| part.cols).sum());
+        let rows = parts[0].rows;
+        let cols = parts.iter().map(|part| part.cols).sum();
         let mut data = Vec::with_capacity(rows * cols);
-        (0..rows).for_each(|row| parts.iter().for_each(|part| data.extend_from_slice(part.row(row))));
+        for row in 0..rows {
+            for part in &parts {
+                data.extend_from_slice(part.row(row));
+            }
+        }
         self.record(Matrix::new(rows, cols, data), move |gradient, backward| {
             let mut start = 0;
             for part in parts {
@@ -180,9 +191,9 @@ impl<'p> Tape<'p> {
             backward.send(&x, || {
                 let mut spread = Matrix::zeros(x.rows, x.cols);
                 for (range, gradient) in ranges.into_iter().zip(gradient.each_row()) {
-                    range
-                        .clone()
-                        .for_each(|row| add_scaled(spread.row_mut(row), gradient, (range.len() as f32).recip()));
+                    for row in range.clone() {
+                        add_scaled(spread.row_mut(row), gradient, (range.len() as f32).recip());
+                    }
                 }
                 spread
             });
@@ -195,15 +206,19 @@ impl<'p> Tape<'p> {
 
     /// For each bag, the sum of its rows of `table`, over the square root of their number.
     pub fn embed(&mut self, table: Id, bags: Vec<Vec<u32>>) -> Var {
-        let (rows, weight) = (&self.parameters[table], |bag: &[u32]| (bag.len() as f32).sqrt().recip());
+        let rows = &self.parameters[table];
+        let weight = |bag: &[u32]| (bag.len() as f32).sqrt().recip();
         let mut value = Matrix::zeros(bags.len(), rows.cols);
         for (bag, sum) in bags.iter().zip(value.each_row_mut()) {
-            bag.iter().for_each(|&row| add_scaled(sum, rows.row(row as usize), weight(bag)));
+            for &row in bag.iter() {
+                add_scaled(sum, rows.row(row as usize), weight(bag));
+            }
         }
         self.record(value, move |gradient, backward| {
             for (bag, gradient) in bags.iter().zip(gradient.each_row()) {
-                bag.iter()
-                    .for_each(|&row| add_scaled(backward.gradients.row(table, row, rows.cols), gradient, weight(bag)));
+                for &row in bag.iter() {
+                    add_scaled(backward.gradients.row(table, row, rows.cols), gradient, weight(bag));
+                }
             }
         })
     }
@@ -213,14 +228,16 @@ impl<'p> Tape<'p> {
         let shares = &self.parameters[weights].data;
         let mut value = Matrix::zeros(layers.rows, layers.cols / shares.len());
         for (sum, row) in value.each_row_mut().zip(layers.each_row()) {
-            row.chunks(sum.len()).zip(shares).for_each(|(layer, &share)| add_scaled(sum, layer, share));
+            for (layer, &share) in row.chunks(sum.len()).zip(shares) {
+                add_scaled(sum, layer, share);
+            }
         }
         self.record(value, move |gradient, backward| {
             let mut slopes = Matrix::zeros(1, shares.len());
             for (gradient, row) in gradient.each_row().zip(layers.each_row()) {
-                row.chunks(gradient.len())
-                    .zip(&mut slopes.data)
-                    .for_each(|(layer, slope)| *slope += dot(layer, gradient));
+                for (layer, slope) in row.chunks(gradient.len()).zip(&mut slopes.data) {
+                    *slope += dot(layer, gradient);
+                }
             }
             backward.gradients.add(weights, slopes);
         })
@@ -230,7 +247,9 @@ impl<'p> Tape<'p> {
 pub fn pooled(x: &Matrix, ranges: &[Range<usize>]) -> Matrix {
     let mut means = Matrix::zeros(ranges.len(), x.cols);
     for (range, mean) in ranges.iter().zip(means.each_row_mut()) {
-        range.clone().for_each(|row| add_scaled(mean, x.row(row), (range.len() as f32).recip()));
+        for row in range.clone() {
+            add_scaled(mean, x.row(row), (range.len() as f32).recip());
+        }
     }
     means
 }

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 
 use super::attention::attention;
-use super::layers::{LayerNorm, Linear};
+use super::layers::{Affine, LayerNorm, Linear};
 use super::loss::{Target, cross_entropy};
 use super::lstm::BiLstm;
 use super::matrix::Matrix;
@@ -15,7 +15,8 @@ const WIDTH: usize = 6;
 /// differences. The table's gradient checks what the layer passes down.
 #[track_caller]
 fn check<L: Fn(&mut Tape, Var) -> Var>(build: impl FnOnce(&mut Parameters, &mut Rng) -> L) {
-    let (mut parameters, mut rng) = (Parameters::default(), Rng::with_seed(1));
+    let mut parameters = Parameters::default();
+    let mut rng = Rng::with_seed(1);
     let table = parameters.add_table("table", ROWS + 1, WIDTH, 1.0);
     parameters.0[0].value = Matrix::uniform(ROWS + 1, WIDTH, 1.5, &mut rng);
     let layer = build(&mut parameters, &mut rng);
@@ -55,7 +56,8 @@ fn linear_and_activation_gradients() {
         let linear = Linear::new(parameters, "linear", WIDTH, WIDTH, rng);
         move |tape, x| {
             let mapped = linear.apply(tape, x.clone());
-            let (smooth, sharp) = (tape.gelu(mapped), tape.relu(x));
+            let smooth = tape.gelu(mapped);
+            let sharp = tape.relu(x);
             let sum = tape.add(smooth, sharp);
             tape.dropout(sum, 0.3)
         }
@@ -65,8 +67,8 @@ fn linear_and_activation_gradients() {
 #[test]
 fn pooling_and_mixing_gradients() {
     check(|parameters, rng| {
-        let (shares, layers) =
-            (parameters.add("mix".into(), Matrix::uniform(1, 3, 1.0, rng)), Matrix::uniform(3, 6, 1.0, rng));
+        let shares = parameters.add("mix".into(), Matrix::uniform(1, 3, 1.0, rng));
+        let layers = Matrix::uniform(3, 6, 1.0, rng);
         move |tape, x| {
             let parts = vec![tape.pool(x, vec![0..4, 2..7, 3..3]), tape.mix(layers.clone(), shares)];
             tape.concat(parts)
@@ -77,8 +79,8 @@ fn pooling_and_mixing_gradients() {
 #[test]
 fn layer_norm_gradients() {
     check(|parameters, rng| {
-        let weights = (Matrix::uniform(1, WIDTH, 1.0, rng), Matrix::uniform(1, WIDTH, 1.0, rng));
-        let norm = LayerNorm::from_weights(parameters, "norm", weights, 1e-5, 1.0);
+        let values = Affine { weight: Matrix::uniform(1, WIDTH, 1.0, rng), bias: Matrix::uniform(1, WIDTH, 1.0, rng) };
+        let norm = LayerNorm::new(Linear::from_weights(parameters, "norm", values, 1.0), 1e-5);
         move |tape, x| norm.apply(tape, x)
     });
 }
@@ -104,7 +106,8 @@ fn lstm_gradients() {
 
 #[test]
 fn a_sequence_gives_the_same_bits_in_any_batch() {
-    let (mut parameters, mut rng) = (Parameters::default(), Rng::with_seed(3));
+    let mut parameters = Parameters::default();
+    let mut rng = Rng::with_seed(3);
     let lstm = BiLstm::new(&mut parameters, "lstm", 300, 32, &mut rng);
     let x = Matrix::uniform(90, 300, 1.0, &mut rng);
     let batched: Vec<_> = (0..18).map(|at| at * 5..at * 5 + 5).collect();

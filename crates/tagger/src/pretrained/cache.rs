@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use anyhow::{Context, Result};
 use half::f16;
+
+use crate::{Error, Result};
 
 const EXTENSION: &str = "features";
 
@@ -19,10 +20,16 @@ pub struct Cache {
     in_use: Mutex<HashSet<PathBuf>>,
 }
 
+pub struct CachedFile {
+    pub path: PathBuf,
+    pub size: u64,
+    last_used: Option<SystemTime>,
+}
+
 impl Cache {
     pub fn default_folder() -> Result<PathBuf> {
         let base = std::env::var_os("HARE_CACHE").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("hare")));
-        Ok(base.context("there is no cache folder; set HARE_CACHE")?.join("features"))
+        Ok(base.ok_or(Error::NoCacheFolder)?.join("features"))
     }
 
     pub fn new(folder: PathBuf, limit: u64) -> Self {
@@ -33,17 +40,27 @@ impl Cache {
         &self.folder
     }
 
+    fn in_use(&self) -> MutexGuard<'_, HashSet<PathBuf>> {
+        self.in_use.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn claim(&self, key: &str) -> PathBuf {
         let path = self.folder.join(key).with_extension(EXTENSION);
-        self.in_use.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).insert(path.clone());
+        self.in_use().insert(path.clone());
         path
+    }
+
+    fn unwritable(&self, source: io::Error) -> Error {
+        Error::Cache { folder: self.folder.clone(), source }
     }
 
     /// `None` unless exactly `count` values are stored.
     pub fn get(&self, key: &str, count: usize) -> Option<Vec<f16>> {
         let mut file = fs::File::options().read(true).write(true).open(self.claim(key)).ok()?;
+        if file.metadata().ok()?.len() != 2 * count as u64 {
+            return None;
+        }
         let mut values = vec![f16::ZERO; count];
-        (file.metadata().ok()?.len() == 2 * count as u64).then_some(())?;
         io::Read::read_exact(&mut file, bytemuck::cast_slice_mut(&mut values)).ok()?;
         // Eviction goes by this time.
         file.set_modified(SystemTime::now()).ok()?;
@@ -61,30 +78,40 @@ impl Cache {
             file.write_all(bytemuck::cast_slice(values))?;
             file.persist(self.claim(key)).map(drop).map_err(|failure| failure.error)
         };
-        write().with_context(|| {
-            format!("cannot write to the feature cache in {}; set HARE_CACHE to move it", self.folder.display())
-        })
+        write().map_err(|error| self.unwritable(error))
     }
 
-    /// Each file with its size, the longest unused first.
-    pub fn files(&self) -> Vec<(PathBuf, u64)> {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let described = entries.filter_map(|entry| Some((entry.metadata().ok()?, entry.path())));
-        let mut files: Vec<_> =
-            described.filter(|(_, path)| path.extension().is_some_and(|found| found == EXTENSION)).collect();
-        files.sort_by_key(|(metadata, _)| metadata.modified().ok());
-        files.into_iter().map(|(metadata, path)| (path, metadata.len())).collect()
+    /// The longest unused first.
+    pub fn files(&self) -> Vec<CachedFile> {
+        let mut files = Vec::new();
+        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            let path = entry.path();
+            if path.extension().is_some_and(|found| found == EXTENSION)
+                && let Ok(metadata) = entry.metadata()
+            {
+                files.push(CachedFile { path, size: metadata.len(), last_used: metadata.modified().ok() });
+            }
+        }
+        files.sort_by_key(|file| file.last_used);
+        files
     }
 
     /// Removes the longest unused files until the rest fit the limit, sparing those of this run.
-    pub fn evict(&self) -> io::Result<()> {
-        let (files, in_use) = (self.files(), self.in_use.lock().unwrap_or_else(|poisoned| poisoned.into_inner()));
-        let mut total: u64 = files.iter().map(|(_, size)| size).sum();
-        for (path, size) in files.iter().filter(|(path, _)| !in_use.contains(path)) {
-            if total > self.limit {
-                fs::remove_file(path).or_else(|error| if path.exists() { Err(error) } else { Ok(()) })?;
-                total -= size;
+    pub fn evict(&self) -> Result<()> {
+        let files = self.files();
+        let in_use = self.in_use();
+        let mut total: u64 = files.iter().map(|file| file.size).sum();
+        for file in files.iter().filter(|file| !in_use.contains(&file.path)) {
+            if total <= self.limit {
+                break;
             }
+            // Another run may have removed it first.
+            if let Err(error) = fs::remove_file(&file.path)
+                && file.path.exists()
+            {
+                return Err(self.unwritable(error));
+            }
+            total -= file.size;
         }
         Ok(())
     }
@@ -92,7 +119,8 @@ impl Cache {
 
 impl Drop for Cache {
     fn drop(&mut self) {
-        if !std::mem::take(&mut self.in_use).into_inner().is_ok_and(|used| used.is_empty()) {
+        let used = std::mem::take(&mut *self.in_use());
+        if !used.is_empty() {
             let _ = self.evict();
         }
     }
@@ -115,7 +143,7 @@ mod tests {
         cache.evict().unwrap();
         assert_eq!((cache.files().len(), cache.get("a", 2), cache.get("a", 3)), (3, Some(vec![f16::ONE; 2]), None));
         #[cfg(unix)]
-        for path in [cache.folder(), &cache.files()[0].0] {
+        for path in [cache.folder(), &cache.files()[0].path] {
             assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o077, 0);
         }
         drop(cache);

@@ -6,6 +6,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::RangeInclusive;
 
+use crate::hashing::ngram_hashes;
+
 const FASTTEXT_MAGIC: u32 = 793_712_314;
 const MAX_DIMENSIONS: usize = 10_000;
 const MAX_ENTRY_BYTES: u64 = 1 << 20;
@@ -31,25 +33,8 @@ pub struct Vectors<R> {
     index: Vec<(u64, u64)>,
 }
 
-fn key(word: &[u8]) -> u64 {
+fn word_hash(word: &[u8]) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(word)
-}
-
-/// FNV-1a as fastText has it, with bytes taken as signed.
-pub fn fasttext_hash(bytes: impl IntoIterator<Item = u8>) -> u32 {
-    bytes.into_iter().fold(2_166_136_261, |hash, byte| (hash ^ byte as i8 as u32).wrapping_mul(16_777_619))
-}
-
-/// The hashes of the character n-grams of `<word>`.
-pub fn ngram_hashes(word: &str, lengths: RangeInclusive<usize>) -> Vec<u32> {
-    let marked = format!("<{word}>");
-    let bounds: Vec<usize> = marked.char_indices().map(|(at, _)| at).chain([marked.len()]).collect();
-    let grams = lengths.take(bounds.len()).filter(|&length| length > 0).flat_map(|length| {
-        let is_marker = |at: usize| at == 0 || at + 2 == bounds.len();
-        let windows = bounds.windows(length + 1).enumerate().filter(move |&(at, _)| length > 1 || !is_marker(at));
-        windows.map(move |(_, window)| window[0]..window[length])
-    });
-    grams.map(|gram| fasttext_hash(marked[gram].bytes())).collect()
 }
 
 fn invalid(cause: impl Into<String>) -> io::Error {
@@ -59,6 +44,12 @@ fn invalid(cause: impl Into<String>) -> io::Error {
 fn numbers(text: &[u8]) -> impl DoubleEndedIterator<Item = Option<f32>> {
     let fields = text.split(u8::is_ascii_whitespace).filter(|field| !field.is_empty());
     fields.map(|field| str::from_utf8(field).ok()?.parse().ok().filter(|value: &f32| value.is_finite()))
+}
+
+/// Where the numbers of a line of text start. A few of GloVe's words hold spaces, so they are counted from the end.
+fn numbers_start(line: &[u8], dimensions: usize) -> Option<usize> {
+    let starts_gap = |&at: &usize| matches!(line[at], b' ' | b'\t') && line[at - 1] != b' ';
+    (1..line.len()).rev().filter(starts_gap).nth(dimensions - 1)
 }
 
 impl<R: Read + Seek> Vectors<R> {
@@ -83,7 +74,7 @@ impl<R: Read + Seek> Vectors<R> {
         Ok(vectors)
     }
 
-    fn until(&mut self, end: u8, buffer: &mut Vec<u8>) -> io::Result<u64> {
+    fn read_until(&mut self, end: u8, buffer: &mut Vec<u8>) -> io::Result<u64> {
         buffer.clear();
         self.file.by_ref().take(MAX_ENTRY_BYTES).read_until(end, buffer).map(|count| count as u64)
     }
@@ -94,25 +85,27 @@ impl<R: Read + Seek> Vectors<R> {
     }
 
     fn set_dimensions(&mut self, dimensions: usize) -> io::Result<()> {
+        if !(1..=MAX_DIMENSIONS).contains(&dimensions) {
+            return Err(invalid("line 1: expected a word and its numbers, or a count and a size"));
+        }
         self.dimensions = dimensions;
-        (1..=MAX_DIMENSIONS)
-            .contains(&dimensions)
-            .then_some(())
-            .ok_or_else(|| invalid("line 1: expected a word and its numbers, or a count and a size"))
+        Ok(())
     }
 
-    fn scan_word2vec(&mut self) -> io::Result<()> {
+    /// Learns the encoding and the dimensions, and stops at the first word. Returns the count, if there is a header.
+    fn read_word2vec_header(&mut self) -> io::Result<Option<usize>> {
         let mut line = Vec::new();
-        let mut at = if self.file.fill_buf()?.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        self.file.consume(at as usize);
-        let first = self.until(b'\n', &mut line)?;
+        let mut first_word = if self.file.fill_buf()?.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+        self.file.consume(first_word as usize);
+        let header_bytes = self.read_until(b'\n', &mut line)?;
         let header: Option<Vec<usize>> =
             String::from_utf8_lossy(&line).split_whitespace().map(|field| field.parse().ok()).collect();
         let mut promised = None;
         if let Some(&[count, dimensions]) = header.as_deref() {
             self.set_dimensions(dimensions)?;
-            (at, promised) = (at + first, Some(count));
-            self.until(b'\n', &mut line)?;
+            first_word += header_bytes;
+            promised = Some(count);
+            self.read_until(b'\n', &mut line)?;
             let is_text =
                 str::from_utf8(&line).is_ok_and(|line| !line.contains(|c: char| c.is_control() && !c.is_whitespace()));
             if !is_text || numbers(&line).nth(1).flatten().is_none() {
@@ -121,76 +114,83 @@ impl<R: Read + Seek> Vectors<R> {
         } else {
             self.set_dimensions(numbers(&line).skip(1).map_while(|number| number).count())?;
         }
-        self.file.seek(SeekFrom::Start(at))?;
+        self.file.seek(SeekFrom::Start(first_word))?;
+        Ok(promised)
+    }
+
+    fn scan_word2vec(&mut self) -> io::Result<()> {
+        let promised = self.read_word2vec_header()?;
+        let binary = matches!(self.encoding, Encoding::Binary);
+        let mut at = self.file.stream_position()?;
+        let mut line = Vec::new();
         for number in 1 + usize::from(promised.is_some()).. {
-            let binary = matches!(self.encoding, Encoding::Binary);
-            let length = self.until(if binary { b' ' } else { b'\n' }, &mut line)?;
+            let length = self.read_until(if binary { b' ' } else { b'\n' }, &mut line)?;
             if length == 0 {
                 break;
             } else if line.trim_ascii().is_empty() && !(binary && line.ends_with(b" ")) {
                 at += length;
             } else if binary {
-                self.index.push((key(line.trim_ascii()), at + length));
+                self.index.push((word_hash(line.trim_ascii()), at + length));
                 line.resize(4 * self.dimensions, 0);
                 self.file.read_exact(&mut line)?;
                 at += length + line.len() as u64;
             } else {
-                // A few of GloVe's words hold spaces, so the numbers are counted from the end.
-                let content = line.trim_ascii_end();
-                let gaps = (1..content.len())
-                    .rev()
-                    .filter(|&at| matches!(content[at], b' ' | b'\t') && content[at - 1] != b' ');
-                let split = gaps.into_iter().nth(self.dimensions - 1);
-                let split = split.ok_or_else(|| {
-                    invalid(format!("line {number}: expected a word and {} numbers", self.dimensions))
-                })?;
-                self.index.push((key(&content[..split]), at + split as u64));
+                let Some(split) = numbers_start(line.trim_ascii_end(), self.dimensions) else {
+                    return Err(invalid(format!("line {number}: expected a word and {} numbers", self.dimensions)));
+                };
+                self.index.push((word_hash(&line[..split]), at + split as u64));
                 at += length;
             }
         }
-        match promised {
-            Some(count) if count > self.index.len() => Err(io::ErrorKind::UnexpectedEof.into()),
-            _ => Ok(()),
+        if promised.is_some_and(|count| count > self.index.len()) {
+            return Err(io::ErrorKind::UnexpectedEof.into());
         }
+        Ok(())
     }
 
     fn scan_fasttext(&mut self) -> io::Result<()> {
         // Magic, version, and twelve arguments from dim to lrUpdateRate; then a double and the dictionary.
         let header = (0..14).map(|_| self.integer::<4>()).collect::<io::Result<Vec<_>>>()?;
         self.set_dimensions(header[2] as usize)?;
-        self.integer::<8>()?;
-        let [entries, words, _labels] = [self.integer::<4>()?, self.integer::<4>()?, self.integer::<4>()?];
-        let (_tokens, pruned, mut word) = (self.integer::<8>()?, self.integer::<8>()? as i64, Vec::new());
+        let buckets = header[10];
+        let shortest = header[11] as usize;
+        let longest = if buckets == 0 { 0 } else { header[12].min(64) as usize };
+        let _sampling_threshold = self.integer::<8>()?;
+        let entries = self.integer::<4>()?;
+        let words = self.integer::<4>()?;
+        let _labels = self.integer::<4>()?;
+        let _tokens = self.integer::<8>()?;
+        let pruned = self.integer::<8>()? as i64;
+        let mut entry = Vec::new();
         for row in 0..entries {
-            self.until(0, &mut word)?;
-            self.integer::<8>().and_then(|_count| self.integer::<1>())?;
-            self.index.extend(word.strip_suffix(&[0]).filter(|_| row < words).map(|word| (key(word), row)));
+            self.read_until(0, &mut entry)?;
+            let _count = self.integer::<8>()?;
+            let _kind = self.integer::<1>()?;
+            if row < words
+                && let Some(word) = entry.strip_suffix(&[0])
+            {
+                self.index.push((word_hash(word), row));
+            }
         }
         if pruned > 0 || self.integer::<1>()? != 0 {
             return Err(invalid("quantised fastText models are not read; use the .bin or .vec file"));
         }
-        let (rows, _cols, matrix_start) = (self.integer::<8>()?, self.integer::<8>()?, self.file.stream_position()?);
-        if rows != words + header[10]
-            || self.file.seek(SeekFrom::End(0))? < matrix_start + rows * 4 * self.dimensions as u64
-        {
+        let rows = self.integer::<8>()?;
+        let _cols = self.integer::<8>()?;
+        let matrix_start = self.file.stream_position()?;
+        let file_bytes = self.file.seek(SeekFrom::End(0))?;
+        if rows != words + buckets || file_bytes < matrix_start + rows * 4 * self.dimensions as u64 {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
-        let longest = if header[10] == 0 { 0 } else { header[12].min(64) as usize };
-        self.encoding = Encoding::FastText(Subwords {
-            lengths: header[11] as usize..=longest,
-            words,
-            buckets: header[10] as u32,
-            matrix_start,
-        });
+        let subwords = Subwords { lengths: shortest..=longest, words, buckets: buckets as u32, matrix_start };
+        self.encoding = Encoding::FastText(subwords);
         Ok(())
     }
 
     fn place(&self, word: &str) -> Option<u64> {
-        let key = key(word.as_bytes());
-        self.index
-            .get(self.index.partition_point(|&(other, _)| other < key))
-            .filter(|&&(found, _)| found == key)
-            .map(|&(_, place)| place)
+        let wanted = word_hash(word.as_bytes());
+        let &(hash, place) = self.index.get(self.index.partition_point(|&(hash, _)| hash < wanted))?;
+        (hash == wanted).then_some(place)
     }
 
     pub fn has(&self, word: &str) -> bool {
@@ -201,7 +201,7 @@ impl<R: Read + Seek> Vectors<R> {
         self.file.seek(SeekFrom::Start(offset))?;
         let mut bytes = vec![0; 4 * self.dimensions];
         let values: Option<Vec<f32>> = if matches!(self.encoding, Encoding::Text) {
-            self.until(b'\n', &mut bytes)?;
+            self.read_until(b'\n', &mut bytes)?;
             numbers(&bytes).collect()
         } else {
             self.file.read_exact(&mut bytes)?;
@@ -234,7 +234,9 @@ impl<R: Read + Seek> Vectors<R> {
         };
         let mut mean = vec![0.0; self.dimensions];
         for &offset in &offsets {
-            mean.iter_mut().zip(self.read_at(offset)?).for_each(|(mean, value)| *mean += value / offsets.len() as f32);
+            for (mean, value) in mean.iter_mut().zip(self.read_at(offset)?) {
+                *mean += value / offsets.len() as f32;
+            }
         }
         Ok((!offsets.is_empty()).then_some(mean))
     }

@@ -1,0 +1,181 @@
+//! Splits labelled documents into folds or a dev part, keeping each group on one side.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use fastrand::Rng;
+
+use crate::recipe::Recipe;
+use crate::{Error, Result};
+use hare_core::corpus::gold::LabelFilter;
+use hare_core::corpus::{Document, groups};
+use hare_core::seeded::shuffle;
+
+/// The labelled documents of a run.
+#[derive(Clone, Default)]
+pub struct Corpus<'a> {
+    pub documents: Vec<&'a Document>,
+    /// If there are none, some of `documents` are held out.
+    pub dev: Vec<&'a Document>,
+    /// Documents with the same value in this column stay on one side of any split.
+    pub group_by: Option<&'a str>,
+}
+
+pub struct Split<'a> {
+    pub training: Vec<&'a Document>,
+    pub dev: Vec<&'a Document>,
+}
+
+type Group<'a> = Vec<&'a Document>;
+
+impl<'a> Corpus<'a> {
+    pub fn new(documents: &'a [Document], dev: &'a [Document], group_by: Option<&'a str>) -> Self {
+        Self { documents: documents.iter().collect(), dev: dev.iter().collect(), group_by }
+    }
+
+    /// How many dev documents have a text or a group that training has too.
+    pub fn leaked_dev_documents(&self) -> usize {
+        let key = |document: &'a Document| {
+            let group = self.group_by.and_then(|column| document.column(column));
+            group.unwrap_or(Cow::Borrowed(&document.text))
+        };
+        let seen: HashSet<Cow<str>> = self.documents.iter().copied().map(key).collect();
+        self.dev.iter().filter(|document| seen.contains(&key(document))).count()
+    }
+
+    fn shuffled_groups(&self, seed: u64) -> Result<Vec<Vec<usize>>> {
+        let mut groups = groups(&self.documents, self.group_by).map_err(|cause| Error::Grouping(cause.into()))?;
+        shuffle(&mut Rng::with_seed(seed), &mut groups);
+        Ok(groups)
+    }
+
+    /// Each document's fold. Folds are as even as the groups allow.
+    pub fn assign_folds(&self, folds: usize, seed: u64) -> Result<Vec<usize>> {
+        let mut groups = self.shuffled_groups(seed)?;
+        if groups.len() < folds {
+            return Err(Error::TooFewForFolds { folds, groups: groups.len() });
+        }
+        groups.sort_by_key(|group| Reverse(group.len()));
+        let mut sizes = vec![0; folds];
+        let mut fold_of = vec![0; self.documents.len()];
+        for group in groups {
+            let smallest = (0..folds).min_by_key(|&fold| sizes[fold]).unwrap_or(0);
+            sizes[smallest] += group.len();
+            for document in group {
+                fold_of[document] = smallest;
+            }
+        }
+        Ok(fold_of)
+    }
+
+    pub fn without_fold(&self, fold_of: &[usize], fold: usize) -> Self {
+        let others = self.documents.iter().zip(fold_of).filter(|&(_, &own)| own != fold);
+        Self { documents: others.map(|(&document, _)| document).collect(), ..self.clone() }
+    }
+
+    /// Training and dev documents: those given, or else a part held out.
+    pub fn split(&self, recipe: &Recipe) -> Result<Split<'a>> {
+        if self.dev.is_empty() {
+            return self.hold_out(recipe);
+        }
+        Ok(Split { training: self.documents.clone(), dev: self.dev.clone() })
+    }
+
+    /// Where two groups have gold spans, each side gets one. So it is with text that is not relevant.
+    fn hold_out(&self, recipe: &Recipe) -> Result<Split<'a>> {
+        let members = |group: Vec<usize>| group.into_iter().map(|at| self.documents[at]).collect();
+        let mut groups: Vec<Group> = self.shuffled_groups(recipe.seed)?.into_iter().map(members).collect();
+        if groups.len() < 2 {
+            return Err(Error::TooFewToHoldOut);
+        }
+        put_spans_at_both_ends(&mut groups);
+        let wanted = (self.documents.len() as f64 * recipe.dev_fraction).round() as usize;
+        let mut dev_groups = 1;
+        let mut dev_documents = groups[0].len();
+        while dev_documents < wanted && dev_groups + 1 < groups.len() {
+            dev_documents += groups[dev_groups].len();
+            dev_groups += 1;
+        }
+        let mut training = groups.split_off(dev_groups);
+        let mut dev = groups;
+        share_irrelevant_text(&mut training, &mut dev, recipe);
+        Ok(Split { training: training.concat(), dev: dev.concat() })
+    }
+}
+
+fn put_spans_at_both_ends(groups: &mut [Group]) {
+    let has_spans = |group: &Group| {
+        let mut gold = group.iter().flat_map(|document| &document.gold);
+        gold.any(|gold| gold.counted_spans().next().is_some())
+    };
+    let Some(first) = groups.iter().position(has_spans) else { return };
+    let last = groups.iter().rposition(has_spans).unwrap_or(first);
+    groups.swap(last, groups.len() - 1);
+    if first != last {
+        groups.swap(first, 0);
+    }
+}
+
+/// A review that mostly accepted leaves few documents with irrelevant text, and chance may put them on one side.
+/// Dev's first group and training's last hold those sides' spans, and stay.
+fn share_irrelevant_text<'a>(training: &mut Vec<Group<'a>>, dev: &mut Vec<Group<'a>>, recipe: &Recipe) {
+    let topic = LabelFilter { labels: recipe.labels.clone(), any_label: recipe.labels.is_empty() };
+    let has_irrelevant = |group: &Group| group.iter().any(|document| has_irrelevant_text(document, &topic));
+    let first = |side: &[Group]| side.iter().position(has_irrelevant);
+    let last = |side: &[Group]| side.iter().rposition(has_irrelevant);
+    match (first(training), last(dev)) {
+        (Some(spare), None) if last(training) != Some(spare) => dev.push(training.remove(spare)),
+        (None, Some(spare)) if first(dev) != Some(spare) => training.push(dev.remove(spare)),
+        _ => {}
+    }
+}
+
+fn has_irrelevant_text(document: &Document, topic: &LabelFilter) -> bool {
+    let tokens = document.tokens();
+    let gold = document.gold.as_ref().and_then(|gold| gold.on_tokens(&tokens, topic));
+    gold.is_some_and(|gold| (0..tokens.len()).any(|token| gold.get(token) == Some(false)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::recipe::Preset;
+    use crate::tests::labelled;
+
+    #[test]
+    fn a_patient_stays_in_one_fold_and_on_one_side() {
+        let note = |at: usize| Document {
+            meta: [("patient".to_owned(), (at % 7).into())].into(),
+            ..Document::new(at.to_string(), "")
+        };
+        let notes: Vec<Document> = (0..30).map(note).collect();
+        let corpus = Corpus::new(&notes, &[], Some("patient"));
+        let folds = corpus.assign_folds(3, 1).unwrap();
+        assert!((7..30).all(|at| folds[at] == folds[at - 7]));
+        assert!((0..3).all(|fold| folds.contains(&fold)));
+
+        let recipe = Recipe { dev_fraction: 0.2, ..Recipe::new(Preset::Fast, None) };
+        let Split { training, dev } = corpus.split(&recipe).unwrap();
+        assert_eq!(training.len() + dev.len(), 30);
+        assert!(dev.len() >= 6);
+        assert!(dev.iter().all(|held| training.iter().all(|other| held.meta != other.meta)));
+
+        let by_ward = Corpus::new(&notes, &[], Some("ward")).assign_folds(3, 1);
+        assert!(by_ward.unwrap_err().to_string().contains("no \"ward\""));
+    }
+
+    #[test]
+    fn both_sides_get_one_of_two_rejected_documents() {
+        let mut notes = vec![labelled("[walks]"); 20];
+        notes.extend([labelled("rests"), labelled("sleeps")]);
+        for seed in 0..200 {
+            let recipe = Recipe { seed, dev_fraction: 0.3, ..Recipe::new(Preset::Fast, None) };
+            let Split { training, dev } = Corpus::new(&notes, &[], None).split(&recipe).unwrap();
+            for side in [training, dev] {
+                let rejected = side.iter().filter(|note| note.text != "walks").count();
+                assert!(rejected == 1 && side.len() > 1, "seed {seed}");
+            }
+        }
+    }
+}
