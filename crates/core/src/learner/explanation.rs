@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::matching::{Matcher, ranges_of_words};
 use super::model::{Model, best_first};
-use super::vocabulary::WordId;
+use super::vocabulary::{Term, WordId};
 use crate::corpus::offsets::CharRange;
 use crate::search::words::is_unspaced;
 
@@ -17,7 +17,7 @@ const SHARE_OF_PILE: f32 = 0.15;
 struct Candidate {
     spelling: String,
     /// Forms of one word have the same, and only the best of them is listed.
-    family: u32,
+    family: Term,
     first_word: WordId,
     holders: usize,
     weight: f32,
@@ -96,7 +96,7 @@ impl Model<'_> {
     }
 
     /// A term's weight in the model. Unlike its worth, that does not favour the rare.
-    fn weight(&self, term: u32) -> f32 {
+    fn weight(&self, term: Term) -> f32 {
         self.worths[term as usize] / self.pile.rows.rarity(term)
     }
 

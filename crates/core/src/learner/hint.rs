@@ -21,15 +21,17 @@ pub const TRIALS: [Trial; 2] = [
 /// However small the pile, a shorter run with no find can be chance.
 const SHORTEST_DRY_RUN: usize = 50;
 
-/// How many units in a row must hold nothing, after a find at the `last_find`th unit read.
-fn dry_run(total: usize, _last_find: usize) -> usize {
-    (total / 10).max(SHORTEST_DRY_RUN)
+/// The fewer the finds, the less the learner knows and the more one miss costs, so the longer the run must be: half of
+/// the pile after one find, a tenth after 25, and a twentieth after 100.
+fn dry_run(total: usize, finds: usize) -> usize {
+    SHORTEST_DRY_RUN + (total as f64 / (2.0 * (finds as f64).sqrt())) as usize
 }
 
-/// How long a run with no find brings the hint. `None` until something is found, since the query may just be wrong.
+/// How long a run with no find brings the hint, which may be longer than what is left. `None` until something is found,
+/// since the query may just be wrong.
 pub fn dry_run_needed(total: usize, verdicts: &[bool]) -> Option<usize> {
-    let last_find = verdicts.iter().rposition(|&relevant| relevant)? + 1;
-    Some(dry_run(total, last_find))
+    let finds = verdicts.iter().filter(|&&relevant| relevant).count();
+    (finds > 0).then(|| dry_run(total, finds))
 }
 
 /// `verdicts` says of each unit read from the head of the learner's order whether it was relevant.
@@ -41,9 +43,11 @@ pub fn is_due(total: usize, verdicts: &[bool]) -> bool {
 /// How many of a whole pile's `verdicts` are read before the hint first comes. All of them, if it never does.
 pub(super) fn read_at_hint(verdicts: &[bool]) -> usize {
     let mut due = verdicts.len();
+    let mut finds = 0;
     for (read, &relevant) in (1..).zip(verdicts) {
         if relevant {
-            due = read + dry_run(verdicts.len(), read);
+            finds += 1;
+            due = read + dry_run(verdicts.len(), finds);
         } else if read >= due {
             return read;
         }

@@ -3,7 +3,7 @@
 use super::model::best_first;
 use super::pile::Pile;
 use super::rows::Vector;
-use super::vocabulary::WordId;
+use super::vocabulary::{Term, WordId};
 use crate::corpus::offsets::{ByteRange, CharRange, chars_from_bytes};
 use crate::search::query::{Phrase, Query};
 use crate::search::words::words;
@@ -41,6 +41,10 @@ impl<'a> Matcher<'a> {
 
     fn holds(&self, unit: usize, phrase: &[Forms]) -> bool {
         occurrences(phrase, self.pile.words_of(unit)).next().is_some()
+    }
+
+    pub fn has_operators(&self) -> bool {
+        !self.phrases.is_empty() || !self.exclusions.is_empty()
     }
 
     /// False where the query has no phrase.
@@ -116,7 +120,7 @@ impl QueryTerms<'_> {
     }
 
     /// Each of these terms is made worth as much as the commonest, so that an odd spelling does not win by its rarity.
-    fn add_alternatives(&mut self, mut terms: Vec<u32>) {
+    fn add_alternatives(&mut self, mut terms: Vec<Term>) {
         terms.sort_unstable();
         terms.dedup();
         let rows = &self.pile.rows;

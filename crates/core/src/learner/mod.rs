@@ -2,10 +2,11 @@
 //!
 //! A [`Model`] is a pure function of a [`Pile`] and the [`Evidence`], so undoing a verdict or reopening a review gives
 //! the same order again. It is the same on every machine too: logarithms come from `libm`, random draws have a fixed
-//! width, sums have a fixed order, and no hash table is ever walked.
+//! width, sums have a fixed order, and nothing depends on a hash table's order.
 
 mod annotation;
 mod context;
+mod entries;
 mod evidence;
 mod explanation;
 pub mod hint;

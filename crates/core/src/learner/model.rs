@@ -104,10 +104,7 @@ fn weights(pile: &Pile, matchers: &[Matcher], judgements: &[&Judgement], finds: 
             });
         }
     }
-    // Until something is found, the queries are all that shows what a find is like.
-    if finds == 0 {
-        examples.extend(queries.iter().map(|query| Example { vector: query.clone(), relevant: true, weight: 1.0 }));
-    }
+    examples.extend(queries.iter().map(|query| Example { vector: query.clone(), relevant: true, weight: 1.0 }));
     let mut weights = svm::train(&examples, pile.rows.term_count());
     let query_weight = QUERY_WEIGHT * length(&weights) / ((1 + finds) as f32 * queries.len() as f32).sqrt();
     for query in &queries {
@@ -117,13 +114,15 @@ fn weights(pile: &Pile, matchers: &[Matcher], judgements: &[&Judgement], finds: 
 }
 
 fn length(weights: &[f32]) -> f32 {
+    let (eights, rest) = weights.as_chunks::<8>();
+    // Eight sums at once are quick, and unlike the compiler's own choice they are the same everywhere.
     let mut squares = [0.0; 8];
-    for eight in weights.chunks(8) {
+    for eight in eights {
         for (square, weight) in squares.iter_mut().zip(eight) {
             *square += weight * weight;
         }
     }
-    squares.iter().sum::<f32>().sqrt()
+    (squares.iter().sum::<f32>() + rest.iter().map(|weight| weight * weight).sum::<f32>()).sqrt()
 }
 
 /// To a mean of 0 and a standard deviation of 1, or all to 0 if they are equal.
@@ -162,6 +161,9 @@ fn blend_with_prior(prior: &[f32], lessons: usize, scores: &mut [f32]) {
 
 /// Until the first find, units with a query's phrases come first and those with an exclusion last. Then that fades.
 fn honour_operators(matchers: &[Matcher], finds: usize, scores: &mut [f32]) {
+    if !matchers.iter().any(Matcher::has_operators) {
+        return;
+    }
     let highest = scores.iter().copied().fold(0.0, f32::max);
     let lowest = scores.iter().copied().fold(0.0, f32::min);
     let shift = (highest - lowest + 1.0) / (1 + finds) as f32;

@@ -8,15 +8,19 @@ use sha2::{Digest, Sha256};
 use thiserror::Error;
 
 use super::context::documents_follow_on;
-use super::rows::{Rows, RowsBuilder, Vector};
+use super::entries::{Entry, Lists};
+use super::rows::{Rows, Vector, counted};
 use super::vocabulary::{Term, Vocabulary, WordId};
 use crate::corpus::offsets::{CharRange, chars_from_bytes};
+use crate::corpus::tokens::is_line_end;
 use crate::passages::Unit;
 use crate::search::words::words;
 
 /// The most UTF-8 text in one pile: about 15 million English words, which a browser's tab can still index.
 pub const MAX_PILE_BYTES: usize = 100_000_000;
 
+/// A first line that is no longer than this is taken for a title, and counts twice.
+const TITLE_BYTES: usize = 300;
 /// A word is common if more than a third of the units have it, and more than this many.
 const FEW_UNITS: usize = 20;
 
@@ -38,10 +42,9 @@ pub struct PileBuilder {
     documents: usize,
     bytes: usize,
     places: Vec<Place>,
-    words: Vec<WordId>,
-    word_ends: Vec<u32>,
+    words: Lists<WordId>,
     vocabulary: Vocabulary,
-    rows: RowsBuilder,
+    rows: Lists<Entry>,
     next_copies: Vec<u32>,
     /// The last unit with each text, by half of the text's digest.
     last_copies: FxHashMap<[u8; 16], u32>,
@@ -70,21 +73,18 @@ impl PileBuilder {
 
     fn add_words(&mut self, text: &str) {
         let spans = words(text);
-        let mut terms = Vec::with_capacity(3 * spans.len());
         let mut key = String::new();
-        let mut before = None;
-        for span in spans {
-            let id = self.vocabulary.add_word(&text[span], &mut key);
-            let word = self.vocabulary.word(id);
-            terms.extend([word.term, word.stem]);
-            if let Some(before) = before {
-                terms.push(self.vocabulary.add_pair(before, id));
-            }
-            self.words.push(id);
-            before = Some(id);
+        let ids: Vec<WordId> =
+            spans.iter().map(|span| self.vocabulary.add_word(&text[span.clone()], &mut key)).collect();
+        let title_end = title_end(text);
+        let title_words = spans.partition_point(|span| span.end <= title_end);
+        let mut terms = Vec::with_capacity(3 * (ids.len() + title_words));
+        for run in [&ids[..], &ids[..title_words]] {
+            terms.extend(run.iter().flat_map(|&id| self.vocabulary.word(id).terms()));
+            terms.extend(run.windows(2).map(|pair| self.vocabulary.add_pair(pair[0], pair[1])));
         }
-        self.word_ends.push(self.words.len() as u32);
-        self.rows.add(&mut terms);
+        self.rows.push(counted(&mut terms));
+        self.words.push(ids);
     }
 
     fn link_copies(&mut self, text: &str) {
@@ -98,13 +98,12 @@ impl PileBuilder {
 
     pub fn finish(mut self) -> Pile {
         self.words.shrink_to_fit();
-        let rows = self.rows.finish(self.vocabulary.term_count());
+        let rows = Rows::new(self.rows, &mut self.vocabulary);
         Pile {
             unit: self.unit,
             documents_follow_on: documents_follow_on(&rows, &self.places),
             places: self.places,
             words: self.words,
-            word_ends: self.word_ends,
             next_copies: self.next_copies,
             vocabulary: self.vocabulary,
             rows,
@@ -112,12 +111,17 @@ impl PileBuilder {
     }
 }
 
+/// 0 where there is no title.
+fn title_end(text: &str) -> usize {
+    let opening = text[..text.floor_char_boundary(TITLE_BYTES)].trim_end();
+    opening.find(is_line_end).unwrap_or(0)
+}
+
 pub struct Pile {
     unit: Unit,
     places: Vec<Place>,
-    /// Every unit's words in order, and where each unit's end.
-    words: Vec<WordId>,
-    word_ends: Vec<u32>,
+    /// Every unit's words in order.
+    words: Lists<WordId>,
     /// Units with the same text form a ring.
     next_copies: Vec<u32>,
     pub(super) vocabulary: Vocabulary,
@@ -162,8 +166,7 @@ impl Pile {
     }
 
     pub(super) fn words_of(&self, unit: usize) -> &[WordId] {
-        let start = unit.checked_sub(1).map_or(0, |before| self.word_ends[before]);
-        &self.words[start as usize..self.word_ends[unit] as usize]
+        self.words.get(unit)
     }
 
     /// How many units have the word.
@@ -183,10 +186,7 @@ impl Pile {
 
     pub(super) fn vector_of(&self, text: &str) -> Vector {
         let ids = self.known_words(text);
-        let mut terms: Vec<Term> = Vec::new();
-        for word in ids.iter().flatten().map(|&id| self.vocabulary.word(id)) {
-            terms.extend([word.term, word.stem]);
-        }
+        let mut terms: Vec<Term> = ids.iter().flatten().flat_map(|&id| self.vocabulary.word(id).terms()).collect();
         terms.extend(ids.windows(2).filter_map(|pair| self.vocabulary.pair(pair[0]?, pair[1]?)));
         self.rows.vector_of(&mut terms)
     }

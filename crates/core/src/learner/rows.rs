@@ -1,83 +1,88 @@
-//! Each unit's terms, weighted by TF-IDF and packed into four bytes each.
+//! Each unit as a vector of its terms, weighted by TF-IDF.
 
-use super::vocabulary::Term;
+use super::entries::{Entries, Entry, Lists, MAX_COUNT};
+use super::vocabulary::{Term, Vocabulary};
 
-const COUNT_BITS: u32 = 4;
-const MAX_COUNT: u32 = (1 << COUNT_BITS) - 1;
+/// How much a term gains as its count grows by a factor of e.
+const REPEAT_WEIGHT: f32 = 0.7;
+/// A unit is scaled as if this share of an average one were added to it. Else a bare heading beats the text under it.
+const PADDING: f32 = 0.3;
 
 /// Some terms, each with a value.
 pub type Vector = Vec<(Term, f32)>;
 
-/// A term, and how often a unit has it.
-#[derive(Clone, Copy)]
-struct Entry(u32);
-
-impl Entry {
-    fn new(term: Term, count: usize) -> Self {
-        Self(term << COUNT_BITS | count.min(MAX_COUNT as usize) as u32)
-    }
-
-    fn term(self) -> usize {
-        (self.0 >> COUNT_BITS) as usize
-    }
-
-    fn count(self) -> usize {
-        (self.0 & MAX_COUNT) as usize
-    }
-}
-
-fn counted(terms: &mut [Term]) -> impl Iterator<Item = Entry> {
+pub fn counted(terms: &mut [Term]) -> impl Iterator<Item = Entry> {
     terms.sort_unstable();
     terms.chunk_by(|a, b| a == b).map(|run| Entry::new(run[0], run.len()))
 }
 
-#[derive(Default)]
-pub struct RowsBuilder {
-    entries: Vec<Entry>,
-    ends: Vec<u32>,
+struct Weighting {
+    /// By term: the inverse document frequency.
+    rarities: Vec<f32>,
+    /// What a term counts for, by how often a unit has it.
+    by_count: [f32; MAX_COUNT + 1],
 }
 
-impl RowsBuilder {
-    pub fn add(&mut self, terms: &mut [Term]) {
-        self.entries.extend(counted(terms));
-        self.ends.push(self.entries.len() as u32);
+impl Weighting {
+    fn new(holders: &[u32], units: usize) -> Self {
+        let rarity = |&count: &u32| 1.0 + libm::logf((1.0 + units as f32) / (1.0 + count as f32));
+        let weight = |count: usize| if count == 0 { 0.0 } else { 1.0 + REPEAT_WEIGHT * libm::logf(count as f32) };
+        Self { rarities: holders.iter().map(rarity).collect(), by_count: std::array::from_fn(weight) }
     }
 
-    pub fn finish(mut self, term_count: usize) -> Rows {
-        self.entries.shrink_to_fit();
-        let mut holders = vec![0; term_count];
-        for entry in &self.entries {
-            holders[entry.term()] += 1;
-        }
-        let units = self.ends.len() as f32;
-        let rarities = holders.iter().map(|&count| 1.0 + libm::logf((1.0 + units) / (1.0 + count as f32))).collect();
-        let count_weights = std::array::from_fn(|count| 1.0 + libm::logf(count.max(1) as f32));
-        let mut rows =
-            Rows { entries: self.entries, ends: self.ends, holders, rarities, count_weights, scales: Vec::new() };
-        rows.scales = (0..rows.len()).map(|unit| rows.scale_of(rows.row(unit))).collect();
-        rows
+    fn value(&self, entry: Entry) -> f32 {
+        self.by_count[entry.count()] * self.rarities[entry.term()]
+    }
+
+    fn square_length(&self, row: &[Entry]) -> f32 {
+        row.iter().map(|&entry| self.value(entry) * self.value(entry)).sum()
+    }
+
+    fn scales(&self, rows: &Lists<Entry>) -> Vec<f32> {
+        let squares: Vec<f32> = rows.iter().map(|row| self.square_length(row)).collect();
+        let mean = squares.iter().map(|&square| f64::from(square)).sum::<f64>() / squares.len() as f64;
+        squares.iter().map(|square| ((1.0 + PADDING) / (square + PADDING * mean as f32).max(1.0)).sqrt()).collect()
+    }
+
+    fn vector(&self, row: &[Entry], scale: f32) -> Vector {
+        row.iter().map(|&entry| (entry.term() as Term, self.value(entry) * scale)).collect()
     }
 }
 
 pub struct Rows {
-    entries: Vec<Entry>,
-    ends: Vec<u32>,
-    /// By term: how many units have it, and the inverse document frequency.
+    entries: Entries,
+    /// By term: how many units have it.
     holders: Vec<u32>,
-    rarities: Vec<f32>,
-    /// What a term counts for, by how often a unit has it.
-    count_weights: [f32; MAX_COUNT as usize + 1],
-    /// By unit: what brings its vector to about unit length.
+    weighting: Weighting,
+    /// By unit: what brings its vector to a length of about 1.
     scales: Vec<f32>,
 }
 
 impl Rows {
-    pub fn len(&self) -> usize {
-        self.ends.len()
+    /// `rows` has each unit's terms. They are numbered anew, in `vocabulary` too.
+    pub fn new(rows: Lists<Entry>, vocabulary: &mut Vocabulary) -> Self {
+        let mut all_holders = vec![0; vocabulary.term_count()];
+        for entry in rows.all_items() {
+            all_holders[entry.term()] += 1;
+        }
+        let scales = Weighting::new(&all_holders, rows.len()).scales(&rows);
+        let numbers = vocabulary.renumber(&all_holders);
+        let mut holders = vec![0; vocabulary.term_count()];
+        for (number, count) in numbers.iter().zip(all_holders) {
+            if let Some(number) = *number {
+                holders[number as usize] = count;
+            }
+        }
+        Self {
+            entries: Entries::new(&rows, &numbers),
+            weighting: Weighting::new(&holders, rows.len()),
+            holders,
+            scales,
+        }
     }
 
     pub fn term_count(&self) -> usize {
-        self.rarities.len()
+        self.holders.len()
     }
 
     pub fn holders(&self, term: Term) -> usize {
@@ -85,73 +90,37 @@ impl Rows {
     }
 
     pub fn rarity(&self, term: Term) -> f32 {
-        self.rarities[term as usize]
-    }
-
-    fn row(&self, unit: usize) -> &[Entry] {
-        let start = unit.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.entries[start as usize..self.ends[unit] as usize]
-    }
-
-    fn value(&self, entry: Entry) -> f32 {
-        self.count_weights[entry.count()] * self.rarities[entry.term()]
-    }
-
-    fn scale_of(&self, row: &[Entry]) -> f32 {
-        let square: f32 = row.iter().map(|&entry| self.value(entry) * self.value(entry)).sum();
-        1.0 / square.max(1.0).sqrt()
-    }
-
-    fn scaled(&self, row: &[Entry], scale: f32) -> Vector {
-        row.iter().map(|&entry| (entry.term() as Term, self.value(entry) * scale)).collect()
+        self.weighting.rarities[term as usize]
     }
 
     pub fn vector(&self, unit: usize) -> Vector {
-        self.scaled(self.row(unit), self.scales[unit])
+        self.weighting.vector(&self.entries.of(unit), self.scales[unit])
     }
 
     /// The vector of a text that is no unit.
     pub fn vector_of(&self, terms: &mut [Term]) -> Vector {
         let row: Vec<Entry> = counted(terms).collect();
-        self.scaled(&row, self.scale_of(&row))
+        self.weighting.vector(&row, 1.0 / self.weighting.square_length(&row).max(1.0).sqrt())
     }
 
     /// Turns the weights of a vector's terms into what one occurrence of each is worth.
     pub fn worths(&self, mut weights: Vec<f32>) -> Vec<f32> {
-        for (weight, rarity) in weights.iter_mut().zip(&self.rarities) {
+        for (weight, rarity) in weights.iter_mut().zip(&self.weighting.rarities) {
             *weight *= rarity;
         }
         weights
     }
 
-    /// Every unit's product with the weights that gave `worths`. A learning step spends most of its time here.
+    /// Every unit's product with the weights that gave `worths`.
     pub fn products(&self, worths: &[f32]) -> Vec<f32> {
-        let worth = |entry: Entry| worths[entry.term()] * self.count_weights[entry.count()];
-        let product = |unit: usize| {
-            let (fours, rest) = self.row(unit).as_chunks::<4>();
-            let mut sum = 0.0;
-            // Adding four before the running sum lets the processor overlap them.
-            for &[a, b, c, d] in fours {
-                sum += (worth(a) + worth(b)) + (worth(c) + worth(d));
-            }
-            for &entry in rest {
-                sum += worth(entry);
-            }
-            sum * self.scales[unit]
-        };
-        (0..self.len()).map(product).collect()
+        let sums = self.entries.sums(|entry| worths[entry.term()] * self.weighting.by_count[entry.count()]);
+        sums.iter().zip(&self.scales).map(|(sum, scale)| sum * scale).collect()
     }
 
     /// The product of two units' vectors.
     pub fn likeness(&self, first: usize, second: usize) -> f32 {
-        let mut others = self.row(second).iter().copied().peekable();
-        let mut sum = 0.0;
-        for &entry in self.row(first) {
-            while others.next_if(|other| other.term() < entry.term()).is_some() {}
-            if let Some(other) = others.next_if(|other| other.term() == entry.term()) {
-                sum += self.value(entry) * self.value(other);
-            }
-        }
-        sum * self.scales[first] * self.scales[second]
+        let mut terms = [self.vector(first), self.vector(second)].concat();
+        terms.sort_unstable_by_key(|&(term, _)| term);
+        terms.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| pair[0].1 * pair[1].1).sum()
     }
 }

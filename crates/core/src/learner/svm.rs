@@ -9,7 +9,7 @@ use super::vocabulary::Term;
 /// The cost of errors, for each example on average. It is low, because a few verdicts are easy to overfit.
 const COST: f32 = 0.04;
 /// How many times more the relevant examples weigh, in all, than the others.
-const RELEVANT_WEIGHT: f32 = 9.8;
+const RELEVANT_WEIGHT: f32 = 20.0;
 const MAX_EPOCHS: usize = 8;
 /// Training ends once no example's gradient is larger.
 const TOLERANCE: f32 = 0.05;

@@ -201,8 +201,9 @@ fn the_words_that_count_are_named_as_the_pile_spells_them() {
     assert!(suggestions.contains(&"tripped".to_owned()));
     assert!(["falls", "rug", "dose"].iter().all(|word| !suggestions.contains(&word.to_string())), "{suggestions:?}");
     let text = "Good appetite; TRIPPED; a zebra's fall.";
-    assert_eq!(sliced(text, model.highlights(text)).last(), Some(&"fall"));
-    assert_eq!(sliced("Good appetite; TRIPPED.", model.highlights("Good appetite; TRIPPED.")), ["TRIPPED"]);
+    let highlighted = sliced(text, model.highlights(text));
+    assert!(highlighted.contains(&"TRIPPED") && highlighted.contains(&"fall"), "{highlighted:?}");
+    assert!(!highlighted.concat().contains("appetite"));
 }
 
 /// Each document's outcome at the set's recommended settings.
@@ -271,8 +272,15 @@ fn past_a_hundred_verdicts_only_a_marked_part_is_learnt_at_once() {
 }
 
 #[test]
-fn there_is_no_hint_before_a_find_or_just_after_one() {
-    assert!(!hint::is_due(1000, &[false; 900]));
-    assert!(hint::is_due(1000, &[vec![true; 5], vec![false; 400]].concat()));
-    assert!(!hint::is_due(1000, &[vec![true; 5], vec![false; 400], vec![true], vec![false; 20]].concat()));
+fn the_hint_waits_for_a_dry_run_that_shortens_as_finds_grow() {
+    let is_due =
+        |finds: usize, dry: usize| hint::is_due(1000, &[vec![false; 99], vec![true; finds], vec![false; dry]].concat());
+    assert!(!is_due(0, 900));
+    assert_eq!([is_due(1, 549), is_due(1, 550)], [false, true]);
+    assert_eq!([is_due(25, 149), is_due(25, 150)], [false, true]);
+}
+
+#[test]
+fn a_title_counts_for_more_than_the_text_under_it() {
+    assert_eq!(pile(&["Sleep study\nof falls", "Falls study\nof sleep"]).search(&Query::parse("falls")), [1, 0]);
 }

@@ -1,5 +1,7 @@
 //! Numbers a pile's words, and the terms that the learner weighs: each word, its stem, and each pair of stems in a row.
 
+use std::cmp::Reverse;
+
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
@@ -19,9 +21,16 @@ pub struct Word {
     /// As the pile has it, and in lower case if it ever is.
     pub spelling: Box<str>,
     pub term: Term,
+    /// The same as `term`, for a word too short to share a stem.
     pub stem: Term,
     /// Where its key starts in the vocabulary's list.
     key_start: u32,
+}
+
+impl Word {
+    pub fn terms(&self) -> [Term; 2] {
+        [self.term, self.stem]
+    }
 }
 
 #[derive(Default)]
@@ -37,6 +46,13 @@ pub struct Vocabulary {
 
 fn first_letters(key: &str, count: usize) -> &str {
     key.char_indices().nth(count).map_or(key, |(end, _)| &key[..end])
+}
+
+/// Long numbers seldom repeat, and their shape does, so that of `2019` is `0000`.
+fn stem_key(key: &str) -> String {
+    let stem = first_letters(key, STEM_LETTERS);
+    let is_long_number = stem.bytes().filter(u8::is_ascii_digit).count() > 1;
+    if is_long_number { stem.replace(|c: char| c.is_ascii_digit(), "0") } else { stem.to_owned() }
 }
 
 fn key_of(word: &str) -> String {
@@ -77,7 +93,7 @@ impl Vocabulary {
     }
 
     pub fn stem_of(&self, word: &str) -> Option<Term> {
-        self.stems.get(first_letters(&key_of(word), STEM_LETTERS)).copied()
+        self.stems.get(stem_key(&key_of(word)).as_str()).copied()
     }
 
     /// The pile's words that a search for `word` should find: itself, its inflections, and compounds that end in them.
@@ -113,9 +129,10 @@ impl Vocabulary {
             return id;
         }
         let id = self.words.len() as WordId;
-        let term = next(&mut self.term_count);
-        let stem =
-            *self.stems.entry(first_letters(key, STEM_LETTERS).into()).or_insert_with(|| next(&mut self.term_count));
+        let stem_key = stem_key(key);
+        let is_own_stem = key.chars().count() < STEM_LETTERS && !key.contains(|c: char| c.is_ascii_digit());
+        let stem = *self.stems.entry(stem_key.into()).or_insert_with(|| next(&mut self.term_count));
+        let term = if is_own_stem { stem } else { next(&mut self.term_count) };
         self.words.push(Word { spelling: spelling.into(), term, stem, key_start: self.keys.len() as u32 });
         self.ids.insert(key.as_str().into(), id);
         self.keys.push_str(key);
@@ -126,6 +143,39 @@ impl Vocabulary {
     pub fn add_pair(&mut self, first: WordId, second: WordId) -> Term {
         let stems = (self.word(first).stem, self.word(second).stem);
         *self.pairs.entry(stems).or_insert_with(|| next(&mut self.term_count))
+    }
+
+    /// Numbers the terms from the one with most `holders` down, so that the weights most needed lie together in the
+    /// processor's cache. Most pairs are in one unit only and can teach nothing, so they are forgotten. Returns each
+    /// term's new number.
+    pub fn renumber(&mut self, holders: &[u32]) -> Vec<Option<Term>> {
+        let mut is_kept: Vec<bool> = holders.iter().map(|&count| count > 1).collect();
+        for word in &self.words {
+            is_kept[word.term as usize] = true;
+            is_kept[word.stem as usize] = true;
+        }
+        let mut kept: Vec<usize> = (0..holders.len()).filter(|&term| is_kept[term]).collect();
+        kept.sort_unstable_by_key(|&term| (Reverse(holders[term]), term));
+        let mut numbers = vec![None; holders.len()];
+        self.term_count = 0;
+        for term in kept {
+            numbers[term] = Some(next(&mut self.term_count));
+        }
+
+        let number = |term: Term| numbers[term as usize];
+        let word_number = |term: Term| number(term).expect("words and stems are kept");
+        for word in &mut self.words {
+            word.term = word_number(word.term);
+            word.stem = word_number(word.stem);
+        }
+        for stem in self.stems.values_mut() {
+            *stem = word_number(*stem);
+        }
+        let renumbered = |(&(first, second), &pair): (&(Term, Term), &Term)| {
+            Some(((number(first)?, number(second)?), number(pair)?))
+        };
+        self.pairs = self.pairs.iter().filter_map(renumbered).collect();
+        numbers
     }
 }
 
