@@ -3,15 +3,21 @@
 The usual input is 500 documents with a megabyte of text in all. The long one is a single document of a megabyte with no
 line break. Each is also read at ten times its size. Every sentence has a span and an emoji, so offsets need converting.
 Linear growth gives a ratio near 10, or less with start-up, and quadratic growth near 100. The target is 20.
+
+Tables are then read beside pandas, which must be no faster. Only HARE's time includes its start.
 """
 
 import argparse
+import csv as csv_module
+import importlib
 import json
+import statistics
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
-from harness import Cost, hare, metered, print_table, require
+from harness import Cost, hare, metered, print_table, require, timed
 
 MOST_GROWTH = 20
 SENTENCE = "Afterwards Zoë 🙂 walked downstairs independently , although hospital physiotherapists disagreed . "
@@ -22,6 +28,20 @@ PER_MEGABYTE = 10**6 // len(SENTENCE.encode())
 SHAPES = [(500, PER_MEGABYTE // 500), (5000, PER_MEGABYTE // 500), (1, PER_MEGABYTE), (1, 10 * PER_MEGABYTE)]
 
 type Files = dict[str, str]
+
+
+class TableShape(NamedTuple):
+    rows: int
+    sentences: int
+    other_columns: int
+
+
+TABLES = {
+    "Notes": TableShape(rows=20_000, sentences=25, other_columns=3),
+    "Short texts": TableShape(rows=300_000, sentences=1, other_columns=3),
+    "References": TableShape(rows=30_000, sentences=12, other_columns=48),
+}
+TABLE_ROUNDS = 5
 
 
 def utf16(text: str) -> int:
@@ -161,11 +181,9 @@ def measure(name: str, documents: int, sentences: int) -> Cost:
     return cost
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--formats", nargs="+", choices=FORMATS, default=FORMATS, help="(default: all)")
+def growth(formats: Iterable[str]) -> dict[str, bool]:
     rows, targets = [], {}
-    for name in parser.parse_args().formats:
+    for name in formats:
         row, costs = [name], [measure(name, *shape) for shape in SHAPES]
         for shape, (small, large) in {"many documents": costs[:2], "one line": costs[2:]}.items():
             time, memory = large.cpu / small.cpu, large.megabytes / small.megabytes
@@ -176,7 +194,44 @@ def main() -> None:
     print_table(
         ["Format", "500 → 5,000 documents: CPU (s)", "Peak MB", "A line of 1 → 10 MB: CPU (s)", "Peak MB"], rows
     )
-    require(targets)
+    return targets
+
+
+def write_table(path: Path, shape: TableShape) -> None:
+    """No two texts are alike, since pandas would share them."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv_module.writer(file)
+        writer.writerow(["id", "text", *(f"column {number}" for number in range(shape.other_columns))])
+        for row in range(shape.rows):
+            note = f'Note "{row}"\n{SENTENCE * shape.sentences}'
+            others = (f"value {row * number % 9973}" if number % 3 else "" for number in range(shape.other_columns))
+            writer.writerow([f"n{row}", note, *others])
+
+
+def beside_pandas() -> dict[str, bool]:
+    pandas = importlib.import_module("pandas")
+    rows, targets = [], {}
+    for name, shape in TABLES.items():
+        with tempfile.TemporaryDirectory() as scratch:
+            path = Path(scratch) / "table.csv"
+            write_table(path, shape)
+            ours, theirs = [], []
+            for _ in range(TABLE_ROUNDS):
+                # A table has no spans, so this reads every document and writes none.
+                ours.append(timed(hare, "convert", path, "--to", "segments", "-o", Path(scratch) / "none.csv")[0])
+                theirs.append(timed(pandas.read_csv, path, dtype=str, keep_default_na=False)[0])
+            megabytes = path.stat().st_size / 1e6
+        own, other = statistics.median(ours), statistics.median(theirs)
+        rows.append([name, f"{megabytes:.0f}", f"{own:.2f}", f"{other:.2f}", f"{other / own:.1f}x"])
+        targets[f"{name} are read as fast as with pandas"] = own <= other
+    print_table(["Table", "MB", "HARE (s)", f"pandas {pandas.__version__} (s)", "Speed"], rows)
+    return targets
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--formats", nargs="*", choices=FORMATS, default=FORMATS, help="(default: all)")
+    require(growth(parser.parse_args().formats) | beside_pandas())
 
 
 if __name__ == "__main__":

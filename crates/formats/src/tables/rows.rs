@@ -10,6 +10,7 @@ use crate::input::remedy::Remedy;
 use crate::tables::header::{self, ID_NAMES, TEXT_NAMES, TITLE_NAMES};
 use crate::{ReadOptions, Record, Stream};
 use hare_core::corpus::Document;
+use hare_core::corpus::sorting::sort_by_key;
 use hare_core::report::listings::SEGMENT_COLUMNS;
 
 /// The columns are chosen on this many rows.
@@ -138,7 +139,11 @@ impl Start {
             return Err(error.with(Remedy::NameIdColumn { candidates: self.names() }));
         }
         let title = self.title_column().filter(|&title| title != text);
-        Ok(Columns { names: self.header.cells.clone(), text, id, title })
+        let names = self.header.cells.clone();
+        let mut metadata: Vec<usize> = (0..names.len()).collect();
+        metadata.retain(|&column| column != text && Some(column) != id && !names[column].is_empty());
+        sort_by_key(&mut metadata, |&column| &names[column]);
+        Ok(Columns { names, text, id, title, metadata })
     }
 
     /// Says what was decided where the table left room for doubt.
@@ -169,6 +174,8 @@ struct Columns {
     text: usize,
     id: Option<usize>,
     title: Option<usize>,
+    /// In the order of their names, from which a map is built fastest.
+    metadata: Vec<usize>,
 }
 
 impl Columns {
@@ -198,13 +205,12 @@ impl Columns {
         } else if text.trim().is_empty() {
             reading.notices.add_with("rows with a title and no text", Remedy::AddTitle, place);
         }
-        let mut document = Document::new(id, text);
-        for (column, (name, cell)) in self.names.iter().zip(row.cells).enumerate() {
-            if column != self.text && Some(column) != self.id && !name.is_empty() {
-                document.meta.insert(name.clone(), trimmed(cell).into());
-            }
-        }
-        Ok(Record::at(row.line, document))
+        let entry = |&column: &usize| {
+            let cell = std::mem::take(row.cells.get_mut(column)?);
+            Some((self.names[column].clone(), trimmed(cell).into()))
+        };
+        let meta = self.metadata.iter().filter_map(entry).collect();
+        Ok(Record::at(row.line, Document { meta, ..Document::new(id, text) }))
     }
 }
 
