@@ -13,7 +13,7 @@ use hare_formats::columns::{conll, transitions};
 use hare_formats::input::file::File;
 use hare_formats::input::notices::Notices;
 use hare_formats::input::source;
-use hare_formats::kd::bundle;
+use hare_formats::kd::opened;
 use hare_formats::records::jsonl::{self, Layout};
 use hare_formats::records::label_studio;
 use hare_formats::standoff::brat;
@@ -81,7 +81,7 @@ pub fn submission(bytes: &[u8]) {
         "submit/output_B_t.txt",
         "submit/output_C_t.txt",
     ];
-    let Some(Ok(bundle)) = bundle::from_opened(&[files(&names, bytes)], &Notices::default()) else { return };
+    let Some(Ok(bundle)) = opened::bundle(&[files(&names, bytes)], &Notices::default()) else { return };
     sentences::as_scores(&bundle);
     for scenario in Scenario::ALL {
         let judged = bundle.judge(scenario, Score::HALF);

@@ -13,7 +13,7 @@ use hare_core::kd::{Scenario, report, sentences};
 use hare_core::scores::score::Score;
 use hare_formats::input::file::File;
 use hare_formats::input::notices::Notices;
-use hare_formats::kd::bundle::{self, stored};
+use hare_formats::kd::bundle::{self, exported};
 use hare_formats::kd::files;
 
 /// Score a submission as the organisers do
@@ -98,7 +98,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn write_outputs(args: &Args, bundle: &Bundle) -> Result<()> {
     if let Some(path) = &args.export {
-        let data = stored(bundle);
+        let data = exported(bundle);
         let content = if has_extension(path, "html") { page::single_file(Some(&data))?.into_bytes() } else { data };
         write_bytes(path, &content)?;
         progress::say("The export holds the full text of the inputs.");

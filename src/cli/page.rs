@@ -14,7 +14,7 @@ use super::inputs::files_under;
 use super::output::write_documents;
 use hare_core::scores::Scores;
 use hare_core::scores::text_parts::TextParts;
-use hare_formats::kd::bundle::{self, stored};
+use hare_formats::kd::bundle::{self, exported};
 
 macro_rules! built {
     ($name:literal) => {
@@ -57,7 +57,7 @@ pub fn submission(paths: &[PathBuf]) -> Result<Option<Vec<u8>>> {
     let files = if path.is_file() { files_under(path)? } else { Vec::new() };
     let Some(file) = files.first().filter(|file| bundle::is_export(file)) else { return Ok(None) };
     let mut zipped = GzEncoder::new(Vec::new(), Compression::default());
-    zipped.write_all(&stored(&bundle::from_export(file)?))?;
+    zipped.write_all(&exported(&bundle::from_export(file)?))?;
     Ok(Some(zipped.finish()?))
 }
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 
-import { CLINIC } from "./fixtures.js";
+import { CLINIC, WEIGHTS, scoresOf } from "./fixtures.js";
 import { generated } from "./generated.js";
 import { becomes, eventually, published, scenario, scratch } from "./harness.js";
 import { button, csv, download, enter, evaluated, expectFigures, expectMatch, expectTexts, expectTitle } from "./page.js";
-import { field, link, linked, rows, settled } from "./page.js";
+import { field, group, link, linked, rows, settled } from "./page.js";
 
 const address = `${published("generated", generated(20, 100))}#view=analysis`;
 const clinic = published("clinic", CLINIC);
@@ -152,4 +152,18 @@ scenario("words sort by score less gold share", async (page) => {
   await button(page, "Score less gold").click();
   await expectTexts(rows(page, "Words").first().locator("td"), ["cane", "0.800", "2", "0.500", "0.300"]);
   await expectTexts(rows(page, "Words").last().locator("button"), ["climbs"]);
+});
+
+scenario("Back returns to the chosen word, and to the same place in the list", async (page) => {
+  const text = Array.from({ length: 200 }, (_, at) => `w${100 + at}`).join(" ");
+  await page.goto(`${published("wordy", scoresOf(WEIGHTS, [{ id: "wordy", text }]))}#view=analysis&min-frequency=1`);
+  await button(page, "w100").waitFor();
+  await group(page, "Words").evaluate((list) => list.scrollTo(0, 3400));
+  await button(page, "w203").click();
+  await link(page, "wordy").click();
+  await expectTitle(page, "wordy");
+  await page.goBack();
+  await expectTexts(rows(page, "Occurrences").locator("mark"), ["w203"]);
+  await becomes(() => group(page, "Words").evaluate((list) => list.scrollTop), 3400);
+  assert.doesNotMatch(await page.evaluate(() => location.href + JSON.stringify(history.state)), /w203/);
 });

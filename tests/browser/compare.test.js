@@ -163,3 +163,14 @@ scenario("a legend of long names wraps, and the plot makes room", async (page) =
   await becomes(() => page.evaluate("ends"), { "seed-1": true, "seed-2": true, "seed-3": true });
   assert.equal(await page.locator(".frame .pointer").first().evaluate((line) => line.style.top), "66px");
 });
+
+scenario("Back returns to the same place among the errors", async (page) => {
+  const notes = Array.from({ length: 99 }, (_, at) => ({ id: `n${at}`, text: "He walks home.", gold: [] }));
+  await page.goto(`${published("wrong", scoresOf(WEIGHTS, notes))}#view=compare&part=errors`);
+  await link(page, "n0").waitFor();
+  await group(page, "Errors").evaluate((list) => list.scrollTo(0, 2900));
+  await link(page, "n53").click();
+  await expectTitle(page, "n53");
+  await page.goBack();
+  await becomes(() => group(page, "Errors").evaluate((list) => list.scrollTop), 2900);
+});

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
 import { offlineFile, scenario, scratch, site, write } from "./harness.js";
-import { csv, enter, expectFigures, expectTexts, field, group, link, rows } from "./page.js";
+import { csv, enter, expectFigures, expectMatch, expectTexts, expectTitle, field, figures, group, link, rows } from "./page.js";
 import { hare } from "./programs.js";
 
 const tabbed = (...lines) => lines.map((line) => `${line.replaceAll(" ", "\t")}\n`).join("");
@@ -30,8 +30,8 @@ const report = scored(submission, "--export", scratch("kd.json"));
 
 async function expectReport(page, wanted) {
   await expectFigures(page, { "Final score": wanted.macro });
-  const figures = ["abc", "bc", "c"].flatMap((tasks) => ["prec", "rec", "f1"].map((name) => wanted[`${tasks}_${name}`].toFixed(3)));
-  await expectTexts(group(page, "Scenarios").locator("td").getByText(/^\d\.\d{3}$/), figures);
+  const cells = ["abc", "bc", "c"].flatMap((tasks) => ["prec", "rec", "f1"].map((name) => wanted[`${tasks}_${name}`].toFixed(3)));
+  await expectTexts(group(page, "Scenarios").locator("td").getByText(/^\d\.\d{3}$/), cells);
 }
 
 scenario("gold and a submission, opened as folders, have the command line's figures", async (page) => {
@@ -67,4 +67,44 @@ scenario("with confidences, the threshold rescores as --threshold does", async (
   await expectReport(page, usual);
   await enter(page, "Exact threshold", 0.7);
   await expectReport(page, moved);
+});
+
+write("nothing/scenario1-ABC/output_A_salud.txt", tabbed("1 3 6"));
+write("nothing/scenario1-ABC/output_B_salud.txt", tabbed("1 Action"));
+const add = (page, folder) => field(page, "Add a submission or inputs").setInputFiles(folder);
+
+scenario("gold alone has no score, and each submission replaces the one before and is named", async (page) => {
+  await page.goto(site("bare"));
+  await field(page, "Open a folder").setInputFiles(develop);
+  await expectTitle(page, "Gold, with no submission");
+  await expectTexts(page.locator(".sentences .arc text"), ["is-a", "subject", "target", "subject"]);
+  assert.deepEqual(await figures(page), {});
+  await add(page, scratch("nothing"));
+  await expectTitle(page, "Submission: nothing");
+  await expectReport(page, scored(scratch("nothing")));
+  await add(page, submission);
+  await expectTitle(page, "Submission: submission");
+  await expectReport(page, report);
+});
+
+scenario("a submission added to an export replaces the export's, and a partial phrase of the wrong class is listed", async (page) => {
+  await page.goto(site("exported", scratch("kd.json")));
+  await expectTitle(page, "Submission: submission");
+  await add(page, scratch("nothing"));
+  await expectTitle(page, "Submission: nothing");
+  await expectReport(page, scored(scratch("nothing")));
+  await field(page, "Kind of error").selectOption("partial");
+  await expectTexts(page.locator(".sentences .sentence"), ["Un niño toma agua fría."]);
+  await expectMatch(page.locator(".sentences .hint"), /^partial and incorrect: niño/);
+});
+
+scenario("a relation across sentences names its target", async (page) => {
+  cpSync(submission, scratch("across"), { recursive: true });
+  write("across/scenario1-ABC/output_C_salud.txt", tabbed("target 6 1"));
+  await page.goto(site("crossing", scratch("kd.json")));
+  await expectReport(page, report);
+  await add(page, scratch("across"));
+  const second = page.locator(".sentences > li").nth(1);
+  await expectTexts(second.locator(".arc.spurious text"), ["+target → salud:1"]);
+  await expectMatch(second.locator(".hint"), /spurious: afecta → target → niño \(in salud:1\)/);
 });

@@ -13,7 +13,7 @@ use hare_core::scores::Scores;
 use hare_core::scores::collection::Collection;
 use hare_formats::ReadOptions;
 use hare_formats::input::source;
-use hare_formats::kd::bundle;
+use hare_formats::kd::opened;
 
 /// How many documents are read between two reports of progress.
 const REPORT_EVERY: usize = 64;
@@ -32,7 +32,7 @@ pub async fn read(
 ) -> Result<Read, Stopped> {
     mark("open-start");
     let folders: Vec<_> = batches.iter().map(Batch::with_folder).collect();
-    let kd = bundle::from_opened(&folders, &options.notices).transpose()?;
+    let kd = opened::bundle(&folders, &options.notices).transpose()?;
     let mut scores = match &kd {
         Some(bundle) => sentences::as_scores(bundle),
         None => gather(batches, options, progress, pace).await?,

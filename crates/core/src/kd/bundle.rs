@@ -15,9 +15,13 @@ pub struct TaskFile {
     pub submitted: Annotations,
 }
 
-/// Each scenario's topics.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Bundle(pub [Vec<TaskFile>; 3]);
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bundle {
+    /// Each one's topics.
+    pub scenarios: [Vec<TaskFile>; 3],
+    /// Its name. `None` for gold alone, which has no score.
+    pub submission: Option<String>,
+}
 
 /// A topic at one threshold, with its verdicts.
 pub struct Judged<'a> {
@@ -35,11 +39,11 @@ impl TaskFile {
 
 impl Bundle {
     pub fn has_confidences(&self) -> bool {
-        self.0.iter().flatten().any(|topic| topic.submitted.at(Score::ONE) != topic.submitted)
+        self.scenarios.iter().flatten().any(|topic| topic.submitted.at(Score::ONE) != topic.submitted)
     }
 
     pub fn judge(&self, scenario: Scenario, threshold: Score) -> Vec<Judged<'_>> {
-        self.0[scenario as usize].iter().map(|topic| topic.judge(scenario, threshold)).collect()
+        self.scenarios[scenario as usize].iter().map(|topic| topic.judge(scenario, threshold)).collect()
     }
 
     /// By scenario, summed over the topics.

@@ -17,6 +17,7 @@ use hare_core::scores::stored::Stamp;
 
 const FORMAT: &str = "hare-kd";
 const VERSION: u32 = 1;
+const UNNAMED: &str = "unnamed";
 /// Beside a submission's scenario folders. Its confidences are scaled so that 0.5 gives the submission.
 pub const CONFIDENCES: &str = "confidences.json";
 
@@ -24,20 +25,33 @@ pub const CONFIDENCES: &str = "confidences.json";
 struct Stored<T> {
     format: String,
     version: u32,
+    /// The name of the submission. Release 1 wrote none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    submission: Option<String>,
     scenarios: T,
 }
 
 /// Each scenario's candidates, by topic.
 pub type Confidences = [BTreeMap<String, Annotations>; 3];
 
-pub fn stored(scenarios: &impl Serialize) -> Vec<u8> {
-    serde_json::to_vec(&Stored { format: FORMAT.to_owned(), version: VERSION, scenarios }).expect("keys are strings")
+fn to_bytes(submission: Option<String>, scenarios: &impl Serialize) -> Vec<u8> {
+    let stored = Stored { format: FORMAT.to_owned(), version: VERSION, submission, scenarios };
+    serde_json::to_vec(&stored).expect("keys are strings")
 }
 
-fn read_stored<T: DeserializeOwned>(file: &File) -> Result<T, ReadError> {
+pub fn exported(bundle: &Bundle) -> Vec<u8> {
+    to_bytes(bundle.submission.clone(), &bundle.scenarios)
+}
+
+/// The content of [`CONFIDENCES`].
+pub fn stored(confidences: &Confidences) -> Vec<u8> {
+    to_bytes(None, confidences)
+}
+
+fn read_stored<T: DeserializeOwned>(file: &File) -> Result<Stored<T>, ReadError> {
     let json = file.read()?.into_string()?;
     parse::<Stamp>(&json, file, 1)?.check(FORMAT, VERSION).map_err(|cause| file.line(1).error(cause))?;
-    Ok(parse::<Stored<T>>(&json, file, 1)?.scenarios)
+    parse(&json, file, 1)
 }
 
 pub fn is_export(file: &File) -> bool {
@@ -45,14 +59,15 @@ pub fn is_export(file: &File) -> bool {
 }
 
 pub fn from_export(file: &File) -> Result<Bundle, ReadError> {
-    read_stored(file)
+    let Stored { submission, scenarios, .. } = read_stored(file)?;
+    Ok(Bundle { scenarios, submission: Some(submission.unwrap_or(UNNAMED.to_owned())) })
 }
 
-fn holds_confidences(file: &File) -> bool {
+pub(super) fn holds_confidences(file: &File) -> bool {
     file.name.ends_with(CONFIDENCES)
 }
 
-fn is_in_gold_folder(file: &File) -> bool {
+pub(super) fn is_in_gold_folder(file: &File) -> bool {
     is_output(file) && file.is_under("gold")
 }
 
@@ -63,99 +78,82 @@ pub fn from_folders(
     submission: &[File],
     notices: &Notices,
 ) -> Result<Bundle, ReadError> {
-    let has_gold_folder = gold.iter().any(is_in_gold_folder);
+    let mut bundle = gold_alone(gold_name, gold, notices)?;
+    submit(&mut bundle, submission, notices)?;
+    Ok(bundle)
+}
+
+fn has_id_zero(annotations: &Annotations) -> bool {
+    annotations.phrases.iter().any(|phrase| phrase.id == 0)
+}
+
+pub(super) fn gold_alone(gold_name: &str, files: &[File], notices: &Notices) -> Result<Bundle, ReadError> {
+    let has_gold_folder = files.iter().any(is_in_gold_folder);
     let is_gold = |file: &&File| !has_gold_folder || !is_output(file) || is_in_gold_folder(file);
-    let folders = Folders {
-        gold_place: Place { file: gold_name, line: None },
-        gold: Folder::new(gold.iter().filter(is_gold))?,
-        submission: Folder::new(submission)?,
-        notices,
-    };
-    let mut bundle = folders.bundle()?;
-    if let Some(file) = submission.iter().find(|file| holds_confidences(file)) {
-        add_confidences(&mut bundle, read_stored(file)?, notices);
+    let folder = Folder::new(files.iter().filter(is_gold))?;
+    let place = Place { file: gold_name, line: None };
+    let names = folder.topics("ABC");
+    if names.is_empty() {
+        return Err(place.error("the folder has no output_A_TOPIC.txt files"));
+    }
+    let mut bundle = Bundle::default();
+    for (scenario, topics) in Scenario::ALL.into_iter().zip(&mut bundle.scenarios) {
+        for &name in &names {
+            if "ABC".chars().all(|subtask| folder.file(scenario, subtask, name).is_none()) {
+                continue;
+            }
+            let refused = |file| Err(place.error(format!("the gold has no {file}")));
+            let gold = folder.annotations(scenario, "ABC", name, notices, refused)?;
+            if scenario != Scenario::Phrases && has_id_zero(&gold) {
+                notices.add("given ids of 0, which pair here but never in the organisers' scorer", name);
+            }
+            let text = folder.text(scenario, name, notices)?;
+            topics.push(TaskFile { name: name.to_owned(), text, gold, submitted: Annotations::default() });
+        }
     }
     Ok(bundle)
 }
 
-struct Folders<'a> {
-    gold_place: Place<'a>,
-    gold: Folder,
-    submission: Folder,
-    notices: &'a Notices,
+/// That of the folder that holds the scenario folders.
+fn submission_name(files: &[File]) -> Option<&str> {
+    fn folder_in(path: &str) -> Option<&str> {
+        let mut folders = path.rsplit(['/', '\\']).skip(1);
+        folders.find(|folder| !folder.is_empty() && !folder.to_lowercase().starts_with("scenario"))
+    }
+    let file = files.iter().find(|file| is_output(file))?;
+    folder_in(&file.name).or_else(|| folder_in(&file.path))
 }
 
-impl Folders<'_> {
-    fn bundle(&self) -> Result<Bundle, ReadError> {
-        let names = self.gold.topics("ABC");
-        if names.is_empty() {
-            return Err(self.gold_place.error("the folder has no output_A_TOPIC.txt files"));
-        }
-        let mut bundle = Bundle::default();
-        for (scenario, topics) in Scenario::ALL.into_iter().zip(&mut bundle.0) {
-            for name in &names {
-                if "ABC".chars().any(|subtask| self.gold.file(scenario, subtask, name).is_some()) {
-                    topics.push(self.topic(scenario, name)?);
-                }
-            }
-        }
-        for stray in self.submission.topics("ABC").difference(&names) {
-            self.notices.add("submitted topics that gold lacks, not scored", stray);
-        }
-        Ok(bundle)
-    }
-
-    fn topic(&self, scenario: Scenario, name: &str) -> Result<TaskFile, ReadError> {
-        let notices = self.notices;
-        let has_id_zero = |annotations: &Annotations| annotations.phrases.iter().any(|phrase| phrase.id == 0);
-        let counted_as_empty = |file| {
-            notices.add("missing submission files, counted as empty", file);
-            Ok(())
-        };
-        let submitted = self.submission.annotations(scenario, scenario.subtasks(), name, notices, counted_as_empty)?;
-        if has_id_zero(&submitted) {
-            notices.add("submitted ids of 0, which pair here but never in the organisers' scorer", name);
-        }
-        let refused = |file| Err(self.gold_place.error(format!("the gold has no {file}")));
-        let gold = self.gold.annotations(scenario, "ABC", name, notices, refused)?;
-        if scenario != Scenario::Phrases && has_id_zero(&gold) {
-            notices.add("given ids of 0, which pair here but never in the organisers' scorer", name);
-        }
-        Ok(TaskFile { name: name.to_owned(), text: self.gold.text(scenario, name, notices)?, gold, submitted })
-    }
-}
-
-/// From folders that were opened together. Gold is what lies under `gold/` or `input/`, or else in the
-/// first folder. `None` if they hold none of the task's files.
-pub fn from_opened(folders: &[Vec<File>], notices: &Notices) -> Option<Result<Bundle, ReadError>> {
-    let all = || folders.iter().flatten();
-    if let Some(export) = all().find(|file| file.name.ends_with(".json") && !holds_confidences(file) && is_export(file))
-    {
-        return Some(from_export(export));
-    }
-    let first_folder = folders.iter().position(|folder| folder.iter().any(is_output))?;
-    let has_gold_folder = all().any(is_in_gold_folder);
-    let mut gold = Vec::new();
-    let mut submission = Vec::new();
-    for (index, folder) in folders.iter().enumerate() {
-        for file in folder {
-            let is_gold = if !is_output(file) {
-                !holds_confidences(file)
-            } else if has_gold_folder {
-                file.is_under("gold") || file.is_under("input")
-            } else {
-                index == first_folder
+/// Puts the submission in `files` in place of any that the bundle has.
+pub(super) fn submit(bundle: &mut Bundle, files: &[File], notices: &Notices) -> Result<(), ReadError> {
+    let folder = Folder::new(files)?;
+    let mut strays = folder.topics("ABC");
+    for (scenario, topics) in Scenario::ALL.into_iter().zip(&mut bundle.scenarios) {
+        for topic in topics {
+            let counted_as_empty = |file| {
+                notices.add("missing submission files, counted as empty", file);
+                Ok(())
             };
-            let side = if is_gold { &mut gold } else { &mut submission };
-            side.push(file.clone());
+            topic.submitted =
+                folder.annotations(scenario, scenario.subtasks(), &topic.name, notices, counted_as_empty)?;
+            if has_id_zero(&topic.submitted) {
+                notices.add("submitted ids of 0, which pair here but never in the organisers' scorer", &topic.name);
+            }
+            strays.remove(topic.name.as_str());
         }
     }
-    let gold_name = all().find(|file| is_output(file))?.name.split('/').next()?;
-    Some(from_folders(gold_name, &gold, &submission, notices))
+    for stray in strays {
+        notices.add("submitted topics that gold lacks, not scored", stray);
+    }
+    if let Some(file) = files.iter().find(|file| holds_confidences(file)) {
+        add_confidences(bundle, read_stored(file)?.scenarios, notices);
+    }
+    bundle.submission = Some(submission_name(files).unwrap_or(UNNAMED).to_owned());
+    Ok(())
 }
 
 fn add_confidences(bundle: &mut Bundle, mut confidences: Confidences, notices: &Notices) {
-    for (scenario, topics) in Scenario::ALL.into_iter().zip(&mut bundle.0) {
+    for (scenario, topics) in Scenario::ALL.into_iter().zip(&mut bundle.scenarios) {
         let as_written = |annotations: &Annotations| files::submission(scenario, "", annotations);
         for topic in topics {
             let Some(candidates) = confidences[scenario as usize].remove(&topic.name) else { continue };

@@ -2,5 +2,6 @@
 
 pub mod bundle;
 pub mod files;
+pub mod opened;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 use crate::input::file::File;
 use crate::input::notices::Notices;
-use crate::kd::bundle::{self, stored};
+use crate::kd::bundle::{self, exported};
 use crate::kd::files;
 use hare_core::corpus::offsets::CharRange;
 use hare_core::kd::matching::{Counts, MatchKind, judge};
@@ -71,7 +71,7 @@ fn folders_warn_refuse_and_export() {
     assert_eq!(bundle.counts(Score::HALF)[0].get("A", MatchKind::Correct), 1);
     let said = notices.take().join("\n");
     assert!(said.contains("counted as empty: 5") && said.contains("submitted ids of 0"), "{said}");
-    assert_eq!(bundle::from_export(&File::in_memory("kd.json", stored(&bundle))).unwrap(), bundle);
+    assert_eq!(bundle::from_export(&File::in_memory("kd.json", exported(&bundle))).unwrap(), bundle);
     assert_eq!(
         sentences::as_scores(&bundle).documents[1].document.gold.as_ref().unwrap().spans[0].extent(),
         CharRange::new(0, 1)

@@ -11,6 +11,7 @@ use super::subject::Subject;
 use crate::web::job::{Pace, job};
 use crate::web::parts::fields::anchor;
 use crate::web::parts::figures::{cell, excerpt};
+use crate::web::parts::messages::hint;
 use crate::web::parts::rows::rows;
 use crate::web::state::{PreparedSet, to_document};
 
@@ -70,7 +71,7 @@ pub fn show(subject: Memo<Option<Subject>>, chosen: RwSignal<Option<String>>) ->
     let row = move |index: usize| found.get().and_then(|found| cells(&found, index)).into_any();
     let list = move || {
         let Some(word) = chosen.get() else {
-            return view! { <p class="hint">"Choose a word to see it in context."</p> }.into_any();
+            return hint("Choose a word to see it in context.");
         };
         let header = view! {
             <th scope="col" class="text">"“"<bdi>{word}</bdi>"” in context"</th>
@@ -88,7 +89,7 @@ pub fn show(subject: Memo<Option<Subject>>, chosen: RwSignal<Option<String>>) ->
                 <h2>"Occurrences"</h2>
             </div>
             {list}
-            {move || has_blanks().then(|| view! { <p class="hint">{about_blanks}</p> })}
+            {move || has_blanks().then(|| hint(about_blanks))}
         </section>
     }
     .into_any()

@@ -12,6 +12,7 @@ use crate::web::job::{Pace, Shared, job};
 use crate::web::link::Link;
 use crate::web::parts::fields::{Limits, download, labelled, number};
 use crate::web::parts::figures::{Named, cell, figures};
+use crate::web::parts::messages::hint;
 use crate::web::parts::rows::rows;
 use crate::web::parts::text_state::{TextState, fetch_text, why_no_text};
 use crate::web::state::{App, app};
@@ -162,7 +163,7 @@ impl WordList {
                 </div>
                 {figures("Lexicalization", move || self.summary())}
                 <div class="row">{self.fields()}</div>
-                {move || is_empty().then(|| view! { <p class="hint">{advice}</p> })}
+                {move || is_empty().then(|| hint(advice))}
                 {rows("Words", "short words", ROW_HEIGHT, count, self.header(), move |index| self.cells(index).into_any())}
             </section>
         }

@@ -16,7 +16,7 @@ use strum::VariantArray;
 use crate::web::link::Part;
 use crate::web::parts::fields::{check, select, tabs};
 use crate::web::parts::figures::table;
-use crate::web::parts::messages::no_gold;
+use crate::web::parts::messages::{hint, no_gold};
 use crate::web::state::{App, app};
 use sides::{Sides, lacking_label};
 
@@ -60,7 +60,7 @@ fn against(app: App, sides: Sides) -> impl IntoView {
 fn why_left_out(UnknownLabel { set, label, .. }: UnknownLabel) -> impl IntoView {
     let reason =
         format!("Set {set:?} is left out, since it has no label {label:?}. Choose labels that it has, or all.");
-    view! { <p class="hint">{reason}</p> }
+    hint(reason)
 }
 
 #[component]
@@ -95,7 +95,7 @@ pub fn Compare() -> impl IntoView {
             {tabs("Parts of the comparison", Part::VARIANTS, part, |link, part| link.part = part)}
             {move || has_others.get().then(|| against(app, sides))}
         </div>
-        {move || (!has_others.get()).then(|| view! { <p class="hint">{alone}</p> })}
+        {move || (!has_others.get()).then(|| hint(alone))}
         {move || left_out.get().into_iter().map(why_left_out).collect_view()}
         {shown}
     }
