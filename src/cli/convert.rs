@@ -17,6 +17,7 @@ use hare_core::scores::collection::Collection;
 use hare_formats::Format;
 use hare_formats::columns::conll;
 use hare_formats::columns::hare_tsv;
+use hare_formats::documents::references;
 use hare_formats::input::notices::Notices;
 use hare_formats::records::jsonl;
 use hare_formats::records::jsonl::Layout;
@@ -67,6 +68,8 @@ enum Target {
     Conll,
     LabelStudio,
     HareTsv,
+    /// References, without spans
+    Ris,
     Scores,
     /// A CSV or TSV table of spans
     #[value(alias = "csv")]
@@ -199,6 +202,7 @@ pub fn run(args: &Args) -> Result<()> {
         Target::Doccano => write_file(&args.output, |out| write_doccano(args, out, &notices)),
         Target::Prodigy => write_lines(args, |document| jsonl::line(document, Layout::Prodigy, &notices)),
         Target::Spacy => write_lines(args, |document| jsonl::line(document, Layout::Spacy, &notices)),
+        Target::Ris => write_lines(args, references::to_ris),
         Target::Conll => write_lines(args, |document| conll::document(document, &notices)),
         Target::LabelStudio => write_file(&args.output, |out| write_tasks(args, out, &notices)),
         Target::Brat | Target::Text => write_folder(args, &notices),

@@ -40,6 +40,9 @@ pub struct ReadArgs {
     /// Put the title of each row of a table before its text
     #[arg(long)]
     with_title: bool,
+    /// The sheet of a workbook, by name or position [default: the first with a text column]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// The names of numbered ner_tags, in order, such as O,B-PER,I-PER
     #[arg(long, value_name = "TAGS", value_delimiter = ',')]
     tag_names: Vec<String>,
@@ -52,6 +55,9 @@ pub struct ReadArgs {
     /// Take an empty annotation file or list of spans as unread, and not as having nothing relevant
     #[arg(long)]
     empty_as_unlabelled: bool,
+    /// Save a CSV that lists each input file as read, or as skipped with the reason
+    #[arg(long, value_name = "FILE")]
+    account: Option<PathBuf>,
 }
 
 fn encoding_label(label: &str) -> Result<String, EncodingError> {
@@ -71,6 +77,8 @@ impl ReadArgs {
             tag_columns: self.tag_columns.clone(),
             offsets: self.offsets,
             empty_is_unlabelled: self.empty_as_unlabelled,
+            sheet: self.sheet.clone(),
+            account: self.account.as_deref().map(super::account::to_be_saved_at).unwrap_or_default(),
             ..ReadOptions::default()
         }
     }

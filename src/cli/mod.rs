@@ -1,5 +1,6 @@
 //! The command line: arguments, files, progress, the local server and export.
 
+mod account;
 mod cache;
 mod compare;
 mod convert;
@@ -111,7 +112,8 @@ fn run(command: Command) -> Result<()> {
 }
 
 pub fn main() -> ExitCode {
-    let Err(error) = run(Cli::parse().command) else { return ExitCode::SUCCESS };
+    // The account is saved after a failure too, which it may explain.
+    let Err(error) = run(Cli::parse().command).and(account::save()) else { return ExitCode::SUCCESS };
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<std::io::Error>());
     // The reader of a pipe, such as `head`, has had enough.
     if causes.any(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe) {

@@ -16,6 +16,8 @@ fn words(remedy: &Remedy) -> String {
             format!("if it is under another key ({}), name that with --text-column", listed(candidates))
         }
         Remedy::NameIdColumn { .. } => "name it with --id-column".to_owned(),
+        Remedy::NameSheet { candidates } => format!("choose one of {} with --sheet", listed(candidates)),
+        Remedy::SeeAccount => "to list every file with what became of it, pass --account FILE".to_owned(),
         Remedy::AddTitle => "to read titles too, pass --with-title".to_owned(),
         Remedy::NameTags => "list the names in order, as in --tag-names O,B-PER,I-PER".to_owned(),
         Remedy::ChooseTagColumns { candidates } => {

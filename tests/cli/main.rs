@@ -4,6 +4,7 @@ mod bad_input;
 mod cache;
 mod compare;
 mod corpus;
+mod documents;
 mod experiments;
 mod find;
 mod formats;

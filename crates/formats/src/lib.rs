@@ -1,6 +1,7 @@
 //! Other tools' files and our own: bytes in, values out, one file per format.
 
 pub mod columns;
+pub mod documents;
 pub mod input;
 pub mod kd;
 pub mod records;
@@ -17,6 +18,7 @@ use hare_core::corpus::Document;
 use hare_core::corpus::tokens::Breaks;
 use hare_core::scores::ScoredDocument;
 use hare_core::scores::set::SetInfo;
+use input::account::Account;
 use input::counting::Offsets;
 use input::error::ReadError;
 use input::notices::Notices;
@@ -39,6 +41,16 @@ pub enum Format {
     LabelStudio,
     HuggingFace,
     Csv,
+    Pdf,
+    Docx,
+    Markdown,
+    Html,
+    Excel,
+    Parquet,
+    Ris,
+    Nbib,
+    Xmi,
+    Bioc,
 }
 
 /// What a reader may need to be told, and where it reports what it could not keep.
@@ -52,6 +64,8 @@ pub struct ReadOptions {
     pub text_column: Option<String>,
     /// Whether a table's titles go before its texts.
     pub with_title: bool,
+    /// A workbook's sheet, by name or by position from 1.
+    pub sheet: Option<String>,
     /// The names of numbered `ner_tags`.
     pub tag_names: Vec<String>,
     /// The columns of a CoNLL file whose tags are gold, from 1.
@@ -62,6 +76,9 @@ pub struct ReadOptions {
     pub empty_is_unlabelled: bool,
     /// For sets made of another system's output.
     pub breaks: Breaks,
+    /// Whether a bad file among several is skipped even in a corpus. In a mixed folder it always is.
+    pub skips_bad_files: bool,
+    pub account: Account,
     pub notices: Notices,
     pub spellings: Spellings,
 }

@@ -129,9 +129,9 @@ impl App {
             let Some(opened) = self.opened.get() else { return Vec::new() };
             let mut names = BTreeSet::new();
             for scored in &opened.documents {
-                names.extend(scored.document.meta.keys());
+                names.extend(scored.document.column_names());
             }
-            names.into_iter().cloned().collect()
+            names.into_iter().map(str::to_owned).collect()
         })
     }
 }

@@ -60,7 +60,7 @@ pub fn ranking(evaluation: &Evaluation, order: &[Ranked], documents: &[&Document
     let settings = &evaluation.settings;
     let has_gold = evaluation.has_gold();
     let columns: BTreeSet<&str> =
-        documents.iter().flat_map(|document| document.meta.keys().map(String::as_str)).collect();
+        documents.iter().flat_map(|document| document.column_names()).collect();
     let mut table = Table::new(["rank", "id", "score", "segments", "relevant_tokens", "tokens"]);
     if has_gold {
         table.header.extend(["gold_rank", "gold_score", "gold_relevant_tokens"].map(str::to_owned));

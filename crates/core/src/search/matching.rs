@@ -33,7 +33,7 @@ impl Phrase {
 
     /// Looks in the id, the metadata's values and `text`, which a page may hold apart from its document.
     pub fn is_in_document(&self, document: &Document, text: &str) -> bool {
-        let mut values = document.meta.keys().filter_map(|name| document.column(name));
+        let mut values = document.column_names().filter_map(|name| document.column(name));
         self.is_in(&document.id) || values.any(|value| self.is_in(&value)) || self.is_in(text)
     }
 

@@ -1,6 +1,8 @@
 //! Recognises a format from a file's name and how it starts.
 
 use crate::columns::{conll, hare_tsv};
+use crate::documents::references::{nbib, ris};
+use crate::documents::{bioc, xmi};
 use crate::input::file::{File, Text};
 use crate::records::json;
 use crate::standoff::pubtator;
@@ -8,12 +10,24 @@ use crate::stored::scores_file;
 use crate::tables::delimited;
 use crate::{Format, ReadOptions};
 
+const PICTURES: [&str; 8] = [".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".heic"];
+const WORD_PROCESSORS: [&str; 4] = [".doc", ".rtf", ".odt", ".pages"];
+
 pub fn format(text: &Text, reading: &ReadOptions) -> Option<Format> {
     let file = &text.file;
     let head = text.head.trim_start();
     let is_txt = file.has_suffix(&[".txt"]);
     if file.has_suffix(&[".json", ".jsonl", ".ndjson"]) || (json::starts_a_record(head) && !is_txt) {
         return Some(if scores_file::is_recognised(head) { Format::Scores } else { Format::Jsonl });
+    }
+    if let Some(format) = references(head).or_else(|| named_format(file)) {
+        return Some(format);
+    }
+    if !is_txt && let Some(format) = xml_format(head) {
+        return Some(format);
+    }
+    if head.starts_with("%PDF-") && !is_txt {
+        return Some(Format::Pdf);
     }
     if head.starts_with("#FORMAT=WebAnno") {
         return Some(Format::Webanno);
@@ -33,6 +47,40 @@ pub fn format(text: &Text, reading: &ReadOptions) -> Option<Format> {
     }
     let is_table = file.has_suffix(&[".csv", ".tsv", ".txt"]) || delimited::is_recognised(text, reading);
     is_table.then_some(Format::Csv)
+}
+
+fn named_format(file: &File) -> Option<Format> {
+    let named = [(".nbib", Format::Nbib), (".xmi", Format::Xmi), (".ris", Format::Ris)];
+    named.into_iter().find_map(|(suffix, format)| file.has_suffix(&[suffix]).then_some(format))
+}
+
+/// Reference managers also export these as `.txt`.
+pub fn references(head: &str) -> Option<Format> {
+    if ris::is_recognised(head) { Some(Format::Ris) } else { nbib::is_recognised(head).then_some(Format::Nbib) }
+}
+
+fn xml_format(head: &str) -> Option<Format> {
+    if xmi::is_recognised(head) { Some(Format::Xmi) } else { bioc::is_recognised(head).then_some(Format::Bioc) }
+}
+
+pub fn is_xml_of_documents(file: &File, reading: &ReadOptions) -> bool {
+    let text = || file.read_in(reading.encoding.as_deref());
+    file.has_suffix(&[".xml", ".bioc"]) && text().is_ok_and(|text| xml_format(&text.head).is_some())
+}
+
+/// Whether its name shows a kind of file that is often taken for a document, and that HARE does not read.
+pub fn is_unreadable(file: &File) -> bool {
+    file.has_suffix(&PICTURES) || file.has_suffix(&WORD_PROCESSORS)
+}
+
+pub fn why_unreadable(file: &File) -> &'static str {
+    if file.has_suffix(&PICTURES) {
+        "this is a picture; any text in it needs OCR first"
+    } else if file.has_suffix(&WORD_PROCESSORS) {
+        "this kind of document is not read; save it as .docx or PDF"
+    } else {
+        "this kind of file is not read"
+    }
 }
 
 /// Whether a `.txt` file is one document, and not a collection such as PubTator or CoNLL.

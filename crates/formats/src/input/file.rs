@@ -3,6 +3,8 @@
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::sync::Arc;
 
+use crate::documents::extracted::Prepared;
+use crate::input::choices::Choices;
 use crate::input::encoding;
 use crate::input::error::{Place, ReadError};
 use crate::input::gzip::{self, Inflater};
@@ -25,12 +27,15 @@ pub struct File {
     pub path: String,
     /// Within the folder that was opened, with `/` between parts. Documents are named after it.
     pub name: String,
+    /// What a heavy reader has already made of it elsewhere.
+    pub prepared: Option<Prepared>,
+    pub choices: Choices,
     open: Arc<Opener>,
 }
 
 impl File {
     pub fn new(path: String, name: String, open: impl Fn() -> io::Result<Bytes> + Send + Sync + 'static) -> Self {
-        Self { path, name, open: Arc::new(open) }
+        Self { path, name, prepared: None, choices: Choices::default(), open: Arc::new(open) }
     }
 
     pub fn in_memory(name: &str, bytes: impl Into<Arc<[u8]>>) -> Self {
@@ -71,6 +76,11 @@ impl File {
 
     /// The content, unzipped if it is gzipped.
     pub fn bytes(&self) -> Result<Bytes, ReadError> {
+        match &self.prepared {
+            Some(Prepared::Decoded(text)) => return Ok(Box::new(Cursor::new(text.clone()))),
+            Some(Prepared::Failed(error)) => return Err(error.clone()),
+            _ => {}
+        }
         let opened = (self.open)().map_err(|error| self.failure(&error))?;
         let (start, bytes) = self.peek(opened, gzip::MAGIC.len())?;
         Ok(if start == gzip::MAGIC { Box::new(Inflater::new(bytes)) } else { bytes })

@@ -23,6 +23,11 @@ pub enum Remedy {
     NameIdColumn {
         candidates: Vec<String>,
     },
+    NameSheet {
+        candidates: Vec<String>,
+    },
+    /// The account says what became of each file.
+    SeeAccount,
     AddTitle,
     NameTags,
     ChooseTagColumns {

@@ -1,107 +1,50 @@
-//! Sorts the files that a user opened into sources of documents, and opens them.
+//! Opens sources of documents, and gathers them.
 
 use std::sync::Arc;
 
 use crate::columns::{conll, hare_tsv, webanno};
+use crate::documents::references::{nbib, ris};
+use crate::documents::{Kind, bioc, extracted, xmi};
+use crate::input::account::Outcome;
 use crate::input::detect;
 use crate::input::error::{Place, ReadError};
 use crate::input::file::{FULL_OF_NULS, File, MAX_LINE_BYTES, Text, is_full_of_nuls};
+use crate::input::folder::{Folder, skip_failed};
 use crate::input::join::{self, Located};
 use crate::input::remedy::Remedy;
 use crate::records::{self, json};
-use crate::standoff::pairs::{self, Annotations};
 use crate::standoff::pubtator;
 use crate::stored::scores_file;
 use crate::tables::delimited;
 use crate::{Format, ReadOptions, Record, Stream};
 use hare_core::corpus::Document;
-use hare_core::corpus::sorting::sort_by;
 use hare_core::scores::Scores;
 use hare_core::scores::collection::{Added, Collection};
 
-const COLLECTIONS: [&str; 10] =
-    [".jsonl", ".ndjson", ".json", ".tsv", ".csv", ".conll", ".iob", ".iob2", ".bio", ".pubtator"];
+pub use crate::input::plan::plan;
 
 pub enum Source {
     /// A file that holds its documents.
     File(File),
-    /// Text files, each one document, with their standoff annotations if they have any.
-    Texts { folder: String, texts: Vec<TextFile> },
-}
-
-pub struct TextFile {
-    id: String,
-    text: File,
-    annotations: Option<Annotations>,
-}
-
-#[derive(Default)]
-struct Sorted {
-    texts: Vec<TextFile>,
-    collections: Vec<File>,
-    skipped: Vec<File>,
-}
-
-/// `folder` is the path of the folder that holds `files`, if they were not named one by one.
-pub fn plan(mut files: Vec<File>, folder: Option<&str>, reading: &ReadOptions) -> Result<Vec<Source>, ReadError> {
-    if folder.is_some() {
-        files.retain(|file| !file.name.split('/').any(|part| part.starts_with('.') || part == "__MACOSX"));
-        sort_by(&mut files, |a, b| a.name.cmp(&b.name));
-    }
-    let Sorted { texts, mut collections, mut skipped } = sort(files, folder.is_some(), reading)?;
-    if folder.is_some() && !texts.is_empty() {
-        skipped.append(&mut collections);
-    }
-    for file in skipped.iter().filter(|file| !file.has_suffix(&[".conf"])) {
-        reading.notices.add("files in the folder that were not read", &file.path);
-    }
-    let mut sources: Vec<Source> = collections.into_iter().map(Source::File).collect();
-    if let Some(first) = texts.first() {
-        sources.push(Source::Texts { folder: folder.unwrap_or(&first.text.path).to_owned(), texts });
-    }
-    match folder {
-        Some(file) if sources.is_empty() => Err(Place { file, line: None }.error("the folder holds no documents")),
-        _ => Ok(sources),
-    }
-}
-
-fn sort(files: Vec<File>, in_folder: bool, reading: &ReadOptions) -> Result<Sorted, ReadError> {
-    let (mut pairs, others) = pairs::find(files, reading)?;
-    let mut sorted = Sorted::default();
-    // Text files in a folder are of one kind, so the first speaks for them all.
-    let mut texts_are_plain = None;
-    for file in others {
-        let Some(stem) = file.stem(".txt") else {
-            let may_hold_documents = !in_folder || file.has_suffix(&COLLECTIONS);
-            let list = if may_hold_documents { &mut sorted.collections } else { &mut sorted.skipped };
-            list.push(file);
-            continue;
-        };
-        let id = pairs.id_of(stem).to_owned();
-        let annotations = pairs.take(stem);
-        if !in_folder {
-            texts_are_plain = None;
-        }
-        if annotations.is_some() || *texts_are_plain.get_or_insert_with(|| detect::is_plain_text(&file, reading)) {
-            sorted.texts.push(TextFile { id, text: file, annotations });
-        } else {
-            sorted.collections.push(file);
-        }
-    }
-    Ok(sorted)
+    /// The same, among others that go on without it if it cannot be read.
+    Skippable(File),
+    Folder(Folder),
 }
 
 impl Source {
     pub fn path(&self) -> &str {
         match self {
-            Self::File(file) => &file.path,
-            Self::Texts { folder, .. } => folder,
+            Self::File(file) | Self::Skippable(file) => &file.path,
+            Self::Folder(folder) => &folder.path,
         }
     }
 
     /// Whether this is a model's output, and not a corpus that may also carry predictions.
     pub fn holds_scores(&self, reading: &ReadOptions) -> bool {
-        let Self::File(file) = self else { return false };
+        let (Self::File(file) | Self::Skippable(file)) = self else { return false };
+        if Kind::of(file, reading).is_some() {
+            return false;
+        }
         let Ok(text) = file.read_in(reading.encoding.as_deref()) else { return false };
         match reading.format.or_else(|| detect::format(&text, reading)) {
             Some(Format::Jsonl) => json::is_pipeline_output(&text.head),
@@ -111,19 +54,48 @@ impl Source {
 
     /// The stream gives no id twice.
     pub fn open(self, reading: &ReadOptions) -> Result<Stream, ReadError> {
-        let path: Arc<str> = self.path().into();
-        let Stream { sets, records } = match self {
-            Self::File(file) => open_file(file.read_in(reading.encoding.as_deref())?, reading)?,
-            Self::Texts { texts, .. } => {
-                let reading = reading.clone();
-                Stream::unscored(texts.into_iter().map(move |text| text.read(&reading).map(Record::whole)))
-            }
-        };
-        let own = reading.clone();
-        let checked = records.map(move |record| check(Located { path: path.clone(), record: record? }, &own));
-        let records = join::distinct(checked, &reading.notices).map(|located| Ok(located?.record));
-        Ok(Stream { sets, records: Box::new(records) })
+        match self {
+            Self::File(file) => open_counted(&file, reading),
+            Self::Skippable(file) => Ok(open_whole(&file, reading).unwrap_or_else(|error| {
+                skip_failed(&file.path, &error, reading);
+                Stream::of_list(Vec::new())
+            })),
+            Self::Folder(folder) => Ok(folder.open(reading)),
+        }
     }
+}
+
+/// Enters the file in the account once its stream ends.
+fn open_counted(file: &File, reading: &ReadOptions) -> Result<Stream, ReadError> {
+    let account = reading.account.clone();
+    let path = file.path.clone();
+    let stream = open_file(file, reading).inspect_err(|error| account.record_failure(&path, error))?;
+    let Stream { sets, mut records } = checked(&path, stream, reading);
+    let mut documents = 0;
+    let counted = std::iter::from_fn(move || {
+        let record = records.next();
+        match &record {
+            Some(Ok(_)) => documents += 1,
+            Some(Err(error)) => account.record_failure(&path, error),
+            None => account.record(&path, Outcome::Read { documents }),
+        }
+        record
+    });
+    Ok(Stream { sets, records: Box::new(counted) })
+}
+
+fn open_whole(file: &File, reading: &ReadOptions) -> Result<Stream, ReadError> {
+    let Stream { sets, records } = open_counted(file, reading)?;
+    Ok(Stream { sets, ..Stream::of_list(records.collect::<Result<_, _>>()?) })
+}
+
+/// Holds a stream to what is asked of every format.
+pub(super) fn checked(path: &str, stream: Stream, reading: &ReadOptions) -> Stream {
+    let path: Arc<str> = path.into();
+    let own = reading.clone();
+    let checked = stream.records.map(move |record| check(Located { path: path.clone(), record: record? }, &own));
+    let records = join::distinct(checked, &reading.notices).map(|located| Ok(located?.record));
+    Stream { sets: stream.sets, records: Box::new(records) }
 }
 
 fn check(located: Located, reading: &ReadOptions) -> Result<Located, ReadError> {
@@ -141,7 +113,18 @@ fn check(located: Located, reading: &ReadOptions) -> Result<Located, ReadError> 
     Ok(located)
 }
 
-fn open_file(text: Text, reading: &ReadOptions) -> Result<Stream, ReadError> {
+pub(super) fn open_file(file: &File, reading: &ReadOptions) -> Result<Stream, ReadError> {
+    let reading = &file.choices.over(reading);
+    match Kind::of(file, reading) {
+        Some(kind) => extracted::read(file, kind, reading),
+        None if reading.format.is_none() && detect::is_unreadable(file) => {
+            Err(file.whole().error(detect::why_unreadable(file)))
+        }
+        None => open_text(file.read_in(reading.encoding.as_deref())?, reading),
+    }
+}
+
+pub(super) fn open_text(text: Text, reading: &ReadOptions) -> Result<Stream, ReadError> {
     let file = text.file.clone();
     if text.head_is_whole() && text.head.trim().is_empty() && reading.format != Some(Format::Text) {
         return Err(file.whole().error("the file is empty"));
@@ -158,21 +141,16 @@ fn open_file(text: Text, reading: &ReadOptions) -> Result<Stream, ReadError> {
         Format::Pubtator => pubtator::read(text, reading),
         Format::Csv => delimited::read(text, reading),
         Format::Text => Ok(Stream::of_list(vec![Record::at(1, Document::new(file.title(), text.into_string()?))])),
+        Format::Ris => ris::read(text, reading),
+        Format::Nbib => nbib::read(text, reading),
+        Format::Xmi => xmi::read(text, reading),
+        Format::Bioc => bioc::read(text, reading),
+        Format::Pdf | Format::Docx | Format::Markdown | Format::Html | Format::Excel | Format::Parquet => {
+            Err(file.whole().error(format!("this is {format}, though not named so")).with(Remedy::NameFormat))
+        }
         Format::Brat | Format::Knowtator | Format::HareStandoff => {
             Err(file.whole().error(format!("{format} is read from a folder of text and annotation files")))
         }
-    }
-}
-
-impl TextFile {
-    fn read(self, reading: &ReadOptions) -> Result<Document, ReadError> {
-        let text = self.text.read_in(reading.encoding.as_deref())?;
-        let had_bom = text.had_bom;
-        let mut document = Document::new(self.id, text.into_string()?);
-        if let Some(annotations) = self.annotations {
-            document.gold = annotations.gold(&document.text, had_bom, reading)?;
-        }
-        Ok(document)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Parses XML within a limit of depth, with errors by line.
 
+use roxmltree::Node;
+
 use crate::input::error::ReadError;
 use crate::input::file::File;
 use crate::input::lines::LineIndex;
@@ -55,4 +57,18 @@ fn closes_itself(tag: &str) -> bool {
         }
     }
     tag.ends_with('/') && open_quote.is_none()
+}
+
+/// The name of the first element, with its prefix, if `head` starts as XML does.
+pub fn root_name(head: &str) -> Option<&str> {
+    let mut rest = head.trim_start().strip_prefix('<')?;
+    while rest.starts_with(['?', '!']) {
+        let closing = if rest.starts_with("!--") { "-->" } else { ">" };
+        rest = rest.split_once(closing)?.1.trim_start().strip_prefix('<')?;
+    }
+    rest.split(|c: char| c.is_whitespace() || c == '>' || c == '/').next()
+}
+
+pub fn children<'a, 'i>(node: Node<'a, 'i>, name: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {
+    node.children().filter(move |child| child.has_tag_name(name))
 }

@@ -10,12 +10,8 @@ use crate::input::lines::LineIndex;
 use crate::input::locate::RawSpan;
 use crate::input::notices::Notices;
 use crate::input::spans::{RawGold, RawRelation, raw_range};
-use crate::input::xml;
+use crate::input::xml::{self, children};
 use hare_core::corpus::sorting::sort_by_key;
-
-fn children<'a, 'i>(node: Node<'a, 'i>, name: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {
-    node.children().filter(move |child| child.has_tag_name(name))
-}
 
 fn child_id<'a>(node: Node<'a, '_>, name: &'static str) -> Option<&'a str> {
     children(node, name).next()?.attribute("id")

@@ -17,7 +17,7 @@ use hare_core::report::listings::SEGMENT_COLUMNS;
 const ROWS_SAMPLED: usize = 200;
 const ROWS_PREVIEWED: usize = 10;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Row {
     /// The line on which it starts, or its number in a sheet.
     pub line: usize,

@@ -1,13 +1,19 @@
 //! Tests of the readers and writers, on files in memory.
 
 mod columns;
+#[cfg(feature = "documents")]
+mod documents;
 mod files;
+#[cfg(feature = "documents")]
+mod folders;
 mod joining;
 mod offsets;
 mod records;
+mod references;
 mod round_trips;
 mod standoff;
 mod tables;
+mod xml_corpora;
 
 use serde_json::json;
 

@@ -58,10 +58,10 @@ fn legend(reading: Reading, has_gold: Memo<bool>) -> AnyView {
 
 fn metadata(open: OpenDocument) -> AnyView {
     let document = open.document();
-    let fact = |name: &String| {
+    let fact = |name: &str| {
         view! {
             <div>
-                <dt>{name.clone()}</dt>
+                <dt>{name.to_owned()}</dt>
                 <dd dir="auto">{document.column(name).map(String::from)}</dd>
             </div>
         }
@@ -73,7 +73,7 @@ fn metadata(open: OpenDocument) -> AnyView {
         link.doc = Some(id.clone());
     });
     view! {
-        <dl class="facts">{document.meta.keys().map(fact).collect::<Vec<_>>()}</dl>
+        <dl class="facts">{document.column_names().map(fact).collect::<Vec<_>>()}</dl>
         <p>{analyse}</p>
     }
     .into_any()

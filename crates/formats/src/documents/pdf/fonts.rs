@@ -1,0 +1,149 @@
+//! From the codes in a PDF's strings to their text and widths.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use hayro_cmap::BfString;
+use hayro_font::hayro_syntax::object::Dict;
+use hayro_font::{CMapResolverFn, Font, FontCache, FontGlyph, FontQuery, FontResolverFn, StandardFont, UNITS_PER_EM};
+use unicode_normalization::UnicodeNormalization;
+
+/// What one code draws.
+pub struct Glyph {
+    pub text: String,
+    /// In ems, along the direction of writing.
+    pub width: f64,
+}
+
+pub struct Typeface<'a> {
+    font: Font<'a>,
+    /// Ems per unit of font size: 1, except in fonts of drawings, which choose their own scale.
+    pub scale: f64,
+    glyphs: HashMap<u32, Glyph>,
+}
+
+/// A document's fonts, each loaded once.
+pub struct Fonts<'a> {
+    cache: FontCache<'a>,
+    substitutes: FontResolverFn,
+    character_maps: CMapResolverFn,
+    typefaces: Vec<Typeface<'a>>,
+    /// By where the font's dictionary lies in memory, since one written in place has no object number.
+    known: HashMap<*const u8, Option<usize>>,
+}
+
+impl Default for Fonts<'_> {
+    fn default() -> Self {
+        let substitute = |query: &FontQuery| match query {
+            FontQuery::Standard(font) => Some(font.get_font_data()),
+            FontQuery::Fallback(font) => Some(font.pick_standard_font().get_font_data()),
+        };
+        Self {
+            cache: FontCache::new(),
+            substitutes: Arc::new(substitute),
+            character_maps: Arc::new(hayro_cmap::load_embedded),
+            typefaces: Vec::new(),
+            known: HashMap::new(),
+        }
+    }
+}
+
+impl<'a> Fonts<'a> {
+    /// The font's index. As in a viewer, Helvetica stands in for one that is missing or damaged.
+    pub fn load(&mut self, dictionary: Option<Dict<'a>>) -> Option<usize> {
+        let key = dictionary.as_ref().map_or(std::ptr::null(), |dictionary| dictionary.data().as_ptr());
+        if let Some(&index) = self.known.get(&key) {
+            return index;
+        }
+        let own =
+            dictionary.and_then(|dictionary| self.cache.font(&dictionary, &self.substitutes, &self.character_maps));
+        let font = own.or_else(|| self.cache.standard_font(StandardFont::Helvetica, &self.substitutes));
+        let index = font.map(|font| {
+            self.typefaces.push(Typeface { scale: scale_of(&font), font, glyphs: HashMap::new() });
+            self.typefaces.len() - 1
+        });
+        self.known.insert(key, index);
+        index
+    }
+
+    pub fn get(&mut self, index: usize) -> &mut Typeface<'a> {
+        &mut self.typefaces[index]
+    }
+}
+
+fn is_drawn(font: &Font) -> bool {
+    matches!(font.glyph(font.map_code(0), 0), FontGlyph::Type3(_))
+}
+
+/// A Type 3 font states no em, so it is taken as twice the mean width where that is far from its nominal size.
+fn scale_of(font: &Font) -> f64 {
+    if !is_drawn(font) {
+        return 1.0;
+    }
+    let widths: Vec<f64> = (0..=255).map(|code| font.code_advance(code).x.abs()).filter(|&width| width > 0.0).collect();
+    let em = 2.0 * widths.iter().sum::<f64>() / widths.len().max(1) as f64 / f64::from(UNITS_PER_EM);
+    if widths.is_empty() || (0.4..3.0).contains(&em) { 1.0 } else { em }
+}
+
+impl Typeface<'_> {
+    pub fn is_vertical(&self) -> bool {
+        !self.font.is_horizontal()
+    }
+
+    /// The glyph that `bytes` starts with, and how many bytes its code takes.
+    pub fn next_glyph(&mut self, bytes: &[u8]) -> (&Glyph, usize) {
+        let font = &self.font;
+        let (code, length) = font.read_code(bytes, 0);
+        let glyph = self.glyphs.entry(code).or_insert_with(|| {
+            let advance = font.code_advance(code);
+            let width = if font.is_horizontal() { advance.x } else { -advance.y };
+            Glyph { text: text_of(font, code), width: width / f64::from(UNITS_PER_EM) }
+        });
+        (glyph, length.clamp(1, bytes.len()))
+    }
+}
+
+fn text_of(font: &Font, code: u32) -> String {
+    let named = match font.glyph(font.map_code(code), code) {
+        FontGlyph::Outline(glyph) => glyph.as_unicode(),
+        FontGlyph::Type3(glyph) => glyph.as_unicode().or_else(|| tex_bitmap_text(code)),
+    };
+    match named {
+        Some(BfString::Char(character)) => plain(&character.to_string()),
+        Some(BfString::String(text)) => plain(&text),
+        None => char::REPLACEMENT_CHARACTER.to_string(),
+    }
+}
+
+/// TeX's bitmap fonts do not name their glyphs. Both of its encodings are ASCII with ligatures among the controls.
+fn tex_bitmap_text(code: u32) -> Option<BfString> {
+    let ligature = match code {
+        11 | 27 => "ff",
+        12 | 28 => "fi",
+        13 | 29 => "fl",
+        14 | 30 => "ffi",
+        15 | 31 => "ffl",
+        32..=126 => return char::from_u32(code).map(BfString::Char),
+        _ => return None,
+    };
+    Some(BfString::String(ligature.to_owned()))
+}
+
+/// Ligatures and other shapes of presentation become the letters that one would type.
+pub fn plain(text: &str) -> String {
+    let mut letters = String::new();
+    for character in text.chars() {
+        match character {
+            '\u{feff}' | '\u{200b}' => {}
+            '\u{2f00}'..='\u{2fdf}' | '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => {
+                letters.extend(std::iter::once(character).nfkc());
+            }
+            // Where Word puts the bullets of the Symbol and Wingdings fonts.
+            '\u{f0b7}' | '\u{f0a7}' => letters.push('•'),
+            _ if character.is_whitespace() => letters.push(' '),
+            _ if character.is_control() => letters.push(char::REPLACEMENT_CHARACTER),
+            _ => letters.push(character),
+        }
+    }
+    letters
+}

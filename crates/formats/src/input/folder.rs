@@ -1,0 +1,206 @@
+//! Reads the files of a folder in turn, as one stream of documents.
+
+use std::collections::{HashSet, VecDeque};
+
+use crate::input::account::Outcome;
+use crate::input::detect;
+use crate::input::error::{Place, ReadError};
+use crate::input::file::File;
+use crate::input::remedy::Remedy;
+use crate::input::source::{checked, open_file, open_text};
+use crate::standoff::pairs::Annotations;
+use crate::{ReadOptions, Record, Stream};
+use hare_core::corpus::Document;
+
+/// A text file, with its standoff annotations if it has any.
+pub struct TextFile {
+    pub id: String,
+    pub text: File,
+    pub annotations: Option<Annotations>,
+}
+
+pub enum Member {
+    Text(Box<TextFile>),
+    Other(File),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Policy {
+    /// A file that cannot be read is an error.
+    Strict,
+    /// It is skipped.
+    Lenient,
+    /// It is skipped, and since files of many kinds are mixed, each document keeps its file's name.
+    Pile,
+}
+
+impl Policy {
+    pub fn for_corpus(is_lenient: bool) -> Self {
+        if is_lenient { Self::Lenient } else { Self::Strict }
+    }
+}
+
+pub struct Folder {
+    pub path: String,
+    members: Vec<Member>,
+    policy: Policy,
+}
+
+pub fn skip_failed(path: &str, error: &ReadError, reading: &ReadOptions) {
+    reading.account.record_failure(path, error);
+    reading.notices.add_with("files skipped because they could not be read", Remedy::SeeAccount, error);
+}
+
+impl Member {
+    pub fn file(&self) -> &File {
+        match self {
+            Self::Text(text) => &text.text,
+            Self::Other(file) => file,
+        }
+    }
+
+    /// All of its documents or none, so that a file is either read or skipped.
+    fn read(self, policy: Policy, reading: &ReadOptions) -> Result<Vec<Record>, ReadError> {
+        let file = self.file().clone();
+        let mut stream = match self {
+            Self::Text(text) => text.open(reading)?,
+            Self::Other(file) => open_file(&file, reading)?,
+        };
+        if !stream.sets.is_empty() {
+            return Err(file.whole().error("it holds scores; open it by itself"));
+        } else if policy != Policy::Strict {
+            stream = checked(&file.path, stream, reading);
+        }
+        let records: Vec<Record> = stream.records.collect::<Result<_, _>>()?;
+        reading.account.record(&file.path, Outcome::Read { documents: records.len() });
+        Ok(records)
+    }
+}
+
+impl TextFile {
+    fn open(self, reading: &ReadOptions) -> Result<Stream, ReadError> {
+        let annotations_path = self.annotations.as_ref().map(|annotations| annotations.file.path.clone());
+        let opened = self.read(reading);
+        match (&opened, annotations_path) {
+            (Ok(_), Some(path)) => reading.account.record(&path, Outcome::Annotations),
+            (Err(error), Some(path)) => reading.account.record_failure(&path, error),
+            (_, None) => {}
+        }
+        opened
+    }
+
+    fn read(self, reading: &ReadOptions) -> Result<Stream, ReadError> {
+        let text = self.text.read_in(reading.encoding.as_deref())?;
+        if self.annotations.is_none() && reading.format.is_none() && detect::references(&text.head).is_some() {
+            return open_text(text, reading);
+        }
+        let had_bom = text.had_bom;
+        let mut document = Document::new(self.id, text.into_string()?);
+        if let Some(annotations) = self.annotations {
+            document.gold = annotations.gold(&document.text, had_bom, reading)?;
+        }
+        Ok(Stream::of_list(vec![Record::whole(document)]))
+    }
+}
+
+impl Folder {
+    pub fn new(path: String, members: Vec<Member>, policy: Policy) -> Self {
+        Self { path, members, policy }
+    }
+
+    pub fn open(self, reading: &ReadOptions) -> Stream {
+        let Self { path, members, policy } = self;
+        let own = reading.clone();
+        if policy == Policy::Strict {
+            let records = members.into_iter().flat_map(move |member| match member.read(policy, &own) {
+                Ok(records) => records.into_iter().map(Ok).collect(),
+                Err(error) => vec![Err(error)],
+            });
+            return checked(&path, Stream::unscored(records), reading);
+        }
+        let text_id = |member: &Member| match member {
+            Member::Text(text) => Some(text.id.clone()),
+            Member::Other(_) => None,
+        };
+        Stream::unscored(Lenient {
+            ids: members.iter().filter_map(text_id).collect(),
+            members: members.into_iter(),
+            path,
+            policy,
+            reading: own,
+            ready: VecDeque::new(),
+            has_documents: false,
+            first_error: None,
+        })
+    }
+}
+
+struct Lenient {
+    path: String,
+    members: std::vec::IntoIter<Member>,
+    policy: Policy,
+    reading: ReadOptions,
+    /// Those given so far, and those of all text files, which never give way.
+    ids: HashSet<String>,
+    ready: VecDeque<Record>,
+    has_documents: bool,
+    first_error: Option<ReadError>,
+}
+
+impl Lenient {
+    fn read(&mut self, member: Member) {
+        let file = member.file().clone();
+        if let Member::Text(text) = &member {
+            self.ids.remove(&text.id);
+        }
+        match member.read(self.policy, &self.reading) {
+            Ok(records) => {
+                for mut record in records {
+                    self.admit(&mut record.scored.document, &file);
+                    self.ready.push_back(record);
+                }
+            }
+            Err(error) => {
+                skip_failed(&file.path, &error, &self.reading);
+                self.first_error.get_or_insert(error);
+            }
+        }
+    }
+
+    /// Two tables may well both count their rows from 1.
+    fn admit(&mut self, document: &mut Document, file: &File) {
+        self.has_documents = true;
+        if self.policy == Policy::Pile {
+            document.set_file(&file.name);
+        }
+        if self.ids.contains(&document.id) {
+            let what = "documents with another file's id, now preceded by their own file's name";
+            self.reading.notices.add(what, &file.path);
+        }
+        while !self.ids.insert(document.id.clone()) {
+            document.id = format!("{}/{}", file.name, document.id);
+        }
+    }
+
+    /// Where nothing at all could be read, the first cause is an error after all.
+    fn failure(&mut self) -> Option<ReadError> {
+        let first = self.first_error.take()?;
+        if self.has_documents {
+            return None;
+        }
+        let error = Place { file: &self.path, line: None }.error(format!("no file could be read; {first}"));
+        Some(error.with(first.remedy().cloned().unwrap_or(Remedy::SeeAccount)))
+    }
+}
+
+impl Iterator for Lenient {
+    type Item = Result<Record, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.ready.is_empty() {
+            let Some(member) = self.members.next() else { return self.failure().map(Err) };
+            self.read(member);
+        }
+        self.ready.pop_front().map(Ok)
+    }
+}

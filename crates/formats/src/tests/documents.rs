@@ -1,0 +1,183 @@
+//! Word, HTML, Markdown, Excel and Parquet.
+
+use std::io::{Cursor, Write};
+use std::sync::Arc;
+
+use super::*;
+
+pub fn zipped<C: AsRef<[u8]>>(files: &[(&str, C)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(content.as_ref()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn links(targets: &[(&str, &str)]) -> String {
+    let link = |(kind, path): &(&str, &str)| {
+        let kind = format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
+        format!(r#"<Relationship Id="{path}" Type="{kind}" Target="{path}"/>"#)
+    };
+    format!("<Relationships>{}</Relationships>", targets.iter().map(link).collect::<String>())
+}
+
+/// `[text]` stands for a run.
+fn word_part(root: &str, content: &str) -> String {
+    format!(r#"<{root} xmlns="urn:w">{}</{root}>"#, content.replace('[', "<r><t>").replace(']', "</t></r>"))
+}
+
+pub fn docx(body: &str) -> Vec<u8> {
+    let notes = r#"<footnote id="0"><p>[rule]</p></footnote><footnote id="1"><p>[ Kept note.]</p></footnote>
+                   <footnote id="2"><p>[Dropped note.]</p></footnote>"#;
+    zipped(&[
+        ("_rels/.rels", links(&[("officeDocument", "word/main.xml")])),
+        ("word/main.xml", word_part("document", body)),
+        ("word/_rels/main.xml.rels", links(&[("footnotes", "notes.xml"), ("footer", "footer.xml")])),
+        ("word/notes.xml", word_part("footnotes", notes)),
+        ("word/footer.xml", word_part("ftr", "<p>[12]</p>")),
+    ])
+}
+
+/// Rows are parted by `;` and cells by `,`. A cell such as `@45292` is a date.
+pub fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
+    let cell = |text: &str| match (text.strip_prefix('@'), text.parse::<f64>()) {
+        (Some(days), _) => format!(r#"<c s="1"><v>{days}</v></c>"#),
+        (_, Ok(_)) => format!("<c><v>{text}</v></c>"),
+        _ => format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#),
+    };
+    let row = |row: &str| format!("<row>{}</row>", row.split(',').map(cell).collect::<String>());
+    let paths: Vec<String> = sheets.iter().map(|(name, _)| format!("/xl/{name}.xml")).collect();
+    let mut listed = String::new();
+    let mut files = Vec::new();
+    for ((name, rows), path) in sheets.iter().zip(&paths) {
+        listed += &format!(r#"<sheet name="{name}" r:id="{path}"/>"#);
+        let rows: String = rows.split(';').map(row).collect();
+        files.push((&path[1..], format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")));
+    }
+    let targets: Vec<_> = paths.iter().map(|path| ("worksheet", path.as_str())).collect();
+    let styles = r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>"#;
+    files.extend([
+        ("_rels/.rels", links(&[("officeDocument", "xl/workbook.xml")])),
+        ("xl/workbook.xml", format!(r#"<workbook xmlns:r="urn:r"><sheets>{listed}</sheets></workbook>"#)),
+        ("xl/_rels/workbook.xml.rels", links(&targets)),
+        ("xl/styles.xml", styles.to_owned()),
+    ]);
+    zipped(&files)
+}
+
+pub fn documents_of(name: &str, content: impl AsRef<[u8]>, reading: &ReadOptions) -> Vec<Document> {
+    read(&[(name, content)], reading).unwrap().documents.into_iter().map(|scored| scored.document).collect()
+}
+
+#[track_caller]
+fn check_text(name: &str, content: impl AsRef<[u8]>, expected: &str) {
+    assert_eq!(documents_of(name, content, &ReadOptions::default())[0].text, expected);
+}
+
+#[test]
+fn word_reads_as_with_changes_accepted() {
+    let body = r#"<p>[He ]<del><r><delText>ran</delText><footnoteReference id="2"/></r></del><ins>[walks]</ins>
+        <moveFrom>[ away]</moveFrom><r><rPr><vanish/></rPr><t>unseen</t></r><r><footnoteReference id="1"/></r></p>
+        <p><pPr><tabs><tab/></tabs><rPr><del/></rPr></pPr>[One ]</p>
+        <p><r><instrText>PAGE</instrText></r>[line]<r><br/><sym font="Symbol" char="F0B3"/></r>[5]</p>"#;
+    check_text("a.docx", docx(body), "He walks\n\nOne line\n≥5\n\nKept note.");
+}
+
+#[test]
+fn word_gives_tables_by_row_and_a_text_box_once() {
+    let text_box = "<txbxContent><p>[Boxed]</p></txbxContent>";
+    let body = format!(
+        "<p>[Be]<r><AlternateContent><Choice>{text_box}</Choice><Fallback>{text_box}</Fallback></AlternateContent></r>\
+         [fore]</p><tbl><tr><tc><p>[a]</p></tc><tc><p>[b]</p></tc></tr>\
+         <tr><trPr><del/></trPr><tc><p>[gone]</p></tc></tr><tr><tc><p/></tc><tc><p>[d]</p></tc></tr></tbl><p>[After]</p>"
+    );
+    check_text("a.DOCX", docx(&body), "Before\n\nBoxed\n\na\tb\n\nd\n\nAfter");
+}
+
+#[test]
+fn office_files_that_cannot_be_read_say_why() {
+    let name = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes);
+    let locked: Vec<u8> = [0xd0, 0xcf, 0x11, 0xe0].into_iter().chain(name).collect();
+    refused(&[("a.docx", &locked)], "needs a password");
+    refused(&[("a.xlsx", &locked)], "needs a password");
+    refused(&[("a.docx", &docx("<p>[a]</p>")[..200])], "a.docx: this is not a valid Word document");
+    refused(&[("a.docx", docx("<p/>"))], "holds no text");
+    refused(&[("a.docx", docx(&"<p>".repeat(5000)))], "nests deeper");
+    refused(&[("a.doc", "x")], "save it as .docx");
+    refused(&[("a.pdf", "")], "the file is empty");
+}
+
+#[test]
+fn html_gives_what_a_reader_sees() {
+    let page = "<!doctype html><title>A &amp; B</title><style>p > a {}</style><script>if (a<b) x('<p>')</script>\
+        <h1>Head</h1><p>One\n  <b>bo</b>ld&nbsp;re&shy;hab<br>two<p>Three<!-- no --><div hidden><div>no</div>no</div>\
+        <table><tr><td><p>a</p> <td> b<tr><th>c</table><pre>x\n  y</pre><ul><li>i<li>j</ul>";
+    let document = &documents_of("a.html", page, &ReadOptions::default())[0];
+    assert_eq!(document.text, "Head\n\nOne bold\u{a0}rehab\ntwo\n\nThree\n\na\tb\n\nc\n\nx\n  y\n\ni\n\nj");
+    assert_eq!(document.column("title").unwrap(), "A & B");
+    assert_eq!(document.id, "a.html");
+    assert_eq!(refused(&[("a.html", b"<p>caf\xe9")], "not UTF-8"), Some(Remedy::NameEncoding));
+    let latin = ReadOptions { encoding: Some("windows-1252".to_owned()), ..ReadOptions::default() };
+    assert_eq!(documents_of("a.htm", b"<p>caf\xe9", &latin)[0].text, "café");
+}
+
+#[test]
+fn markdown_loses_its_marks_whatever_its_line_ends() {
+    let source = "---\nauthor: x\n---\n# Head\n\nA *wrapped*\n[link](http://x)[^1] 1 < 2.\n\n| a | b |\n|---|---|\n| c | d |\n\n\
+                  - item\n\n```\ncode\nmore\n```\n\n[^1]: Note.\n";
+    let expected = "Head\n\nA wrapped link 1 < 2.\n\na\tb\n\nc\td\n\nitem\n\ncode\nmore\n\n1\n\nNote.";
+    check_text("a.md", source, expected);
+    check_text("a.md", format!("\u{feff}{}", source.replace('\n', "\r\n")), expected);
+}
+
+#[test]
+fn a_workbook_gives_its_first_sheet_of_text_or_the_one_named() {
+    let notes = "Ward notes;id,text,seen,dose;7,Walks.,@45292,2.5;8,Sits.,@45292.75,3";
+    let book = xlsx(&[("About", "Exported in May"), ("Notes", notes), ("More", "text;Stands."), ("Empty", "")]);
+    let reading = ReadOptions::default();
+    let found = documents_of("a.xlsx", &book, &reading);
+    assert_eq!(
+        found.iter().map(|document| format!("{} {}", document.id, document.text)).collect::<Vec<_>>(),
+        ["7 Walks.", "8 Sits."]
+    );
+    assert_eq!(json!(found[0].meta), json!({"seen": "2024-01-01", "dose": "2.5"}));
+    assert_eq!(json!(found[1].meta), json!({"seen": "2024-01-01 18:00:00", "dose": "3"}));
+    assert_holds(&reading.notices.take().join("\n"), "only one sheet was read: 1 (a.xlsx, sheet \"Notes\")");
+
+    let of_sheet = |name: &str| ReadOptions { sheet: Some(name.to_owned()), ..ReadOptions::default() };
+    assert_eq!(documents_of("a.xlsx", &book, &of_sheet("more"))[0].text, "Stands.");
+    assert_eq!(documents_of("a.xlsx", &book, &of_sheet("3"))[0].text, "Stands.");
+    let error = read(&[("a.xlsx", &book)], &of_sheet("Less")).unwrap_err();
+    let candidates = ["About", "Notes", "More"].map(String::from).to_vec();
+    assert_eq!(error.remedy(), Some(&Remedy::NameSheet { candidates }));
+}
+
+#[test]
+fn parquet_reads_as_a_table_or_as_labelled_records() {
+    use parquet::data_type::{ByteArray, ByteArrayType};
+    let file = |fields: &str, columns: &[&[&str]]| {
+        let schema = parquet::schema::parser::parse_message_type(&format!("message m {{ {fields} }}")).unwrap();
+        let mut writer =
+            parquet::file::writer::SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::default()).unwrap();
+        let mut group = writer.next_row_group().unwrap();
+        for values in columns {
+            let values: Vec<ByteArray> = values.iter().map(|&value| value.into()).collect();
+            let repeats: Vec<i16> = (0..values.len()).map(|index| i16::from(index > 0)).collect();
+            let mut column = group.next_column().unwrap().unwrap();
+            column.typed::<ByteArrayType>().write_batch(&values, Some(&vec![1; values.len()]), Some(&repeats)).unwrap();
+            column.close().unwrap();
+        }
+        group.close().unwrap();
+        writer.into_inner().unwrap()
+    };
+    let table = file("optional binary id (UTF8); optional binary text (UTF8);", &[&["a", "b"], &["Walks.", "Sits."]]);
+    let found = documents_of("a.parquet", &table, &ReadOptions::default());
+    assert_eq!(found, [Document::new("a", "Walks."), Document::new("b", "Sits.")]);
+    refused(&[("a.parquet", &table[..40])], "not a valid Parquet file");
+
+    let list =
+        |name| format!("required group {name} (LIST) {{ repeated group list {{ required binary element (UTF8); }} }}");
+    let tagged = file(&(list("tokens") + &list("ner_tags")), &[&["Ada", "walks"], &["B-PER", "O"]]);
+    assert_eq!(summary(&documents_of("a.parquet", tagged, &ReadOptions::default())[0]), "a-1: Ada=PER");
+}
