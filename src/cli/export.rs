@@ -33,7 +33,7 @@ pub struct Args {
 }
 
 fn load(args: &Args) -> Result<Scores> {
-    let mut scores = args.input.load(&args.scores, Collection::default())?;
+    let mut scores = args.input.load(&args.scores, Collection::keeping_rival_sets_apart())?;
     ensure!(!scores.sets.is_empty(), no_scores(&args.scores[0]));
     if args.no_text {
         anonymous::strip(&mut scores);

@@ -43,6 +43,7 @@ struct ServerArgs {
 
 /// A browser keeps review marks by port, so each run tries the same one first.
 const USUAL_PORT: u16 = 4273;
+const MOVED: u16 = 302;
 const HEADERS: [(&str, &str); 4] = [
     ("Content-Security-Policy", "connect-src 'self'; frame-ancestors 'none'"),
     ("Cache-Control", "no-store"),
@@ -55,7 +56,7 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(data) = page::submission(&args.scores)? {
         return serve(data, &args.server);
     }
-    let scores = args.input.load(&args.scores, Collection::default())?;
+    let scores = args.input.load(&args.scores, Collection::keeping_rival_sets_apart())?;
     ensure!(!scores.sets.is_empty(), no_scores(&args.scores[0]));
     let data = page::gzipped(&scores)?;
     drop(scores);
@@ -90,11 +91,13 @@ fn serve(data: Vec<u8>, args: &ServerArgs) -> Result<()> {
     progress::say("The viewer is at this address until you press Ctrl-C.");
     let _launcher =
         if args.no_open { None } else { launch(&address).inspect_err(|_| progress::say("Open it in a browser.")).ok() };
+    let home = format!("/{token}/");
     for request in server.incoming_requests() {
         let (status, kind, body) = answer(&request, &token, &files);
         let headers = HEADERS
             .into_iter()
             .chain([("Content-Type", kind)])
+            .chain((status == MOVED).then_some(("Location", home.as_str())))
             .filter_map(|(name, value)| Header::from_bytes(name, value).ok());
         // A length, and no chunks, lets the page show progress.
         let response = Response::new(status.into(), headers.collect(), body, Some(body.len()), None)
@@ -118,7 +121,12 @@ fn answer<'a>(request: &Request, token: &str, files: &'a [(&str, Vec<u8>)]) -> (
     if !["127.0.0.1", "localhost"].contains(&host.split(':').next().unwrap_or("")) {
         return (403, "text/plain", b"This server answers to 127.0.0.1 and localhost only.\n");
     }
-    let name = request.url().split('?').next().and_then(|path| path.strip_prefix(&format!("/{token}/")));
+    let path = request.url().split('?').next().unwrap_or_default();
+    // The page finds its files beside it, which takes the last slash.
+    if path.strip_prefix('/') == Some(token) {
+        return (MOVED, "text/plain", b"");
+    }
+    let name = path.strip_prefix(&format!("/{token}/"));
     let name = name.map(|name| if name.is_empty() { "index.html" } else { name });
     match files.iter().find(|(own, _)| Some(*own) == name) {
         Some((name, content)) if matches!(request.method(), Method::Get | Method::Head) => {

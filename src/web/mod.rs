@@ -28,12 +28,18 @@ pub fn main() -> std::process::ExitCode {
     std::process::ExitCode::SUCCESS
 }
 
+/// Whether a set is on show that is more than the gold itself.
+fn has_scores(app: App) -> bool {
+    app.with_current(|current| !current.prepared.scores.shows_gold())
+}
+
 /// The views that have something to show of what is open.
 fn offered_views(app: App) -> Vec<View> {
     let has_set = app.current.read().is_some();
     let has_kd = app.opened.get().is_some_and(|opened| opened.kd.is_some());
     let mut views = View::VARIANTS.to_vec();
     views.retain(|view| has_set || !view.needs_set());
+    views.retain(|view| has_scores(app) || !view.needs_scores());
     views.retain(|view| has_kd || *view != View::Kd);
     views
 }
@@ -92,7 +98,7 @@ fn keep_page_scroll(view: View, main: NodeRef<Main>) {
 fn Page() -> impl IntoView {
     let app = App::start();
     Loader::start(app);
-    let has_set = Memo::new(move |_| app.current.read().is_some());
+    let has_scores = Memo::new(move |_| has_scores(app));
     let offered = Memo::new(move |_| offered_views(app));
     let shown = Memo::new(move |_| shown_view(app, &offered.read()));
     Effect::new(move || document().set_title(&format!("{} · HARE", shown.get().title())));
@@ -111,7 +117,7 @@ fn Page() -> impl IntoView {
                 {move || (app.working.get() > 0).then_some("Working…")}
             </span>
         </header>
-        {move || has_set.get().then(|| view! { <Controls /> })}
+        {move || has_scores.get().then(|| view! { <Controls /> })}
         <main node_ref=main>
             <Messages />
             {content}

@@ -3,18 +3,12 @@ import assert from "node:assert/strict";
 import { CLINIC, NOTES, WEIGHTS, scoresOf } from "./fixtures.js";
 import { becomes, eventually, published, scenario } from "./harness.js";
 import { enter, expectFigures, expectMarks, expectMatch, expectTexts, expectTitle } from "./page.js";
-import { field, link, reader, settled, token } from "./page.js";
+import { field, isInSight, link, reader, settled, token } from "./page.js";
 
 const address = published("clinic", CLINIC);
 const gait = `${address}#view=document&doc=gait`;
 const filler = "Nothing of note was seen on this day.\n".repeat(300);
 const long = published("long", scoresOf(WEIGHTS, [{ id: "long", text: `${filler}He stands and walks.\n${filler}` }]));
-
-const isInSight = (locator) =>
-  locator.evaluate((element) => {
-    const [inner, outer] = [element, element.closest(".text")].map((one) => one.getBoundingClientRect());
-    return inner.top >= outer.top && inner.bottom <= outer.bottom;
-  });
 
 scenario("the text keeps its spacing, with one highlight per segment and gold underlined", async (page) => {
   await page.goto(address);

@@ -29,8 +29,8 @@ scenario("a link restores every setting on every view", async (page) => {
   await field(page, "Threshold").fill("0.25");
   await enter(page, "Blanks", 2);
   await page.getByText("Row classes").click();
-  await enter(page, "Least score of High", 3);
   await field(page, "Classes by").selectOption("gold");
+  await enter(page, "Least score of High", 3);
   await expectRoundTrip(page);
 
   await link(page, "missed").click();
@@ -45,14 +45,13 @@ scenario("a link restores every setting on every view", async (page) => {
   assert.equal(
     await fragment(page),
     "#view=analysis&set=second&doc=missed&threshold=0.25&blanks=2&smoothing=viterbi&model-scorer=sum" +
-      "&gold-scorer=density&order=gold&classes=3:0b6270,50:4fb3bf,10:c2dde0" +
+      "&gold-scorer=density&order=gold&classes=3:0b6270,0.1:4fb3bf,0.01:c2dde0" +
       "&classes-by=gold&heat=true&scope=document&min-frequency=1&words-by=frequency",
   );
 });
 
 scenario("defaults are left out", async (page) => {
-  await page.goto(`${address}#set=second&threshold=0.3&blanks=1`);
-  await field(page, "Set").selectOption("first");
+  await page.goto(`${address}#set=first&threshold=0.3&blanks=1`);
   await field(page, "Threshold").fill("0.5");
   await becomes(() => linked(page), { blanks: "1" });
 });

@@ -44,7 +44,7 @@ offline("the empty viewer opens a brat folder", async (page) => {
   await page.goto(empty);
   await field(page, "Open a folder").setInputFiles(scratch("brat"));
   await expectRanking(page, ["one", "two"]);
-  await expectMatch(page.locator(".notices"), /no scores/);
+  await expectMatch(page.locator("main"), /no scores, so their gold spans are shown/);
   await link(page, "one").click();
   await expectMarks(page, ["walks", "cane"]);
 });
@@ -81,6 +81,7 @@ offline("--no-text keeps the figures, and leaves out text, ids and metadata", as
   await page.goto(offlineFile("figures.html", scores, "--no-text"));
   await expectFigures(page, metrics(evaluated(scores)));
   await expectRanking(page, ["2", "3", "1", "4"]);
+  await expectMatch(page.locator("main"), /exported without its text, so there are no excerpts/);
   await link(page, "Document").click();
   await expectMatch(page.locator("main"), /exported without its text/);
   await link(page, "Analysis").click();

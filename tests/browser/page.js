@@ -27,6 +27,13 @@ export const expectRanking = (page, ids) => expectTexts(rows(page, "Ranking").lo
 export const expectMarks = (page, texts) => expectTexts(reader(page).locator("mark"), texts);
 export const expectTitle = (page, title) => expectTexts(page.locator("h1"), [title]);
 
+/** Whether an element of a reader lies within its frame. */
+export const isInSight = (locator) =>
+  locator.evaluate((element) => {
+    const [inner, outer] = [element, element.closest(".text")].map((one) => one.getBoundingClientRect());
+    return inner.top >= outer.top && inner.bottom <= outer.bottom;
+  });
+
 export function figures(page) {
   const named = (all) => Object.fromEntries(all.map((one) => [one.dataset.figure, one.textContent]));
   return page.locator("dd[data-figure]").evaluateAll(named);

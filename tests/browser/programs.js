@@ -40,6 +40,7 @@ export function launch() {
 
 /**
  * Serves a folder on loopback, with none of the headers that `hare view` adds.
+ * Under any folder named `encoded`, it sends `.gz` files with `Content-Encoding`, as many hosts do.
  * @param {string} folder
  */
 export async function serve(folder) {
@@ -49,7 +50,8 @@ export async function serve(folder) {
     const found = statSync(file, { throwIfNoEntry: false });
     if (!found?.isFile()) return void response.writeHead(404).end();
     const type = TYPES[path.extname(file)] ?? "application/octet-stream";
-    createReadStream(file).pipe(response.writeHead(200, { "Content-Type": type, "Content-Length": found.size }));
+    const encoding = /\/encoded\/.*\.gz$/.test(pathname) ? { "Content-Encoding": "gzip" } : {};
+    createReadStream(file).pipe(response.writeHead(200, { "Content-Type": type, "Content-Length": found.size, ...encoding }));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());

@@ -28,6 +28,11 @@ test("only its own files are served, and only with the token", async () => {
   for (const path of others) assert.equal(await status(path), 404, path);
 });
 
+test("the address without its last slash leads to the page", async () => {
+  const response = await fetch(address.href.slice(0, -1));
+  assert.deepEqual([response.status, response.url], [200, address.href]);
+});
+
 test("a request under another host's name is refused", async () => {
   assert.equal(await status(address.pathname, `localhost:${address.port}`), 200);
   assert.equal(await status(address.pathname, `other.invalid:${address.port}`), 403);

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 
 import { CLINIC, RANKED, WEIGHTS, scoresOf } from "./fixtures.js";
-import { published, scenario, site, write } from "./harness.js";
-import { expectMarks, expectMatch, expectRanking, field, link, rows, settled } from "./page.js";
+import { scenario, site, write } from "./harness.js";
+import { expectFigures, expectMarks, expectMatch, expectRanking, field, link, rows, settled } from "./page.js";
 
 const address = site("team/viewer");
 write("team/viewer/runs/plain.json", CLINIC);
@@ -38,16 +38,19 @@ scenario("a missing file is named, and another link still works", async (page) =
   assert.equal(await page.getByRole("alert").textContent(), "");
 }, { tolerate: /status of 404/ });
 
+const LARGE = Array.from({ length: 300 }, (_, at) => ({ id: `n${100 + at}`, text: `walks ${"z".repeat(8000)} only${at}here` }));
+const largeScores = write("large.json", scoresOf(WEIGHTS, LARGE));
+const large = site("large", largeScores);
+
 scenario("a large site shows its ranking first, and fetches only the text that is wanted", async (page) => {
-  const notes = Array.from({ length: 300 }, (_, at) => ({ id: `n${100 + at}`, text: `walks ${"z".repeat(8000)} only${at}here` }));
-  const [own, fetched] = [published("large", scoresOf(WEIGHTS, notes)), new Set()];
+  const fetched = new Set();
   let release;
   const released = new Promise((resolve) => (release = resolve));
   await page.route("**/hare-text-*", (route) => {
     fetched.add(route.request().url());
     return released.then(() => route.continue());
   });
-  await page.goto(own);
+  await page.goto(large);
   await link(page, "n100").waitFor();
   release();
   await expectMatch(rows(page, "Ranking").first(), /walks/);
@@ -73,3 +76,31 @@ scenario("a download that fails after a file was opened in its place leaves that
   await expectRanking(page, RANKED);
   assert.equal(await page.getByRole("alert").textContent(), "");
 }, { tolerate: /ERR_FAILED/ });
+
+scenario("while a site's text loads, and after it fails, search and the reader say so and list nothing", async (page) => {
+  let fail;
+  const failing = new Promise((resolve) => (fail = resolve));
+  await page.route("**/hare-text-*", (route) => failing.then(() => route.abort()));
+  await page.goto(large);
+  await link(page, "n100").click();
+  await expectMatch(page.locator(".reader"), /Loading the text…/);
+  await link(page, "Ranking").click();
+  await field(page, "Search").fill("only299here");
+  await expectMatch(page.locator("main"), /Searching…/);
+  await expectRanking(page, []);
+  fail();
+  await expectMatch(page.locator("main"), /The text could not be loaded, so it cannot be searched/);
+  await expectRanking(page, []);
+  await link(page, "Document").click();
+  await expectMatch(page.locator(".reader"), /The text could not be loaded/);
+}, { tolerate: /ERR_FAILED/ });
+
+scenario("a site works under a sub-path on a server that sends .gz files with Content-Encoding", async (page) => {
+  const own = site("team/encoded/large", largeScores);
+  const [scores] = await Promise.all([page.waitForResponse("**/scores.json.gz"), page.goto(own)]);
+  assert.equal(scores.headers()["content-encoding"], "gzip");
+  await field(page, "Search").fill("only299here");
+  await expectRanking(page, ["n399"]);
+  await page.goto(`${own}#data=demo`);
+  await expectFigures(page, { Documents: 60 });
+});

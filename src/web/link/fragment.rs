@@ -4,12 +4,16 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use super::{Link, Part, Scope, Side, WordOrder};
-use hare_core::analysis::settings::MAX_BLANKS;
+use hare_core::analysis::settings::{Choices, MAX_BLANKS};
 use hare_core::analysis::tuning::Goal;
 use hare_core::kd::Scenario;
 
+const ADDED: &str = "added";
 const LABEL: &str = "label";
+// These are followed by the name of a label, a set and a scorer.
 const LABEL_THRESHOLD: &str = "threshold.";
+const SET_CHOICES: &str = "settings.";
+const SCORER_CLASSES: &str = "classes.";
 
 /// A part of a link that reads and writes itself as one value.
 trait Field {
@@ -44,6 +48,18 @@ macro_rules! plain_fields {
     )*};
 }
 plain_fields!(bool, Side, Scope, WordOrder, Part, Goal, Scenario);
+
+/// Another set's choices are a fragment within the fragment, and hold no further one.
+fn parse_choices(fragment: &str) -> Option<Choices> {
+    let mut link = Link::default();
+    for (key, value) in form_urlencoded::parse(fragment.as_bytes()) {
+        if key.starts_with(SET_CHOICES) {
+            return None;
+        }
+        link.read(&key, &value)?;
+    }
+    Some(link.choices)
+}
 
 impl Link {
     /// These keys are released: add to them, and never rename one.
@@ -92,6 +108,12 @@ impl Link {
     fn read(&mut self, key: &str, value: &str) -> Option<()> {
         if key == LABEL {
             self.choices.labels.push(value.to_owned());
+        } else if key == ADDED {
+            self.added.push(value.to_owned());
+        } else if let Some(set) = key.strip_prefix(SET_CHOICES) {
+            self.other_choices.insert(set.to_owned(), parse_choices(value)?);
+        } else if let Some(scorer) = key.strip_prefix(SCORER_CLASSES) {
+            self.other_classes.insert(scorer.to_owned(), value.parse().ok()?);
         } else if let Some(label) = key.strip_prefix(LABEL_THRESHOLD) {
             self.choices.label_thresholds.insert(label.to_owned(), value.parse().ok()?);
         } else {
@@ -126,6 +148,16 @@ impl Link {
         }
         for (label, threshold) in &self.choices.label_thresholds {
             pairs.append_pair(&format!("{LABEL_THRESHOLD}{label}"), &threshold.to_string());
+        }
+        for (set, choices) in self.other_choices {
+            let own = Self { choices, ..Self::default() }.fragment();
+            pairs.append_pair(&format!("{SET_CHOICES}{set}"), &own[1..]);
+        }
+        for (scorer, classes) in &self.other_classes {
+            pairs.append_pair(&format!("{SCORER_CLASSES}{scorer}"), &classes.to_string());
+        }
+        for name in &self.added {
+            pairs.append_pair(ADDED, name);
         }
         // A fragment may hold these as they are, and reads better so.
         let readable = pairs.finish().replace("%2F", "/").replace("%3A", ":").replace("%2C", ",");

@@ -21,7 +21,12 @@ impl View {
 
     /// Whether it has nothing to show of documents that no set scores.
     pub fn needs_set(self) -> bool {
-        self != Self::Start
+        !matches!(self, Self::Start | Self::Kd)
+    }
+
+    /// Whether it studies a set's scores, which gold alone does not have.
+    pub fn needs_scores(self) -> bool {
+        matches!(self, Self::Analysis | Self::Compare)
     }
 }
 

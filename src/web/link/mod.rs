@@ -3,6 +3,9 @@
 mod classes;
 mod fragment;
 mod keywords;
+mod own_settings;
+
+use std::collections::BTreeMap;
 
 pub use classes::{Class, Classes};
 use hare_core::analysis::lexicon::{DEFAULT_MIN_FREQUENCY, WordOrder};
@@ -24,15 +27,23 @@ pub struct Link {
     pub data: Option<String>,
     /// The name of the local file that the link was made on.
     pub file: Option<String>,
+    /// The names of the local files that were then added.
+    pub added: Vec<String>,
     /// `None` is the open file's usual view.
     pub view: Option<View>,
     pub set: Option<String>,
     pub doc: Option<String>,
     /// A place in the document, in code points.
     pub at: Option<u32>,
+    /// Those of the chosen set.
     pub choices: Choices,
+    /// Those that other sets were given, by the set's name.
+    pub other_choices: BTreeMap<String, Choices>,
     pub order: Side,
+    /// Those of the scorer that the classes go by.
     pub classes: Option<Classes>,
+    /// Those that other scorers were given, by the scorer's name.
+    pub other_classes: BTreeMap<String, Classes>,
     pub classes_by: Side,
     pub heat: bool,
     pub scope: Scope,
@@ -67,10 +78,11 @@ impl Link {
 
     /// Drops what `scores` would give anyway.
     pub fn leave_out_defaults(&mut self, scores: &Scores, usual_view: View) {
-        let set = self.set_index(scores);
-        leave_out_recommended(&mut self.choices, &scores.sets[set]);
         self.min_frequency.take_if(|least| *least == DEFAULT_MIN_FREQUENCY);
         self.view.take_if(|view| *view == usual_view);
+        // A set that is not open keeps its name and its settings, since it may yet be added.
+        let Some(set) = self.set.as_deref().map_or(Some(0), |name| scores.set_named(name)) else { return };
+        leave_out_recommended(&mut self.choices, &scores.sets[set]);
         if set == 0 {
             self.set = None;
         }

@@ -5,19 +5,60 @@ use std::io::{self, Read};
 use js_sys::Uint8Array;
 use send_wrapper::SendWrapper;
 
+use super::choice::Choice;
+use hare_formats::ReadOptions;
 use hare_formats::input::file::File;
+use hare_formats::input::notices::Notices;
 
-/// Files that were chosen together, and their folder if they came as one.
+/// Standoff annotations, which are read together with their texts.
+const COMPANIONS: [&str; 2] = [".ann", ".knowtator.xml"];
+
+/// One or more files that were chosen together, and their folder if they came as one.
 #[derive(Clone)]
 pub struct Batch {
     pub files: Vec<File>,
     pub folder: Option<String>,
+    /// What the user has said about how to read them.
+    choices: Vec<Choice>,
+}
+
+/// In lower case, and looking past `.gz`.
+fn extension(file: &File) -> Option<String> {
+    let name = file.name.to_lowercase();
+    let (_, extension) = name.trim_end_matches(".gz").rsplit_once('.')?;
+    Some(extension.to_owned())
 }
 
 impl Batch {
+    pub fn new(first: File, folder: Option<String>) -> Self {
+        Self { files: vec![first], folder, choices: Vec::new() }
+    }
+
     /// That of the folder, or else of the first file.
-    pub fn name(&self) -> Option<String> {
-        self.folder.clone().or_else(|| Some(self.files.first()?.name.clone()))
+    pub fn name(&self) -> String {
+        self.folder.clone().unwrap_or_else(|| self.files[0].name.clone())
+    }
+
+    /// With notices of its own.
+    pub fn options(&self, shared: &ReadOptions) -> ReadOptions {
+        let mut options = ReadOptions { notices: Notices::default(), ..shared.clone() };
+        for choice in &self.choices {
+            choice.apply(&mut options);
+        }
+        options
+    }
+
+    /// Makes a choice about the file whose path `place` starts with. It holds for the whole of a folder. Among loose
+    /// files it holds for those with the same extension, so the others are split off.
+    pub fn with_choice(mut self, choice: Choice, place: &str) -> Vec<Self> {
+        let mut others = Self { files: Vec::new(), ..self.clone() };
+        let is_one_corpus = self.folder.is_some() || self.files.iter().any(|file| file.has_suffix(&COMPANIONS));
+        let named = self.files.iter().filter(|file| place.starts_with(&file.path)).max_by_key(|file| file.path.len());
+        if !is_one_corpus && let Some(wanted) = named.map(extension) {
+            others.files = self.files.extract_if(.., |file| extension(file) != wanted).collect();
+        }
+        self.choices.push(choice);
+        [others, self].into_iter().filter(|batch| !batch.files.is_empty()).collect()
     }
 
     /// The files, each with its folder in its name.

@@ -6,8 +6,8 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::ReadableStreamDefaultReader;
 
-use super::Stopped;
 use super::batch::{Batch, file_of};
+use super::read::Stopped;
 use crate::web::browser::{built_in_address, describe, fetch};
 use crate::web::job::Pace;
 use crate::web::link::DEMO;
@@ -21,6 +21,15 @@ pub struct Download {
 async fn next_chunk(reader: &ReadableStreamDefaultReader) -> Result<Option<Uint8Array>, JsValue> {
     let step = JsFuture::from(reader.read()).await?;
     Ok(Reflect::get(&step, &"value".into())?.dyn_into().ok())
+}
+
+/// The length that a server gives for what it has compressed is not that of what the page receives.
+fn length_to_come(response: &web_sys::Response) -> Result<Option<f64>, JsValue> {
+    let headers = response.headers();
+    if headers.has("content-encoding")? {
+        return Ok(None);
+    }
+    Ok(headers.get("content-length")?.and_then(|length| length.parse().ok()))
 }
 
 impl Download {
@@ -39,9 +48,9 @@ impl Download {
 
     pub async fn fetch(&self, progress: RwSignal<Option<Progress>>, pace: &mut Pace) -> Result<Batch, Stopped> {
         match self.chunks(progress, pace).await {
-            Ok(Some(chunks)) => Ok(Batch { files: vec![file_of(&self.name, chunks)], folder: None }),
+            Ok(Some(chunks)) => Ok(Batch::new(file_of(&self.name, chunks), None)),
             Ok(None) => Err(Stopped::Superseded),
-            Err(error) => Err(Stopped::Failed(format!(
+            Err(error) => Err(Stopped::from(format!(
                 "{} could not be loaded ({}). Check the address, or open the file from this computer.",
                 self.name,
                 describe(&error)
@@ -57,7 +66,7 @@ impl Download {
     ) -> Result<Option<Vec<Uint8Array>>, JsValue> {
         let response = fetch(&self.address).await?;
         let body = response.body().ok_or_else(|| js_sys::Error::new("the answer was empty"))?;
-        let total: Option<f64> = response.headers().get("content-length")?.and_then(|length| length.parse().ok());
+        let total = length_to_come(&response)?;
         let reader = body.get_reader().unchecked_into();
         let mut chunks = Vec::new();
         let mut received = 0.0;

@@ -1,7 +1,10 @@
 //! Opens what the link points at, and the files that the user picks or drops. What was open stays open if that fails.
 
+mod attempt;
 mod batch;
+mod choice;
 mod download;
+mod opening;
 mod picked;
 mod read;
 
@@ -12,52 +15,31 @@ use super::browser::{built_in_address, describe};
 use super::job::{Pace, Runs, Shared};
 use super::link::{DEMO, Link};
 use super::state::{App, Progress};
+use attempt::Attempt;
+pub use attempt::{Purpose, Refusal};
 use batch::Batch;
 pub use batch::file_of;
+pub use choice::{Answer, Choice, Question};
 use download::Download;
-use hare_formats::ReadOptions;
-use hare_formats::input::error::ReadError;
+use opening::{Opening, Openings, Origin};
 use picked::Picked;
 pub use picked::{PickedFile, take_files};
-use read::{Read, read};
+use read::{BatchReader, Stopped};
+pub use read::{Doubt, Remark};
 
-/// What picked files are for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Replace,
-    Add,
-}
-
-/// Why nothing was opened.
-enum Stopped {
-    /// Something else was opened meanwhile.
-    Superseded,
-    Failed(String),
-}
-
-impl From<ReadError> for Stopped {
-    fn from(error: ReadError) -> Self {
-        Self::Failed(error.to_string())
-    }
-}
-
-/// Where the opened documents came from, as a link says it.
-#[derive(Clone, Default, PartialEq)]
-struct Origin {
-    data: Option<String>,
-    file: Option<String>,
-}
+/// The name under which an entry in history remembers its opening.
+const OPENING: &str = "opening";
 
 #[derive(Clone, Copy)]
 pub struct Loader {
     app: App,
-    /// What the readers could not keep.
-    pub notices: RwSignal<Vec<String>>,
-    /// The names of the id and text columns, if the user gave any.
-    pub columns: RwSignal<[String; 2]>,
-    origin: StoredValue<Option<Origin>>,
-    /// The files of what is open, which are read again beside any that are added.
-    batches: StoredValue<Vec<Batch>, LocalStorage>,
+    /// What the readers of the open files could not keep as it was.
+    pub remarks: RwSignal<Vec<Remark>>,
+    pub refusal: RwSignal<Option<Refusal>>,
+    shown: RwSignal<Option<Opening>>,
+    openings: StoredValue<Openings>,
+    /// What is being downloaded.
+    awaited: StoredValue<Option<Origin>>,
     runs: StoredValue<Runs, LocalStorage>,
 }
 
@@ -69,10 +51,11 @@ impl Loader {
     pub fn start(app: App) {
         let loader = Self {
             app,
-            notices: RwSignal::default(),
-            columns: RwSignal::default(),
-            origin: StoredValue::new(None),
-            batches: StoredValue::new_local(Vec::new()),
+            remarks: RwSignal::default(),
+            refusal: RwSignal::default(),
+            shown: RwSignal::default(),
+            openings: StoredValue::default(),
+            awaited: StoredValue::default(),
             runs: StoredValue::new_local(Runs::default()),
         };
         provide_context(loader);
@@ -89,7 +72,32 @@ impl Loader {
 
     pub fn open_demo(self) {
         self.app.go(|link| *link = Link { data: Some(DEMO.to_owned()), ..Link::default() });
+        self.app.forget_remembered();
         self.follow_link();
+    }
+
+    /// The files that the link was made with, and that have yet to be added again.
+    pub fn missing(self) -> Vec<String> {
+        let shown = self.shown.read();
+        let Some(shown) = shown.as_ref() else { return Vec::new() };
+        let mut names = self.app.link.read().added.clone();
+        names.retain(|name| !shown.origin.added.contains(name));
+        names
+    }
+
+    /// Reads the refused files again.
+    pub fn answer_refusal(self, choice: Choice) {
+        if let Some(refusal) = self.refusal.get_untracked() {
+            self.load("Reading", async |_| Ok(refusal.answer(choice)));
+        }
+    }
+
+    /// Reads the open files again.
+    pub fn answer_remark(self, doubt: &Doubt, choice: Choice) {
+        if let Some(Opening { origin, batches, .. }) = self.shown.get_untracked() {
+            let attempt = Attempt::new(origin, batches, None).with_choice(choice, doubt);
+            self.load("Reading", async |_| Ok(attempt));
+        }
     }
 
     /// Files and folders may be dropped anywhere on the page.
@@ -102,114 +110,145 @@ impl Loader {
         }
     }
 
-    /// Starts a load, which supersedes any that is under way.
-    fn begin(self, what: &str) -> Pace {
+    fn open_local(self, picked: Picked, purpose: Purpose) {
+        self.load("Reading", async move |_| {
+            let unreadable = |error| format!("The file could not be read ({}).", describe(&error));
+            let batches = picked.into_batches().await.map_err(unreadable)?;
+            Ok(self.attempt_with(batches, purpose)?)
+        });
+    }
+
+    fn attempt_with(self, batches: Vec<Batch>, purpose: Purpose) -> Result<Attempt, String> {
+        let name = batches.first().ok_or("There were no files to open.")?.name();
+        let shown = if purpose == Purpose::Add { self.shown.get_untracked() } else { None };
+        let Some(Opening { mut origin, batches: earlier, opened, .. }) = shown else {
+            let origin = Origin { file: Some(name), ..Origin::default() };
+            return Ok(Attempt::new(origin, batches, Some(Purpose::Replace)));
+        };
+        if opened.has_remote_text() {
+            let why = "Nothing can be added to this site, which fetches its text on demand.";
+            return Err(format!("{why} Export it again with the other files."));
+        }
+        origin.added.push(name);
+        Ok(Attempt::new(origin, [earlier, batches].concat(), Some(Purpose::Add)))
+    }
+
+    /// Shows what the link points at: from memory, or downloaded, or else once the user has opened it.
+    fn follow_link(self) {
+        let wanted = Origin::of(&self.app.link.read_untracked());
+        let id = self.app.remembered(OPENING).get_untracked();
+        let kept = self.openings.read_value().find(&wanted, id.as_deref()).cloned();
+        if let Some(opening) = kept {
+            if self.shown.read_untracked().as_ref().is_none_or(|shown| shown.id != opening.id) {
+                self.supersede();
+                self.show(Some(opening));
+            }
+            self.remember_opening();
+            return;
+        }
+        let origin = Origin { added: Vec::new(), ..wanted };
+        if self.awaited.read_value().as_ref() == Some(&origin) {
+            return;
+        }
+        self.supersede();
+        self.show(None);
+        let waits_for_file = origin.data.is_none() && origin.file.is_some();
+        if !waits_for_file && let Some(download) = Download::of(origin.data.as_deref()) {
+            let awaited = origin.clone();
+            self.load("Downloading", async move |pace| {
+                let batches = vec![download.fetch(self.app.progress, pace).await?];
+                Ok(Attempt::new(origin, batches, None))
+            });
+            self.awaited.set_value(Some(awaited));
+        }
+    }
+
+    /// Ends any load that is under way, and gives the pace for the next.
+    fn supersede(self) -> Pace {
         self.app.error.set(None);
-        self.app.progress.set(Some(Progress { what: what.to_owned(), done: None }));
+        self.app.progress.set(None);
+        self.refusal.set(None);
+        self.awaited.set_value(None);
         self.runs.read_value().next(None)
     }
 
-    /// A superseded load leaves no trace, even if it has failed since.
-    fn end(self, result: Result<(), Stopped>, pace: &Pace) {
-        if pace.is_stale() {
-            return;
-        }
-        self.app.progress.set(None);
-        if let Err(Stopped::Failed(message)) = result {
-            self.app.error.set(Some(message));
-        }
-    }
-
-    /// Loads what the link points at, unless that is already open.
-    fn follow_link(self) {
-        let link = self.app.link.get_untracked();
-        let origin = Origin { data: link.data, file: link.file };
-        if self.origin.read_value().as_ref() == Some(&origin) {
-            return;
-        }
-        let mut pace = self.begin("Downloading");
-        self.origin.set_value(Some(origin.clone()));
-        self.batches.set_value(Vec::new());
-        self.notices.set(Vec::new());
-        self.app.set_opened(None);
-        let waits_for_file = origin.data.is_none() && origin.file.is_some();
-        let download = if waits_for_file { None } else { Download::of(origin.data.as_deref()) };
-        let Some(download) = download else { return self.end(Ok(()), &pace) };
+    /// Reads the files that `fetch` gives. A superseded load leaves no trace, even if it has failed since.
+    fn load(self, what: &str, fetch: impl AsyncFnOnce(&mut Pace) -> Result<Attempt, Stopped> + 'static) {
+        let mut pace = self.supersede();
+        self.app.progress.set(Some(Progress { what: what.to_owned(), done: None }));
         spawn_local(async move {
-            let result = self.load_download(&download, origin.data.is_none(), &mut pace).await;
-            if result.is_err() && !pace.is_stale() {
-                // Going to the same link tries again.
-                self.origin.set_value(None);
+            let result = match fetch(&mut pace).await {
+                Ok(attempt) => self.open(attempt, &mut pace).await,
+                Err(stopped) => Err(stopped),
+            };
+            if pace.is_stale() {
+                return;
             }
-            self.end(result, &pace);
+            self.app.progress.set(None);
+            self.awaited.set_value(None);
+            if let Err(Stopped::Failed(remark)) = result {
+                self.app.error.set(Some(remark.text));
+            }
         });
     }
 
-    /// Only the scores that were `exported` with the page can have their text in parts beside it.
-    async fn load_download(self, download: &Download, exported: bool, pace: &mut Pace) -> Result<(), Stopped> {
-        let batches = vec![download.fetch(self.app.progress, pace).await?];
-        let mut read = read(&batches, &self.options(), self.app.progress, pace).await?;
-        if exported && let Some(layout) = built_in_address("text").and_then(|layout| layout.parse().ok()) {
-            read.opened = read.opened.with_remote_text(layout, self.app.error);
-        }
-        self.show(read, batches, pace)
-    }
-
-    fn open_local(self, picked: Picked, purpose: Purpose) {
-        let mut pace = self.begin("Reading");
-        spawn_local(async move {
-            let result = self.load_local(picked, purpose, &mut pace).await;
-            self.end(result, &pace);
-        });
-    }
-
-    async fn load_local(self, picked: Picked, purpose: Purpose, pace: &mut Pace) -> Result<(), Stopped> {
-        let unreadable = |error| Stopped::Failed(format!("The file could not be read ({}).", describe(&error)));
-        let batches = picked.into_batches().await.map_err(unreadable)?;
-        let Some(name) = batches.first().and_then(Batch::name) else {
-            return Err(Stopped::Failed("There were no files to open.".to_owned()));
-        };
-        match purpose {
-            Purpose::Replace => self.replace(batches, name, pace).await,
-            Purpose::Add => self.add(batches, pace).await,
-        }
-    }
-
-    async fn replace(self, batches: Vec<Batch>, name: String, pace: &mut Pace) -> Result<(), Stopped> {
-        let link = self.app.link.get_untracked();
-        let was_asked_for = self.app.opened.read_untracked().is_none() && (link.file.is_some() || link.data.is_some());
-        let read = read(&batches, &self.options(), self.app.progress, pace).await?;
-        self.show(read, batches, pace)?;
-        self.origin.set_value(Some(Origin { data: None, file: Some(name.clone()) }));
-        // A link that was waiting for its file keeps its view.
-        let kept = if was_asked_for { link } else { Link::default() };
-        self.app.go(|link| *link = Link { data: None, file: Some(name), ..kept });
-        Ok(())
-    }
-
-    async fn add(self, added: Vec<Batch>, pace: &mut Pace) -> Result<(), Stopped> {
-        if self.app.opened.get_untracked().is_some_and(|opened| opened.has_remote_text()) {
-            let why = "Nothing can be added to this site, which fetches its text on demand.";
-            return Err(Stopped::Failed(format!("{why} Export it again with the other files.")));
-        }
-        let batches = [self.batches.get_value(), added].concat();
-        let read = read(&batches, &self.options(), self.app.progress, pace).await?;
-        self.show(read, batches, pace)
-    }
-
-    fn options(self) -> ReadOptions {
-        let given = |name: String| Some(name).filter(|name| !name.trim().is_empty());
-        let [id_column, text_column] = self.columns.get_untracked().map(given);
-        ReadOptions { id_column, text_column, ..ReadOptions::default() }
-    }
-
-    fn show(self, read: Read, batches: Vec<Batch>, pace: &Pace) -> Result<(), Stopped> {
-        if pace.is_stale() {
+    async fn open(self, attempt: Attempt, pace: &mut Pace) -> Result<(), Stopped> {
+        let mut reader = BatchReader { progress: self.app.progress, pace, remarks: Vec::new() };
+        let read = reader.read(&attempt.batches).await;
+        if reader.pace.is_stale() {
             return Err(Stopped::Superseded);
         }
-        self.batches.set_value(batches);
-        self.notices.set(read.notices);
-        self.app.set_opened(Some(Shared::new(read.opened)));
+        if let Err(Stopped::Failed(remark)) = &read {
+            self.refusal.set(attempt.clone().refused_with(remark));
+        }
+        let mut opened = read?;
+        let Attempt { origin, batches, purpose, .. } = attempt;
+        // Only the scores that were exported with the page can have their text in parts beside it.
+        if origin == Origin::default()
+            && let Some(layout) = built_in_address("text").and_then(|layout| layout.parse().ok())
+        {
+            opened = opened.with_remote_text(layout, self.app.error);
+        }
+        let id = self.openings.write_value().next_id();
+        let opening = Opening { id, origin, batches, opened: Shared::new(opened), remarks: reader.remarks };
+        self.openings.write_value().keep(opening.clone());
+        self.enter(opening, purpose);
         Ok(())
+    }
+
+    /// Shows a new opening, and names it in the link.
+    fn enter(self, opening: Opening, purpose: Option<Purpose>) {
+        let app = self.app;
+        let names_files = Origin::of(&app.link.read_untracked()) != Origin::default();
+        let was_awaited = names_files && app.opened.read_untracked().is_none();
+        let Origin { file, mut added, .. } = opening.origin.clone();
+        self.show(Some(opening));
+        match (purpose, added.pop()) {
+            // A link that was waiting for its file keeps its view.
+            (Some(Purpose::Replace), _) if was_awaited => app.replace(|link| {
+                link.data = None;
+                link.file = file;
+            }),
+            (Some(Purpose::Replace), _) => {
+                app.go(|link| *link = Link { file, ..Link::default() });
+                app.forget_remembered();
+            }
+            (Some(Purpose::Add), Some(name)) if !app.link.read_untracked().added.contains(&name) => {
+                app.go(|link| link.added.push(name));
+            }
+            _ => {}
+        }
+        self.remember_opening();
+    }
+
+    fn show(self, opening: Option<Opening>) {
+        self.remarks.set(opening.as_ref().map(|opening| opening.remarks.clone()).unwrap_or_default());
+        self.app.set_opened(opening.as_ref().map(|opening| opening.opened.clone()));
+        self.shown.set(opening);
+    }
+
+    fn remember_opening(self) {
+        let id = self.shown.read_untracked().as_ref().map(|shown| shown.id.clone());
+        self.app.remembered(OPENING).set(id);
     }
 }

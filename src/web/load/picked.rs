@@ -79,7 +79,7 @@ impl Picked {
             let file = file_of(name, vec![picked.bytes().await?]);
             match batches.iter_mut().find(|batch| batch.folder == folder) {
                 Some(batch) => batch.files.push(file),
-                None => batches.push(Batch { files: vec![file], folder }),
+                None => batches.push(Batch::new(file, folder)),
             }
         }
         Ok(batches)

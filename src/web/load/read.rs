@@ -2,67 +2,155 @@
 
 use leptos::prelude::*;
 
-use super::Stopped;
 use super::batch::Batch;
+use super::choice::Question;
 use crate::web::browser::{grouped, mark};
 use crate::web::job::Pace;
 use crate::web::state::{Opened, Progress};
-use hare_core::analysis::predicted::gold_as_set;
 use hare_core::kd::sentences;
 use hare_core::scores::Scores;
 use hare_core::scores::collection::Collection;
+use hare_core::scores::{gold_corpus, gold_set};
 use hare_formats::ReadOptions;
+use hare_formats::input::error::ReadError;
+use hare_formats::input::remedy::Remedy;
 use hare_formats::input::source;
 use hare_formats::kd::opened;
 
 /// How many documents are read between two reports of progress.
 const REPORT_EVERY: usize = 64;
 
-pub struct Read {
-    pub opened: Opened,
-    /// What the readers could not keep.
-    pub notices: Vec<String>,
+/// A reader's question about one of the batches.
+#[derive(Clone)]
+pub struct Doubt {
+    pub question: Question,
+    pub batch: usize,
+    /// It starts with the path of the file that raised the question.
+    pub place: String,
 }
 
-pub async fn read(
-    batches: &[Batch],
-    options: &ReadOptions,
-    progress: RwSignal<Option<Progress>>,
-    pace: &mut Pace,
-) -> Result<Read, Stopped> {
-    mark("open-start");
-    let folders: Vec<_> = batches.iter().map(Batch::with_folder).collect();
-    let kd = opened::bundle(&folders, &options.notices).transpose()?;
-    let mut scores = match &kd {
-        Some(bundle) => sentences::as_scores(bundle),
-        None => gather(batches, options, progress, pace).await?,
-    };
-    let mut notices = options.notices.take();
-    let has_gold = scores.documents.iter().any(|scored| scored.document.gold.is_some());
-    if scores.sets.is_empty() && has_gold {
-        notices.push("These documents have no scores, so their gold is shown as a set.".to_owned());
-        scores = gold_as_set(scores);
+impl Doubt {
+    fn new(remedy: Option<&Remedy>, batch: usize, place: &str) -> Option<Self> {
+        Some(Self { question: Question::about(remedy?)?, batch, place: place.to_owned() })
     }
-    Ok(Read { opened: Opened::new(scores, kd), notices })
 }
 
-async fn gather(
-    batches: &[Batch],
-    options: &ReadOptions,
-    progress: RwSignal<Option<Progress>>,
-    pace: &mut Pace,
-) -> Result<Scores, Stopped> {
-    let mut sources = Vec::new();
-    for batch in batches {
-        sources.extend(source::plan(batch.files.clone(), batch.folder.as_deref(), options)?);
+/// A notice or a refusal, with what the user could do about it.
+#[derive(Clone)]
+pub struct Remark {
+    pub text: String,
+    pub doubt: Option<Doubt>,
+}
+
+impl From<String> for Remark {
+    fn from(text: String) -> Self {
+        Self { text, doubt: None }
     }
-    let mut collection = Collection::default();
-    for (count, step) in source::gather(sources, options, &mut collection).enumerate() {
-        step?;
-        pace.yield_if_due().await.ok_or(Stopped::Superseded)?;
-        if count % REPORT_EVERY == 0 {
-            progress.set(Some(Progress { what: format!("Reading: {} documents", grouped(count)), done: None }));
+}
+
+/// Why nothing was opened.
+pub enum Stopped {
+    /// Something else was opened meanwhile.
+    Superseded,
+    Failed(Remark),
+}
+
+impl From<String> for Stopped {
+    fn from(text: String) -> Self {
+        Self::Failed(text.into())
+    }
+}
+
+pub struct BatchReader<'a> {
+    pub progress: RwSignal<Option<Progress>>,
+    pub pace: &'a mut Pace,
+    /// What could not be kept as it was.
+    pub remarks: Vec<Remark>,
+}
+
+impl BatchReader<'_> {
+    pub async fn read(&mut self, batches: &[Batch]) -> Result<Opened, Stopped> {
+        mark("open-start");
+        if let Some(opened) = self.read_kd(batches)? {
+            return Ok(opened);
         }
+        let scores = self.gather(batches).await?;
+        if !scores.sets.is_empty() || scores.documents.iter().all(|scored| scored.document.gold.is_none()) {
+            return Ok(Opened::new(scores, None));
+        }
+        let each = scores.documents.iter().map(|scored| gold_set::stand_in(&scored.document));
+        let documents = self.pace.collect(each).await.ok_or(Stopped::Superseded)?;
+        Ok(Opened::new(scores, None).with_gold_set(Scores { sets: vec![gold_set::info()], documents }))
     }
-    Ok(collection.finish())
+
+    /// `None` if the batches hold none of eHealth-KD's files.
+    fn read_kd(&mut self, batches: &[Batch]) -> Result<Option<Opened>, Stopped> {
+        let options = ReadOptions::default();
+        let folders: Vec<_> = batches.iter().map(Batch::with_folder).collect();
+        let Some(read) = opened::bundle(&folders, &options.notices) else { return Ok(None) };
+        if let Some(other) = batches.iter().find(|batch| !batch.files.iter().any(bundle::is_task_file)) {
+            let name = other.name();
+            return Err(
+                format!("eHealth-KD's files cannot be open together with {name}. Open them on their own.").into()
+            );
+        }
+        let bundle = read.map_err(|error| error.to_string())?;
+        self.remarks.extend(options.notices.take().into_iter().map(Remark::from));
+        Ok(Some(Opened::new(sentences::as_scores(&bundle), Some(bundle))))
+    }
+
+    async fn gather(&mut self, batches: &[Batch]) -> Result<Scores, Stopped> {
+        let shared = ReadOptions::default();
+        let mut collection = Collection::keeping_rival_sets_apart();
+        // For each batch, its documents that came without scores.
+        let mut corpora = Vec::new();
+        for (index, batch) in batches.iter().enumerate() {
+            let options = batch.options(&shared);
+            let before = collection.records();
+            let gathered = self.gather_batch(batch, &options, &mut collection).await.ok_or(Stopped::Superseded)?;
+            if let Err(error) = gathered {
+                let doubt = Doubt::new(error.remedy(), index, error.file());
+                return Err(Stopped::Failed(Remark { text: error.to_string(), doubt }));
+            }
+            if collection.records() == before {
+                return Err(format!("{} holds no documents.", batch.name()).into());
+            }
+            for notice in options.notices.take_with_remedies() {
+                let doubt = Doubt::new(notice.remedy.as_ref(), index, notice.places.first().map_or("", String::as_str));
+                self.remarks.push(Remark { text: notice.to_string(), doubt });
+            }
+            corpora.push(collection.take_corpus_documents());
+        }
+        let scores = collection.finish();
+        for (batch, documents) in batches.iter().zip(corpora) {
+            let unscored = gold_corpus::check_joined(&scores, &documents);
+            let unscored = unscored.map_err(|error| format!("{}: {error}.", batch.name()))?;
+            self.remarks.extend(unscored.map(|unscored| unscored.to_string().into()));
+        }
+        Ok(scores)
+    }
+
+    /// `None` once something else was opened.
+    async fn gather_batch(
+        &mut self,
+        batch: &Batch,
+        options: &ReadOptions,
+        collection: &mut Collection,
+    ) -> Option<Result<(), ReadError>> {
+        let sources = match source::plan(batch.files.clone(), batch.folder.as_deref(), options) {
+            Ok(sources) => sources,
+            Err(error) => return Some(Err(error)),
+        };
+        for (count, step) in source::gather(sources, options, collection).enumerate() {
+            if step.is_err() {
+                return Some(step);
+            }
+            self.pace.yield_if_due().await?;
+            if count % REPORT_EVERY == 0 {
+                let what = format!("Reading: {} documents", grouped(count));
+                self.progress.set(Some(Progress { what, done: None }));
+            }
+        }
+        Some(Ok(()))
+    }
 }

@@ -3,15 +3,15 @@
 use leptos::prelude::*;
 
 use super::fields::button;
+use super::remedies::{FileNotices, RefusalRemedy};
 use crate::web::link::{DEMO, Link};
-use crate::web::load::loader;
-use crate::web::state::{Current, Progress, app};
+use crate::web::state::{EvaluatedSet, Progress, app};
 
 const DEMO_NOTE: &str =
     "Demo: these notes are fictional, model-written and model-labelled. The figures say nothing about real notes.";
 
 /// What the link or the settings ask for that the open scores cannot give.
-fn caveats(current: &Current, link: &Link) -> Vec<String> {
+fn caveats(current: &EvaluatedSet, link: &Link) -> Vec<String> {
     let prepared = &current.prepared;
     let set = prepared.info();
     let mut caveats = Vec::new();
@@ -60,21 +60,18 @@ fn message(class: &'static str, paragraphs: Vec<String>, dismiss: Option<Callbac
 #[component]
 pub fn Messages() -> impl IntoView {
     let app = app();
-    let loader = loader();
     let dismiss_error = Callback::new(move |()| app.error.set(None));
     let error = move || message("message error", app.error.get().into_iter().collect(), Some(dismiss_error));
-    let dismiss_notices = Callback::new(move |()| {
-        app.notices.set(Vec::new());
-        loader.notices.set(Vec::new());
-    });
-    let notices = move || message("message", [app.notices.get(), loader.notices.get()].concat(), Some(dismiss_notices));
+    let dismiss_notices = Callback::new(move |()| app.notices.set(Vec::new()));
+    let notices = move || message("message", app.notices.get(), Some(dismiss_notices));
     let caveats = Memo::new(move |_| app.with_current(|current| caveats(current, &app.link.read())));
     let is_demo = Memo::new(move |_| app.with_current(|current| current.prepared.info().provenance.contains_key(DEMO)));
     view! {
         {move || app.progress.get().map(progress_bar)}
-        <div role="alert">{error}</div>
+        <div role="alert">{error} <RefusalRemedy /></div>
         <div role="status" class="notices">
             {notices}
+            <FileNotices />
             {move || message("message", caveats.get(), None)}
         </div>
         {move || is_demo.get().then(|| view! { <p class="demo">{DEMO_NOTE}</p> })}
@@ -89,5 +86,13 @@ pub fn hint(text: impl Into<String>) -> AnyView {
 
 /// Stands in for whatever needs gold.
 pub fn no_gold(what: &'static str) -> AnyView {
-    hint(format!("{what} need gold. Add a labelled corpus under Start."))
+    let app = app();
+    let explanation = move || {
+        if app.with_current(|current| current.prepared.scores.shows_gold()) {
+            hint("These documents have no scores, so their gold spans are shown. For metrics, add scores under Start.")
+        } else {
+            hint(format!("{what} need gold. Add a labelled corpus under Start."))
+        }
+    };
+    explanation.into_any()
 }

@@ -9,6 +9,7 @@ mod labels;
 pub mod messages;
 pub mod plot;
 pub mod reader;
+mod remedies;
 pub mod rows;
 pub mod scroll;
 pub mod text_state;

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::evaluated::{evaluate, prepare};
-use super::{Current, OpenScores, PreparedSet};
+use super::{EvaluatedSet, OpenScores, PreparedSet};
 use crate::web::browser::mark;
 use crate::web::job::{Shared, job};
 use crate::web::link::{Link, Side};
@@ -30,16 +30,16 @@ impl Chosen {
 }
 
 /// Whether `current` is what the link asks for, and not the old figures that stay up meanwhile.
-pub fn is_up_to_date(current: &Current, scores: Shared<OpenScores>, link: &Link) -> bool {
+pub fn is_up_to_date(current: &EvaluatedSet, scores: Shared<OpenScores>, link: &Link) -> bool {
     let chosen = Chosen::new(scores, link);
     chosen.is_served_by(&current.prepared) && chosen.settings == *current.settings()
 }
 
-pub fn current(link: RwSignal<Link>, scores: Memo<Option<Shared<OpenScores>>>) -> Memo<Option<Shared<Current>>> {
+pub fn current(link: RwSignal<Link>, scores: Memo<Option<Shared<OpenScores>>>) -> Memo<Option<Shared<EvaluatedSet>>> {
     let chosen = Memo::new(move |_| Some(Chosen::new(scores.get()?, &link.read())));
     let wanted = move || chosen.get().map(|chosen| (chosen.scores, chosen.set, chosen.settings.preparation));
     let prepared = job(wanted, prepare);
-    Memo::new(move |before: Option<&Option<Shared<Current>>>| {
+    Memo::new(move |before: Option<&Option<Shared<EvaluatedSet>>>| {
         let chosen = chosen.get()?;
         let prepared = prepared.get()?;
         if !chosen.is_served_by(&prepared) {

@@ -39,7 +39,7 @@ pub struct App {
     pub opened: RwSignal<Option<Shared<Opened>>>,
     /// A further set, made in the page.
     pub learned: RwSignal<Option<Shared<LearnedSet>>>,
-    /// The opened sets and the learned one. `None` where there is neither.
+    /// The opened sets and the learned one, or with neither the gold as a set. `None` where there is no gold either.
     pub scores: Memo<Option<Shared<OpenScores>>>,
     /// The chosen set at the chosen settings.
     pub current: Memo<Option<Shared<Current>>>,
@@ -92,7 +92,6 @@ impl App {
     pub fn set_opened(self, opened: Option<Shared<Opened>>) {
         self.search.words.set(String::new());
         self.learned.set(None);
-        self.history.forget();
         self.opened.set(opened);
     }
 
@@ -112,6 +111,11 @@ impl App {
     /// A value that belongs to the entry in history, and may not stand in a link. Back and Forward restore it.
     pub fn remembered(self, name: &'static str) -> RwSignal<Option<String>> {
         self.history.value(name)
+    }
+
+    /// For an entry in history whose documents are not those of the one before it.
+    pub fn forget_remembered(self) {
+        self.history.forget();
     }
 
     /// Whether the view is one that Back, Forward or an address led to, and the user has yet to touch it.

@@ -45,12 +45,20 @@ impl App {
         self.notices.set(notices);
     }
 
-    fn changed(self, mut link: Link, change: impl FnOnce(&mut Link)) -> Link {
+    fn changed(self, before: Link, change: impl FnOnce(&mut Link)) -> Link {
+        let mut link = before.clone();
         change(&mut link);
-        if let Some(scores) = self.scores.get_untracked() {
+        self.tidy(&mut link, &before);
+        link
+    }
+
+    fn tidy(self, link: &mut Link, before: &Link) {
+        let Some(scores) = self.scores.get_untracked() else { return };
+        // The scores are those of the old link until its files have been replaced.
+        if link.data == before.data && link.file == before.file {
+            link.take_up_own_settings(before, &scores);
             link.leave_out_defaults(&scores, scores.opened.usual_view());
         }
-        link
     }
 
     /// Changes the view, as a step that Back undoes.

@@ -21,6 +21,8 @@ pub struct Opened {
     scores: Scores,
     /// The eHealth-KD submission that the scores were made from.
     pub kd: Option<Shared<Bundle>>,
+    /// For a corpus that has gold and no set.
+    pub(super) gold_set: Option<Scores>,
     remote: Option<RemoteText>,
 }
 
@@ -82,7 +84,11 @@ impl Deref for Opened {
 
 impl Opened {
     pub fn new(scores: Scores, kd: Option<Bundle>) -> Self {
-        Self { scores, kd: kd.map(Shared::new), remote: None }
+        Self { scores, kd: kd.map(Shared::new), gold_set: None, remote: None }
+    }
+
+    pub fn with_gold_set(self, gold_set: Scores) -> Self {
+        Self { gold_set: Some(gold_set), ..self }
     }
 
     /// For documents whose text lies in parts beside the page. A failed fetch is told in `error`.
@@ -95,7 +101,7 @@ impl Opened {
     pub fn usual_view(&self) -> View {
         if self.kd.is_some() {
             View::Kd
-        } else if self.sets.is_empty() {
+        } else if self.sets.is_empty() && self.gold_set.is_none() {
             View::Start
         } else {
             View::Ranking

@@ -49,7 +49,7 @@ impl Deref for OpenScores {
     type Target = Scores;
 
     fn deref(&self) -> &Scores {
-        self.with_learned.as_ref().unwrap_or(&self.opened)
+        self.with_learned.as_ref().or(self.opened.gold_set.as_ref()).unwrap_or(&self.opened)
     }
 }
 
@@ -57,11 +57,16 @@ impl OpenScores {
     /// `None` where there would be no set.
     pub fn new(opened: Shared<Opened>, learned: Option<Shared<LearnedSet>>) -> Option<Self> {
         let learned = learned.filter(|learned| learned.opened == opened);
-        if opened.sets.is_empty() && learned.is_none() {
+        if opened.sets.is_empty() && opened.gold_set.is_none() && learned.is_none() {
             return None;
         }
         let with_learned = learned.map(|learned| with_learned(&opened, &learned));
         Some(Self { opened, with_learned })
+    }
+
+    /// Whether the one set only stands in for gold. Its documents then have none to judge it by.
+    pub fn shows_gold(&self) -> bool {
+        self.with_learned.is_none() && self.opened.gold_set.is_some()
     }
 
     /// A document's own `text` may be empty, so read it here.

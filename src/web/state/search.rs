@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::{Current, Opened};
+use super::{EvaluatedSet, Opened};
 use crate::web::job::{Pace, Shared, job};
 use hare_core::analysis::evaluation::Ranked;
 use hare_core::search::matching::Phrase;
@@ -61,7 +61,7 @@ impl Search {
     }
 
     /// The ranking, less the documents that are not known to match.
-    pub fn narrow(self, current: &Current) -> Vec<Ranked> {
+    pub fn narrow(self, current: &EvaluatedSet) -> Vec<Ranked> {
         if self.state.get() == SearchState::Off {
             return current.ranking.clone();
         }

@@ -58,15 +58,6 @@ pub fn Start() -> impl IntoView {
     let loader = loader();
     let open = move |purpose: Purpose| move |files| loader.open_picked(files, purpose);
     let wanted = move || app.link.read().file.clone().filter(|_| app.opened.read().is_none());
-    let column = move |at: usize, label: &'static str, usual: &'static str| {
-        let change = move |event| loader.columns.update(|columns| columns[at] = event_target_value(&event));
-        view! {
-            <label class="field">
-                <span>{label}</span>
-                <input placeholder=usual prop:value=move || loader.columns.read()[at].clone() on:input=change />
-            </label>
-        }
-    };
     let sets = move |scores: crate::web::job::Shared<OpenScores>| {
         view! {
             <div class="row heading">
@@ -120,10 +111,6 @@ pub fn Start() -> impl IntoView {
                     "Or drop them here. Also read: JSON Lines, brat, Knowtator, CoNLL, WebAnno, PubTator, Label Studio, Hugging Face output, CSV, the original HARE's files, and eHealth-KD gold with a submission."
                 </p>
                 <p>"The demo is 60 fictional physical-therapy notes, model-written and model-labelled."</p>
-                <details>
-                    <summary>"Columns of a table"</summary>
-                    <div class="row">{column(0, "Id column", "id")}{column(1, "Text column", "text")}</div>
-                </details>
             </section>
             {unscored}
             {move || app.scores.get().map(sets)}

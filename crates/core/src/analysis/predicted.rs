@@ -6,10 +6,10 @@ use crate::corpus::Document;
 use crate::corpus::offsets::CharRange;
 use crate::corpus::sorting::sort_by_key;
 use crate::corpus::tokens::{extent, overlapping};
+use crate::scores::Annotation;
 use crate::scores::packed::{Column, Tokens};
 use crate::scores::score::Score;
 use crate::scores::set::{Label, Mode, SetInfo};
-use crate::scores::{Annotation, Scores};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Predicted {
@@ -50,17 +50,4 @@ pub fn segments(document: &Document, annotation: &Annotation, set: &SetInfo, set
     }
     sort_by_key(&mut predicted, |span| span.range);
     predicted
-}
-
-/// Lets a corpus with no scores be read like one that has them.
-pub fn gold_as_set(mut scores: Scores) -> Scores {
-    let provenance = [("made from".to_owned(), "the gold spans themselves".to_owned())].into();
-    let set = SetInfo { provenance, ..SetInfo::binary("gold") };
-    for scored in &mut scores.documents {
-        let spans = scored.document.gold.iter().flat_map(|gold| gold.fragments());
-        let spans: Vec<Predicted> =
-            spans.map(|(range, label)| Predicted { range, label: label.to_owned(), score: Score::ONE }).collect();
-        scored.annotations = vec![Some(annotation(&scored.document, &spans, &set))];
-    }
-    Scores { sets: vec![set], ..scores }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::set::SetInfo;
-use super::{ScoredDocument, Scores};
+use super::{Annotation, ScoredDocument, Scores};
 use crate::corpus::Document;
 use crate::corpus::gold::Conflict;
 
@@ -39,37 +39,67 @@ struct Seen {
     file: usize,
 }
 
+/// What becomes of a set that is described exactly as an earlier one is.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Twins {
+    /// It continues that set, as a shard does, and may not score a document again.
+    #[default]
+    Join,
+    /// It continues that set, unless both score one document.
+    JoinUnlessRivals,
+    StayApart,
+}
+
+/// One of the current file's sets.
+struct Slot {
+    /// Its index among all the sets.
+    set: usize,
+    /// The documents that the file has scored with it so far.
+    documents: Vec<usize>,
+}
+
 #[derive(Default)]
 pub struct Collection {
     scores: Scores,
     seen: HashMap<String, Seen>,
     /// The sets as their files describe them, before any renaming.
     originals: Vec<SetInfo>,
-    /// Where the current file's sets went.
-    slots: Vec<usize>,
+    slots: Vec<Slot>,
     file: usize,
-    keeps_sets_apart: bool,
+    twins: Twins,
+    records: usize,
+    /// The documents that files with no set have held.
+    corpus_documents: Vec<usize>,
 }
 
 impl Collection {
     /// For comparing files, where even a set's own copy is another set.
     pub fn keeping_sets_apart() -> Self {
-        Self { keeps_sets_apart: true, ..Self::default() }
+        Self { twins: Twins::StayApart, ..Self::default() }
     }
 
-    /// Starts a file. A set described exactly as an earlier one continues it, as shards do.
-    /// Any other set with a taken name gets a number.
+    /// For reading files, where shards are one set but two runs over the same documents are two.
+    pub fn keeping_rival_sets_apart() -> Self {
+        Self { twins: Twins::JoinUnlessRivals, ..Self::default() }
+    }
+
+    /// Starts a file. A set that continues no earlier one, and whose name is taken, gets a number.
     pub fn begin(&mut self, sets: &[SetInfo]) {
         self.file += 1;
         self.slots.clear();
-        for set in sets {
-            let known = self.originals.iter().position(|known| known == set && !self.keeps_sets_apart);
-            self.slots.push(known.unwrap_or(self.originals.len()));
-            if known.is_none() {
-                self.originals.push(set.clone());
-                self.scores.sets.push(SetInfo { name: self.free_name(&set.name), ..set.clone() });
-            }
+        for info in sets {
+            let set = match self.originals.iter().position(|known| known == info) {
+                Some(twin) if self.twins != Twins::StayApart => twin,
+                _ => self.new_set(info.clone()),
+            };
+            self.slots.push(Slot { set, documents: Vec::new() });
         }
+    }
+
+    fn new_set(&mut self, info: SetInfo) -> usize {
+        self.scores.sets.push(SetInfo { name: self.free_name(&info.name), ..info.clone() });
+        self.originals.push(info);
+        self.originals.len() - 1
     }
 
     fn free_name(&self, wanted: &str) -> String {
@@ -93,15 +123,61 @@ impl Collection {
             Some(seen) if seen.file == self.file => return Err(duplicate_id(&id)),
             Some(_) => added = join(&mut documents[index].document, scored.document)?,
         }
-        let kept = &mut documents[index].annotations;
-        kept.resize(self.scores.sets.len(), None);
-        for (&slot, annotation) in self.slots.iter().zip(annotations) {
-            let Some(annotation) = annotation else { continue };
-            if kept[slot].replace(annotation).is_some() {
-                return Err(JoinError::ScoredTwice { id, set: self.scores.sets[slot].name.clone() });
+        for (slot, annotation) in annotations.into_iter().enumerate().take(self.slots.len()) {
+            if let Some(annotation) = annotation {
+                self.place(slot, index, annotation)?;
             }
         }
+        self.records += 1;
+        if self.slots.is_empty() {
+            self.corpus_documents.push(index);
+        }
         Ok(added)
+    }
+
+    fn annotation_mut(&mut self, document: usize, set: usize) -> &mut Option<Annotation> {
+        let annotations = &mut self.scores.documents[document].annotations;
+        annotations.resize(self.scores.sets.len(), None);
+        &mut annotations[set]
+    }
+
+    fn place(&mut self, slot: usize, document: usize, annotation: Annotation) -> Result<(), JoinError> {
+        let set = self.slots[slot].set;
+        self.slots[slot].documents.push(document);
+        if self.annotation_mut(document, set).is_some() {
+            if self.twins != Twins::JoinUnlessRivals {
+                let id = self.scores.documents[document].document.id.clone();
+                return Err(JoinError::ScoredTwice { id, set: self.scores.sets[set].name.clone() });
+            }
+            self.move_away(slot);
+        }
+        *self.annotation_mut(document, self.slots[slot].set) = Some(annotation);
+        Ok(())
+    }
+
+    /// A slot's latest document was scored by its set already. So the slot goes, with its earlier documents' scores,
+    /// to a twin of that set that has scored none of them, or else to a new one.
+    fn move_away(&mut self, slot: usize) {
+        let from = self.slots[slot].set;
+        let documents = self.slots[slot].documents.clone();
+        let is_free =
+            |set: usize| documents.iter().all(|&index| self.scores.documents[index].annotation(set).is_none());
+        let twin = (0..self.originals.len()).find(|&set| self.originals[set] == self.originals[from] && is_free(set));
+        let to = twin.unwrap_or_else(|| self.new_set(self.originals[from].clone()));
+        for &index in &documents[..documents.len() - 1] {
+            *self.annotation_mut(index, to) = self.annotation_mut(index, from).take();
+        }
+        self.slots[slot].set = to;
+    }
+
+    /// How many documents were added, counting each time that one was.
+    pub fn records(&self) -> usize {
+        self.records
+    }
+
+    /// The indices of the documents that came in files with no set, since this was last called.
+    pub fn take_corpus_documents(&mut self) -> Vec<usize> {
+        std::mem::take(&mut self.corpus_documents)
     }
 
     pub fn finish(mut self) -> Scores {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use super::Scores;
 use super::collection::{JoinError, absorb};
 use crate::corpus::Document;
 
@@ -46,12 +47,33 @@ impl GoldCorpus {
     }
 
     pub fn finish(self) -> Result<Option<Unscored>, NoIdMatches> {
-        let Some(example) = self.waiting.keys().min().cloned() else { return Ok(None) };
-        if !self.has_matched {
-            return Err(NoIdMatches { example });
-        }
-        Ok(Some(Unscored { count: self.waiting.len(), example }))
+        outcome(&self.waiting.keys().collect::<Vec<_>>(), self.has_matched)
     }
+}
+
+/// The same check for a corpus that was gathered with the scores. `corpus` has its documents' indices in `scores`.
+pub fn check_joined(scores: &Scores, corpus: &[usize]) -> Result<Option<Unscored>, NoIdMatches> {
+    if scores.sets.is_empty() {
+        return Ok(None);
+    }
+    let mut has_matched = false;
+    let mut unscored = Vec::new();
+    for scored in corpus.iter().map(|&index| &scores.documents[index]).filter(|scored| scored.document.gold.is_some()) {
+        if scored.annotations.iter().any(Option::is_some) {
+            has_matched = true;
+        } else {
+            unscored.push(&scored.document.id);
+        }
+    }
+    outcome(&unscored, has_matched)
+}
+
+fn outcome(unscored: &[&String], has_matched: bool) -> Result<Option<Unscored>, NoIdMatches> {
+    let Some(example) = unscored.iter().min().map(|id| id.to_string()) else { return Ok(None) };
+    if !has_matched {
+        return Err(NoIdMatches { example });
+    }
+    Ok(Some(Unscored { count: unscored.len(), example }))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 pub mod anonymous;
 pub mod collection;
 pub mod gold_corpus;
+pub mod gold_set;
 pub mod packed;
 pub mod score;
 pub mod set;

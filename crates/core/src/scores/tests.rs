@@ -60,3 +60,25 @@ fn shards_join_and_other_models_stay_apart() {
     assert_eq!(scores.sets.iter().map(|set| set.name.as_str()).collect::<Vec<_>>(), ["model", "model-2"]);
     assert_eq!([0, 1].map(|set| scores.scored_by(set).count()), [2, 1]);
 }
+
+#[test]
+fn two_runs_of_one_model_are_two_sets_even_in_shards() {
+    let model = [SetInfo::binary("model")];
+    let gather = |mut collection: Collection| {
+        // The second run's first shard meets its rival only at its second document.
+        for ids in [&["a"][..], &["b"], &["c", "a"], &["b"]] {
+            collection.begin(&model);
+            for id in ids {
+                collection.add(scored(id, "walks")).ok()?;
+            }
+        }
+        Some(collection.finish())
+    };
+    assert_eq!(gather(Collection::default()), None);
+
+    let scores = gather(Collection::keeping_rival_sets_apart()).unwrap();
+    let ids = |set| scores.scored_by(set).map(|(_, document, _)| document.id.as_str()).collect::<Vec<_>>();
+    assert_eq!(scores.sets.iter().map(|set| set.name.as_str()).collect::<Vec<_>>(), ["model", "model-2"]);
+    assert_eq!(ids(0), ["a", "b"]);
+    assert_eq!(ids(1), ["a", "b", "c"]);
+}

@@ -58,6 +58,11 @@ pub fn is_export(file: &File) -> bool {
     file.read().is_ok_and(|text| text.head.split('"').take(16).any(|part| part == FORMAT))
 }
 
+/// Whether a file is of a kind that [`from_opened`] reads.
+pub fn is_task_file(file: &File) -> bool {
+    files::has_role(file) || holds_confidences(file) || (file.name.ends_with(".json") && is_export(file))
+}
+
 pub fn from_export(file: &File) -> Result<Bundle, ReadError> {
     let Stored { submission, scenarios, .. } = read_stored(file)?;
     Ok(Bundle { scenarios, submission: Some(submission.unwrap_or(UNNAMED.to_owned())) })

@@ -37,6 +37,11 @@ impl Role {
     }
 }
 
+/// Whether it is named as an input or an output is.
+pub fn has_role(file: &File) -> bool {
+    Role::of(file).is_some()
+}
+
 pub fn is_output(file: &File) -> bool {
     Role::of(file).is_some_and(|role| role.kind != INPUT)
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::web::state::Current;
+use crate::web::state::EvaluatedSet;
+use hare_core::corpus::Document;
 use hare_core::corpus::bits::Bits;
 use hare_core::corpus::offsets::CharRange;
 use hare_core::corpus::tokens::{overlapping, tokenize};
@@ -45,7 +46,7 @@ pub struct Appearance {
 }
 
 /// How one row looks at the current settings.
-pub fn appearance_of(current: &Current, row: usize, heat: bool) -> Appearance {
+pub fn appearance_of(current: &EvaluatedSet, row: usize, heat: bool) -> Appearance {
     let prepared = &current.prepared;
     let settings = current.settings();
     let tracks = &prepared.tracks[row];
@@ -70,6 +71,25 @@ pub fn appearance_of(current: &Current, row: usize, heat: bool) -> Appearance {
         tokens,
         breaks,
     }
+}
+
+/// For a row of the set that stands in for gold: a layer for each of the document's labels, in the colour of its
+/// place among `labels`, which are sorted.
+pub fn gold_appearance(current: &EvaluatedSet, row: usize, document: &Document, labels: &[String]) -> Appearance {
+    let mut appearance = appearance_of(current, row, false);
+    let tokens = &appearance.tokens;
+    let mut flags = vec![None; labels.len()];
+    for (range, label) in document.gold.iter().flat_map(|gold| gold.fragments()) {
+        if let Ok(index) = labels.binary_search_by(|other| other.as_str().cmp(label)) {
+            flags[index].get_or_insert_with(|| Bits::zeros(tokens.len())).fill(overlapping(tokens, range));
+        }
+    }
+    let layer = |(index, tokens): (usize, Option<Bits>)| {
+        Some(Layer { name: labels[index].clone(), class: label_class(index), tokens: tokens? })
+    };
+    appearance.layers = flags.into_iter().enumerate().filter_map(layer).collect();
+    appearance.tagged = labels.len() > 1;
+    appearance
 }
 
 /// The token at an offset, or else the next, or else the last.

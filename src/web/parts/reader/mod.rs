@@ -22,7 +22,7 @@ use crate::web::parts::messages::hint;
 use crate::web::state::OpenDocument;
 #[expect(unused_imports, reason = "the review is about to use it")]
 pub use appearance::RangeLayer;
-pub use appearance::{Appearance, Layer, appearance_of, label_class, next_offset, token_at};
+pub use appearance::{Appearance, Layer, appearance_of, gold_appearance, label_class, next_offset, token_at};
 use blocks::{Block, blocks};
 use hare_core::corpus::bits::Bits;
 use hare_core::corpus::offsets::CharRange;

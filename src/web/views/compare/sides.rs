@@ -57,8 +57,7 @@ fn wanted(chosen: &EvaluatedSet, link: &Link) -> Wanted {
         } else if link.shared {
             Some(shared.settings(set))
         } else {
-            let Choices { labels, gold_scorer, collapse_gold, .. } = link.choices.clone();
-            Some(Choices { labels, gold_scorer, collapse_gold, ..Choices::default() }.settings(set))
+            Some(link.choices_for(&set.name, &chosen.prepared.scores).settings(set))
         }
     };
     let settings = chosen.prepared.scores.sets.iter().enumerate().map(settings_of).collect();

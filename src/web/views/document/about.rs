@@ -8,15 +8,17 @@ use crate::web::link::{Scope, View};
 use crate::web::parts::fields::{anchor, check};
 use crate::web::parts::figures::{Named, figures, token_figures};
 use crate::web::parts::messages::no_gold;
-use crate::web::state::{Current, OpenDocument};
+use crate::web::state::{EvaluatedSet, OpenDocument};
 
 /// The paper's Figure 5.
-fn statistics(current: &Current, row: usize) -> Named {
+fn statistics(current: &EvaluatedSet, row: usize) -> Named {
     let outcome = current.evaluation.outcomes[row];
-    let mut named = vec![
-        ("Predicted segments", grouped(outcome.model.segments)),
-        ("Predicted tokens", grouped(outcome.model.relevant)),
-    ];
+    let [segments, tokens] = if current.prepared.scores.shows_gold() {
+        ["Gold segments", "Gold tokens"]
+    } else {
+        ["Predicted segments", "Predicted tokens"]
+    };
+    let mut named = vec![(segments, grouped(outcome.model.segments)), (tokens, grouped(outcome.model.relevant))];
     if let Some(judged) = outcome.judged {
         named.push(("Gold segments", grouped(judged.gold.segments)));
         named.push(("Gold tokens", grouped(judged.gold.relevant)));
@@ -44,19 +46,21 @@ fn samples(reading: Reading) -> Option<AnyView> {
 
 fn legend(reading: Reading, has_gold: Memo<bool>) -> AnyView {
     let is_partial = move || reading.appearance.get().is_some_and(|appearance| appearance.reviewed.is_some());
+    let has_scores = Memo::new(move |_| !reading.shows_gold());
     let set_heat = move |on| reading.app.go(|link| link.heat = on);
+    let heat_map = move || check("Heat map".to_owned(), reading.heat.into(), Callback::new(set_heat));
     view! {
         <div class="row legend">
             {move || samples(reading)}
             {move || has_gold.get().then(|| view! { <u>"Gold"</u> })}
             {move || is_partial().then(|| view! { <span class="unreviewed">"Not reviewed"</span> })}
-            {check("Heat map".to_owned(), reading.heat.into(), Callback::new(set_heat))}
+            {move || has_scores.get().then(heat_map)}
         </div>
     }
     .into_any()
 }
 
-fn metadata(open: OpenDocument) -> AnyView {
+fn metadata(open: OpenDocument, has_scores: bool) -> AnyView {
     let document = open.document();
     let fact = |name: &str| {
         view! {
@@ -74,7 +78,7 @@ fn metadata(open: OpenDocument) -> AnyView {
     });
     view! {
         <dl class="facts">{document.column_names().map(fact).collect::<Vec<_>>()}</dl>
-        <p>{analyse}</p>
+        {has_scores.then(|| view! { <p>{analyse}</p> })}
     }
     .into_any()
 }
@@ -87,7 +91,7 @@ pub fn about(reading: Reading) -> AnyView {
             {legend(reading, has_gold)}
             {figures("Document statistics", statistics)}
             {move || (!has_gold.get()).then(|| no_gold("Metrics"))}
-            {move || reading.document.get().map(metadata)}
+            {move || reading.document.get().map(|document| metadata(document, !reading.shows_gold()))}
         </aside>
     }
     .into_any()

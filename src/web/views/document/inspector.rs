@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use leptos::prelude::*;
 
 use crate::web::job::Shared;
-use crate::web::state::Current;
+use crate::web::state::EvaluatedSet;
 use hare_core::corpus::offsets::{CharRange, TextIndex};
 use hare_core::corpus::sorting::sort_by_key;
 use hare_core::scores::Rationale;
@@ -15,7 +15,7 @@ const LABELS_SHOWN: usize = 3;
 
 /// One token of one row.
 pub struct Inspected {
-    pub current: Shared<Current>,
+    pub current: Shared<EvaluatedSet>,
     pub row: usize,
     pub token: usize,
     pub range: CharRange,

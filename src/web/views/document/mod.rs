@@ -83,6 +83,7 @@ pub fn DocumentView() -> impl IntoView {
     let ringed = Memo::new(move |_| rationale_words(reading));
     let is_searching = Memo::new(move |_| app.search.state.get() != SearchState::Off);
     let inspector = move || match reading.inspected() {
+        _ if reading.shows_gold() => hint("Each highlight is a gold span. Point at one to see its label."),
         Some(inspected) => inspected.show(),
         None => hint("Click a word, or move with ← and → in the text, to see its score."),
     };

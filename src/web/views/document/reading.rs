@@ -1,11 +1,13 @@
 //! The document on show, and the moves within it and to its neighbours.
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 
 use super::inspector::Inspected;
 use crate::web::job::Shared;
-use crate::web::parts::reader::{Appearance, appearance_of, next_offset, token_at};
-use crate::web::state::{App, Current, OpenDocument, to_document};
+use crate::web::parts::reader::{Appearance, appearance_of, gold_appearance, next_offset, token_at};
+use crate::web::state::{App, EvaluatedSet, OpenDocument, to_document};
 use hare_core::analysis::evaluation::Ranked;
 use hare_core::corpus::offsets::CharRange;
 
@@ -23,10 +25,20 @@ pub struct Reading {
 }
 
 /// The figures that a document is shown by, and its row in them.
-fn row_of(app: App, document: Memo<Option<OpenDocument>>) -> Option<(Shared<Current>, usize)> {
+fn row_of(app: App, document: Memo<Option<OpenDocument>>) -> Option<(Shared<EvaluatedSet>, usize)> {
     let current = app.current.get()?;
     let row = current.prepared.row_at(document.get()?.index)?;
     Some((current, row))
+}
+
+/// In order.
+fn gold_labels(app: App) -> Vec<String> {
+    let Some(opened) = app.opened.get() else { return Vec::new() };
+    let mut labels = BTreeSet::new();
+    for gold in opened.documents.iter().filter_map(|scored| scored.document.gold.as_ref()) {
+        labels.extend(gold.fragments().map(|(_, label)| label));
+    }
+    labels.into_iter().map(str::to_owned).collect()
 }
 
 impl Reading {
@@ -38,9 +50,15 @@ impl Reading {
             Some(current.prepared.scores.open_document(current.prepared.documents[row]))
         });
         let heat = app.linked(|link| link.heat);
+        let gold_labels = Memo::new(move |_| gold_labels(app));
         let appearance = Memo::new(move |_| {
             let (current, row) = row_of(app, document)?;
-            Some(Shared::new(appearance_of(&current, row, heat.get())))
+            let appearance = if current.prepared.scores.shows_gold() {
+                gold_appearance(&current, row, document.get()?.document(), &gold_labels.read())
+            } else {
+                appearance_of(&current, row, heat.get())
+            };
+            Some(Shared::new(appearance))
         });
         let found = Memo::new(move |_| match (app.search.phrase.get(), document.get()) {
             (Some(phrase), Some(document)) => phrase.ranges_in(document.text()),
@@ -66,8 +84,13 @@ impl Reading {
         });
     }
 
-    pub fn row(self) -> Option<(Shared<Current>, usize)> {
+    pub fn row(self) -> Option<(Shared<EvaluatedSet>, usize)> {
         row_of(self.app, self.document)
+    }
+
+    /// Whether the highlights are the gold itself, for want of any scores.
+    pub fn shows_gold(self) -> bool {
+        self.app.with_current(|current| current.prepared.scores.shows_gold())
     }
 
     pub fn inspected(self) -> Option<Inspected> {

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::web::link::{Class, Classes, Link, Side};
 use crate::web::parts::fields::{Limits, button, keyword, number};
-use crate::web::state::{App, Current, app};
+use crate::web::state::{App, EvaluatedSet, app};
 use hare_core::scores::set::Scorer;
 
 /// A row's class as it is shown.
@@ -15,22 +15,22 @@ pub struct Badge {
 }
 
 /// The side that classes go by, which is the model's where there is no gold.
-fn side(current: &Current, link: &Link) -> Side {
+fn side(current: &EvaluatedSet, link: &Link) -> Side {
     if current.has_gold { link.classes_by } else { Side::Model }
 }
 
-fn scorer(current: &Current, link: &Link) -> Scorer {
+fn scorer(current: &EvaluatedSet, link: &Link) -> Scorer {
     match side(current, link) {
         Side::Model => current.settings().model_scorer,
         Side::Gold => current.settings().gold_scorer,
     }
 }
 
-fn in_use(current: &Current, link: &Link) -> Classes {
+fn in_use(current: &EvaluatedSet, link: &Link) -> Classes {
     link.classes.clone().unwrap_or_else(|| Classes::usual(scorer(current, link)))
 }
 
-pub fn badge(current: &Current, link: &Link, row: usize) -> Badge {
+pub fn badge(current: &EvaluatedSet, link: &Link, row: usize) -> Badge {
     let uncoloured = |name: &str| Badge { name: name.to_owned(), colour: "transparent".to_owned() };
     let outcome = current.evaluation.outcomes[row];
     let tally = match (side(current, link), outcome.judged) {

@@ -11,17 +11,17 @@ use crate::web::parts::fields::{download, keyword};
 use crate::web::parts::figures::{Named, figures, token_figures};
 use crate::web::parts::messages::{hint, no_gold};
 use crate::web::parts::rows::{headings, rows};
-use crate::web::state::{App, Current, SearchState, app};
+use crate::web::state::{App, EvaluatedSet, SearchState, app};
 use hare_core::analysis::evaluation::Ranked;
 use hare_core::analysis::metrics::printed;
 use hare_core::report::listings;
 
 const ROW_HEIGHT: f64 = 58.0;
 
-fn summary(current: &Current) -> Named {
+fn summary(current: &EvaluatedSet) -> Named {
     let evaluation = &current.evaluation;
-    let mut named =
-        vec![("Documents", grouped(evaluation.outcomes.len())), ("Segments", grouped(evaluation.segments()))];
+    let segments = if current.prepared.scores.shows_gold() { "Gold segments" } else { "Segments" };
+    let mut named = vec![("Documents", grouped(evaluation.outcomes.len())), (segments, grouped(evaluation.segments()))];
     if current.has_gold {
         named.push(("Gold segments", grouped(evaluation.gold_segments())));
         named.push(("Spearman's ρ", printed(current.spearman)));

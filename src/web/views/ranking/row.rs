@@ -7,7 +7,7 @@ use crate::web::browser::grouped;
 use crate::web::link::Link;
 use crate::web::parts::fields::anchor;
 use crate::web::parts::figures::{Lane, cells_path, excerpt};
-use crate::web::state::{Current, app, to_document};
+use crate::web::state::{EvaluatedSet, app, to_document};
 use hare_core::analysis::evaluation::Ranked;
 use hare_core::analysis::snippet::{Excerpt, best_segment, occupied_cells};
 use hare_core::corpus::offsets::TextIndex;
@@ -27,7 +27,7 @@ pub struct Brief {
 }
 
 impl Brief {
-    pub fn new(current: &Current, row: usize, longest: u32, context: u32) -> Self {
+    pub fn new(current: &EvaluatedSet, row: usize, longest: u32, context: u32) -> Self {
         let prepared = &current.prepared;
         let text = prepared.text(row);
         let best = match best_segment(&prepared.tracks[row], current.settings()) {
@@ -56,7 +56,7 @@ struct Strip {
 }
 
 impl Strip {
-    fn new(current: &Current, row: usize) -> Self {
+    fn new(current: &EvaluatedSet, row: usize) -> Self {
         let blanks = current.settings().blanks;
         let mut model = Vec::new();
         let mut gold = Vec::new();
@@ -84,7 +84,7 @@ struct Line {
 }
 
 impl Line {
-    fn new(current: &Current, link: &Link, ranked: Ranked) -> Self {
+    fn new(current: &EvaluatedSet, link: &Link, ranked: Ranked) -> Self {
         let outcome = current.evaluation.outcomes[ranked.row];
         let settings = current.settings();
         Self {

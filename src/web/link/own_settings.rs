@@ -1,0 +1,63 @@
+//! Settings belong to a set, and row classes to a scorer. The link holds those in use, and keeps the others aside.
+
+use super::{Link, Side};
+use hare_core::analysis::settings::Choices;
+use hare_core::scores::Scores;
+use hare_core::scores::set::Scorer;
+
+/// The choices of `own`, with those of `common` that say what every set is judged on.
+fn combined(own: Choices, common: &Choices) -> Choices {
+    Choices {
+        labels: common.labels.clone(),
+        gold_scorer: common.gold_scorer,
+        collapse_gold: common.collapse_gold,
+        ..own
+    }
+}
+
+impl Link {
+    /// That of a set which is not open, too.
+    fn set_name<'a>(&'a self, scores: &'a Scores) -> &'a str {
+        self.set.as_deref().unwrap_or(&scores.sets[0].name)
+    }
+
+    /// What a set would have if it were chosen.
+    pub fn choices_for(&self, set: &str, scores: &Scores) -> Choices {
+        if set == self.set_name(scores) {
+            return self.choices.clone();
+        }
+        combined(self.other_choices.get(set).cloned().unwrap_or_default(), &self.choices)
+    }
+
+    fn class_scorer(&self, scores: &Scores) -> Scorer {
+        let settings = self.choices.settings(&scores.sets[self.set_index(scores)]);
+        match self.classes_by {
+            Side::Model => settings.model_scorer,
+            Side::Gold => settings.gold_scorer,
+        }
+    }
+
+    /// After a change from `before`: if that chose another set or scorer, puts the old one's settings or classes
+    /// aside and takes up the new one's. Whatever the change itself set stays as it is.
+    pub fn take_up_own_settings(&mut self, before: &Self, scores: &Scores) {
+        let old_set = before.set_name(scores);
+        let new_set = self.set_name(scores).to_owned();
+        if new_set != old_set && self.choices == before.choices && !self.shared {
+            self.choices = before.choices_for(&new_set, scores);
+            let own = combined(before.choices.clone(), &Choices::default());
+            if own != Choices::default() {
+                self.other_choices.insert(old_set.to_owned(), own);
+            }
+        }
+        self.other_choices.remove(&new_set);
+
+        let old_scorer = before.class_scorer(scores);
+        let new_scorer = self.class_scorer(scores);
+        if new_scorer != old_scorer && self.classes == before.classes {
+            let taken_up = self.other_classes.remove(&new_scorer.to_string());
+            if let Some(classes) = std::mem::replace(&mut self.classes, taken_up) {
+                self.other_classes.insert(old_scorer.to_string(), classes);
+            }
+        }
+    }
+}
