@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-const FILES: [&str; 5] = ["index.html", "style.css", "boot.js", "hare.js", "hare_bg.wasm"];
+const FILES: [&str; 7] =
+    ["index.html", "style.css", "boot.js", "hare.js", "hare_bg.wasm", "hare-worker.js", "hare-worker_bg.wasm"];
 const WASM: &str = "wasm32-unknown-unknown";
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -16,14 +17,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Ok(());
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let (page, dist) = (out.join("page"), Path::new("dist"));
+    let page = out.join("page");
+    let dist = Path::new("dist");
     fs::create_dir_all(&page)?;
-    if FILES.iter().all(|file| dist.join(file).is_file()) {
-        println!("cargo::rerun-if-changed=dist");
-        return FILES.iter().try_for_each(|file| Ok(fs::write(page.join(file), fs::read(dist.join(file))?)?));
-    }
     // While `dist` is missing, this makes every build look again.
     println!("cargo::rerun-if-changed=dist");
+    if FILES.iter().all(|file| dist.join(file).is_file()) {
+        return FILES.iter().try_for_each(|file| Ok(fs::write(page.join(file), fs::read(dist.join(file))?)?));
+    }
     if has_wasm_target() {
         return build_page(&out, &page);
     }
@@ -39,24 +40,27 @@ fn has_wasm_target() -> bool {
     asked.is_ok_and(|answer| Path::new(String::from_utf8_lossy(&answer.stdout).trim()).is_dir())
 }
 
-/// What trunk does, without trunk.
-fn build_page(out: &Path, page: &Path) -> Result<(), Box<dyn Error>> {
-    let (target, mut cargo) = (out.join("wasm"), Command::new(env::var("CARGO")?));
-    cargo
-        .args(["build", "--locked", "--profile", "page", "--bin", "hare", "--target", WASM, "--target-dir"])
-        .arg(&target);
+/// Builds one package's binary for wasm, and puts it in `page` with its glue.
+fn build_wasm(package: &str, binary: &str, profile: &str, out: &Path, page: &Path) -> Result<(), Box<dyn Error>> {
+    let target = out.join("wasm");
+    let mut cargo = Command::new(env::var("CARGO")?);
+    cargo.args(["build", "--locked", "--package", package, "--bin", binary, "--profile", profile, "--target", WASM]);
+    cargo.arg("--target-dir").arg(&target);
     // The outer build's flags are for another processor, and its linter is not a compiler.
-    cargo
-        .env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128\x1f--cfg=erase_components")
-        .env_remove("RUSTC_WORKSPACE_WRAPPER");
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128\x1f--cfg=erase_components");
+    cargo.env_remove("RUSTC_WORKSPACE_WRAPPER");
     if !cargo.status()?.success() {
         return Err("the page did not build".into());
     }
     let mut glue = wasm_bindgen_cli_support::Bindgen::new();
-    glue.input_path(target.join(WASM).join("page/hare.wasm"))
-        .no_modules(true)?
-        .remove_name_section(true)
-        .generate(page)?;
+    glue.input_path(target.join(WASM).join(profile).join(format!("{binary}.wasm")));
+    Ok(glue.no_modules(true)?.remove_name_section(true).generate(page)?)
+}
+
+/// What trunk does, without trunk.
+fn build_page(out: &Path, page: &Path) -> Result<(), Box<dyn Error>> {
+    build_wasm("hare-tagger", "hare", "page", out, page)?;
+    build_wasm("hare-worker", "hare-worker", "worker", out, page)?;
     let index = fs::read_to_string("index.html")?;
     let lines: Vec<&str> = index.lines().filter(|line| !line.contains("data-trunk")).collect();
     fs::write(page.join("index.html"), lines.join("\n"))?;

@@ -1,2 +1,7 @@
-/** Loads and starts the wasm. The generated `hare.js` defines it. */
-declare function wasm_bindgen(options: { module_or_path: string }): Promise<unknown>;
+/** Loads and starts the wasm. The generated `hare.js` defines it, and so does `hare-worker.js`. */
+declare function wasm_bindgen(options: { module_or_path: string | Uint8Array }): Promise<unknown>;
+
+declare namespace wasm_bindgen {
+  /** In the worker only. */
+  function answer(request: string): string;
+}

@@ -5,12 +5,16 @@ use hare_core::corpus::Document;
 use hare_core::corpus::offsets::TextIndex;
 use hare_core::learner::{Evidence, Model, Pile, set_info};
 use hare_core::passages::Unit;
+use hare_core::review::catalog::Catalog;
+use hare_core::review::progress::Progress;
+use hare_core::review::teaching;
+use hare_core::review::topic::Topic;
 use hare_core::scores::ScoredDocument;
 use hare_core::search::query::Query;
 
 use super::inputs::{self, ReadArgs};
 use super::output::{write_documents, write_file};
-use super::{keyword, progress};
+use super::{keyword, marks, progress};
 
 /// How many of the best units are shown, and how many characters of each.
 const PREVIEWS: usize = 3;
@@ -29,9 +33,15 @@ pub struct Args {
     #[arg(required = true)]
     corpus: Vec<PathBuf>,
     /// Words, "quoted phrases" and -exclusions, or a pasted passage. May be repeated
-    #[arg(long, value_name = "TEXT", required = true, allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", required_unless_present = "marks", allow_hyphen_values = true)]
     query: Vec<String>,
-    /// What is ranked [default: document for a pile of abstracts, else passage]
+    /// Marks saved by the page. It then learns from their topic's verdicts and words too
+    #[arg(long, value_name = "FILE")]
+    marks: Vec<PathBuf>,
+    /// Which of their topics, where several have marks on these documents
+    #[arg(long, value_name = "NAME", requires = "marks")]
+    topic: Option<String>,
+    /// What is ranked [default: the topic's; document for a pile of abstracts, else passage]
     #[arg(long, ignore_case = true, value_parser = keyword::<Unit>())]
     unit: Option<Unit>,
     /// The scores file, gzipped if it ends in .gz; - is standard output
@@ -49,14 +59,20 @@ pub fn run(args: &Args) -> Result<()> {
         ensure_not_empty(query)?;
     }
     let documents = inputs::corpus(&args.corpus, &args.read.reading())?;
-    let pile = index(&documents, args.unit)?;
-    let evidence = evidence(args);
-    report_matches(&pile, &evidence)?;
-    let model = Model::learn(&pile, &evidence);
+    let reviewed = if args.marks.is_empty() { None } else { Some(review(args, &documents)?) };
+    let pile = index(&documents, reviewed.as_ref().map(|(topic, _)| topic.unit).or(args.unit))?;
+    let (topic, mut evidence) = reviewed.unzip();
+    let evidence = evidence.get_or_insert_with(|| Evidence { queries: args.query.clone(), ..Evidence::default() });
+    report_matches(&pile, evidence)?;
+    let model = Model::learn(&pile, evidence);
     preview(&documents, &pile, &model);
 
-    let name = args.name.clone().unwrap_or_else(|| one_line(&evidence.queries.join(" "), NAME_CHARS));
-    let sets = [set_info(name, pile.unit(), &evidence.queries)];
+    let name = args.name.clone().or_else(|| topic.as_ref().map(|topic| topic.name.clone()));
+    let name = name.unwrap_or_else(|| one_line(&evidence.queries.join(" "), NAME_CHARS));
+    let mut sets = [set_info(name, pile.unit(), &evidence.queries)];
+    if let Some(topic) = topic {
+        topic.describe_in(&mut sets[0]);
+    }
     let scored = documents.into_iter().enumerate().map(|(index, document)| {
         let annotation = model.annotation(index, &document.text);
         Ok(ScoredDocument { annotations: vec![Some(annotation)], ..document.into() })
@@ -64,8 +80,30 @@ pub fn run(args: &Args) -> Result<()> {
     write_file(&args.output, |out| write_documents(out, &sets, scored))
 }
 
-fn evidence(args: &Args) -> Evidence {
-    Evidence { queries: args.query.clone(), ..Evidence::default() }
+/// The topic of `--marks` with the flags applied to it, and what it teaches.
+fn review(args: &Args, documents: &[Document]) -> Result<(Topic, Evidence)> {
+    let texts = || documents.iter().map(|document| document.text.as_str());
+    let log = marks::read(&args.marks)?;
+    let mut topic = marks::topic(&log, args.topic.as_deref(), &Catalog::of(Unit::Document, texts()))?;
+    topic.unit = args.unit.unwrap_or(topic.unit);
+    for query in &args.query {
+        if !topic.queries.contains(query) {
+            topic.queries.push(query.clone());
+        }
+    }
+    let catalog = Catalog::of(topic.unit, texts());
+    let mut progress = Progress::new(topic.id, &catalog);
+    progress.follow(&log, &catalog, |document| &documents[document].text);
+    let evidence = teaching::evidence(&topic, &progress, None);
+    let verdicts = evidence.judgements.len();
+    ensure!(
+        verdicts > 0 || !topic.queries.is_empty(),
+        "no {} has a verdict in {:?}; give a --query",
+        topic.unit,
+        topic.name
+    );
+    progress::say(format_args!("Verdicts in {:?} to learn from: {verdicts}.", topic.name));
+    Ok((topic, evidence))
 }
 
 pub fn ensure_not_empty(query: &str) -> Result<()> {

@@ -13,6 +13,7 @@ mod inputs;
 mod journal;
 mod kd;
 mod kd_score;
+mod marks;
 mod merge;
 mod model_errors;
 mod model_folder;

@@ -23,8 +23,15 @@ macro_rules! built {
 }
 
 /// `build.rs` leaves these empty where it cannot build the page.
-const BUILT: [(&str, &[u8]); 5] =
-    [built!("index.html"), built!("style.css"), built!("hare.js"), built!("boot.js"), built!("hare_bg.wasm")];
+const BUILT: [(&str, &[u8]); 7] = [
+    built!("index.html"),
+    built!("style.css"),
+    built!("hare.js"),
+    built!("boot.js"),
+    built!("hare_bg.wasm"),
+    built!("hare-worker.js"),
+    built!("hare-worker_bg.wasm"),
+];
 pub const DEMO: &[u8] = include_bytes!("../../assets/demo.json.gz");
 const DEMO_NAME: &str = "demo.json.gz";
 const DATA_NAME: &str = "scores.json.gz";
@@ -89,7 +96,7 @@ pub fn single_file(data: Option<&[u8]>) -> Result<String> {
         .map(|text| text.replace('\r', ""));
     let hash = |text: &str| format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text)));
     let policy = format!(
-        "default-src 'none'; script-src {} 'wasm-unsafe-eval'; style-src {}; connect-src data:; img-src data:; base-uri 'none'; form-action 'none'",
+        "default-src 'none'; script-src {} 'wasm-unsafe-eval'; worker-src blob:; style-src {}; connect-src data:; img-src data:; base-uri 'none'; form-action 'none'",
         hash(&script),
         hash(&style)
     );
@@ -98,6 +105,8 @@ pub fn single_file(data: Option<&[u8]>) -> Result<String> {
     html = replace_tag(&html, "\"hare.js\"", "")?;
     html = replace_tag(&html, "\"style.css\"", &format!("<style>{style}</style>"))?;
     html = with_address(&html, "hare-wasm", &address("wasm", asset("hare_bg.wasm")?))?;
+    html = with_address(&html, "hare-worker-glue", &address("javascript", asset("hare-worker.js")?))?;
+    html = with_address(&html, "hare-worker-wasm", &address("wasm", asset("hare-worker_bg.wasm")?))?;
     html = with_address(&html, "hare-demo", &address("gzip", DEMO))?;
     html = with_address(&html, "hare-data", &data.map(|data| address("gzip", data)).unwrap_or_default())?;
     replace_tag(&html, "\"boot.js\"", &format!("<script>{script}</script>"))

@@ -3,23 +3,25 @@
 mod browser;
 mod job;
 mod keys;
-mod ledger;
 mod link;
 mod load;
 mod parts;
+mod review;
 mod state;
 mod views;
+mod worker;
 
 use leptos::html::Main;
 use leptos::prelude::*;
 use strum::VariantArray;
 use wasm_bindgen::JsCast;
 
-use link::View;
+use link::{Link, View};
 use load::Loader;
 use parts::controls::Controls;
-use parts::messages::Messages;
+use parts::messages::{Messages, hint};
 use parts::scroll::keep_scroll;
+use review::{Review, review};
 use state::App;
 
 pub fn main() -> std::process::ExitCode {
@@ -34,13 +36,14 @@ fn has_scores(app: App) -> bool {
 }
 
 /// The views that have something to show of what is open.
-fn offered_views(app: App) -> Vec<View> {
-    let has_set = app.current.read().is_some();
+fn offered_views(app: App, review: Review) -> Vec<View> {
+    let has_set = app.current.read().is_some() || review.will_give_set();
     let has_kd = app.opened.get().is_some_and(|opened| opened.kd.is_some());
     let mut views = View::VARIANTS.to_vec();
     views.retain(|view| has_set || !view.needs_set());
-    views.retain(|view| has_scores(app) || !view.needs_scores());
+    views.retain(|view| has_scores(app) || review.will_give_set() || !view.needs_scores());
     views.retain(|view| has_kd || *view != View::Kd);
+    views.retain(|view| app.opened.read().is_some() || *view != View::Review);
     views
 }
 
@@ -52,8 +55,16 @@ fn shown_view(app: App, offered: &[View]) -> View {
 }
 
 fn tab(app: App, view: View, shown: Memo<View>) -> AnyView {
-    let address = move || app.address(|link| link.view = Some(view));
-    let go = move |event| app.follow(&event, |link| link.view = Some(view));
+    let review = review();
+    let change = move |link: &mut Link| {
+        if view == View::Review {
+            review.lead_back(link);
+        } else {
+            review.lead_away(link, view);
+        }
+    };
+    let address = move || app.address(change);
+    let go = move |event| app.follow(&event, change);
     let current = move || (shown.get() == view).then_some("page");
     view! {
         <a href=address aria-current=current on:click=go>
@@ -97,14 +108,27 @@ fn keep_page_scroll(view: View, main: NodeRef<Main>) {
 #[component]
 fn Page() -> impl IntoView {
     let app = App::start();
+    let review = Review::start(app);
     Loader::start(app);
+    let has_set = Memo::new(move |_| app.current.read().is_some());
     let has_scores = Memo::new(move |_| has_scores(app));
-    let offered = Memo::new(move |_| offered_views(app));
+    let offered = Memo::new(move |_| offered_views(app, review));
     let shown = Memo::new(move |_| shown_view(app, &offered.read()));
     Effect::new(move || document().set_title(&format!("{} · HARE", shown.get().title())));
     keep_focus(shown);
+    // A reviewer who started from a few words has no use for a set's settings.
+    let has_controls = Memo::new(move |_| match shown.get() {
+        View::Review => {
+            review.subject.guide.read().is_some() || (has_scores.get() && review.subject.topic.read().is_none())
+        }
+        View::Start => has_scores.get() && app.opened.get().is_some_and(|opened| !opened.sets.is_empty()),
+        _ => has_scores.get(),
+    });
     let main = NodeRef::new();
     let content = move || {
+        if shown.get().needs_set() && !has_set.get() {
+            return hint("Scoring the documents…");
+        }
         keep_page_scroll(shown.get(), main);
         views::show(shown.get())
     };
@@ -117,9 +141,10 @@ fn Page() -> impl IntoView {
                 {move || (app.working.get() > 0).then_some("Working…")}
             </span>
         </header>
-        {move || has_scores.get().then(|| view! { <Controls /> })}
+        {move || has_controls.get().then(|| view! { <Controls /> })}
         <main node_ref=main>
             <Messages />
+            {views::review::storage::merge_report(review)}
             {content}
         </main>
     }

@@ -1,34 +1,21 @@
-// The Review view: marks, where they are kept, and what they export as.
+// The Review view: what is marked is what was chosen, and the queue and its advice.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { WARD } from "./fixtures.js";
-import { becomes, published, scenario, scratch, write } from "./harness.js";
-import { button, download, expectFigures, expectMatch, expectTexts, field, reader, rows, settled, token } from "./page.js";
+import { scoresOf, WARD } from "./fixtures.js";
+import { published, scenario, scratch } from "./harness.js";
+import { button, csv, expectFigures, expectMatch, expectTexts, field, link, reader, rows, settled, token } from "./page.js";
 import { hare } from "./programs.js";
+import { advice, drag, expectMarked, expectQueue, expectReading, exported, press, start } from "./reviewing.js";
 
-const address = `${published("ward", WARD)}#view=review`;
+const address = `${published("ward", WARD)}#view=review&queue=fixed`;
 const IDS = WARD.documents.map(({ id }) => id);
-
-const expectReading = (page, id) => expectTexts(page.locator("[data-reviewing]"), [id]);
-const expectQueue = (page, ids) => expectTexts(rows(page, "Review queue").locator("a"), ids);
-const expectMarked = (page, kind, texts) => expectTexts(reader(page).locator(`mark.${kind}`), texts);
-const stored = (page) => page.evaluate(() => Object.entries(localStorage));
-
-async function start(page, from = address) {
-  await page.goto(from);
-  await expectReading(page, "n00");
-}
-
-async function press(page, keys) {
-  for (const key of keys) {
-    await page.keyboard.press(key);
-    await settled(page);
-  }
-}
+const reviewOf = (name, notes, weights = { walks: 0.9 }) => `${published(name, scoresOf({ first: weights }, notes))}#view=review`;
+const records = (file) => readFileSync(file, "utf8").trim().split("\n").map((line) => JSON.parse(line));
+const spansOf = ({ text, label }) => label.filter(([, , name]) => !name.startsWith("_")).map(([from, to]) => text.slice(from, to));
 
 scenario("ten reviewed documents outlast a reload, and hare train takes their export", async (page) => {
   const isRelevant = (at) => at % 4 !== 3;
-  await start(page);
+  await start(page, address);
   await expectFigures(page, { Read: "0 of 12" });
   for (const [at, id] of IDS.slice(0, 10).entries()) {
     await expectReading(page, id);
@@ -36,113 +23,123 @@ scenario("ten reviewed documents outlast a reload, and hare train takes their ex
   }
 
   await page.reload();
-  await expectFigures(page, { Read: "10 of 12", Relevant: 8 });
-  await expectTexts(rows(page, "Review queue").locator("td.verdict"), IDS.map((_, at) => (at >= 10 ? "" : isRelevant(at) ? "✓ yes" : "✗ no")));
-  for (const [at, id] of IDS.slice(0, 10).entries()) {
-    await page.goto(`${address}&doc=${id}`);
-    await expectReading(page, id);
+  await expectFigures(page, { Read: "10 of 12", Found: 8 });
+  const verdicts = IDS.map((_, at) => (at >= 10 ? "not read" : isRelevant(at) ? "relevant" : "not relevant"));
+  assert.deepEqual(await csv(page, "queue"), ["rank,id,verdict,patient", ...IDS.map((id, at) => `${at + 1},${id},${verdicts[at]},P${at % 3}`)]);
+  for (const [at, id] of IDS.slice(0, 4).entries()) {
+    await start(page, `${address}&doc=${id}`, id);
     for (const kind of ["accepted", "rejected"]) await expectMarked(page, kind, isRelevant(at) ? ["walks far"] : []);
   }
 
-  const exported = async (label) => {
-    const { name, bytes } = await download(page, label);
-    return write(name, bytes);
-  };
-  const [lines, tasks] = [await exported("JSON Lines"), await exported("Label Studio")];
-  const records = readFileSync(lines, "utf8").trim().split("\n").map((line) => JSON.parse(line));
-  assert.deepEqual(records.map(({ id }) => id), IDS.slice(0, 10));
-  const spans = ({ text, label }) => label.map(([from, to, name]) => `${name}: ${text.slice(from, to)}`).sort();
-  assert.deepEqual(spans(records[0]), ["_Reviewed: walks far", "_Reviewed: walks far", "relevant: walks far"]);
-  assert.equal(hare("stats", tasks, "--json"), hare("stats", lines, "--json"));
-  assert.equal((await download(page, "brat")).name, "corrections-brat.zip");
-
+  const lines = await exported(page, "JSON Lines");
+  assert.deepEqual(records(lines).map(({ id }) => id), IDS.slice(0, 10));
+  assert.deepEqual(spansOf(records(lines)[0]), ["walks far"]);
+  assert.equal(hare("stats", await exported(page, "Label Studio"), "--json"), hare("stats", lines, "--json"));
   hare("train", lines, "--dev", lines, "--epochs", "2", "-o", scratch("model"));
   assert.match(readFileSync(scratch("model/model.json"), "utf8"), /"10 documents"/);
 });
 
-scenario("segments are resized, added and unmarked, and each step can be undone", async (page) => {
-  await start(page);
+scenario("undo and redo outlast a change of view and a reload, and show their place", async (page) => {
+  await start(page, address);
   await press(page, "n[");
   await expectMarked(page, "accepted", ["she walks far"]);
   await press(page, "}");
-  await expectMarked(page, "accepted", ["she walks"]);
   await expectMarked(page, "rejected", ["far"]);
-  await token(page, "rests").dblclick();
-  await press(page, "a");
-  await expectMarked(page, "accepted", ["she walks", "rests"]);
-  await press(page, "dx");
+  await press(page, "x");
+  await link(page, "Ranking").click();
+  await link(page, "Review").click();
   await expectReading(page, "n01");
-  await expectFigures(page, { Relevant: 0 });
+  await page.reload();
+  await expectFigures(page, { Read: "1 of 12", Found: 0 });
   await press(page, "u");
   await expectReading(page, "n00");
-  await expectFigures(page, { Relevant: 1 });
   await expectMarked(page, "accepted", ["she walks"]);
-  await press(page, "uuu");
-  await expectMarked(page, "accepted", ["she walks far"]);
-  await press(page, "u");
-  await becomes(() => stored(page), []);
-});
-
-scenario("two tabs see each other's marks, and lose none", async (page) => {
-  const other = await page.context().newPage();
-  await start(page);
-  await other.goto(`${address}&doc=n05`);
-  await expectReading(other, "n05");
-  await page.keyboard.press("y");
-  await other.keyboard.press("x");
-  for (const tab of [page, other]) await expectFigures(tab, { Read: "2 of 12", Relevant: 1 });
-});
-
-scenario("marks follow the text, whatever its id, and hold none of it", async (page) => {
-  await start(page);
-  await press(page, "nayy");
-  assert.doesNotMatch(JSON.stringify(await stored(page)), /walks|n00/);
-  const documents = WARD.documents.map((one, at) => ({ ...one, id: `new-${one.id}`, text: one.text + (at === 1 ? "!" : "") }));
-  await page.goto(`${published("renamed", { ...WARD, documents })}#view=review&doc=new-n00`);
-  await expectMarked(page, "accepted", ["walks far"]);
-  await expectFigures(page, { Read: "1 of 12" });
-});
-
-scenario("marks are saved, forgotten and loaded again", async (page) => {
-  await start(page);
-  await press(page, "nayx");
-  const { name, bytes } = await download(page, "Save marks");
-  page.once("dialog", (dialog) => dialog.accept());
-  await button(page, "Forget my marks").click();
+  await press(page, "uu");
   await expectFigures(page, { Read: "0 of 12" });
-  assert.deepEqual(await stored(page), []);
-  await field(page, "Load marks").setInputFiles(write("newer.json", { ...JSON.parse(bytes), version: 2 }));
-  await expectMatch(page.locator(".error"), /newer\.json.*version 2/);
-  await field(page, "Load marks").setInputFiles(write(name, bytes));
-  await expectFigures(page, { Read: "2 of 12", Relevant: 1 });
+  await page.reload();
+  await expectReading(page, "n00");
+  await press(page, "U");
+  await expectMarked(page, "accepted", ["she walks far"]);
 });
 
-const BROKEN_STORAGE = {
-  refused: () => Object.defineProperty(window, "localStorage", { get: () => { throw new DOMException("", "SecurityError"); } }),
-  full: () => (Storage.prototype.setItem = () => { throw new DOMException("", "QuotaExceededError"); }),
-};
+scenario("a slip is put right without a trace", async (page) => {
+  await start(page, address);
+  await press(page, "cc");
+  await expectFigures(page, { Read: "0 of 12" });
+  await press(page, "nad");
+  await expectFigures(page, { Read: "0 of 12" });
+  await press(page, "axkyk");
+  await expectMarked(page, "accepted", ["walks far"]);
+  await press(page, "jykc");
+  await expectMatch(page.locator(".status"), /accept the relevant text first/);
+  assert.equal(await page.getByLabel("Nothing else here is relevant (c)").isChecked(), false);
+});
 
-for (const [state, breakStorage] of Object.entries(BROKEN_STORAGE)) {
-  scenario(`where storage is ${state}, the page says so and offers the file`, async (page) => {
-    await page.addInitScript(breakStorage);
-    await start(page);
-    await press(page, "y");
-    await expectMatch(page.locator(".error"), /storage is refused or full/);
-    const { marks } = JSON.parse((await download(page, "Save marks to a file")).bytes);
-    assert.deepEqual(marks.map(({ relevant }) => relevant), [true]);
-  });
-}
+scenario("a drag inside a highlight, and a shift-click, mark what was selected", async (page) => {
+  await start(page, address);
+  await drag(page, token(page, "far"));
+  await press(page, "a");
+  await expectMarked(page, "accepted", ["far"]);
+  await drag(page, token(page, "walks"));
+  await press(page, "a");
+  await expectMarked(page, "accepted", ["walks far"]);
+  await token(page, "On").click({ position: { x: 1, y: 5 } });
+  await token(page, "0x0").click({ modifiers: ["Shift"] });
+  await press(page, "a");
+  await expectMarked(page, "accepted", ["On day 0x0", "walks far"]);
+  assert.deepEqual(spansOf(records(await exported(page, "JSON Lines"))[0]), ["On day 0x0", "walks far"]);
+  await expectMatch(page.locator(".notices").first(), /Nothing is marked not relevant/);
+});
+
+scenario("a range across a line end is resized and unmarked cleanly", async (page) => {
+  await start(page, reviewOf("lines", [{ id: "n00", text: "She walks far\nwith a cane." }]));
+  await drag(page, token(page, "far"), token(page, "with"));
+  await press(page, "a}");
+  await expectMarked(page, "accepted", ["far"]);
+  await press(page, "u");
+  for (const word of ["far", "with"]) {
+    await drag(page, token(page, word));
+    await press(page, "d");
+  }
+  await expectMarked(page, "accepted", []);
+  await expectFigures(page, { Read: "0 of 1" });
+});
+
+scenario("selecting all of a long note marks all of it", async (page) => {
+  const text = `${"She walks a little further each day.\n".repeat(790)}The end.`;
+  await start(page, reviewOf("long", [{ id: "n00", text }]));
+  await reader(page).focus();
+  await page.keyboard.press("ControlOrMeta+a");
+  await press(page, "a");
+  assert.deepEqual(spansOf(records(await exported(page, "JSON Lines"))[0]), [text]);
+});
+
+scenario("a double click or a held key gives one verdict", async (page) => {
+  await start(page, address);
+  await button(page, "Relevant").dblclick({ delay: 60 });
+  await settled(page);
+  for (let repeat = 0; repeat < 6; repeat++) {
+    await page.keyboard.down("x");
+    await settled(page);
+  }
+  await page.keyboard.up("x");
+  await expectReading(page, "n02");
+  await expectFigures(page, { Read: "2 of 12", Found: 1 });
+});
+
+scenario("a half-read note is where reading goes on", async (page) => {
+  await start(page, address);
+  await press(page, "yna");
+  await page.goto("about:blank");
+  await start(page, address, "n01");
+});
 
 scenario("the queue is filtered, rolled up and ordered jointly as hare rank does it", async (page) => {
-  await start(page);
+  await start(page, address);
   await field(page, "Demote repeated text").check();
   const joint = JSON.parse(hare("rank", scratch("ward.json"), "--joint", "--json")).map(({ id }) => id);
   assert.notDeepEqual(joint, IDS);
   await expectQueue(page, joint);
-  await rows(page, "Review queue").getByText("n01").click();
-  await page.locator(".repeats a").first().click();
-  await expectReading(page, "n00");
-  await expectTexts(page.locator(".cursor"), ["walks"]);
 
   await field(page, "Demote repeated text").uncheck();
   await field(page, "Roll up by").selectOption("patient");
@@ -151,13 +148,49 @@ scenario("the queue is filtered, rolled up and ordered jointly as hare rank does
   await field(page, "Value").selectOption("P2");
   await expectQueue(page, ["n02", "n05", "n08", "n11"]);
   await expectFigures(page, { Read: "0 of 4" });
+  await press(page, "yxxx");
+  await expectMatch(advice(page), /every document where patient is P2/);
+}, { viewport: { width: 1440, height: 1400 } });
+
+scenario("a copy is dimmed and linked, and a near copy shows its difference", async (page) => {
+  const note = (id, speed, more) => ({ id, text: `Today she walks to the door alone.\nHer gait speed is ${speed} on the level track.${more}` });
+  const weights = { walks: 0.9, gait: 0.9, speed: 0.9, is: 0.9, slow: 0.9, quick: 0.9, on: 0.9, the: 0.9, level: 0.9, climbs: 0.9 };
+  await start(page, `${reviewOf("copies", [note("n00", "slow", "\nShe climbs."), note("n01", "quick", "")], weights)}&joint=true&doc=n01`, "n01");
+  await expectMarked(page, "repeat", ["walks", "the"]);
+  await expectTexts(page.locator(".repeats strong"), ["quick", "slow"]);
+  await page.locator(".repeats a").first().click();
+  await expectReading(page, "n00");
 });
 
-scenario("the advice changes once what is unread cannot hold enough", async (page) => {
-  await start(page);
-  await press(page, "yyx");
-  await expectMatch(page.locator("aside"), /Keep reading/);
-  await press(page, "xxxxxxxxx");
-  await expectMatch(page.locator("aside"), /You may stop/);
-  await expectFigures(page, { Read: "12 of 12", "Relevant and unread": "0 (0 to 0)" });
+scenario("a filter with thousands of values is typed, in any letter case", async (page) => {
+  const notes = Array.from({ length: 2100 }, (_, at) => ({ id: `n${at}`, text: `walks ${at}`, meta: { patient: `P${at}` } }));
+  await start(page, `${reviewOf("many", notes)}&column=patient`, "n0");
+  await page.getByPlaceholder("Type one of 2,100").fill("p999");
+  await page.keyboard.press("Enter");
+  await expectQueue(page, ["n999"]);
 });
+
+scenario("advice comes only from the head of the queue or a sample, and says so", async (page) => {
+  await start(page, `${address}&doc=n04`, "n04");
+  await press(page, "yxxxxxxx");
+  await expectMatch(advice(page), /no advice on stopping yet.*not on the first unread.*random sample/s);
+  await button(page, "Read a random sample").click();
+  await press(page, "x");
+  await expectMatch(advice(page), /Keep reading.*sample: 0 relevant of 1 document/s);
+  await press(page, "xxx");
+  await expectMatch(advice(page), /You have read every document/);
+});
+
+scenario("the roll-up gives no advice", async (page) => {
+  await start(page, `${address}&group-by=patient`);
+  await press(page, "yx");
+  await expectMatch(advice(page), /no advice on stopping yet.*one group/s);
+});
+
+scenario("saving and exporting are in sight on a laptop", async (page) => {
+  await start(page, address);
+  for (const name of ["Save marks", "Export", "Relevant", "Accept"]) {
+    const { y, height } = await button(page, name).boundingBox();
+    assert.ok(y + height <= 800, `${name} is below the fold`);
+  }
+}, { viewport: { width: 1280, height: 800 } });

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use super::{Link, Part, Scope, Side, WordOrder};
+use super::{Link, Part, ReviewOrder, Scope, Side, WordOrder};
 use hare_core::analysis::settings::{Choices, MAX_BLANKS};
 use hare_core::analysis::tuning::Goal;
 use hare_core::kd::Scenario;
@@ -47,7 +47,7 @@ macro_rules! plain_fields {
         }
     )*};
 }
-plain_fields!(bool, Side, Scope, WordOrder, Part, Goal, Scenario);
+plain_fields!(bool, ReviewOrder, Side, Scope, WordOrder, Part, Goal, Scenario);
 
 /// Another set's choices are a fragment within the fragment, and hold no further one.
 fn parse_choices(fragment: &str) -> Option<Choices> {
@@ -98,6 +98,9 @@ impl Link {
             ("column", &mut self.column),
             ("value", &mut self.value),
             ("joint", &mut self.joint),
+            ("topic", &mut self.topic),
+            ("queue", &mut self.queue),
+            ("passage", &mut self.passage),
             ("scenario", &mut self.scenario),
             ("verdict", &mut self.verdict),
             ("page", &mut self.page),

@@ -21,13 +21,24 @@ impl View {
 
     /// Whether it has nothing to show of documents that no set scores.
     pub fn needs_set(self) -> bool {
-        !matches!(self, Self::Start | Self::Kd)
+        !matches!(self, Self::Start | Self::Review | Self::Kd)
     }
 
     /// Whether it studies a set's scores, which gold alone does not have.
     pub fn needs_scores(self) -> bool {
         matches!(self, Self::Analysis | Self::Compare)
     }
+}
+
+/// The order of the review's queue.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum ReviewOrder {
+    #[default]
+    Learned,
+    /// A trained set's own ranking.
+    Fixed,
+    Sample,
 }
 
 /// Of the Compare view.

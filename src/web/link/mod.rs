@@ -14,9 +14,10 @@ use hare_core::analysis::settings::Choices;
 use hare_core::analysis::tuning::Goal;
 use hare_core::kd::Scenario;
 use hare_core::kd::matching::MatchKind;
+use hare_core::review::ids::Id;
 use hare_core::scores::Scores;
 use hare_core::scores::set::{Scorer, SetInfo};
-pub use keywords::{Part, Scope, Side, View};
+pub use keywords::{Part, ReviewOrder, Scope, Side, View};
 
 /// The `data` that means the built-in demo.
 pub const DEMO: &str = "demo";
@@ -65,12 +66,28 @@ pub struct Link {
     pub column: Option<String>,
     pub value: Option<String>,
     pub joint: bool,
+    /// `None` is the topic of the chosen set.
+    pub topic: Option<Id>,
+    pub queue: ReviewOrder,
+    /// Where the passage under review starts in the document.
+    pub passage: Option<u32>,
     pub scenario: Scenario,
     pub verdict: Option<MatchKind>,
     pub page: Option<usize>,
 }
 
 impl Link {
+    /// Leaves it to the view which document to show.
+    pub fn leave_place(&mut self) {
+        self.doc = None;
+        self.at = None;
+        self.passage = None;
+    }
+
+    pub fn names_set(&self, name: &str) -> bool {
+        [&self.set, &self.versus].iter().any(|named| named.as_deref() == Some(name))
+    }
+
     /// The set that the link names, or else the first.
     pub fn set_index(&self, scores: &Scores) -> usize {
         self.set.as_deref().and_then(|name| scores.set_named(name)).unwrap_or(0)

@@ -10,6 +10,8 @@ use super::read::{Doubt, Remark};
 pub enum Purpose {
     Replace,
     Add,
+    /// They must all be marks. Marks among other files join the review too.
+    LoadMarks,
 }
 
 /// Files to read, and what the link is to do once they are.

@@ -73,6 +73,16 @@ impl Batch {
     }
 }
 
+/// Removes the loose files that `is_wanted`, and gives them.
+pub fn take_out(batches: &mut Vec<Batch>, is_wanted: impl Fn(&File) -> bool) -> Vec<File> {
+    let mut taken = Vec::new();
+    for batch in batches.iter_mut().filter(|batch| batch.folder.is_none()) {
+        taken.extend(batch.files.extract_if(.., |file| is_wanted(file)));
+    }
+    batches.retain(|batch| !batch.files.is_empty());
+    taken
+}
+
 /// A file must be `Send`, which JavaScript's arrays are not. The page has one thread, so they can be wrapped.
 struct ChunkReader {
     /// What is left of the chunk being read.

@@ -14,13 +14,14 @@ use wasm_bindgen_futures::spawn_local;
 use super::browser::{built_in_address, describe};
 use super::job::{Pace, Runs, Shared};
 use super::link::{DEMO, Link};
+use super::review::{Review, review};
 use super::state::{App, Progress};
 use attempt::Attempt;
 pub use attempt::{Purpose, Refusal};
 use batch::Batch;
-pub use batch::file_of;
 pub use choice::{Answer, Choice, Question};
 use download::Download;
+use hare_formats::stored::marks::is_marks;
 use opening::{Opening, Openings, Origin};
 use picked::Picked;
 pub use picked::{PickedFile, take_files};
@@ -33,6 +34,7 @@ const OPENING: &str = "opening";
 #[derive(Clone, Copy)]
 pub struct Loader {
     app: App,
+    review: Review,
     /// What the readers of the open files could not keep as it was.
     pub remarks: RwSignal<Vec<Remark>>,
     pub refusal: RwSignal<Option<Refusal>>,
@@ -51,6 +53,7 @@ impl Loader {
     pub fn start(app: App) {
         let loader = Self {
             app,
+            review: review(),
             remarks: RwSignal::default(),
             refusal: RwSignal::default(),
             shown: RwSignal::default(),
@@ -113,7 +116,14 @@ impl Loader {
     fn open_local(self, picked: Picked, purpose: Purpose) {
         self.load("Reading", async move |_| {
             let unreadable = |error| format!("The file could not be read ({}).", describe(&error));
-            let batches = picked.into_batches().await.map_err(unreadable)?;
+            let mut batches = picked.into_batches().await.map_err(unreadable)?;
+            let marks = batch::take_out(&mut batches, |file| purpose == Purpose::LoadMarks || is_marks(file));
+            if !marks.is_empty() {
+                self.review.load_marks(&marks)?;
+                if batches.is_empty() {
+                    return Err(Stopped::OnlyMarks);
+                }
+            }
             Ok(self.attempt_with(batches, purpose)?)
         });
     }

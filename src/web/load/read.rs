@@ -15,7 +15,7 @@ use hare_formats::ReadOptions;
 use hare_formats::input::error::ReadError;
 use hare_formats::input::remedy::Remedy;
 use hare_formats::input::source;
-use hare_formats::kd::opened;
+use hare_formats::kd::{bundle, opened};
 
 /// How many documents are read between two reports of progress.
 const REPORT_EVERY: usize = 64;
@@ -52,6 +52,8 @@ impl From<String> for Remark {
 pub enum Stopped {
     /// Something else was opened meanwhile.
     Superseded,
+    /// The files were marks, which have joined the review.
+    OnlyMarks,
     Failed(Remark),
 }
 

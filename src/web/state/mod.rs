@@ -14,7 +14,6 @@ use std::collections::BTreeSet;
 use leptos::prelude::*;
 
 use super::job::{Shared, Working};
-use super::ledger::Ledger;
 use super::link::Link;
 pub use evaluated::{Current, EvaluatedSet, PreparedSet};
 use history::History;
@@ -43,7 +42,6 @@ pub struct App {
     pub scores: Memo<Option<Shared<OpenScores>>>,
     /// The chosen set at the chosen settings.
     pub current: Memo<Option<Shared<Current>>>,
-    pub ledger: Ledger,
     pub progress: RwSignal<Option<Progress>>,
     pub error: RwSignal<Option<String>>,
     /// They last until the next step in history.
@@ -73,7 +71,6 @@ impl App {
             learned,
             scores,
             current: chosen::current(link, scores),
-            ledger: Ledger::start(),
             progress: RwSignal::default(),
             error: RwSignal::default(),
             notices: RwSignal::default(),

@@ -69,11 +69,6 @@ impl OpenScores {
         self.with_learned.is_none() && self.opened.gold_set.is_some()
     }
 
-    /// A document's own `text` may be empty, so read it here.
-    pub fn text(&self, index: usize) -> &str {
-        self.opened.text(index)
-    }
-
     pub fn open_document(&self, index: usize) -> OpenDocument {
         self.opened.open_document(index)
     }
@@ -84,9 +79,5 @@ impl OpenScores {
 
     pub async fn fetch_text_of(&self, indices: impl Iterator<Item = usize>) -> Option<()> {
         self.opened.fetch_text_of(indices).await
-    }
-
-    pub async fn fetch_text(&self) -> Option<()> {
-        self.opened.fetch_text().await
     }
 }

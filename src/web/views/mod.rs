@@ -5,7 +5,7 @@ mod compare;
 mod document;
 mod kd;
 mod ranking;
-mod review;
+pub mod review;
 mod start;
 
 use leptos::prelude::*;
@@ -15,7 +15,7 @@ use super::link::View;
 pub fn show(view: View) -> AnyView {
     match view {
         View::Compare => view! { <compare::Compare /> }.into_any(),
-        View::Review => view! { <review::Review /> }.into_any(),
+        View::Review => view! { <review::ReviewView /> }.into_any(),
         View::Kd => view! { <kd::Kd /> }.into_any(),
         View::Start => view! { <start::Start /> }.into_any(),
         View::Ranking => view! { <ranking::Ranking /> }.into_any(),

@@ -1,34 +1,41 @@
-//! Opening files, and the list of what is open.
+//! Opening files, asking what to look for in them, and the list of what is open.
 
 use leptos::prelude::*;
 
-use crate::web::browser::grouped;
+use super::review::asking;
+use crate::web::browser::{counted, grouped};
+use crate::web::job::Shared;
 use crate::web::link::View;
 use crate::web::load::{Purpose, loader};
 use crate::web::parts::fields::{anchor, button, picker};
-use crate::web::state::{OpenScores, app};
+use crate::web::review::review;
+use crate::web::state::{App, OpenScores, app};
+use hare_core::analysis::settings::Choices;
 use hare_core::scores::Scores;
 
-fn describe_set(scores: &Scores, index: usize) -> AnyView {
+fn facts_of(scores: &Scores, index: usize) -> Vec<(String, String)> {
     let set = &scores.sets[index];
-    let (documents, tokens) = (
-        scores.scored_by(index).count(),
-        scores.scored_by(index).map(|(.., annotation)| annotation.tokens.len()).sum(),
-    );
+    let documents = scores.scored_by(index).count();
+    let tokens = scores.scored_by(index).map(|(.., annotation)| annotation.tokens.len()).sum();
     let gold = match scores.scored_by(index).filter(|(_, document, _)| document.gold.is_some()).count() {
         0 => "none".to_owned(),
         labelled if labelled == documents => "on every document".to_owned(),
         labelled => format!("on {} documents", grouped(labelled)),
     };
-    let recommended = hare_core::analysis::settings::Choices::default().settings(set).to_string();
-    let labels = if set.labels.len() == 1 {
-        set.span_label(0).to_owned()
-    } else {
-        format!("{} ({})", set.labels.len(), set.mode)
+    let labels = match set.labels.len() {
+        1 => set.span_label(0).to_owned(),
+        count => format!("{count} ({})", set.mode),
     };
-    let size = format!("{} documents, {} tokens", grouped(documents), grouped(tokens));
-    let facts = [("size", size), ("gold", gold), ("labels", labels), ("recommended", recommended)]
-        .map(|(name, value)| (name.to_owned(), value));
+    let facts = [
+        ("size", format!("{} documents, {} tokens", grouped(documents), grouped(tokens))),
+        ("gold", gold),
+        ("labels", labels),
+        ("recommended", Choices::default().settings(set).to_string()),
+    ];
+    facts.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(set.provenance.clone()).collect()
+}
+
+fn set_card(scores: &Scores, index: usize) -> AnyView {
     let fact = |(name, value): (String, String)| {
         view! {
             <div>
@@ -37,82 +44,77 @@ fn describe_set(scores: &Scores, index: usize) -> AnyView {
             </div>
         }
     };
-    let name = set.name.clone();
+    let name = scores.sets[index].name.clone();
+    let title = anchor(name.clone(), move |link| {
+        link.view = Some(View::Ranking);
+        link.set = Some(name.clone());
+    });
     view! {
         <li class="card">
-            <h3>
-                {anchor(
-                    set.name.clone(),
-                    move |link| (link.view, link.set) = (Some(View::Ranking), Some(name.clone())),
-                )}
-            </h3>
-            <dl class="facts">{facts.into_iter().chain(set.provenance.clone()).map(fact).collect_view()}</dl>
+            <h3>{title}</h3>
+            <dl class="facts">{facts_of(scores, index).into_iter().map(fact).collect_view()}</dl>
         </li>
     }
     .into_any()
+}
+
+fn sets(scores: Shared<OpenScores>) -> AnyView {
+    view! {
+        <h2>"Annotation sets"</h2>
+        <ul class="cards sets">{(0..scores.sets.len()).map(|index| set_card(&scores, index)).collect_view()}</ul>
+    }
+    .into_any()
+}
+
+fn wanted_file(app: App) -> Option<AnyView> {
+    let name = app.link.read().file.clone().filter(|_| app.opened.read().is_none())?;
+    let message = view! {
+        <div class="message">
+            <p>"This link was made on "<strong><bdi>{name}</bdi></strong>". Open that file to restore the view."</p>
+        </div>
+    };
+    Some(message.into_any())
+}
+
+fn question(app: App) -> Option<AnyView> {
+    let opened = app.opened.get()?;
+    let loader = loader();
+    let add = move |files| loader.open_picked(files, Purpose::Add);
+    let card = view! {
+        <section class="card" aria-label="What is open">
+            <div class="row heading">
+                <h2>{format!("Open: {}", counted(opened.documents.len(), "document"))}</h2>
+                {picker("Add files", false, add)}
+                {picker("Add a folder", true, add)}
+            </div>
+            {(!opened.lacks_text()).then(|| asking::new_topic(review()))}
+        </section>
+    };
+    Some(card.into_any())
 }
 
 #[component]
 pub fn Start() -> impl IntoView {
     let app = app();
     let loader = loader();
-    let open = move |purpose: Purpose| move |files| loader.open_picked(files, purpose);
-    let wanted = move || app.link.read().file.clone().filter(|_| app.opened.read().is_none());
-    let sets = move |scores: crate::web::job::Shared<OpenScores>| {
-        view! {
-            <div class="row heading">
-                <h2>"Annotation sets"</h2>
-                {picker("Add gold or scores", false, open(Purpose::Add))}
-                {picker("Add a folder", true, open(Purpose::Add))}
-            </div>
-            <ul class="cards sets">
-                {(0..scores.sets.len()).map(|index| describe_set(&scores, index)).collect_view()}
-            </ul>
-        }
-    };
-    let unscored = move || {
-        let count = app.opened.get()?.documents.len();
-        app.scores.read().is_none().then(|| {
-            view! {
-                <div class="row heading">
-                    <h2>{format!("Open documents: {}, with no scores", grouped(count))}</h2>
-                    {picker("Add gold or scores", false, open(Purpose::Add))}
-                </div>
-            }
-        })
-    };
+    let open = move |files| loader.open_picked(files, Purpose::Replace);
     view! {
         <div class="start">
             <h1>"Find where a topic appears in a pile of documents"</h1>
             <p class="lead">
-                "Open the scores that "<code>"hare predict"</code>
-                " wrote, to rank the documents and read their highlights. Nothing you open leaves this computer."
+                "Open your files, and say in a few words what you are looking for. HARE shows the best passage first, "
+                "and learns from each yes or no. Nothing you open leaves this computer."
             </p>
-            {move || {
-                wanted()
-                    .map(|name| {
-                        view! {
-                            <div class="message">
-                                <p>
-                                    "This link was made on "<strong>
-                                        <bdi>{name}</bdi>
-                                    </strong>". Open that file to restore the view."
-                                </p>
-                            </div>
-                        }
-                    })
-            }}
-            <section class="drop" aria-label="Open">
+            {move || wanted_file(app)}
+            {move || question(app)}
+            <section class="drop" class:done=move || app.opened.read().is_some() aria-label="Open">
                 <div class="row">
-                    {picker("Open files", false, open(Purpose::Replace))} {picker("Open a folder", true, open(Purpose::Replace))}
+                    {picker("Open files", false, open)} {picker("Open a folder", true, open)}
                     {button("Load the demo", "", move || loader.open_demo())}
                 </div>
-                <p>
-                    "Or drop them here. Also read: JSON Lines, brat, Knowtator, CoNLL, WebAnno, PubTator, Label Studio, Hugging Face output, CSV, the original HARE's files, and eHealth-KD gold with a submission."
-                </p>
+                <p>"Or drop them here: text files, a table with a document in each row, a labelled corpus, or a model's scores."</p>
                 <p>"The demo is 60 fictional physical-therapy notes, model-written and model-labelled."</p>
             </section>
-            {unscored}
             {move || app.scores.get().map(sets)}
         </div>
     }

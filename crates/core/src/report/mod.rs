@@ -3,4 +3,5 @@
 pub mod assessment;
 pub mod comparisons;
 pub mod listings;
+pub mod review;
 pub mod table;

@@ -10,6 +10,7 @@ use std::ops::RangeInclusive;
 
 pub const TARGET_RECALL: f64 = 0.95;
 const SIGNIFICANCE: f64 = 0.05;
+const SAMPLE_SIGNIFICANCE: f64 = 0.01;
 /// A term this small beside a sum no longer changes it.
 const NEGLIGIBLE: f64 = 1e-16;
 /// P-values closer than this are not told apart.
@@ -35,6 +36,7 @@ struct Urn {
 pub struct Screening {
     /// Of 0 up to the number of documents.
     log_factorials: Vec<f64>,
+    significance: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -114,7 +116,13 @@ impl Screening {
             *sum += libm::log(n.max(1) as f64);
             Some(*sum)
         });
-        Self { log_factorials: sums.collect() }
+        Self { log_factorials: sums.collect(), significance: SIGNIFICANCE }
+    }
+
+    /// For a sample that really is random. Testing after every draw gives many chances to be wrong, and such a
+    /// sample has none of a ranking's caution to make up for them.
+    pub fn of_random_sample(documents: usize) -> Self {
+        Self { significance: SAMPLE_SIGNIFICANCE, ..Self::new(documents) }
     }
 
     fn documents(&self) -> usize {
@@ -179,7 +187,7 @@ impl Screening {
     }
 
     fn rules_out(&self, progress: Progress, missing: usize) -> bool {
-        self.ever_lower(progress, missing, SIGNIFICANCE).next().is_some()
+        self.ever_lower(progress, missing, self.significance).next().is_some()
     }
 
     /// `verdicts` says of each document read, in order, whether it was relevant.

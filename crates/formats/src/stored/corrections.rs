@@ -28,23 +28,30 @@ fn zipped(files: Vec<(String, String)>) -> zip::result::ZipResult<Vec<u8>> {
     Ok(archive.finish()?.into_inner())
 }
 
+/// A topic's name as part of a file's name.
+fn slug(topic: &str) -> String {
+    let words = topic.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.flat_map(|word| std::iter::once('-').chain(word.chars())).take(60).collect()
+}
+
 /// The file's name and content.
-pub fn write(documents: &[Document], target: Target, notices: &Notices) -> (&'static str, Vec<u8>) {
+pub fn write(documents: &[Document], topic: &str, target: Target, notices: &Notices) -> (String, Vec<u8>) {
+    let stem = format!("corrections{}", slug(topic));
     match target {
         Target::Jsonl => (
-            "corrections.jsonl",
+            format!("{stem}.jsonl"),
             documents.iter().flat_map(|document| jsonl::line(document, Layout::Hare, notices).into_bytes()).collect(),
         ),
         Target::LabelStudio => {
             let tasks: serde_json::Value =
                 documents.iter().map(|document| label_studio::task(document, None, notices)).collect();
-            ("corrections.json", tasks.to_string().into_bytes())
+            (format!("{stem}.json"), tasks.to_string().into_bytes())
         }
         Target::Brat => {
             let mut writer = brat::Writer::default();
             let mut files: Vec<_> = documents.iter().flat_map(|document| writer.files(document, notices)).collect();
             files.extend(writer.configuration_files());
-            ("corrections-brat.zip", zipped(files).expect("names are distinct, and memory takes any write"))
+            (format!("{stem}-brat.zip"), zipped(files).expect("names are distinct, and memory takes any write"))
         }
     }
 }

@@ -129,7 +129,6 @@ fn tokens_cut_at(text: &str, layers: &[RangeLayer]) -> Vec<CharRange> {
 
 impl Appearance {
     /// For a text that no set need score. Each range shows as one highlight, less any space at its ends.
-    #[expect(dead_code, reason = "the review is about to use it")]
     pub fn of_ranges(text: &str, layers: Vec<RangeLayer>) -> Self {
         let tokens = tokens_cut_at(text, &layers);
         let mut breaks = Bits::zeros(tokens.len());

@@ -20,7 +20,6 @@ use web_sys::Element;
 use crate::web::job::Shared;
 use crate::web::parts::messages::hint;
 use crate::web::state::OpenDocument;
-#[expect(unused_imports, reason = "the review is about to use it")]
 pub use appearance::RangeLayer;
 pub use appearance::{Appearance, Layer, appearance_of, gold_appearance, label_class, next_offset, token_at};
 use blocks::{Block, blocks};
@@ -29,7 +28,7 @@ use hare_core::corpus::offsets::CharRange;
 use hare_core::corpus::tokens::overlapping;
 use minimap::minimap;
 pub use scrolling::link_scrolling;
-use scrolling::{Viewport, near_blocks, reveal_cursor};
+use scrolling::{Viewport, near_blocks, reveal_cursor, reveal_focus};
 pub use selection::{clear_selection, selected_range};
 
 /// What is marked up before anything has been measured.
@@ -41,6 +40,7 @@ struct Pane {
     frame: NodeRef<Div>,
     appearance: Memo<Option<Shared<Appearance>>>,
     cursor: RwSignal<Option<u32>>,
+    focus: Signal<Option<CharRange>>,
     /// The token at the cursor.
     token: Memo<Option<CharRange>>,
     near: RwSignal<Range<usize>>,
@@ -59,14 +59,19 @@ fn elements_in(root: &Element, selector: &str) -> Vec<Element> {
 }
 
 impl Pane {
-    fn new(frame: NodeRef<Div>, appearance: Memo<Option<Shared<Appearance>>>, cursor: RwSignal<Option<u32>>) -> Self {
+    fn new(
+        frame: NodeRef<Div>,
+        appearance: Memo<Option<Shared<Appearance>>>,
+        cursor: RwSignal<Option<u32>>,
+        focus: Signal<Option<CharRange>>,
+    ) -> Self {
         let token = Memo::new(move |_| {
             let tokens = &appearance.get()?.tokens;
             Some(tokens[token_at(tokens, cursor.get()?)?])
         });
         let near = RwSignal::new(FIRST_BLOCKS);
         let viewport = RwSignal::new(Viewport::WHOLE);
-        Self { frame, appearance, cursor, token, near, viewport, redrawn: Trigger::new() }
+        Self { frame, appearance, cursor, focus, token, near, viewport, redrawn: Trigger::new() }
     }
 
     fn measure(self) {
@@ -90,7 +95,8 @@ impl Pane {
         let height = block.guessed_height();
         let element = NodeRef::<Div>::new();
         // The cursor's word must exist before it can be scrolled to.
-        let holds_cursor = move || self.token.get().is_some_and(|token| token.overlaps(block.chars));
+        let holds_cursor =
+            move || [self.token.get(), self.focus.get()].iter().flatten().any(|range| range.overlaps(block.chars));
         let is_wanted = Memo::new(move |_| self.near.read().contains(&index) || holds_cursor());
         let html = Memo::new(move |_| {
             let text = &document.text()[block.bytes.clone()];
@@ -177,6 +183,9 @@ pub fn Reader(
     /// Ranges to ring, such as a rationale's words.
     #[prop(into, default = Signal::stored(Vec::new()))]
     ringed: Signal<Vec<CharRange>>,
+    /// A passage to stand out from the rest of the text. The reader scrolls to it.
+    #[prop(into, default = Signal::stored(None))]
+    focus: Signal<Option<CharRange>>,
     /// What a search found.
     #[prop(into, default = Signal::stored(Vec::new()))]
     found: Signal<Vec<CharRange>>,
@@ -185,7 +194,7 @@ pub fn Reader(
     frame: NodeRef<Div>,
     #[prop(default = "Document text")] label: &'static str,
 ) -> impl IntoView {
-    let pane = Pane::new(frame, appearance, cursor);
+    let pane = Pane::new(frame, appearance, cursor, focus);
     let in_blocks = Memo::new(move |_| document.get().map(|document| (blocks(document.text()), document)));
     Effect::new(move || {
         in_blocks.track();
@@ -198,6 +207,13 @@ pub fn Reader(
         }
     });
     pane.decorate("cursor", Signal::derive(move || pane.token.get().into_iter().collect()));
+    Effect::new(move || {
+        in_blocks.track();
+        if focus.get().is_some() {
+            reveal_focus(frame);
+        }
+    });
+    pane.decorate("focus", Signal::derive(move || focus.get().into_iter().collect()));
     pane.decorate("ringed", ringed);
     pane.decorate("found", found);
     let text = move || {
@@ -212,6 +228,7 @@ pub fn Reader(
             <div
                 class="text"
                 class:heat=is_heat_map
+                class:focused=move || focus.get().is_some()
                 node_ref=frame
                 tabindex="0"
                 role="group"

@@ -45,15 +45,27 @@ impl Viewport {
 
 /// Scrolls the cursor into sight, if it is not.
 pub fn reveal_cursor(frame: NodeRef<Div>) {
-    keep_revealing(frame, FRAMES_TO_SETTLE);
+    keep_revealing(frame, scroll_to_cursor, FRAMES_TO_SETTLE);
 }
 
-fn keep_revealing(frame: NodeRef<Div>, frames_left: usize) {
+/// Puts the passage in focus near the top, under a few lines of what comes before it.
+pub fn reveal_focus(frame: NodeRef<Div>) {
+    keep_revealing(frame, scroll_to_focus, FRAMES_TO_SETTLE);
+}
+
+fn scroll_to_focus(frame: &HtmlDivElement) {
+    let Ok(Some(first)) = frame.query_selector(".focus") else { return };
+    let outer = frame.get_bounding_client_rect();
+    let below_top = first.get_bounding_client_rect().top() - outer.top();
+    frame.set_scroll_top(frame.scroll_top() + (below_top - outer.height() / 5.0) as i32);
+}
+
+fn keep_revealing(frame: NodeRef<Div>, scroll: fn(&HtmlDivElement), frames_left: usize) {
     request_animation_frame(move || {
         let Some(element) = frame.try_get_untracked().flatten() else { return };
-        scroll_to_cursor(&element);
+        scroll(&element);
         if frames_left > 1 {
-            keep_revealing(frame, frames_left - 1);
+            keep_revealing(frame, scroll, frames_left - 1);
         }
     });
 }

@@ -1,178 +1,180 @@
-//! The documents to review, in order: filtered, rolled up, or ranked jointly.
-
-use std::collections::BTreeSet;
+//! The list beside the text, with the search that can take its place.
 
 use leptos::prelude::*;
 
-use crate::web::browser::{grouped, mark};
-use crate::web::job::{Pace, Shared, job};
+use super::arranging;
+use super::listing::Line;
+use super::place::{Place, to_unit};
+use crate::web::browser::{counted, grouped};
 use crate::web::link::Link;
-use crate::web::parts::fields::{check, download, optional};
+use crate::web::parts::fields::{anchor, button, download};
+use crate::web::parts::figures::excerpt;
 use crate::web::parts::rows::{following, headings};
-use crate::web::state::{Current, app};
-use crate::web::views::ranking::row::{Brief, document_cell};
-use hare_core::analysis::arrangement::{Arrangement, Group, Line, Order};
-use hare_core::corpus::metadata::Filter;
-use hare_core::report::listings;
+use crate::web::review::Indexing;
+use hare_core::analysis::snippet::{Excerpt, best_segment};
+use hare_core::corpus::offsets::{CharRange, TextIndex};
+use hare_core::corpus::tokens::extent;
+use hare_core::passages::Unit;
+use hare_core::report::review::queue_table;
+use hare_core::review::event::Act;
 
-/// A filter offers no more values than this.
-const MOST_VALUES: usize = 2000;
 /// About as many characters as the list has room for.
-const LONGEST_EXCERPT: u32 = 40;
+const LONGEST_EXCERPT: u32 = 44;
+const ROW_HEIGHT: f64 = 54.0;
 
-pub struct Queue {
-    pub current: Shared<Current>,
-    pub arranged: Arrangement,
-    lines: Vec<Line>,
-}
-
-async fn arrange((current, order): (Shared<Current>, Order), mut pace: Pace) -> Option<Queue> {
-    if order.joint {
-        current.prepared.scores.fetch_text().await?;
-        mark("joint-start");
+/// What a search found in the unit, or a trained set's best segment.
+fn telling_part(place: Place, unit: usize, document: usize) -> Option<CharRange> {
+    if let Some(searched) = place.listings.searched.get() {
+        return searched.found.best.iter().find(|found| found.unit == unit)?.words.first().copied();
     }
-    let arranged = current.arrange(&order, &mut pace).await?;
-    if order.joint {
-        mark("joint-end");
+    let guide = place.review.subject.guide.get()?;
+    if place.review.subject.documents.get()?.catalog.unit() == Unit::Passage {
+        return None;
     }
-    Some(Queue { current, lines: arranged.lines(), arranged })
+    let row = guide.prepared.row_at(document)?;
+    let run = best_segment(&guide.prepared.tracks[row], guide.settings())?;
+    Some(extent(&guide.prepared.annotation(row).tokens.ranges(), &run))
 }
 
-pub fn start() -> ReadSignal<Option<Shared<Queue>>> {
-    let app = app();
-    let order = |link: &Link| Order {
-        filters: link
-            .column
-            .clone()
-            .zip(link.value.clone())
-            .map(|(column, value)| Filter { column, value })
-            .into_iter()
-            .collect(),
-        most: None,
-        group_by: link.group_by.clone(),
-        joint: link.joint,
-    };
-    job(move || Some((app.current.get()?, app.link.with(order))), arrange)
+fn brief(place: Place, unit: usize) -> Option<Excerpt> {
+    let documents = place.review.subject.documents.get()?;
+    let entry = *documents.catalog.entries().get(unit)?;
+    let text = TextIndex::new(documents.opened.text(entry.document));
+    let marked =
+        telling_part(place, unit, entry.document).unwrap_or(CharRange::new(entry.range.start, entry.range.start));
+    let rest = CharRange::new(marked.end, entry.range.end.min(marked.end + LONGEST_EXCERPT));
+    let after = text.slice(rest).replace(char::is_whitespace, " ");
+    Some(Excerpt { after, ..Excerpt::at_most(LONGEST_EXCERPT, &text, marked, 0) })
 }
 
-pub fn to_review(id: String, at: Option<u32>) -> impl Fn(&mut Link) + Clone + Send + Sync {
-    move |link| (link.doc, link.at) = (Some(id.clone()), at)
-}
-
-pub fn toolbar(queue: ReadSignal<Option<Shared<Queue>>>) -> AnyView {
-    let app = app();
-    let (columns, column) = (app.columns(), app.linked(|link| link.column.clone()));
-    let values = Memo::new(move |_| {
-        let Some((scores, column)) = app.scores.get().zip(column.get()) else { return Vec::new() };
-        let mut values = BTreeSet::new();
-        values.extend(scores.documents.iter().filter_map(|scored| Some(scored.document.column(&column)?.into_owned())));
-        values
-            .into_iter()
-            .take(MOST_VALUES)
-            .chain(app.link.read_untracked().value.clone())
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect()
+/// Its cells change in place as the order does.
+fn unit_cells(place: Place, unit: Memo<Option<usize>>) -> AnyView {
+    let documents = place.review.subject.documents;
+    let known =
+        move || documents.get().zip(unit.get()).filter(|(documents, unit)| *unit < documents.catalog.entries().len());
+    let id = Memo::new(move |_| {
+        let Some((documents, unit)) = known() else { return String::new() };
+        documents.opened.documents[documents.catalog.entries()[unit].document].document.id.clone()
     });
-    let by_metadata = move || {
-        view! {
-            {optional(
-                "Filter by",
-                "nothing",
-                columns,
-                column,
-                |link, column| (link.column, link.value) = (column, None),
-            )}
-            {move || {
-                column
-                    .read()
-                    .is_some()
-                    .then(|| optional(
-                        "Value",
-                        "any",
-                        values,
-                        app.linked(|link| link.value.clone()),
-                        |link, value| link.value = value,
-                    ))
-            }}
-            {optional(
-                "Roll up by",
-                "nothing",
-                columns,
-                app.linked(|link| link.group_by.clone()),
-                |link, column| link.group_by = column,
-            )}
+    let open = move |link: &mut Link| {
+        if let Some((documents, unit)) = known() {
+            to_unit(&documents, unit)(link);
         }
     };
-    let table = move || {
-        let queue = queue.get_untracked()?;
-        let (prepared, evaluation) = (&queue.current.prepared, &queue.current.evaluation);
-        Some(listings::arranged(evaluation, &queue.arranged, &prepared.all_documents()))
-    };
+    let brief = Memo::new(move |_| unit.get().and_then(|unit| brief(place, unit)).unwrap_or_default());
+    let verdict = move || place.verdict_of(unit.get()?).map(|verdict| if verdict.relevant { "✓ yes" } else { "✗ no" });
     view! {
-        {move || (!columns.read().is_empty()).then(by_metadata)}
-        {check(
-            "Demote repeated text".to_owned(),
-            app.linked(|link| link.joint).into(),
-            Callback::new(move |on| app.go(|link| link.joint = on)),
-        )}
-        {download("queue", table)}
+        <td class="document">{anchor(id, open)}{excerpt(brief)}</td>
+        <td class="verdict">{verdict}</td>
     }
     .into_any()
 }
 
-/// `place` is that of the document being read, and `verdict` gives a row's.
-pub fn list(
-    queue: ReadSignal<Option<Shared<Queue>>>,
-    place: Memo<Option<usize>>,
-    verdict: Callback<usize, Option<bool>>,
-) -> AnyView {
-    let document = move |line: usize| {
-        let placed = move || {
-            let queue = queue.get()?;
-            let Line::Document(place) = *queue.lines.get(line)? else { return None };
-            Some((queue.arranged.documents[place].row, queue))
-        };
-        let brief = move || placed().map(|(row, queue)| Brief::new(&queue.current, row, LONGEST_EXCERPT, 0));
-        let brief = Memo::new(move |_| brief().unwrap_or_default());
-        let said = move || verdict.run(placed()?.0).map(|relevant| if relevant { "✓ yes" } else { "✗ no" });
-        view! {
-            {document_cell(brief.into(), |link, id| to_review(id, None)(link))}
-            <td class="verdict">{said}</td>
-        }
+fn group_cell(place: Place, index: usize) -> Option<AnyView> {
+    let arranged = place.listings.arranged.get()?;
+    let group = arranged.arrangement.groups.get(index)?;
+    let name = format!("{}. {}", grouped(index + 1), if group.value.is_empty() { "(none)" } else { &group.value });
+    let score = group.tally.printed(arranged.wanted.set.settings().model_scorer);
+    let about = format!("score {score}, {}", counted(group.rows.len(), "document"));
+    let cell = view! {
+        <td class="document group" colspan="2">
+            <strong>
+                <bdi>{name}</bdi>
+            </strong>
+            <span class="excerpt">{about}</span>
+        </td>
     };
-    let group = move |at: usize| {
-        let queue = queue.get()?;
-        let Group { value, rows, tally } = queue.arranged.groups.get(at)?;
-        let name = format!("{}. {}", grouped(at + 1), if value.is_empty() { "(none)" } else { value });
-        let about = format!(
-            "score {}, documents {}",
-            tally.printed(queue.current.settings().model_scorer),
-            grouped(rows.len())
-        );
-        Some(view! {
-            <td class="document group" colspan="2">
-                <strong>
-                    <bdi>{name}</bdi>
-                </strong>
-                <span class="excerpt">{about}</span>
-            </td>
-        })
+    Some(cell.into_any())
+}
+
+fn list(place: Place) -> AnyView {
+    let listing = place.listings.shown;
+    let cells = move |index: usize| {
+        let line = Memo::new(move |_| listing.get()?.lines.get(index).copied());
+        let group = Memo::new(move |_| if let Line::Group(group) = line.get()? { Some(group) } else { None });
+        let unit = Memo::new(move |_| if let Line::Unit(unit) = line.get()? { Some(unit) } else { None });
+        (move || group.get().map_or_else(|| unit_cells(place, unit), |group| group_cell(place, group).into_any()))
+            .into_any()
     };
-    let cells = move |line: usize| {
-        let heading = Memo::new(move |_| match *queue.get()?.lines.get(line)? {
-            Line::Group(at) => Some(at),
-            Line::Document(_) => None,
-        });
-        (move || heading.get().map_or_else(|| document(line).into_any(), |at| group(at).into_any())).into_any()
-    };
-    let count = Signal::derive(move || queue.get().map_or(0, |queue| queue.lines.len()));
-    let line = Signal::derive(move || {
-        queue
-            .get()
-            .zip(place.get())
-            .and_then(|(queue, place)| queue.lines.iter().position(|&line| line == Line::Document(place)))
+    let count = Signal::derive(move || listing.get().map_or(0, |listing| listing.lines.len()));
+    let chosen = Signal::derive(move || {
+        let shown = Line::Unit(place.unit.get()?);
+        listing.get()?.lines.iter().rposition(|&line| line == shown)
     });
     let header = headings(&[("Document", "text"), ("Relevant", "verdict")]);
-    following("Review queue", "queue", 58.0, (count, line), header, cells)
+    following("Review queue", "queue", ROW_HEIGHT, (count, chosen), header, cells)
+}
+
+fn search_outcome(place: Place) -> Option<AnyView> {
+    let review = place.review;
+    let searched = place.listings.searched.get()?;
+    let found = &searched.found;
+    let noun = review.subject.noun();
+    let summary = match found.count {
+        0 => format!("No {noun} matches. Try fewer words, or others."),
+        count if count > found.best.len() => format!("The best {} of {}.", found.best.len(), counted(count, noun)),
+        count => format!("{} found.", counted(count, noun)),
+    };
+    let query = searched.query.clone();
+    let can_add =
+        found.count > 0 && review.subject.topic.read().as_ref().is_some_and(|topic| !topic.queries.contains(&query));
+    let leave = move || {
+        place.listings.query.set(String::new());
+        review.app.go(Link::leave_place);
+    };
+    let outcome = view! {
+        <p class="hint">{summary}</p>
+        <div class="row tight">
+            {button("Back to the queue", "", leave)}
+            {can_add.then(|| button("Add to the topic", "", move || review.record(vec![Act::AddQuery(query.clone())])))}
+        </div>
+    };
+    Some(outcome.into_any())
+}
+
+fn search(place: Place) -> AnyView {
+    let query = place.listings.query;
+    Effect::new(move || {
+        let Some(searched) = place.listings.searched.get() else { return };
+        if let Some(first) = searched.found.best.first() {
+            place.show(place.head.get_untracked().unwrap_or(first.unit));
+        }
+    });
+    let submit = move |event: web_sys::Event| {
+        let field = event_target::<web_sys::HtmlInputElement>(&event);
+        query.set(field.value().trim().to_owned());
+        // The keys that judge must work at once.
+        let _ = field.blur();
+    };
+    view! {
+        <input
+            type="search"
+            aria-label="Search"
+            placeholder="Search: word \"a phrase\" -without"
+            spellcheck="false"
+            disabled=move || place.review.learning.indexing.get() != Indexing::Ready
+            prop:value=query
+            on:change=submit
+        />
+        <div class="outcome" role="status">
+            {move || search_outcome(place)}
+        </div>
+    }
+    .into_any()
+}
+
+pub fn show(place: Place) -> AnyView {
+    let table = move || {
+        let listing = place.listings.shown.get_untracked()?;
+        place.review.subject.with_standing(|standing| {
+            let documents = &standing.documents;
+            Some(queue_table(&listing.units, &documents.catalog, &standing.progress, &documents.opened))
+        })
+    };
+    view! {
+        {search(place)}
+        {list(place)}
+        <div class="row spread">{arranging::show(place.review)}{download("queue", table)}</div>
+    }
+    .into_any()
 }

@@ -1,0 +1,18 @@
+// @ts-check
+// Runs in the worker, after the generated `hare-worker.js`. The first message is the wasm, and each later one a request.
+
+/** @type {Promise<unknown> | undefined} */
+let started;
+
+addEventListener("message", async ({ data }) => {
+  if (!started) {
+    started = wasm_bindgen({ module_or_path: data });
+    return;
+  }
+  try {
+    await started;
+    postMessage(wasm_bindgen.answer(data));
+  } catch (error) {
+    postMessage(JSON.stringify({ Err: `the worker stopped: ${error}` }));
+  }
+});

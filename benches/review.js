@@ -1,0 +1,167 @@
+// Times a review in Chromium: what a verdict costs beside a short and a long log, and learning on a large pile.
+
+import { createHash } from "node:crypto";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+
+import { hare, launch } from "../tests/browser/programs.js";
+import * as probes from "./viewer/probes.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const [corpus, query] = process.argv.slice(2);
+if (!query) {
+  console.error("Usage: node benches/review.js CORPUS.jsonl QUERY\n\nIts gold, if any, is ignored. HARE names the binary.");
+  process.exit(2);
+}
+const TIMED_VERDICTS = 41;
+const LEARNED_AFTER = 500;
+const NOTES = 60_000;
+
+const folder = mkdtempSync(path.join(tmpdir(), "hare-bench-"));
+const browser = await launch();
+const median = (/** @type {number[]} */ values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/**
+ * @param {string} name
+ * @param {string} content
+ */
+function write(name, content) {
+  writeFileSync(path.join(folder, name), content);
+  return path.join(folder, name);
+}
+
+/** @param {{id: string, text: string}[]} records */
+const lines = (records) => records.map(({ id, text }) => JSON.stringify({ id, text })).join("\n");
+
+/** @param {string} pile */
+async function open(pile) {
+  const page = await (await browser.newContext({ viewport: { width: 1280, height: 800 } })).newPage();
+  page.setDefaultTimeout(600_000);
+  await page.addInitScript(probes.watch);
+  await page.goto(pathToFileURL(path.join(folder, "hare.html")).href);
+  await page.getByLabel("Open files").setInputFiles(pile);
+  await page.getByLabel("What are you looking for?").waitFor();
+  return page;
+}
+
+/** @param {Page} page */
+async function settle(page) {
+  await page.locator("[data-reviewing]").waitFor();
+  await page.evaluate(() => new Promise((done) => setTimeout(done, 100)));
+  await page.waitForFunction(() => !document.querySelector(".busy")?.textContent);
+}
+
+/**
+ * Main-thread time from a key through the painting of the next passage.
+ * @param {string} key
+ * @returns {Promise<number>}
+ */
+function verdictTime(key) {
+  return new Promise((done) => {
+    requestAnimationFrame(() => {
+      const started = performance.now();
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => done(performance.now() - started);
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+      port2.postMessage(null);
+    });
+  });
+}
+
+/**
+ * A topic with a verdict on each of the first `count` notes.
+ * @param {{text: string}[]} notes
+ * @param {number} count
+ */
+function marksFile(notes, count) {
+  const verdict = (/** @type {{text: string}} */ { text }) => {
+    const digest = createHash("sha256").update(text).digest("hex").slice(0, 32);
+    return { judge: { text: digest, extent: "document", reached: "browsing", decision: { relevant: text.includes("fell") } } };
+  };
+  const acts = [{ name: "fell" }, { "add-query": "fell" }, ...notes.slice(0, count - 2).map(verdict)];
+  const events = acts.map((act, at) => ({ id: at.toString(16), at, topic: "1", act }));
+  return write("marks.json", JSON.stringify({ format: "hare-marks", version: 2, events }));
+}
+
+/**
+ * @param {{id: string, text: string}[]} notes
+ * @param {number} events
+ */
+async function verdictCost(notes, events) {
+  const page = await open(write("notes.jsonl", lines(notes)));
+  await page.getByLabel("Open files").setInputFiles(marksFile(notes, events));
+  await page.getByText("Nothing was replaced").waitFor();
+  await page.getByLabel("What are you looking for?").fill("fell");
+  await page.keyboard.press("Enter");
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  const busy = async () => (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN;
+  await settle(page);
+  const [frames, totals] = /** @type {number[][]} */ ([[], []]);
+  for (let verdict = 0; verdict < TIMED_VERDICTS; verdict++) {
+    const before = await busy();
+    frames.push(await page.evaluate(verdictTime, verdict % 2 ? "x" : "y"));
+    await settle(page);
+    totals.push(1000 * ((await busy()) - before));
+  }
+  await page.context().close();
+  console.log(`${events} events: ${median(frames).toFixed(1)} ms to the next passage, ${median(totals).toFixed(1)} ms of main-thread work in all`);
+  return [median(frames), median(totals)];
+}
+
+async function compareLogs() {
+  const verbs = ["fell", "slept", "ate", "read", "walked", "sang", "washed", "rested", "cooked", "swam"];
+  const notes = Array.from({ length: NOTES }, (_, at) => ({ id: `${at}`, text: `On day ${at} she ${verbs[at % 10]} in room ${at % 97}.` }));
+  const [short, long] = [await verdictCost(notes, 50), await verdictCost(notes, 50_000)];
+  console.log(`Ratios: ${(long[0] / short[0]).toFixed(2)} and ${(long[1] / short[1]).toFixed(2)} (at most 2)`);
+}
+
+/**
+ * The times between each pair of the page's marks NAME-start and NAME-end.
+ * @param {string} name
+ */
+function durations(name) {
+  const [starts, ends] = ["start", "end"].map((side) => performance.getEntriesByName(`${name}-${side}`));
+  return ends.map((end, at) => end.startTime - starts[at].startTime);
+}
+
+async function learnOnCorpus() {
+  const records = readFileSync(corpus, "utf8").trim().split("\n").map((line) => JSON.parse(line));
+  const pile = write("pile.jsonl", lines(records));
+  const tokens = JSON.parse(hare("stats", pile, "--json")).tokens;
+  const page = await open(pile);
+  const opening = await page.evaluate(probes.longestTask);
+  await page.getByLabel("What are you looking for?").fill(query);
+  await page.keyboard.press("Enter");
+  await settle(page);
+  const indexing = await page.evaluate(probes.longestTask);
+  for (let verdict = 0; verdict < LEARNED_AFTER; verdict++) {
+    await page.evaluate(verdictTime, verdict % 4 ? "x" : "y");
+    await page.waitForFunction(() => !document.querySelector(".busy")?.textContent);
+  }
+  const reading = await page.evaluate(probes.longestTask);
+  // Each answer holds three orders: the present one, and one for either verdict.
+  const step = median((await page.evaluate(durations, "learn")).slice(-11)) / 3;
+  const [index] = await page.evaluate(durations, "index");
+  await page.getByRole("link", { name: "Ranking" }).click();
+  await page.getByRole("group", { name: "Ranking", exact: true }).waitFor();
+  const ranking = await page.evaluate(probes.longestTask);
+
+  const inWorker = await page.workers()[0].evaluate("started.then(({ memory }) => memory.buffer.byteLength)");
+  const bytes = (await page.evaluate(probes.wasmBytes)) + Number(inWorker);
+  console.log(`${tokens} tokens: indexed in ${index.toFixed(0)} ms; a step after ${LEARNED_AFTER} verdicts takes ${step.toFixed(1)} ms`);
+  console.log(`Longest task in ms (0 is under 50): opening ${opening}, indexing ${indexing}, reading ${reading}, ranking ${ranking}`);
+  console.log(`Wasm memory of the page and the worker: ${(bytes / tokens).toFixed(0)} bytes a token`);
+}
+
+try {
+  hare("export", "-o", path.join(folder, "hare.html"));
+  await compareLogs();
+  await learnOnCorpus();
+} finally {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+}

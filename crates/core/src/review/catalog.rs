@@ -1,0 +1,174 @@
+//! The open documents as a review sees them: their digests, their units, and which units are identical.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::event::{Act, Decision, Extent, Judging, Reached};
+use super::ids::{Digest, Id};
+use crate::corpus::offsets::{CharRange, TextIndex};
+use crate::passages::Unit;
+
+/// One passage or document to read. They are numbered as the learner's pile numbers them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Entry {
+    pub document: usize,
+    pub range: CharRange,
+    /// Identical units share it.
+    pub content: Id,
+    /// The first unit with the same text.
+    pub original: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Catalog {
+    unit: Unit,
+    digests: Vec<Digest>,
+    entries: Vec<Entry>,
+    documents_by_digest: HashMap<Digest, Vec<usize>>,
+    units_by_content: HashMap<Id, Vec<usize>>,
+}
+
+impl Catalog {
+    pub fn new(unit: Unit) -> Self {
+        Self {
+            unit,
+            digests: Vec::new(),
+            entries: Vec::new(),
+            documents_by_digest: HashMap::new(),
+            units_by_content: HashMap::new(),
+        }
+    }
+
+    pub fn of<'a>(unit: Unit, texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut catalog = Self::new(unit);
+        for text in texts {
+            catalog.add(text);
+        }
+        catalog
+    }
+
+    /// Adds the next document.
+    pub fn add(&mut self, text: &str) {
+        let document = self.digests.len();
+        let digest = Digest::of(text);
+        self.digests.push(digest);
+        self.documents_by_digest.entry(digest).or_default().push(document);
+        let index = TextIndex::new(text);
+        for range in self.unit.ranges(text) {
+            let content = match self.unit {
+                Unit::Document => digest.short(),
+                Unit::Passage => Id::derived_from(index.slice(range)),
+            };
+            let alike = self.units_by_content.entry(content).or_default();
+            alike.push(self.entries.len());
+            self.entries.push(Entry { document, range, content, original: alike[0] });
+        }
+    }
+
+    pub fn unit(&self) -> Unit {
+        self.unit
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn document_count(&self) -> usize {
+        self.digests.len()
+    }
+
+    pub fn digest(&self, document: usize) -> Digest {
+        self.digests[document]
+    }
+
+    pub fn documents_with(&self, text: Digest) -> &[usize] {
+        self.documents_by_digest.get(&text).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn holds(&self, text: Digest) -> bool {
+        self.documents_by_digest.contains_key(&text)
+    }
+
+    /// Names these texts, in whatever order they were opened.
+    pub fn id(&self) -> Id {
+        id_of(self.digests.iter().copied())
+    }
+
+    pub fn units_of(&self, document: usize) -> Range<usize> {
+        let before = |document: usize| self.entries.partition_point(|entry| entry.document < document);
+        before(document)..before(document + 1)
+    }
+
+    /// The unit at an offset, or else the next in the document, or else its last.
+    pub fn unit_at(&self, document: usize, offset: u32) -> Option<usize> {
+        let mut units = self.units_of(document);
+        units.clone().find(|&unit| self.entries[unit].range.end > offset).or(units.next_back())
+    }
+
+    pub fn extent(&self, unit: usize) -> Extent {
+        match self.unit {
+            Unit::Document => Extent::Document,
+            Unit::Passage => Extent::Passage(self.entries[unit].range),
+        }
+    }
+
+    /// The other units with the same text.
+    pub fn copies(&self, unit: usize) -> impl Iterator<Item = usize> + '_ {
+        self.units_by_content[&self.entries[unit].content].iter().copied().filter(move |&other| other != unit)
+    }
+
+    /// The act of deciding something while reading `unit`.
+    pub fn judging(&self, unit: usize, reached: Reached, decision: Decision) -> Act {
+        let text = self.digests[self.entries[unit].document];
+        Act::Judge(Judging { text, extent: self.extent(unit), reached, decision })
+    }
+
+    /// The documents that `keeps` lets through.
+    pub fn scope(&self, keeps: impl Fn(usize) -> bool) -> Scope {
+        let kept: Vec<bool> = (0..self.digests.len()).map(keeps).collect();
+        let digests = self.digests.iter().zip(&kept).filter(|(_, kept)| **kept).map(|(digest, _)| *digest);
+        let units: Vec<usize> = (0..self.entries.len()).filter(|&unit| kept[self.entries[unit].document]).collect();
+        let mut is_counted = vec![false; self.entries.len()];
+        for &unit in &units {
+            is_counted[self.entries[unit].original] = true;
+        }
+        let distinct = is_counted.into_iter().filter(|&counted| counted).count();
+        Scope { id: id_of(digests), whole: self.id(), kept, units, distinct }
+    }
+
+    /// The scope's units in a random order that depends on `seed` and their text alone.
+    pub fn shuffled(&self, scope: &Scope, seed: Id) -> Vec<usize> {
+        let draw = |unit: usize| fastrand::Rng::with_seed(self.entries[unit].content.0 ^ seed.0).u64(..);
+        let mut drawn: Vec<(u64, usize)> = scope.units.iter().map(|&unit| (draw(unit), unit)).collect();
+        drawn.sort_unstable();
+        drawn.into_iter().map(|(_, unit)| unit).collect()
+    }
+}
+
+fn id_of(digests: impl Iterator<Item = Digest>) -> Id {
+    Id(digests.fold(0, |sum: u64, digest| sum.wrapping_add(digest.short().0)))
+}
+
+/// The documents that a queue draws from, and that advice is about.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scope {
+    /// Follows from their texts, so a verdict given before more documents joined is known as such.
+    pub id: Id,
+    /// The id of all the open documents.
+    pub whole: Id,
+    kept: Vec<bool>,
+    pub units: Vec<usize>,
+    /// How many units there are, with identical ones counted once.
+    pub distinct: usize,
+}
+
+impl Scope {
+    pub fn holds(&self, document: usize) -> bool {
+        self.kept[document]
+    }
+
+    /// `None` where it holds them all.
+    pub fn documents(&self) -> Option<Vec<usize>> {
+        self.kept.contains(&false).then(|| (0..self.kept.len()).filter(|&document| self.kept[document]).collect())
+    }
+}

@@ -1,0 +1,166 @@
+//! Every open unit's verdict in one topic. It follows the log, at a cost that does not grow with the log.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::catalog::{Catalog, Scope};
+use super::event::{Act, Decision, Moment, Reached};
+use super::ids::{Digest, Id};
+use super::log::Log;
+use super::marks::{Marks, Verdict};
+use super::ranges::within;
+use crate::corpus::offsets::TextIndex;
+use crate::learner::Marked;
+
+#[derive(Clone, Debug)]
+pub struct Progress {
+    topic: Id,
+    /// How many of the log's events are accounted for.
+    followed: usize,
+    verdicts: Vec<Option<Verdict>>,
+    /// The units that have a verdict, in the order of reading.
+    read: Vec<(Moment, usize)>,
+    /// The accepted and rejected parts of the units that have any.
+    parts: HashMap<usize, Vec<Marked>>,
+}
+
+impl Progress {
+    /// With nothing read yet. [`Self::follow`] brings it up to date.
+    pub fn new(topic: Id, catalog: &Catalog) -> Self {
+        let verdicts = vec![None; catalog.entries().len()];
+        Self { topic, followed: 0, verdicts, read: Vec::new(), parts: HashMap::new() }
+    }
+
+    /// Takes in the events that arrived since the last call. `text` gives a document's text.
+    pub fn follow<'a>(&mut self, log: &Log, catalog: &Catalog, text: impl Fn(usize) -> &'a str) {
+        let is_first = self.followed == 0;
+        for digest in self.take_changed(log) {
+            self.update(digest, log, catalog, &text, is_first);
+        }
+        if is_first {
+            let given = |(unit, verdict): (usize, &Option<Verdict>)| Some((verdict.as_ref()?.given, unit));
+            self.read = self.verdicts.iter().enumerate().filter_map(given).collect();
+            self.read.sort_unstable();
+        }
+    }
+
+    fn take_changed(&mut self, log: &Log) -> BTreeSet<Digest> {
+        let mut changed = BTreeSet::new();
+        for event in log.events().iter().skip(self.followed).filter(|event| event.topic == self.topic) {
+            changed.extend(log.texts_changed_by(event));
+        }
+        self.followed = log.events().len();
+        changed
+    }
+
+    /// With `is_first`, the order of reading is left for one sort at the end.
+    fn update<'a>(
+        &mut self,
+        digest: Digest,
+        log: &Log,
+        catalog: &Catalog,
+        text: impl Fn(usize) -> &'a str,
+        is_first: bool,
+    ) {
+        let documents = catalog.documents_with(digest);
+        let Some(&first) = documents.first() else { return };
+        let marks = Marks::of(log.decisions_on(self.topic, digest), text(first));
+        let index = TextIndex::new(text(first));
+        for unit in documents.iter().flat_map(|&document| catalog.units_of(document)) {
+            let entry = catalog.entries()[unit];
+            let mut verdict = marks.verdict(catalog.extent(unit));
+            if let Some(verdict) = &mut verdict
+                && entry.document != first
+            {
+                verdict.reached = Reached::Copy;
+            }
+            if !is_first {
+                self.move_in_order(unit, verdict);
+            }
+            self.verdicts[unit] = verdict;
+
+            let mut parts = Vec::new();
+            for (ranges, relevant) in [(&marks.accepted, true), (&marks.rejected, false)] {
+                let texts = within(ranges, entry.range).into_iter().map(|range| index.slice(range).to_owned());
+                parts.extend(texts.map(|text| Marked { text, relevant }));
+            }
+            if parts.is_empty() {
+                self.parts.remove(&unit);
+            } else {
+                self.parts.insert(unit, parts);
+            }
+        }
+    }
+
+    fn move_in_order(&mut self, unit: usize, verdict: Option<Verdict>) {
+        let [old, new] = [self.verdicts[unit], verdict].map(|verdict| verdict.map(|verdict| (verdict.given, unit)));
+        if old == new {
+            return;
+        }
+        if let Some(place) = old.and_then(|old| self.read.binary_search(&old).ok()) {
+            self.read.remove(place);
+        }
+        if let Some(new) = new {
+            self.read.insert(self.read.partition_point(|other| *other < new), new);
+        }
+    }
+
+    pub fn verdict(&self, unit: usize) -> Option<Verdict> {
+        *self.verdicts.get(unit)?
+    }
+
+    pub fn parts(&self, unit: usize) -> &[Marked] {
+        self.parts.get(&unit).map_or(&[], Vec::as_slice)
+    }
+
+    /// Each unit that has a verdict, in the order of reading.
+    pub fn read(&self) -> impl DoubleEndedIterator<Item = (usize, Verdict)> + '_ {
+        self.read.iter().filter_map(|&(_, unit)| Some((unit, self.verdicts[unit]?)))
+    }
+
+    /// The same, within a scope.
+    pub fn read_in<'a>(&'a self, catalog: &'a Catalog, scope: &'a Scope) -> impl Iterator<Item = (usize, Verdict)> {
+        self.read().filter(|&(unit, _)| scope.holds(catalog.entries()[unit].document))
+    }
+
+    /// The first unread unit of `order`.
+    pub fn head(&self, order: &[usize]) -> Option<usize> {
+        order.iter().copied().find(|&unit| self.verdict(unit).is_none())
+    }
+
+    /// The unit that the reader marked last, if they left it without a verdict.
+    pub fn half_read(&self, log: &Log, catalog: &Catalog) -> Option<usize> {
+        let mut decisions = log.decisions(self.topic).rev().filter_map(|event| event.judging());
+        let last = decisions.find(|judging| catalog.holds(judging.text))?;
+        let unit = catalog.unit_at(catalog.documents_with(last.text)[0], last.extent.range().start)?;
+        let is_finished = self.verdict(unit).is_some_and(|verdict| verdict.is_final);
+        (catalog.extent(unit) == last.extent && !is_finished).then_some(unit)
+    }
+
+    /// The copies that a verdict on `unit` can stand for: the unread, and those that went along with one before.
+    pub fn open_copies<'a>(&'a self, catalog: &'a Catalog, unit: usize) -> impl Iterator<Item = usize> + 'a {
+        catalog.copies(unit).filter(|&copy| self.verdict(copy).is_none_or(|verdict| verdict.reached == Reached::Copy))
+    }
+
+    /// The action of giving a verdict, on the unit's open copies too if `with_copies`.
+    pub fn verdict_acts(&self, catalog: &Catalog, on: Answering, with_copies: bool) -> Vec<Act> {
+        let mut acts = vec![catalog.judging(on.unit, on.reached, Decision::Relevant(on.relevant))];
+        if !with_copies {
+            return acts;
+        }
+        // Identical documents share their marks, so one event serves them all.
+        let place = |unit: usize| (catalog.digest(catalog.entries()[unit].document), catalog.entries()[unit].range);
+        let mut judged = std::collections::HashSet::from([place(on.unit)]);
+        for copy in self.open_copies(catalog, on.unit).filter(|&copy| judged.insert(place(copy))) {
+            acts.push(catalog.judging(copy, Reached::Copy, Decision::Relevant(on.relevant)));
+        }
+        acts
+    }
+}
+
+/// A yes or no, about to be given.
+#[derive(Clone, Copy, Debug)]
+pub struct Answering {
+    pub unit: usize,
+    pub relevant: bool,
+    pub reached: Reached,
+}

@@ -1,0 +1,187 @@
+//! What a review is of. A topic belongs to no set, so a new model continues the same review.
+
+use super::catalog::Catalog;
+use super::event::{Act, Moment};
+use super::ids::Id;
+use super::log::Log;
+use crate::passages::Unit;
+use crate::scores::set::{RELEVANT, SetInfo};
+
+/// A name that is made from a query keeps about this many characters of it.
+const LONGEST_MADE_NAME: usize = 40;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Topic {
+    pub id: Id,
+    pub name: String,
+    /// Empty where its name is its label.
+    stands_for: Vec<String>,
+    pub queries: Vec<String>,
+    pub unit: Unit,
+    /// The action that deleted it, which can be undone.
+    pub deleted_by: Option<Id>,
+}
+
+impl Topic {
+    /// A topic that is not in the log until [`Self::description`] is recorded.
+    pub fn new(id: Id, name: &str, unit: Unit) -> Self {
+        Self { id, name: name.trim().to_owned(), stands_for: Vec::new(), queries: Vec::new(), unit, deleted_by: None }
+    }
+
+    /// A topic that starts from a few words, and is named after them.
+    pub fn from_query(log: &Log, id: Id, query: &str, unit: Unit) -> Self {
+        let name = unused_name(log, &name_from(query));
+        Self { queries: vec![query.trim().to_owned()], ..Self::new(id, &name, unit) }
+    }
+
+    /// `None` if it was never named.
+    pub fn of(log: &Log, id: Id) -> Option<Self> {
+        let mut topic = Self::new(id, "", Unit::Document);
+        let last_decision = log.decisions(id).next_back().map(|event| event.moment());
+        for event in log.descriptions(id) {
+            match &event.act {
+                Act::Name(name) => topic.name = name.clone(),
+                Act::StandFor(labels) => topic.stands_for = labels.clone(),
+                Act::AddQuery(query) if !topic.queries.contains(query) => topic.queries.push(query.clone()),
+                Act::DropQuery(query) => topic.queries.retain(|other| other != query),
+                Act::ReadBy(unit) => topic.unit = *unit,
+                // Work that went on in another tab or browser brings a topic back.
+                Act::Delete if last_decision < Some(event.moment()) => topic.deleted_by = Some(event.action()),
+                _ => {}
+            }
+        }
+        (!topic.name.is_empty()).then_some(topic)
+    }
+
+    /// Every topic, deleted ones too, by name.
+    pub fn all(log: &Log) -> Vec<Self> {
+        let mut topics: Vec<Self> = log.topic_ids().filter_map(|id| Self::of(log, id)).collect();
+        crate::corpus::sorting::sort_by_key(&mut topics, |topic| topic.name.to_lowercase());
+        topics
+    }
+
+    /// The gold labels that it stands for. Its spans are exported under the first.
+    pub fn labels(&self) -> Vec<String> {
+        if self.stands_for.is_empty() { vec![self.name.clone()] } else { self.stands_for.clone() }
+    }
+
+    /// Whether its name is still the one that its first words gave it.
+    pub fn is_named_after_query(&self) -> bool {
+        self.queries.first().is_some_and(|query| self.name.starts_with(&name_from(query)))
+    }
+
+    /// Makes a learned set say what it finds, so that gold for the topic judges it.
+    pub fn describe_in(&self, set: &mut SetInfo) {
+        set.labels[0].gold_labels = Some(self.labels());
+        set.provenance.insert("topic".to_owned(), self.name.clone());
+    }
+
+    pub fn description(&self) -> Vec<Act> {
+        let mut acts = vec![Act::Name(self.name.clone()), Act::ReadBy(self.unit)];
+        if !self.stands_for.is_empty() {
+            acts.push(Act::StandFor(self.stands_for.clone()));
+        }
+        acts.extend(self.queries.iter().cloned().map(Act::AddQuery));
+        acts
+    }
+
+    /// The topic that a set's label finds. Everyone gets the same id for it, so their marks merge.
+    pub fn of_set(log: &Log, set: &SetInfo, label: usize) -> Self {
+        let own = &set.labels[label];
+        match &own.gold_labels {
+            Some(labels) if !labels.is_empty() => Self::of_labels(log, labels),
+            _ if own.name != RELEVANT => Self::of_labels(log, std::slice::from_ref(&own.name)),
+            // The set does not say what it finds, so no other set can be taken to find the same.
+            _ => Self::with_shared_id(log, &format!("set {:?}", set.name), &set.name, &[RELEVANT.to_owned()]),
+        }
+    }
+
+    pub fn of_labels(log: &Log, labels: &[String]) -> Self {
+        let mut sorted = labels.to_vec();
+        sorted.sort_unstable();
+        Self::with_shared_id(log, &format!("labels {sorted:?}"), &sorted.join(", "), &sorted)
+    }
+
+    /// For version 1 marks that name no topic and belong to none that is here.
+    pub fn of_unlabelled_marks(log: &Log) -> Self {
+        Self::with_shared_id(log, "unlabelled marks", "Earlier marks", &[RELEVANT.to_owned()])
+    }
+
+    /// A deleted topic is passed over, so that the reader can start afresh.
+    fn with_shared_id(log: &Log, key: &str, name: &str, labels: &[String]) -> Self {
+        let mut generation = 0;
+        loop {
+            let id = Id::derived_from(&format!("{key} {generation}"));
+            match Self::of(log, id) {
+                Some(topic) if topic.deleted_by.is_some() => generation += 1,
+                Some(topic) => return topic,
+                None => {
+                    let name = unused_name(log, name);
+                    return Self { stands_for: labels.to_vec(), ..Self::new(id, &name, Unit::Document) };
+                }
+            }
+        }
+    }
+
+    /// Whether a set that finds `of_set` says anything about this topic, so that it may order the queue.
+    pub fn is_found_by(&self, of_set: &Self) -> bool {
+        let sorted = |topic: &Self| {
+            let mut labels = topic.labels();
+            labels.sort_unstable();
+            labels
+        };
+        self.id == of_set.id || sorted(self) == sorted(of_set)
+    }
+
+    /// The topic last worked on with any of these documents.
+    pub fn last_used(log: &Log, catalog: &Catalog) -> Option<Self> {
+        let last_use = |topic: &Self| -> Option<Moment> {
+            let taken_up = log.descriptions(topic.id).filter(|event| event.act == Act::TakeUp(catalog.id())).last();
+            let mut decisions = log.decisions(topic.id).rev();
+            let decided = decisions.find(|event| event.judging().is_some_and(|judging| catalog.holds(judging.text)));
+            taken_up.into_iter().chain(decided).map(|event| event.moment()).max()
+        };
+        let living = Self::all(log).into_iter().filter(|topic| topic.deleted_by.is_none());
+        let used = living.filter_map(|topic| Some((last_use(&topic)?, topic)));
+        used.max_by_key(|(moment, _)| *moment).map(|(_, topic)| topic)
+    }
+
+    pub fn has_marks_on(&self, log: &Log, catalog: &Catalog) -> bool {
+        log.decisions(self.id).any(|event| event.judging().is_some_and(|judging| catalog.holds(judging.text)))
+    }
+
+    /// The living topic with this name, in any letter case.
+    pub fn named(log: &Log, name: &str) -> Option<Self> {
+        let wanted = name.trim().to_lowercase();
+        Self::all(log).into_iter().find(|topic| topic.deleted_by.is_none() && topic.name.to_lowercase() == wanted)
+    }
+
+    /// The living topic that started from these words, so that asking again goes on with it.
+    pub fn started_from(log: &Log, query: &str) -> Option<Self> {
+        let wanted = query.trim().to_lowercase();
+        let starts_so = |topic: &Self| topic.queries.first().is_some_and(|first| first.to_lowercase() == wanted);
+        Self::all(log).into_iter().find(|topic| topic.deleted_by.is_none() && starts_so(topic))
+    }
+}
+
+fn name_from(query: &str) -> String {
+    let mut name = String::new();
+    let words = query.split(|c: char| c.is_whitespace() || "\"“”,".contains(c));
+    for word in words.filter(|word| !word.is_empty() && !word.starts_with('-')) {
+        if !name.is_empty() && name.chars().count() + word.chars().count() >= LONGEST_MADE_NAME {
+            break;
+        }
+        name.extend(word.chars().take(LONGEST_MADE_NAME).chain([' ']));
+    }
+    if name.is_empty() { "Topic".to_owned() } else { name.trim_end().to_owned() }
+}
+
+fn unused_name(log: &Log, wanted: &str) -> String {
+    let mut name = wanted.to_owned();
+    let mut number = 1;
+    while Topic::named(log, &name).is_some() {
+        number += 1;
+        name = format!("{wanted} {number}");
+    }
+    name
+}

@@ -1,0 +1,167 @@
+//! What is under review: the topic, the documents in their units, and how far the reader has come.
+
+use leptos::prelude::*;
+
+use super::learned_set::is_learned;
+use super::stored_log::StoredLog;
+use crate::web::job::{Pace, Shared, job};
+use crate::web::link::View;
+use crate::web::state::{App, EvaluatedSet, Opened};
+use hare_core::corpus::metadata::Filter;
+use hare_core::passages::Unit;
+use hare_core::review::catalog::{Catalog, Scope};
+use hare_core::review::ids::Id;
+use hare_core::review::marks::Marks;
+use hare_core::review::progress::Progress;
+use hare_core::review::topic::Topic;
+
+pub struct Catalogued {
+    pub opened: Shared<Opened>,
+    pub catalog: Catalog,
+}
+
+impl Catalogued {
+    pub async fn new((opened, unit): (Shared<Opened>, Unit), mut pace: Pace) -> Option<Self> {
+        opened.fetch_text().await?;
+        let mut catalog = Catalog::new(unit);
+        pace.each(0..opened.documents.len(), |document| catalog.add(opened.text(document))).await?;
+        Some(Self { opened, catalog })
+    }
+}
+
+/// One topic's verdicts on the catalogued documents.
+pub struct Standing {
+    pub documents: Shared<Catalogued>,
+    pub topic: Id,
+    pub progress: Progress,
+    forgettings: usize,
+}
+
+/// It is changed in place, so there is never an older one to compare it with.
+impl PartialEq for Standing {
+    fn eq(&self, _: &Self) -> bool {
+        false
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Subject {
+    /// The link's topic, or else that of the chosen set.
+    pub topic: Memo<Option<Topic>>,
+    /// The chosen set's topic, if one label of an opened set is chosen.
+    pub topic_of_set: Memo<Option<Topic>>,
+    /// The chosen set, if it finds the topic. It then gives the first order, and the highlights.
+    pub guide: Memo<Option<Shared<EvaluatedSet>>>,
+    pub documents: Memo<Option<Shared<Catalogued>>>,
+    pub filter: Memo<Option<Filter>>,
+    pub scope: Memo<Option<Shared<Scope>>>,
+    pub standing: Memo<Option<Standing>>,
+    /// Whether the reader has turned to the review since these documents were opened.
+    pub is_begun: Memo<bool>,
+    stored: StoredLog,
+}
+
+/// The chosen set, or the one that was chosen before the learned set.
+fn opened_set(app: App) -> Memo<Option<Shared<EvaluatedSet>>> {
+    Memo::new(move |before: Option<&Option<Shared<EvaluatedSet>>>| {
+        let opened = app.opened.get()?;
+        let chosen = app.current.get().filter(|current| !is_learned(current));
+        chosen.or(before.cloned().flatten()).filter(|set| set.prepared.scores.opened == opened)
+    })
+}
+
+fn is_begun(app: App) -> Memo<bool> {
+    let begun_on = Memo::new(move |before: Option<&Option<Shared<Opened>>>| {
+        let opened = app.opened.get().filter(|opened| !opened.lacks_text())?;
+        let link = app.link.read();
+        let needs_learned_set = link.topic.is_some() && (opened.sets.is_empty() || link.names_set(super::LEARNED));
+        let was_begun = before.is_some_and(|before| before.as_ref() == Some(&opened));
+        (was_begun || needs_learned_set || link.view == Some(View::Review)).then_some(opened)
+    });
+    Memo::new(move |_| begun_on.read().is_some())
+}
+
+fn catalogued(app: App, topic: Memo<Option<Topic>>, is_begun: Memo<bool>) -> Memo<Option<Shared<Catalogued>>> {
+    let wanted = Memo::new(move |_| {
+        let unit = topic.read().as_ref()?.unit;
+        if is_begun.get() { Some((app.opened.get()?, unit)) } else { None }
+    });
+    let made = job(move || wanted.get(), Catalogued::new);
+    Memo::new(move |_| {
+        let (opened, unit) = wanted.get()?;
+        made.get().filter(|made| made.opened == opened && made.catalog.unit() == unit)
+    })
+}
+
+fn standing(
+    stored: StoredLog,
+    topic: Memo<Option<Topic>>,
+    documents: Memo<Option<Shared<Catalogued>>>,
+) -> Memo<Option<Standing>> {
+    let follow = move |before: Option<Standing>| {
+        let documents = documents.get()?;
+        let topic = topic.read().as_ref()?.id;
+        let forgettings = stored.forgettings.get();
+        let is_same =
+            |old: &Standing| old.documents == documents && old.topic == topic && old.forgettings == forgettings;
+        let mut progress =
+            before.filter(is_same).map_or_else(|| Progress::new(topic, &documents.catalog), |old| old.progress);
+        progress.follow(&stored.log.read(), &documents.catalog, |document| documents.opened.text(document));
+        Some(Standing { documents, topic, progress, forgettings })
+    };
+    Memo::new_owning(move |before: Option<Option<Standing>>| (follow(before.flatten()), true))
+}
+
+impl Subject {
+    pub fn start(app: App, stored: StoredLog) -> Self {
+        let set = opened_set(app);
+        let topic_of_set = Memo::new(move |_| {
+            let prepared = &set.get()?.prepared;
+            let [label] = prepared.preparation.labels[..] else { return None };
+            stored.is_loaded.get().then(|| Topic::of_set(&stored.log.read(), prepared.info(), label))
+        });
+        let linked = app.linked(|link| link.topic);
+        let topic = Memo::new(move |_| {
+            let own = linked.get().and_then(|id| Topic::of(&stored.log.read(), id));
+            own.filter(|topic| topic.deleted_by.is_none() && stored.is_loaded.get()).or_else(|| topic_of_set.get())
+        });
+        let guide = Memo::new(move |_| {
+            let finds_topic = topic.read().as_ref()?.is_found_by(topic_of_set.read().as_ref()?);
+            if finds_topic { set.get() } else { None }
+        });
+        let is_begun = is_begun(app);
+        let documents = catalogued(app, topic, is_begun);
+        let filter = app.linked(|link| Some(Filter { column: link.column.clone()?, value: link.value.clone()? }));
+        let scope = Memo::new(move |_| {
+            let Catalogued { opened, catalog } = &*documents.get()?;
+            let filter = filter.get();
+            let guide = guide.get();
+            let keeps = |index: usize| {
+                filter.as_ref().is_none_or(|filter| filter.keeps(&opened.documents[index].document))
+                    && guide.as_ref().is_none_or(|guide| guide.prepared.row_at(index).is_some())
+            };
+            Some(Shared::new(catalog.scope(keeps)))
+        });
+        let standing = standing(stored, topic, documents);
+        Self { topic, topic_of_set, guide, documents, filter, scope, standing, is_begun, stored }
+    }
+
+    pub fn with_standing<T>(self, read: impl FnOnce(&Standing) -> Option<T>) -> Option<T> {
+        self.standing.with(|standing| read(standing.as_ref()?))
+    }
+
+    /// The topic's marks on one of the open documents.
+    pub fn marks(self, document: usize) -> Option<Marks> {
+        let Catalogued { opened, catalog } = &*self.documents.get()?;
+        let topic = self.topic.read().as_ref()?.id;
+        Some(Marks::of(self.stored.log.read().decisions_on(topic, catalog.digest(document)), opened.text(document)))
+    }
+
+    /// What one unit is called.
+    pub fn noun(self) -> &'static str {
+        match self.topic.read().as_ref().map(|topic| topic.unit) {
+            Some(Unit::Passage) => "passage",
+            _ => "document",
+        }
+    }
+}

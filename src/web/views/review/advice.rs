@@ -1,0 +1,211 @@
+//! Found against read, and whether the reader may stop.
+
+use gloo::timers::future::TimeoutFuture;
+use leptos::prelude::*;
+
+use super::place::Place;
+use super::waiting::read_at_random;
+use crate::web::browser::{counted, grouped};
+use crate::web::job::{Pace, Shared, job};
+use crate::web::link::{Link, ReviewOrder};
+use crate::web::parts::chart::{Axis, Chart, Point, Series, Stroke};
+use crate::web::parts::fields::button;
+use crate::web::parts::figures::{Named, figures};
+use crate::web::parts::plot::plot;
+use crate::web::review::Review;
+use hare_core::learner::hint::TRIALS;
+use hare_core::review::advice::{Advice, Promise};
+use hare_core::review::event::{Queue, Reached};
+
+/// The advice takes a pass over every verdict, so it waits for the next unit to be drawn.
+const DELAY_MS: u32 = 40;
+const MOST_POINTS: usize = 200;
+/// After this many verdicts that are all alike, the reader is told what would help.
+const ONE_SIDED: usize = 8;
+
+async fn advise(review: Review, mut pace: Pace) -> Option<Advice> {
+    TimeoutFuture::new(DELAY_MS).await;
+    pace.yield_if_due().await?;
+    let scope = review.subject.scope.get_untracked()?;
+    untrack(|| review.subject.with_standing(|own| Some(Advice::of(&own.progress, &own.documents.catalog, &scope))))
+}
+
+/// Only ever for the topic and the documents that are on show.
+fn advice(review: Review) -> Memo<Option<Shared<Advice>>> {
+    let subject = review.subject;
+    let about = Memo::new(move |_| subject.with_standing(|own| Some((own.topic, subject.scope.get()?))));
+    let wanted = move || Some((about.get()?, review.stored.log.read().events().len()));
+    let made =
+        job(wanted, move |(about, _), pace| async move { Some((about, Shared::new(advise(review, pace).await?))) });
+    Memo::new(move |_| {
+        let about = about.get()?;
+        made.get().filter(|made| made.0 == about).map(|made| made.1.clone())
+    })
+}
+
+/// The units that the advice is about, where they are not all that are open.
+fn scope_in_words(review: Review) -> String {
+    let mut words = String::new();
+    if let Some(guide) = review.subject.guide.get()
+        && guide.prepared.documents.len() < guide.prepared.scores.documents.len()
+    {
+        words.push_str(&format!(" that “{}” scored", guide.name()));
+    }
+    if let Some(filter) = review.subject.filter.get() {
+        words.push_str(&format!(" where {} is {}", filter.column, filter.value));
+    }
+    words
+}
+
+fn promise(review: Review, advice: &Advice) -> String {
+    let noun = review.subject.noun();
+    let scope = scope_in_words(review);
+    match advice.promise {
+        Promise::AllRead => {
+            format!("You have read every {noun}{scope}. Save or export your work, or start another topic.")
+        }
+        Promise::MayStop => {
+            format!("You may stop: you have found at least 95% of the relevant {noun}s{scope}, with 95% confidence.")
+        }
+        Promise::NothingFound if advice.read == 0 => format!("Say whether each {noun} is what you are looking for."),
+        Promise::NothingFound => format!("Nothing has been found yet in the {noun}s{scope}."),
+        Promise::KeepReading if advice.at_most_missed.is_none() => "There is no advice on stopping yet.".to_owned(),
+        Promise::KeepReading => format!("Keep reading: over 5% of the relevant {noun}s{scope} may be unread."),
+    }
+}
+
+fn why_no_evidence(reached: Reached) -> &'static str {
+    match reached {
+        Reached::Head { queue: Queue::RollUp, .. } => {
+            "This order reads a poor part of one group before the rich part of the next"
+        }
+        Reached::Head { queue: Queue::Joint, .. } => "This order puts repeated text last, however relevant it is",
+        Reached::Head { .. } => "Your last verdict was given with other documents in the queue",
+        Reached::Search => "Your last verdict came from a search",
+        Reached::Browsing | Reached::Copy => "Your last verdict was not on the first unread item of the queue",
+        Reached::Unrecorded => "Your earlier marks do not record how they were reached",
+    }
+}
+
+fn next_step(advice: &Advice) -> Option<String> {
+    if matches!(advice.promise, Promise::AllRead | Promise::MayStop) {
+        return None;
+    }
+    if advice.read >= ONE_SIDED && advice.found == 0 {
+        return Some(
+            "Search for other words, or paste a passage like the ones that you want into the search.".to_owned(),
+        );
+    }
+    if let Some(reached) = advice.not_evidence {
+        let remedy = "For advice, read from the top of the plain queue, or a random sample of the unread.";
+        return Some(format!("{}, so it says nothing about what is unread. {remedy}", why_no_evidence(reached)));
+    }
+    let has_only_yeses = advice.read >= ONE_SIDED && advice.found == advice.read;
+    has_only_yeses
+        .then(|| "All are relevant so far. Read on: the first that is not will teach the queue most.".to_owned())
+}
+
+fn hint() -> AnyView {
+    let trials = TRIALS.iter().map(|trial| {
+        let [mean, least] = [trial.mean_recall, trial.least_recall].map(|recall| (100.0 * recall).floor());
+        format!(
+            " On {} topics in {}, {mean}% had been found on average when it came, and {least}% at worst.",
+            trial.topics, trial.pile
+        )
+    });
+    view! {
+        <p class="message hinting">
+            <span>
+                <strong>"Finds have dried up, so you may be nearly done. "</strong>
+                "This is a hint from simulated reviews, and no promise."
+                {trials.collect::<String>()}
+            </span>
+        </p>
+    }
+    .into_any()
+}
+
+fn counts(advice: Option<&Advice>) -> Named {
+    let shown = |figure: fn(&Advice) -> Option<String>| advice.and_then(figure).unwrap_or_else(|| "–".to_owned());
+    vec![
+        ("Read", shown(|advice| Some(format!("{} of {}", grouped(advice.read), grouped(advice.total))))),
+        ("Found", shown(|advice| Some(grouped(advice.found)))),
+        ("Missed", shown(|advice| Some(format!("at most {}", grouped(advice.at_most_missed?))))),
+    ]
+}
+
+fn curve(advice: &Advice) -> Chart {
+    let step = advice.read.div_ceil(MOST_POINTS).max(1);
+    let point = |read: usize| Point::new(read as f64, advice.finds.partition_point(|&at| at <= read) as f64);
+    let points = (0..advice.read).step_by(step).chain([advice.read]).map(point).collect();
+    let axis = |label: &str, most: usize| Axis { high: (most + 1).next_multiple_of(5) as f64, ..Axis::unit(label) };
+    let series = vec![Series::new("Found", Stroke::Solid, points)];
+    Chart { x: axis("Read", advice.read), y: axis("Found", advice.found), ..Chart::new("Read", "Found", series) }
+}
+
+fn steps(place: Place, advice: Memo<Option<Shared<Advice>>>) -> AnyView {
+    let review = place.review;
+    let is_sampling = review.app.linked(|link| link.queue == ReviewOrder::Sample);
+    let has_unread =
+        Memo::new(move |_| advice.get().is_some_and(|advice| advice.read > 0 && advice.promise != Promise::AllRead));
+    let is_astray = Memo::new(move |_| place.head.get().is_some_and(|head| place.unit.get() != Some(head)));
+    let leave_sample = move || {
+        review.app.go(|link| {
+            link.queue = ReviewOrder::default();
+            link.leave_place();
+        });
+    };
+    let sample = move || {
+        if is_sampling.get() {
+            return Some(button("Leave the random sample", "", leave_sample));
+        }
+        has_unread.get().then(|| {
+            let draw = move || {
+                place.listings.query.set(String::new());
+                read_at_random(review);
+            };
+            button("Read a random sample", "", draw)
+        })
+    };
+    let to_head = move || match place.head.get_untracked() {
+        Some(head) => place.show(head),
+        None => review.app.go(Link::leave_place),
+    };
+    view! { <div class="row tight">{sample}{move || is_astray.get().then(|| button("Go to the first unread", "", to_head))}</div> }
+        .into_any()
+}
+
+pub fn show(place: Place) -> AnyView {
+    let review = place.review;
+    let advice = advice(review);
+    let sample = move || {
+        let advice = advice.get().filter(|advice| advice.sampled > 0)?;
+        let read = counted(advice.sampled, review.subject.noun());
+        Some(view! { <p>{format!("In the random sample: {} relevant of {read}.", advice.found_in_sample)}</p> })
+    };
+    let has_hint = Memo::new(move |_| advice.get().is_some_and(|advice| advice.hint));
+    let has_read = Memo::new(move |_| advice.get().is_some_and(|advice| advice.read > 0));
+    let chart = Memo::new(move |_| advice.get().map(|advice| curve(&advice)));
+    view! {
+        {figures("Progress", move || counts(advice.get().as_deref()))}
+        <div class="advice" aria-live="polite">
+            <p>
+                <strong>{move || advice.get().map(|advice| promise(review, &advice))}</strong>
+            </p>
+            <p class="hint">{move || advice.get().and_then(|advice| next_step(&advice))}</p>
+            {move || has_hint.get().then(hint)}
+            {sample}
+        </div>
+        {steps(place, advice)}
+        {move || has_read.get().then(|| plot("Found against read", "review-progress", chart, Signal::stored(None), None))}
+        <details>
+            <summary>"What the advice assumes"</summary>
+            <p class="hint">
+                "It assumes that your verdicts are right, and that the top of the queue is at least as rich as the rest. "
+                "A random sample needs only the first. Identical texts count once. “Missed” is a bound with 95% "
+                "confidence. The test is that of Callaghan and Müller-Hansen (2020)."
+            </p>
+        </details>
+    }
+    .into_any()
+}

@@ -1,0 +1,73 @@
+//! "What are you looking for?"
+
+use leptos::html::Textarea;
+use leptos::prelude::*;
+
+use crate::web::review::Review;
+use hare_core::review::event::Act;
+use hare_core::review::topic::Topic;
+use hare_core::search::query::Query;
+
+const EMPTY: &str = "Type a few words that the passages are likely to hold, or paste one that you already have.";
+
+/// `find` gets words that are not empty.
+fn form(label: &'static str, takes_focus: bool, find: Callback<String>) -> AnyView {
+    let field = NodeRef::<Textarea>::new();
+    let is_refused = RwSignal::new(false);
+    let submit = move || {
+        let words = field.get_untracked().map(|field| field.value()).unwrap_or_default();
+        is_refused.set(Query::parse(&words).is_empty());
+        if !is_refused.get_untracked() {
+            find.run(words);
+        }
+    };
+    let key = move |event: web_sys::KeyboardEvent| {
+        if event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
+            event.prevent_default();
+            submit();
+        }
+    };
+    Effect::new(move || {
+        if let Some(field) = field.get().filter(|_| takes_focus) {
+            let _ = field.focus();
+        }
+    });
+    view! {
+        <div class="asking">
+            <label>
+                <span>{label}</span>
+                // Some browsers send a field's text away to check its spelling.
+                <textarea node_ref=field rows="2" spellcheck="false" dir="auto" on:keydown=key></textarea>
+            </label>
+            <button class="primary" on:click=move |_| submit()>
+                "Find"
+            </button>
+            <p class="hint" role="status">
+                {move || if is_refused.get() { EMPTY } else { "A few words, or a pasted passage." }}
+            </p>
+        </div>
+    }
+    .into_any()
+}
+
+pub fn new_topic(review: Review) -> AnyView {
+    // Where a set is open, its own views are as likely to be wanted.
+    let takes_focus = review.app.opened.get_untracked().is_some_and(|opened| opened.sets.is_empty());
+    form("What are you looking for?", takes_focus, Callback::new(move |words| review.find(words)))
+}
+
+/// Puts other words in place of those that matched nothing.
+pub fn other_words(review: Review) -> AnyView {
+    let replace = move |words: String| {
+        let Some(topic) = review.subject.topic.get_untracked() else { return };
+        let mut acts: Vec<Act> = topic.queries.iter().cloned().map(Act::DropQuery).collect();
+        acts.push(Act::AddQuery(words.trim().to_owned()));
+        if topic.is_named_after_query() {
+            acts.push(Act::Name(
+                Topic::from_query(&review.stored.log.read_untracked(), topic.id, &words, topic.unit).name,
+            ));
+        }
+        review.record(acts);
+    };
+    form("Other words", true, Callback::new(replace))
+}

@@ -1,0 +1,69 @@
+//! In the joint order, the segments that an earlier document holds, or nearly holds.
+
+use leptos::prelude::*;
+
+use super::place::Place;
+use crate::web::parts::fields::anchor;
+use hare_core::analysis::repeats::{Likeness, Repeat};
+use hare_core::corpus::offsets::{CharRange, TextIndex};
+
+fn of_shown(place: Place) -> Option<Vec<Repeat>> {
+    let arranged = place.listings.arranged.get().filter(|arranged| arranged.wanted.order.joint)?;
+    let set = &arranged.wanted.set;
+    let row = set.prepared.row_at(place.document.get()?.index)?;
+    let position = arranged.arrangement.documents.iter().position(|placed| placed.row == row)?;
+    Some(arranged.arrangement.repeats(set, position))
+}
+
+/// Only these are dimmed. A near copy may be a new finding.
+pub fn exact(place: Place) -> Vec<CharRange> {
+    let repeats = of_shown(place).unwrap_or_default();
+    repeats.iter().filter(|repeat| matches!(repeat.likeness, Likeness::Exact)).map(|repeat| repeat.segment).collect()
+}
+
+/// A stretch of text, with the words that differ in bold.
+fn quoted(text: &str, range: CharRange, differing: &[CharRange]) -> AnyView {
+    let text = TextIndex::new(text);
+    let mut parts = Vec::new();
+    let mut reached = range.start;
+    for word in differing {
+        let before = text.slice(CharRange::new(reached, word.start)).to_owned();
+        parts.push(view! { {before}<strong>{text.slice(*word).to_owned()}</strong> });
+        reached = word.end;
+    }
+    view! { <q dir="auto">{parts}{text.slice(CharRange::new(reached, range.end)).to_owned()}</q> }.into_any()
+}
+
+fn item(place: Place, repeat: &Repeat) -> Option<AnyView> {
+    let prepared = place.listings.arranged.get()?.wanted.set.prepared.clone();
+    let own = place.document.get()?;
+    let id = prepared.document(repeat.source_row).id.clone();
+    let at = repeat.source.start;
+    let source = anchor(id.clone(), move |link| {
+        link.leave_place();
+        link.doc = Some(id.clone());
+        link.at = Some(at);
+    });
+    Some(match &repeat.likeness {
+        Likeness::Exact => {
+            view! { <li>{quoted(own.text(), repeat.segment, &[])}" is also in "{source}</li> }.into_any()
+        }
+        Likeness::Near { differing, source_differing } => {
+            let theirs = quoted(prepared.text(repeat.source_row), repeat.source, source_differing);
+            view! { <li>{quoted(own.text(), repeat.passage, differing)}" differs from "{source}": "{theirs}</li> }
+                .into_any()
+        }
+    })
+}
+
+pub fn show(place: Place) -> AnyView {
+    let list = move || {
+        let repeats = of_shown(place).filter(|repeats| !repeats.is_empty())?;
+        let items: Vec<AnyView> = repeats.iter().filter_map(|repeat| item(place, repeat)).collect();
+        Some(view! {
+            <h2>"Repeats and near copies"</h2>
+            <ul class="repeats" tabindex="0">{items}</ul>
+        })
+    };
+    list.into_any()
+}

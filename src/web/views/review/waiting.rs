@@ -1,0 +1,107 @@
+//! What stands in for a passage while there is none, with what to do next.
+
+use leptos::prelude::*;
+
+use super::asking;
+use super::place::Place;
+use crate::web::browser::grouped;
+use crate::web::link::ReviewOrder;
+use crate::web::parts::fields::button;
+use crate::web::parts::messages::hint;
+use crate::web::review::{Indexing, Review};
+use hare_core::learner::MAX_PILE_BYTES;
+
+pub fn read_at_random(review: Review) {
+    review.app.go(|link| {
+        link.queue = ReviewOrder::Sample;
+        link.leave_place();
+    });
+}
+
+fn indexing(review: Review) -> AnyView {
+    let done = move || match review.learning.indexing.get() {
+        Indexing::Running(done) if review.subject.documents.read().is_some() => Some(done),
+        _ => None,
+    };
+    view! {
+        <div class="message">
+            <p>"Indexing the documents"</p>
+            <progress aria-label="Indexing" value=done></progress>
+            {button("Cancel", "", move || review.learning.cancel())}
+        </div>
+    }
+    .into_any()
+}
+
+/// Says why the queue is not learning, if it is not.
+pub fn trouble(review: Review) -> AnyView {
+    let cause = Memo::new(move |_| match review.learning.indexing.get() {
+        Indexing::Running(_) | Indexing::Ready => None,
+        Indexing::Cancelled => Some(("Indexing was cancelled, so the queue cannot learn or search.".to_owned(), true)),
+        Indexing::Failed(cause) => Some((format!("The queue cannot learn or search: {cause}."), true)),
+        Indexing::TooLarge => {
+            let limit = grouped(MAX_PILE_BYTES / 1_000_000);
+            let remedy = "Open a part of them at a time: the topic and what it has read carry over.";
+            Some((
+                format!("These documents hold over {limit} MB of text, which is the limit for learning. {remedy}"),
+                false,
+            ))
+        }
+    });
+    let message = move |(cause, can_retry): (String, bool)| {
+        view! {
+            <div class="message">
+                <p>{cause}</p>
+                {can_retry.then(|| button("Index again", "", move || review.learning.restart()))}
+            </div>
+        }
+    };
+    (move || cause.get().map(message)).into_any()
+}
+
+fn no_match(review: Review) -> AnyView {
+    view! {
+        <div class="card">
+            <h2>{move || format!("No {} holds these words", review.subject.noun())}</h2>
+            <p class="hint">
+                "Try other words for the same thing, check the spelling, or paste a passage like the ones that you want."
+            </p>
+            {asking::other_words(review)}
+            <div class="row">{button("Read at random until something turns up", "", move || read_at_random(review))}</div>
+        </div>
+    }
+    .into_any()
+}
+
+#[derive(PartialEq)]
+enum Wait {
+    Indexing,
+    NothingInScope,
+    NoMatch,
+    Stopped,
+    Order,
+}
+
+pub fn show(place: Place) -> AnyView {
+    let review = place.review;
+    let wait = Memo::new(move |_| match review.learning.indexing.get() {
+        _ if review.subject.scope.get().is_some_and(|scope| scope.units.is_empty()) => Wait::NothingInScope,
+        Indexing::Running(_) => Wait::Indexing,
+        Indexing::Ready if review.learning.outlook.get().is_some_and(|outlook| outlook.is_blind) => Wait::NoMatch,
+        Indexing::Ready => Wait::Order,
+        _ => Wait::Stopped,
+    });
+    let shown = move || match *wait.read() {
+        Wait::Indexing => indexing(review),
+        Wait::NothingInScope if review.subject.filter.read().is_some() => {
+            hint("No document passes the filter. Choose another value.")
+        }
+        Wait::NothingInScope => hint("These documents hold no text. Open others under Start."),
+        Wait::NoMatch => no_match(review),
+        Wait::Stopped => {
+            view! { <div class="row">{button("Read at random", "", move || read_at_random(review))}</div> }.into_any()
+        }
+        Wait::Order => hint("Putting the queue in order…"),
+    };
+    shown.into_any()
+}

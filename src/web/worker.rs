@@ -1,0 +1,92 @@
+//! Starts the worker and asks things of it. Its code is loaded only then.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use gloo::file::{Blob, ObjectUrl};
+use js_sys::{Function, Promise};
+use serde::de::DeserializeOwned;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+
+use super::browser::{built_in_address, describe, fetch};
+use hare_worker::Request;
+
+const NO_START: &str = r#"{"Err":"the browser did not let the worker run"}"#;
+
+/// Dropping it ends the worker, and whatever it was doing.
+pub struct Worker {
+    inner: web_sys::Worker,
+    /// Replies come in the order of their requests.
+    waiting: Rc<RefCell<VecDeque<Function>>>,
+    has_failed: Rc<RefCell<bool>>,
+    _listeners: [EventListener; 2],
+    _script: ObjectUrl,
+}
+
+async fn built_in(name: &str) -> Result<web_sys::Response, JsValue> {
+    fetch(&built_in_address(name).unwrap_or_default()).await
+}
+
+impl Worker {
+    pub async fn start() -> Result<Self, String> {
+        Self::try_start().await.map_err(|error| describe(&error))
+    }
+
+    /// It starts from a blob, since a page that is a file may not start one from an address.
+    async fn try_start() -> Result<Self, JsValue> {
+        let glue = JsFuture::from(built_in("worker-glue").await?.text()?).await?.as_string().unwrap_or_default();
+        let wasm = JsFuture::from(built_in("worker-wasm").await?.array_buffer()?).await?;
+        let script = [glue.as_str(), include_str!("../../assets/worker.js")].join("\n");
+        let script = ObjectUrl::from(Blob::new_with_options(script.as_str(), Some("text/javascript")));
+        let inner = web_sys::Worker::new(&script)?;
+        inner.post_message(&wasm)?;
+
+        let waiting: Rc<RefCell<VecDeque<Function>>> = Rc::default();
+        let has_failed: Rc<RefCell<bool>> = Rc::default();
+        let on_reply = EventListener::new(&inner, "message", {
+            let waiting = waiting.clone();
+            move |event| {
+                if let Some(resolve) = waiting.borrow_mut().pop_front() {
+                    let _ = resolve.call1(&JsValue::NULL, &event.unchecked_ref::<web_sys::MessageEvent>().data());
+                }
+            }
+        });
+        let on_failure = EventListener::new(&inner, "error", {
+            let waiting = waiting.clone();
+            let has_failed = has_failed.clone();
+            move |_| {
+                has_failed.replace(true);
+                for resolve in waiting.take() {
+                    let _ = resolve.call1(&JsValue::NULL, &NO_START.into());
+                }
+            }
+        });
+        Ok(Self { inner, waiting, has_failed, _listeners: [on_reply, on_failure], _script: script })
+    }
+
+    /// `T` is what the request says that its reply holds.
+    pub async fn ask<T: DeserializeOwned>(&self, request: &Request) -> Result<T, String> {
+        let reply = self.exchange(request).await?;
+        serde_json::from_str(&reply).map_err(|error| error.to_string())?
+    }
+
+    async fn exchange(&self, request: &Request) -> Result<String, String> {
+        if *self.has_failed.borrow() {
+            return Ok(NO_START.to_owned());
+        }
+        let json = serde_json::to_string(request).map_err(|error| error.to_string())?;
+        self.inner.post_message(&json.into()).map_err(|error| describe(&error))?;
+        let replied = Promise::new(&mut |resolve, _| self.waiting.borrow_mut().push_back(resolve));
+        let reply = JsFuture::from(replied).await.map_err(|error| describe(&error))?;
+        Ok(reply.as_string().unwrap_or_default())
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.inner.terminate();
+    }
+}
