@@ -3,5 +3,6 @@ declare function wasm_bindgen(options: { module_or_path: string | Uint8Array }):
 
 declare namespace wasm_bindgen {
   /** In the worker only. */
-  function answer(request: string): string;
+  function answer(request: string, attached: Uint8Array): string;
+  function take_attachment(): Uint8Array;
 }

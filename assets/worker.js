@@ -1,5 +1,6 @@
 // @ts-check
-// Runs in the worker, after the generated `hare-worker.js`. The first message is the wasm, and each later one a request.
+// Runs in the worker, after the generated `hare-worker.js`. The first message is the wasm, and each later one a request
+// with its bytes.
 
 /** @type {Promise<unknown> | undefined} */
 let started;
@@ -11,8 +12,8 @@ addEventListener("message", async ({ data }) => {
   }
   try {
     await started;
-    postMessage(wasm_bindgen.answer(data));
+    postMessage([wasm_bindgen.answer(data[0], data[1]), wasm_bindgen.take_attachment()]);
   } catch (error) {
-    postMessage(JSON.stringify({ Err: `the worker stopped: ${error}` }));
+    postMessage([JSON.stringify({ Err: `the worker stopped: ${error}` })]);
   }
 });

@@ -3,10 +3,12 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
+use std::time::Duration;
 
 use gloo::events::EventListener;
 use gloo::file::{Blob, ObjectUrl};
-use js_sys::{Function, Promise};
+use gloo::timers::callback::Timeout;
+use js_sys::{Array, Function, Promise, Uint8Array};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -24,6 +26,11 @@ pub struct Worker {
     has_failed: Rc<RefCell<bool>>,
     _listeners: [EventListener; 2],
     _script: ObjectUrl,
+}
+
+pub enum Unanswered {
+    Late,
+    Failed,
 }
 
 async fn built_in(name: &str) -> Result<web_sys::Response, JsValue> {
@@ -60,7 +67,7 @@ impl Worker {
             move |_| {
                 has_failed.replace(true);
                 for resolve in waiting.take() {
-                    let _ = resolve.call1(&JsValue::NULL, &NO_START.into());
+                    let _ = resolve.call1(&JsValue::NULL, &no_start());
                 }
             }
         });
@@ -69,20 +76,52 @@ impl Worker {
 
     /// `T` is what the request says that its reply holds.
     pub async fn ask<T: DeserializeOwned>(&self, request: &Request) -> Result<T, String> {
-        let reply = self.exchange(request).await?;
-        serde_json::from_str(&reply).map_err(|error| error.to_string())?
+        let reply = JsFuture::from(self.send(request, &[])?).await.map_err(|error| describe(&error))?;
+        parse(&reply).map(|(answer, _)| answer)
     }
 
-    async fn exchange(&self, request: &Request) -> Result<String, String> {
+    /// The same, with bytes each way. A worker that is late or has failed is of no further use.
+    pub async fn ask_within<T: DeserializeOwned>(
+        &self,
+        request: &Request,
+        attached: &[u8],
+        limit: Duration,
+    ) -> Result<(T, Vec<u8>), Unanswered> {
+        let replied = self.send(request, attached).map_err(|_| Unanswered::Failed)?;
+        let mut timer = None;
+        let late = Promise::new(&mut |resolve, _| {
+            timer = Some(Timeout::new(limit.as_millis() as u32, move || _ = resolve.call0(&JsValue::NULL)));
+        });
+        let reply = JsFuture::from(Promise::race(&Array::of2(&replied, &late))).await;
+        drop(timer);
+        match reply {
+            Ok(reply) if reply.is_undefined() => Err(Unanswered::Late),
+            Ok(reply) => parse(&reply).map_err(|_| Unanswered::Failed),
+            Err(_) => Err(Unanswered::Failed),
+        }
+    }
+
+    fn send(&self, request: &Request, attached: &[u8]) -> Result<Promise, String> {
         if *self.has_failed.borrow() {
-            return Ok(NO_START.to_owned());
+            return Ok(Promise::resolve(&no_start()));
         }
         let json = serde_json::to_string(request).map_err(|error| error.to_string())?;
-        self.inner.post_message(&json.into()).map_err(|error| describe(&error))?;
-        let replied = Promise::new(&mut |resolve, _| self.waiting.borrow_mut().push_back(resolve));
-        let reply = JsFuture::from(replied).await.map_err(|error| describe(&error))?;
-        Ok(reply.as_string().unwrap_or_default())
+        let message = Array::of2(&json.into(), &Uint8Array::from(attached));
+        self.inner.post_message(&message).map_err(|error| describe(&error))?;
+        Ok(Promise::new(&mut |resolve, _| self.waiting.borrow_mut().push_back(resolve)))
     }
+}
+
+fn no_start() -> JsValue {
+    Array::of1(&NO_START.into()).into()
+}
+
+fn parse<T: DeserializeOwned>(reply: &JsValue) -> Result<(T, Vec<u8>), String> {
+    let parts: &Array = reply.unchecked_ref();
+    let json = parts.get(0).as_string().unwrap_or_default();
+    let answer: Result<T, String> = serde_json::from_str(&json).map_err(|error| error.to_string())?;
+    let attached = parts.get(1).dyn_into::<Uint8Array>().map(|bytes| bytes.to_vec()).unwrap_or_default();
+    Ok((answer?, attached))
 }
 
 impl Drop for Worker {

@@ -1,4 +1,5 @@
 //! The page's long work. Each request is JSON, and gets one JSON reply: a `Result` with a message as its error.
+//! Bytes may travel beside either.
 
 mod learning;
 mod lesson;
@@ -6,7 +7,10 @@ mod lesson;
 use serde::{Deserialize, Serialize};
 
 use hare_core::passages::Unit;
+use hare_core::review::ids::Digest;
 use hare_core::review::teaching::Question;
+use hare_formats::documents::preparing::{Made, Order};
+use hare_formats::input::error::ReadError;
 use learning::Learning;
 pub use learning::{Found, Match, PackedScores};
 pub use lesson::Lesson;
@@ -26,15 +30,26 @@ pub enum Request {
     },
     /// A [`PackedScores`] for each of the documents.
     Score(Lesson, std::ops::Range<usize>),
+    /// A [`Fulfilled`], for the file whose bytes come with it.
+    Prepare(Order),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Fulfilled {
+    pub made: Result<Made, ReadError>,
+    /// Names the file's bytes and what was asked. The page stores texts under it.
+    pub key: Digest,
 }
 
 #[derive(Default)]
 pub struct Worker {
     learning: Learning,
+    /// The bytes that go with the last reply.
+    pub attachment: Vec<u8>,
 }
 
 impl Worker {
-    pub fn answer(&mut self, request: &str) -> String {
+    pub fn answer(&mut self, request: &str, attached: &[u8]) -> String {
         match serde_json::from_str(request) {
             Ok(Request::BeginPile(unit)) => {
                 self.learning = Learning::begin(unit);
@@ -45,8 +60,24 @@ impl Worker {
             Ok(Request::Learn(lesson, question)) => reply(self.learning.learn(lesson, &question)),
             Ok(Request::Search { query, documents }) => reply(self.learning.search(&query, documents.as_deref())),
             Ok(Request::Score(lesson, documents)) => reply(self.learning.score(lesson, documents)),
+            Ok(Request::Prepare(order)) => reply(self.prepare(&order, attached)),
             Err(error) => reply(Err::<(), _>(error)),
         }
+    }
+
+    #[cfg(feature = "documents")]
+    fn prepare(&mut self, order: &Order, bytes: &[u8]) -> Result<Fulfilled, serde_json::Error> {
+        let key = Digest::of(format!("{} {}", Digest::of(bytes), serde_json::to_string(&order.need)?));
+        let made = hare_formats::documents::preparing::fulfil(order, bytes).map(|(made, attachment)| {
+            self.attachment = attachment;
+            made
+        });
+        Ok(Fulfilled { made, key })
+    }
+
+    #[cfg(not(feature = "documents"))]
+    fn prepare(&mut self, _: &Order, _: &[u8]) -> Result<Fulfilled, &str> {
+        Err("the worker was built without its readers")
     }
 }
 
@@ -63,7 +94,7 @@ mod tests {
     use super::*;
 
     fn ask<T: DeserializeOwned>(worker: &mut Worker, request: Request) -> Result<T, String> {
-        serde_json::from_str(&worker.answer(&serde_json::to_string(&request).unwrap())).unwrap()
+        serde_json::from_str(&worker.answer(&serde_json::to_string(&request).unwrap(), &[])).unwrap()
     }
 
     #[test]

@@ -11,8 +11,13 @@ mod exports {
     }
 
     #[wasm_bindgen]
-    pub fn answer(request: &str) -> String {
-        WORKER.with_borrow_mut(|worker| worker.answer(request))
+    pub fn answer(request: &str, attached: &[u8]) -> String {
+        WORKER.with_borrow_mut(|worker| worker.answer(request, attached))
+    }
+
+    #[wasm_bindgen]
+    pub fn take_attachment() -> Vec<u8> {
+        WORKER.with_borrow_mut(|worker| std::mem::take(&mut worker.attachment))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Files as the readers take them. Their bytes stay in the browser's memory, and pass through wasm a piece at a time.
 
+use std::collections::HashMap;
 use std::io::{self, Read};
 
 use js_sys::Uint8Array;
@@ -7,6 +8,9 @@ use send_wrapper::SendWrapper;
 
 use super::choice::Choice;
 use hare_formats::ReadOptions;
+use hare_formats::documents::extracted::Prepared;
+use hare_formats::input::account::Account;
+use hare_formats::input::choices::Choices;
 use hare_formats::input::file::File;
 use hare_formats::input::notices::Notices;
 
@@ -20,6 +24,8 @@ pub struct Batch {
     pub folder: Option<String>,
     /// What the user has said about how to read them.
     choices: Vec<Choice>,
+    /// And about single files, by their paths.
+    file_choices: HashMap<String, Choices>,
 }
 
 /// In lower case, and looking past `.gz`.
@@ -31,7 +37,7 @@ fn extension(file: &File) -> Option<String> {
 
 impl Batch {
     pub fn new(first: File, folder: Option<String>) -> Self {
-        Self { files: vec![first], folder, choices: Vec::new() }
+        Self { files: vec![first], folder, choices: Vec::new(), file_choices: HashMap::new() }
     }
 
     /// That of the folder, or else of the first file.
@@ -39,9 +45,30 @@ impl Batch {
         self.folder.clone().unwrap_or_else(|| self.files[0].name.clone())
     }
 
-    /// With notices of its own.
+    /// Those within zips too, once they are unpacked.
+    pub fn all_files(&self) -> Vec<&File> {
+        let mut all: Vec<&File> = self.files.iter().collect();
+        let mut next = 0;
+        while let Some(&file) = all.get(next) {
+            if let Some(Prepared::Unpacked(inner)) = &file.prepared {
+                all.extend(inner);
+            }
+            next += 1;
+        }
+        all
+    }
+
+    pub fn choices_for(&self, file: &File) -> Choices {
+        self.file_choices.get(&file.path).cloned().unwrap_or_default()
+    }
+
+    pub fn choose_for(&mut self, path: &str, choice: &Choice) {
+        choice.apply_to_file(self.file_choices.entry(path.to_owned()).or_default());
+    }
+
+    /// With notices and an account of its own.
     pub fn options(&self, shared: &ReadOptions) -> ReadOptions {
-        let mut options = ReadOptions { notices: Notices::default(), ..shared.clone() };
+        let mut options = ReadOptions { notices: Notices::default(), account: Account::default(), skips_bad_files: true, ..shared.clone() };
         for choice in &self.choices {
             choice.apply(&mut options);
         }
@@ -51,6 +78,12 @@ impl Batch {
     /// Makes a choice about the file whose path `place` starts with. It holds for the whole of a folder. Among loose
     /// files it holds for those with the same extension, so the others are split off.
     pub fn with_choice(mut self, choice: Choice, place: &str) -> Vec<Self> {
+        if let Choice::Sheet(_) = choice {
+            let paths = self.all_files().into_iter().map(|file| file.path.clone());
+            let path = paths.filter(|path| place.starts_with(path)).max_by_key(String::len);
+            self.choose_for(&path.unwrap_or_default(), &choice);
+            return vec![self];
+        }
         let mut others = Self { files: Vec::new(), ..self.clone() };
         let is_one_corpus = self.folder.is_some() || self.files.iter().any(|file| file.has_suffix(&COMPANIONS));
         let named = self.files.iter().filter(|file| place.starts_with(&file.path)).max_by_key(|file| file.path.len());

@@ -2,6 +2,7 @@
 
 use strum::VariantArray;
 
+use hare_formats::input::choices::Choices;
 use hare_formats::input::counting::Offsets;
 use hare_formats::input::encoding;
 use hare_formats::input::remedy::{Remedy, TagColumn};
@@ -14,7 +15,8 @@ pub enum Choice {
     Encoding(String),
     TextColumn(String),
     IdColumn(String),
-    WithTitle,
+    Sheet(String),
+    WithTitle(bool),
     TagNames(Vec<String>),
     TagColumns(Vec<usize>),
     Offsets(Offsets),
@@ -28,11 +30,25 @@ impl Choice {
             Self::Encoding(label) => options.encoding = Some(label),
             Self::TextColumn(name) => options.text_column = Some(name),
             Self::IdColumn(name) => options.id_column = Some(name),
-            Self::WithTitle => options.with_title = true,
+            Self::Sheet(name) => options.sheet = Some(name),
+            Self::WithTitle(on) => options.with_title = on,
             Self::TagNames(names) => options.tag_names = names,
             Self::TagColumns(numbers) => options.tag_columns = numbers,
             Self::Offsets(offsets) => options.offsets = Some(offsets),
             Self::EmptyIsUnlabelled => options.empty_is_unlabelled = true,
+        }
+    }
+
+    /// For the choices that one file can have apart from those beside it.
+    pub fn apply_to_file(&self, choices: &mut Choices) {
+        match self.clone() {
+            Self::Encoding(label) => choices.encoding = Some(label),
+            Self::TextColumn(name) => choices.text_column = Some(name),
+            Self::IdColumn(name) => choices.id_column = Some(name),
+            // Another sheet has other columns.
+            Self::Sheet(name) => *choices = Choices { sheet: Some(name), ..Choices::default() },
+            Self::WithTitle(on) => choices.with_title = Some(on),
+            _ => {}
         }
     }
 }
@@ -75,6 +91,15 @@ fn format_name(format: Format) -> String {
         Format::LabelStudio => "Label Studio",
         Format::HuggingFace => "Hugging Face output",
         Format::Csv => "A table (CSV or TSV)",
+        Format::Pdf => "PDF",
+        Format::Docx => "Word",
+        Format::Markdown => "Markdown",
+        Format::Html => "HTML",
+        Format::Excel => "Excel",
+        Format::Ris => "RIS",
+        Format::Nbib => "PubMed",
+        Format::Xmi => "UIMA XMI",
+        Format::Bioc => "BioC XML",
         other => return other.to_string(),
     };
     name.to_owned()
@@ -124,7 +149,7 @@ impl Question {
         let question = match remedy {
             Remedy::NameFormat => {
                 let mut of_one_file = Format::VARIANTS.to_vec();
-                of_one_file.retain(|format| !matches!(format, Format::Brat | Format::Knowtator | Format::HareStandoff));
+                of_one_file.retain(|format| !matches!(format, Format::Brat | Format::Knowtator | Format::HareStandoff | Format::Parquet));
                 formats(&of_one_file)
             }
             Remedy::ChooseFormat { candidates } => formats(candidates),
@@ -135,7 +160,9 @@ impl Question {
             Remedy::NameTextColumn { candidates } => columns("Text column", candidates, Choice::TextColumn),
             Remedy::NameTextKey { candidates } => columns("Key of the text", candidates, Choice::TextColumn),
             Remedy::NameIdColumn { candidates } => columns("Id column", candidates, Choice::IdColumn),
-            Remedy::AddTitle => Self::Button(answer("Read the titles too", Choice::WithTitle)),
+            Remedy::AddTitle => Self::Button(answer("Read the titles too", Choice::WithTitle(true))),
+            Remedy::NameSheet { candidates } => columns("Sheet", candidates, Choice::Sheet),
+            Remedy::SeeAccount => return None,
             Remedy::NameTags => Self::TagNames,
             Remedy::ChooseTagColumns { candidates } => tag_columns(candidates),
             Remedy::NameOffsets => offsets(),

@@ -3,9 +3,11 @@
 mod attempt;
 mod batch;
 mod choice;
+mod contents;
 mod download;
 mod opening;
 mod picked;
+mod preparing;
 mod read;
 
 use leptos::prelude::*;
@@ -14,17 +16,21 @@ use wasm_bindgen_futures::spawn_local;
 use super::browser::{built_in_address, describe};
 use super::job::{Pace, Runs, Shared};
 use super::link::{DEMO, Link};
-use super::review::{Review, review};
+use super::review::{Extractions, Review, review};
 use super::state::{App, Progress};
 use attempt::Attempt;
 pub use attempt::{Purpose, Refusal};
 use batch::Batch;
 pub use choice::{Answer, Choice, Question};
+pub use contents::{Contents, FileAt};
 use download::Download;
+use hare_formats::ReadOptions;
+use hare_formats::documents::extracted::{self, TablePreview};
 use hare_formats::stored::marks::is_marks;
 use opening::{Opening, Openings, Origin};
 use picked::Picked;
 pub use picked::{PickedFile, take_files};
+use preparing::Preparer;
 use read::{BatchReader, Stopped};
 pub use read::{Doubt, Remark};
 
@@ -38,6 +44,8 @@ pub struct Loader {
     /// What the readers of the open files could not keep as it was.
     pub remarks: RwSignal<Vec<Remark>>,
     pub refusal: RwSignal<Option<Refusal>>,
+    /// What became of each file, where none could be opened, and the error that was shown.
+    pub refused_contents: RwSignal<Option<(Shared<Contents>, String)>>,
     shown: RwSignal<Option<Opening>>,
     openings: StoredValue<Openings>,
     /// What is being downloaded.
@@ -56,6 +64,7 @@ impl Loader {
             review: review(),
             remarks: RwSignal::default(),
             refusal: RwSignal::default(),
+            refused_contents: RwSignal::default(),
             shown: RwSignal::default(),
             openings: StoredValue::default(),
             awaited: StoredValue::default(),
@@ -101,6 +110,45 @@ impl Loader {
             let attempt = Attempt::new(origin, batches, None).with_choice(choice, doubt);
             self.load("Reading", async |_| Ok(attempt));
         }
+    }
+
+    /// Reads the open files again, with a choice for some of them.
+    pub fn choose_for(self, places: &[FileAt], choice: &Choice) {
+        let Some(Opening { origin, mut batches, .. }) = self.shown.get_untracked() else { return };
+        for place in places {
+            batches[place.batch].choose_for(&place.path, choice);
+        }
+        self.load("Reading", async |_| Ok(Attempt::new(origin, batches, None)));
+    }
+
+    pub fn contents(self) -> Option<Shared<Contents>> {
+        Some(self.shown.read().as_ref()?.contents.clone())
+    }
+
+    pub fn tables(self) -> Vec<FileAt> {
+        let shown = self.shown.read();
+        let mut places = Vec::new();
+        for (batch, own) in shown.iter().flat_map(|shown| shown.batches.iter().enumerate()) {
+            let tables = own.all_files().into_iter().filter(|file| extracted::is_table(file, &own.options(&ReadOptions::default())));
+            places.extend(tables.map(|file| FileAt { batch, path: file.path.clone() }));
+        }
+        places
+    }
+
+    /// A table's first rows, and whether its titles are read.
+    pub fn preview(self, place: &FileAt) -> Option<(TablePreview, bool)> {
+        // A choice that was refused must come off its menu again.
+        self.app.error.track();
+        let shown = self.shown.read();
+        let batch = shown.as_ref()?.batches.get(place.batch)?;
+        let file = batch.all_files().into_iter().find(|file| file.path == place.path)?;
+        let options = batch.options(&ReadOptions::default());
+        Some((extracted::preview(file, &options).ok()?, file.choices.over(&options).with_title))
+    }
+
+    /// Leaves what is open as it is.
+    pub fn cancel(self) {
+        self.supersede();
     }
 
     /// Files and folders may be dropped anywhere on the page.
@@ -202,13 +250,21 @@ impl Loader {
         });
     }
 
-    async fn open(self, attempt: Attempt, pace: &mut Pace) -> Result<(), Stopped> {
-        let mut reader = BatchReader { progress: self.app.progress, pace, remarks: Vec::new() };
+    async fn open(self, mut attempt: Attempt, pace: &mut Pace) -> Result<(), Stopped> {
+        let progress = self.app.progress;
+        let mut preparer = Preparer { progress, pace, kept: self.review.kept, worker: None };
+        for batch in &mut attempt.batches {
+            preparer.prepare(batch).await?;
+        }
+        drop(preparer);
+        let mut reader = BatchReader { progress, pace, remarks: Vec::new(), contents: Contents::default() };
         let read = reader.read(&attempt.batches).await;
         if reader.pace.is_stale() {
             return Err(Stopped::Superseded);
         }
+        let contents = Shared::new(reader.contents);
         if let Err(Stopped::Failed(remark)) = &read {
+            self.refused_contents.set(Some((contents.clone(), remark.text.clone())));
             self.refusal.set(attempt.clone().refused_with(remark));
         }
         let mut opened = read?;
@@ -220,7 +276,7 @@ impl Loader {
             opened = opened.with_remote_text(layout, self.app.error);
         }
         let id = self.openings.write_value().next_id();
-        let opening = Opening { id, origin, batches, opened: Shared::new(opened), remarks: reader.remarks };
+        let opening = Opening { id, origin, batches, opened: Shared::new(opened), remarks: reader.remarks, contents };
         self.openings.write_value().keep(opening.clone());
         self.enter(opening, purpose);
         Ok(())
@@ -253,6 +309,8 @@ impl Loader {
 
     fn show(self, opening: Option<Opening>) {
         self.remarks.set(opening.as_ref().map(|opening| opening.remarks.clone()).unwrap_or_default());
+        let files = opening.iter().flat_map(|opening| &opening.batches).flat_map(Batch::all_files);
+        self.review.kept.extractions.set_value(Extractions::of(files));
         self.app.set_opened(opening.as_ref().map(|opening| opening.opened.clone()));
         self.shown.set(opening);
     }

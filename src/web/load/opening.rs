@@ -1,6 +1,7 @@
 //! What has been opened in this tab, so that Back and Forward can return to it.
 
 use super::batch::Batch;
+use super::contents::Contents;
 use super::read::Remark;
 use crate::web::job::Shared;
 use crate::web::link::Link;
@@ -38,6 +39,7 @@ pub struct Opening {
     pub batches: Vec<Batch>,
     pub opened: Shared<Opened>,
     pub remarks: Vec<Remark>,
+    pub contents: Shared<Contents>,
 }
 
 impl Opening {

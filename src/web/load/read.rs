@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::batch::Batch;
 use super::choice::Question;
+use super::contents::Contents;
 use crate::web::browser::{grouped, mark};
 use crate::web::job::Pace;
 use crate::web::state::{Opened, Progress};
@@ -68,6 +69,7 @@ pub struct BatchReader<'a> {
     pub pace: &'a mut Pace,
     /// What could not be kept as it was.
     pub remarks: Vec<Remark>,
+    pub contents: Contents,
 }
 
 impl BatchReader<'_> {
@@ -110,6 +112,7 @@ impl BatchReader<'_> {
             let options = batch.options(&shared);
             let before = collection.records();
             let gathered = self.gather_batch(batch, &options, &mut collection).await.ok_or(Stopped::Superseded)?;
+            self.contents.add(index, batch, &options);
             if let Err(error) = gathered {
                 let doubt = Doubt::new(error.remedy(), index, error.file());
                 return Err(Stopped::Failed(Remark { text: error.to_string(), doubt }));
@@ -117,7 +120,9 @@ impl BatchReader<'_> {
             if collection.records() == before {
                 return Err(format!("{} holds no documents.", batch.name()).into());
             }
-            for notice in options.notices.take_with_remedies() {
+            // The account tells of skipped files.
+            let notices = options.notices.take_with_remedies().into_iter();
+            for notice in notices.filter(|notice| notice.remedy != Some(Remedy::SeeAccount)) {
                 let doubt = Doubt::new(notice.remedy.as_ref(), index, notice.places.first().map_or("", String::as_str));
                 self.remarks.push(Remark { text: notice.to_string(), doubt });
             }

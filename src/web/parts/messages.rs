@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::fields::button;
 use super::remedies::{FileNotices, RefusalRemedy};
 use crate::web::link::{DEMO, Link};
+use crate::web::load::loader;
 use crate::web::state::{EvaluatedSet, Progress, app};
 
 const DEMO_NOTE: &str =
@@ -31,11 +32,14 @@ fn caveats(current: &EvaluatedSet, link: &Link) -> Vec<String> {
     caveats
 }
 
-fn progress_bar(Progress { what, done }: Progress) -> AnyView {
+/// It changes in place, so that its button can be pressed.
+fn progress_bar(progress: RwSignal<Option<Progress>>) -> AnyView {
+    let loader = loader();
     view! {
         <div class="message">
-            <p>{what}</p>
-            <progress aria-label="Loading" value=done></progress>
+            <p class="grow">{move || progress.get().map(|progress| progress.what)}</p>
+            <progress aria-label="Loading" value=move || progress.get()?.done></progress>
+            {button("Cancel", "", move || loader.cancel())}
         </div>
     }
     .into_any()
@@ -64,10 +68,11 @@ pub fn Messages() -> impl IntoView {
     let error = move || message("message error", app.error.get().into_iter().collect(), Some(dismiss_error));
     let dismiss_notices = Callback::new(move |()| app.notices.set(Vec::new()));
     let notices = move || message("message", app.notices.get(), Some(dismiss_notices));
+    let is_loading = Memo::new(move |_| app.progress.read().is_some());
     let caveats = Memo::new(move |_| app.with_current(|current| caveats(current, &app.link.read())));
     let is_demo = Memo::new(move |_| app.with_current(|current| current.prepared.info().provenance.contains_key(DEMO)));
     view! {
-        {move || app.progress.get().map(progress_bar)}
+        {move || is_loading.get().then(|| progress_bar(app.progress))}
         <div role="alert">{error} <RefusalRemedy /></div>
         <div role="status" class="notices">
             {notices}

@@ -1,5 +1,6 @@
 //! Components that several views share.
 
+pub mod account;
 pub mod canvas;
 pub mod chart;
 pub mod controls;
@@ -8,6 +9,7 @@ pub mod figures;
 mod labels;
 pub mod messages;
 pub mod plot;
+mod question;
 pub mod reader;
 mod remedies;
 pub mod rows;

@@ -3,59 +3,13 @@
 
 use leptos::prelude::*;
 
-use super::fields::{button, labelled, picker, select};
-use crate::web::load::{Answer, Choice, Loader, Purpose, Question, Remark, loader};
+use super::account::account;
+use super::fields::{anchor, button, picker};
+use super::question::ask;
+use crate::web::browser::counted;
+use crate::web::link::View;
+use crate::web::load::{Loader, Purpose, Remark, loader};
 use crate::web::state::{App, app};
-
-const UNCHOSEN: &str = "(choose one)";
-
-/// The choice is made by a button, so that a key that steps through the menu does not read the files at each step.
-fn menu(label: &'static str, answers: Vec<Answer>, choose: Callback<Choice>) -> AnyView {
-    let mut labels = vec![UNCHOSEN.to_owned()];
-    labels.extend(answers.iter().map(|answer| answer.label.clone()));
-    let chosen = RwSignal::new(UNCHOSEN.to_owned());
-    let confirm = move |_| {
-        if let Some(answer) = answers.iter().find(|answer| answer.label == chosen.get()) {
-            choose.run(answer.choice.clone());
-        }
-    };
-    view! {
-        {select(label, labels.into(), chosen.into(), Callback::new(move |label| chosen.set(label)))}
-        <button disabled=move || chosen.get() == UNCHOSEN on:click=confirm>
-            "Read again"
-        </button>
-    }
-    .into_any()
-}
-
-fn tag_names(choose: Callback<Choice>) -> AnyView {
-    let typed = RwSignal::new(String::new());
-    let field =
-        view! { <input placeholder="O, B-PER, I-PER" on:input=move |event| typed.set(event_target_value(&event)) /> };
-    let confirm = move || {
-        let names = typed.get().split(',').map(|name| name.trim().to_owned()).collect();
-        choose.run(Choice::TagNames(names));
-    };
-    view! {
-        {labelled("Names of the tags, in order", field.into_any())}
-        <button disabled=move || typed.read().trim().is_empty() on:click=move |_| confirm()>
-            "Read again"
-        </button>
-    }
-    .into_any()
-}
-
-fn ask(question: Question, choose: Callback<Choice>) -> AnyView {
-    let fields = match question {
-        Question::Button(Answer { label, choice }) => {
-            view! { <button on:click=move |_| choose.run(choice.clone())>{label}</button> }.into_any()
-        }
-        Question::Menu { label, answers } => menu(label, answers, choose),
-        Question::TagNames => tag_names(choose),
-        Question::Advice(advice) => view! { <p>{advice}</p> }.into_any(),
-    };
-    view! { <div class="row remedy">{fields}</div> }.into_any()
-}
 
 /// It goes when its error is dismissed, or when another takes its place.
 fn refusal(app: App, loader: Loader) -> Option<AnyView> {
@@ -85,6 +39,15 @@ fn remarks(loader: Loader) -> Option<AnyView> {
     Some(message.into_any())
 }
 
+/// Start lists them itself.
+fn skipped_files(app: App, loader: Loader) -> Option<AnyView> {
+    let skipped = Some(loader.contents()?.skipped()).filter(|&count| count > 0)?;
+    let view = app.link.read().view.or(Some(app.opened.get()?.usual_view()));
+    let list = anchor("See which, and why.".to_owned(), |link| link.view = Some(View::Start));
+    let line = view! { <p class="demo">{format!("Not read: {}. ", counted(skipped, "file"))}{list}</p> };
+    (view != Some(View::Start)).then(|| line.into_any())
+}
+
 fn missing_files(app: App, loader: Loader, names: Vec<String>) -> Option<AnyView> {
     if names.is_empty() {
         return None;
@@ -110,12 +73,19 @@ fn missing_files(app: App, loader: Loader, names: Vec<String>) -> Option<AnyView
     Some(message.into_any())
 }
 
+/// Where several files gave nothing, each has its own reason.
+fn refused_files(app: App, loader: Loader) -> Option<AnyView> {
+    let (contents, error) = loader.refused_contents.get()?;
+    let is_wanted = contents.skipped() > 1 && app.error.read().as_ref() == Some(&error);
+    is_wanted.then(|| view! { <div class="card">{account(contents, None)}</div> }.into_any())
+}
+
 /// For the error above it.
 #[component]
 pub fn RefusalRemedy() -> impl IntoView {
     let app = app();
     let loader = loader();
-    move || refusal(app, loader)
+    view! { {move || refusal(app, loader)}{move || refused_files(app, loader)} }
 }
 
 /// For the open files.
@@ -124,8 +94,10 @@ pub fn FileNotices() -> impl IntoView {
     let app = app();
     let loader = loader();
     let missing = Memo::new(move |_| loader.missing());
+    let skipped = move || skipped_files(app, loader);
     view! {
         {move || missing_files(app, loader, missing.get())}
         {move || remarks(loader)}
+        {skipped}
     }
 }

@@ -2,6 +2,7 @@
 
 mod database;
 mod files;
+mod kept_texts;
 mod learned_set;
 mod learning;
 mod stored_log;
@@ -13,6 +14,7 @@ use leptos::prelude::*;
 use super::link::{Link, View};
 use super::state::App;
 use hare_core::review::ids::Id;
+pub use kept_texts::{Extractions, KeptTexts};
 pub use learned_set::LEARNED;
 pub use learning::{Indexing, Learning};
 pub use stored_log::StoredLog;
@@ -22,6 +24,7 @@ pub use subject::{Catalogued, Subject};
 pub struct Review {
     pub app: App,
     pub stored: StoredLog,
+    pub kept: KeptTexts,
     pub subject: Subject,
     pub learning: Learning,
     /// Where the reader was, for when they come back from another view.
@@ -47,7 +50,7 @@ impl Review {
         let subject = Subject::start(app, stored);
         let learning = Learning::start(app, stored, subject);
         let review =
-            Self { app, stored, subject, learning, last_place: StoredValue::new(None), merged: RwSignal::default() };
+            Self { app, stored, kept: KeptTexts::new(stored), subject, learning, last_place: StoredValue::new(None), merged: RwSignal::default() };
         provide_context(review);
         review.resume_on_opening();
         review.offer_learned_set();

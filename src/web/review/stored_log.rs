@@ -89,6 +89,10 @@ impl StoredLog {
         stored
     }
 
+    pub(super) fn database(self) -> Option<Database> {
+        self.database.get_value()
+    }
+
     async fn load(self) {
         let database = Database::open().await.ok();
         self.is_unstored.set(database.is_none());

@@ -17,7 +17,18 @@ impl Review {
     pub fn record(self, acts: Vec<Act>) {
         if let Some(topic) = self.subject.topic.get_untracked() {
             self.enter(&topic);
+            self.keep_texts_of(&acts);
             self.stored.record(topic.id, acts);
+        }
+    }
+
+    fn keep_texts_of(self, acts: &[Act]) {
+        let Some(documents) = self.subject.documents.get_untracked() else { return };
+        for act in acts {
+            let Act::Judge(judging) = act else { continue };
+            for &index in documents.catalog.documents_with(judging.text) {
+                self.kept.keep(&documents.opened.documents[index].document);
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! One module per view.
 
 mod analysis;
+mod columns;
 mod compare;
 mod document;
 mod kd;

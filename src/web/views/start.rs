@@ -2,11 +2,13 @@
 
 use leptos::prelude::*;
 
+use super::columns;
 use super::review::asking;
 use crate::web::browser::{counted, grouped};
 use crate::web::job::Shared;
 use crate::web::link::View;
 use crate::web::load::{Purpose, loader};
+use crate::web::parts::account::account;
 use crate::web::parts::fields::{anchor, button, picker};
 use crate::web::review::review;
 use crate::web::state::{App, OpenScores, app};
@@ -98,6 +100,8 @@ pub fn Start() -> impl IntoView {
     let app = app();
     let loader = loader();
     let open = move |files| loader.open_picked(files, Purpose::Replace);
+    let has_files = Memo::new(move |_| loader.contents().is_some() && app.link.read().file.is_some());
+    let files = move || loader.contents().map(|contents| account(contents, Some(loader)));
     view! {
         <div class="start">
             <h1>"Find where a topic appears in a pile of documents"</h1>
@@ -107,12 +111,13 @@ pub fn Start() -> impl IntoView {
             </p>
             {move || wanted_file(app)}
             {move || question(app)}
+            {move || has_files.get().then(|| view! { <section class="card" aria-label="Files">{files}{columns::tables(loader)}</section> })}
             <section class="drop" class:done=move || app.opened.read().is_some() aria-label="Open">
                 <div class="row">
                     {picker("Open files", false, open)} {picker("Open a folder", true, open)}
                     {button("Load the demo", "", move || loader.open_demo())}
                 </div>
-                <p>"Or drop them here: text files, a table with a document in each row, a labelled corpus, or a model's scores."</p>
+                <p>"Or drop them here: PDF, Word, Excel, text or RIS files, a saved project, a labelled corpus, or a model's scores."</p>
                 <p>"The demo is 60 fictional physical-therapy notes, model-written and model-labelled."</p>
             </section>
             {move || app.scores.get().map(sets)}

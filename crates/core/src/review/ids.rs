@@ -18,7 +18,7 @@ pub struct Id(pub u64);
 pub struct Digest(u128);
 
 impl Digest {
-    pub fn of(text: &str) -> Self {
+    pub fn of(text: impl AsRef<[u8]>) -> Self {
         let mut first_half = [0; 16];
         first_half.copy_from_slice(&Sha256::digest(text)[..16]);
         Self(u128::from_be_bytes(first_half))

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Doubt, Extracted, Kind, Member, Prose};
+use crate::input::detect;
 use crate::input::error::ReadError;
 use crate::input::file::File;
 use crate::input::remedy::Remedy;
@@ -89,8 +90,13 @@ pub struct TablePreview {
     pub start: Preview,
 }
 
-pub fn is_table(file: &File) -> bool {
-    Kind::of_name(&file.name) == Some(Kind::Workbook) || file.has_suffix(&[".csv", ".tsv"])
+/// A `.tsv` file may also be a tagger's output or an annotation tool's.
+pub fn is_table(file: &File, reading: &ReadOptions) -> bool {
+    let holds_rows = || {
+        let text = file.read_in(reading.encoding.as_deref());
+        text.is_ok_and(|text| matches!(reading.format.or_else(|| detect::format(&text, reading)), None | Some(Format::Csv)))
+    };
+    Kind::of_name(&file.name) == Some(Kind::Workbook) || file.has_suffix(&[".csv"]) || (file.has_suffix(&[".tsv"]) && holds_rows())
 }
 
 pub fn preview(file: &File, reading: &ReadOptions) -> Result<TablePreview, ReadError> {

@@ -19,6 +19,7 @@ mod html;
 mod parquet;
 #[cfg(feature = "documents")]
 pub(crate) mod pdf;
+pub mod preparing;
 pub mod references;
 #[cfg(feature = "documents")]
 mod word;
@@ -107,7 +108,7 @@ impl Kind {
     }
 }
 
-/// What a heavy reader makes of a file.
+/// What a heavy reader makes of a file. The page stores it: add to these shapes, and never change one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Extracted {
     Prose(Prose),

@@ -111,9 +111,13 @@ impl Account {
     }
 
     pub fn table(&self) -> Table {
-        let row = |entry: Entry| {
-            vec![entry.path.as_str().into(), entry.outcome_word().into(), entry.documents().into(), entry.note().into()]
-        };
-        Table::new(["file", "outcome", "documents", "note"]).with_rows(self.entries().into_iter().map(row))
+        table(self.entries())
     }
+}
+
+pub fn table(entries: Vec<Entry>) -> Table {
+    let row = |entry: Entry| {
+        vec![entry.path.as_str().into(), entry.outcome_word().into(), entry.documents().into(), entry.note().into()]
+    };
+    Table::new(["file", "outcome", "documents", "note"]).with_rows(entries.into_iter().map(row))
 }

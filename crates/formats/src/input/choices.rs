@@ -9,7 +9,7 @@ pub struct Choices {
     pub sheet: Option<String>,
     pub id_column: Option<String>,
     pub text_column: Option<String>,
-    pub with_title: bool,
+    pub with_title: Option<bool>,
     /// For whoever prepares the file, which is UTF-8 from then on.
     pub encoding: Option<String>,
 }
@@ -20,7 +20,7 @@ impl Choices {
         reading.sheet = self.sheet.clone().or(reading.sheet);
         reading.id_column = self.id_column.clone().or(reading.id_column);
         reading.text_column = self.text_column.clone().or(reading.text_column);
-        reading.with_title |= self.with_title;
+        reading.with_title = self.with_title.unwrap_or(reading.with_title);
         reading
     }
 }

@@ -34,7 +34,7 @@ pub enum EncodingError {
 }
 
 /// The encoding that a file's first bytes declare, and how many bytes say so.
-pub(super) fn declared(start: &[u8]) -> Option<(&'static str, usize)> {
+pub(crate) fn declared(start: &[u8]) -> Option<(&'static str, usize)> {
     match start {
         [0xef, 0xbb, 0xbf, ..] => Some((UTF8, 3)),
         [0xff, 0xfe, ..] => Some(("utf-16le", 2)),
@@ -43,7 +43,7 @@ pub(super) fn declared(start: &[u8]) -> Option<(&'static str, usize)> {
     }
 }
 
-pub(super) const UTF8: &str = "utf-8";
+pub(crate) const UTF8: &str = "utf-8";
 
 /// Whether `label` names an encoding that this build reads.
 pub fn check(label: &str) -> Result<(), EncodingError> {

@@ -4,11 +4,13 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::sync::Arc;
 
 use crate::documents::extracted::Prepared;
+use crate::documents::preparing::Need;
 use crate::input::choices::Choices;
 use crate::input::encoding;
 use crate::input::error::{Place, ReadError};
 use crate::input::gzip::{self, Inflater};
 use crate::input::remedy::Remedy;
+use hare_core::review::ids::Digest;
 
 const MIB: usize = 1 << 20;
 /// For one line, and for one document's text.
@@ -29,13 +31,21 @@ pub struct File {
     pub name: String,
     /// What a heavy reader has already made of it elsewhere.
     pub prepared: Option<Prepared>,
+    pub prepared_for: Option<Need>,
+    /// Names the bytes that were prepared, and how.
+    pub source_key: Option<Digest>,
     pub choices: Choices,
     open: Arc<Opener>,
 }
 
 impl File {
     pub fn new(path: String, name: String, open: impl Fn() -> io::Result<Bytes> + Send + Sync + 'static) -> Self {
-        Self { path, name, prepared: None, choices: Choices::default(), open: Arc::new(open) }
+        let open = Arc::new(open);
+        Self { path, name, prepared: None, prepared_for: None, source_key: None, choices: Choices::default(), open }
+    }
+
+    pub fn unprepared(&self) -> Self {
+        Self { prepared: None, prepared_for: None, source_key: None, ..self.clone() }
     }
 
     pub fn in_memory(name: &str, bytes: impl Into<Arc<[u8]>>) -> Self {
@@ -96,6 +106,7 @@ impl File {
         let (start, mut bytes) = self.peek(self.bytes()?, 3)?;
         let declared = encoding::declared(&start);
         let label = match (declared, label) {
+            _ if matches!(self.prepared, Some(Prepared::Decoded(_))) => encoding::UTF8,
             (Some((label, length)), _) => {
                 bytes.read_exact(&mut [0; 3][..length]).map_err(|error| self.failure(&error))?;
                 label
@@ -117,7 +128,7 @@ impl File {
     }
 
     /// So a scores file can be opened beside a table in a legacy encoding.
-    fn is_always_utf8(&self) -> bool {
+    pub(crate) fn is_always_utf8(&self) -> bool {
         self.has_suffix(&[".json"])
     }
 

@@ -1,0 +1,61 @@
+//! What became of each file of an opening, and how its tables start.
+
+use super::batch::Batch;
+use hare_core::report::table::Table;
+use hare_formats::ReadOptions;
+use hare_formats::input::account::{self, Entry};
+use hare_formats::input::remedy::Remedy;
+
+/// One file of an opening.
+#[derive(Clone, PartialEq)]
+pub struct FileAt {
+    pub batch: usize,
+    pub path: String,
+}
+
+#[derive(Clone, Default)]
+pub struct Contents {
+    /// Each path starts with its folder's name.
+    pub entries: Vec<Entry>,
+    places: Vec<FileAt>,
+}
+
+impl Contents {
+    pub fn add(&mut self, index: usize, batch: &Batch, options: &ReadOptions) {
+        for mut entry in options.account.entries() {
+            self.places.push(FileAt { batch: index, path: entry.path.clone() });
+            if let Some(folder) = &batch.folder {
+                entry.path = format!("{folder}/{}", entry.path);
+            }
+            self.entries.push(entry);
+        }
+    }
+
+    pub fn skipped(&self) -> usize {
+        self.entries.iter().filter(|entry| !entry.is_read()).count()
+    }
+
+    /// The skipped files first.
+    pub fn table(&self) -> Table {
+        let (read, skipped): (Vec<Entry>, Vec<Entry>) = self.entries.iter().cloned().partition(Entry::is_read);
+        account::table([skipped, read].concat())
+    }
+
+    /// The skipped files that one answer would bring in.
+    pub fn remedies(&self) -> Vec<(Remedy, Vec<FileAt>)> {
+        let mut remedies: Vec<(Remedy, Vec<FileAt>)> = Vec::new();
+        for (entry, place) in self.entries.iter().zip(&self.places) {
+            let Some(remedy) = entry.remedy().filter(|remedy| is_for_one_file(remedy)) else { continue };
+            match remedies.iter_mut().find(|(known, _)| known == remedy) {
+                Some((_, places)) => places.push(place.clone()),
+                None => remedies.push((remedy.clone(), vec![place.clone()])),
+            }
+        }
+        remedies
+    }
+}
+
+fn is_for_one_file(remedy: &Remedy) -> bool {
+    use Remedy::{NameEncoding, NameIdColumn, NameSheet, NameTextColumn, NameTextKey};
+    matches!(remedy, NameEncoding | NameTextColumn { .. } | NameTextKey { .. } | NameIdColumn { .. } | NameSheet { .. })
+}

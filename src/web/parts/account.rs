@@ -1,0 +1,38 @@
+//! Every file of an opening, as read or as skipped with its reason.
+
+use leptos::prelude::*;
+
+use super::fields::download;
+use super::figures::grid;
+use super::question::ask;
+use crate::web::browser::{counted, grouped};
+use crate::web::job::Shared;
+use crate::web::load::{Contents, FileAt, Loader, Question};
+use hare_formats::input::remedy::Remedy;
+
+fn remedy(loader: Loader, remedy: &Remedy, places: Vec<FileAt>) -> Option<AnyView> {
+    let about = match &places[..] {
+        [only] => only.path.clone(),
+        [first, rest @ ..] => format!("{} and {}", first.path, counted(rest.len(), "other file")),
+        [] => return None,
+    };
+    let fields = ask(Question::about(remedy)?, Callback::new(move |choice| loader.choose_for(&places, &choice)));
+    Some(view! { <div><p>"To read "<bdi>{about}</bdi>":"</p>{fields}</div> }.into_any())
+}
+
+pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView {
+    let skipped = contents.skipped();
+    let summary = format!("Files: {} read, {} skipped", grouped(contents.entries.len() - skipped), grouped(skipped));
+    let ask_about = |loader| contents.remedies().into_iter().filter_map(move |(own, places)| remedy(loader, &own, places));
+    let questions: Vec<AnyView> = remedies.into_iter().flat_map(ask_about).collect();
+    let table = Signal::stored(contents.table());
+    view! {
+        <details class="files" open={skipped > 0}>
+            <summary>{summary}</summary>
+            {grid("Files", table)}
+            <div class="row">{download("files", move || Some(table.get_untracked()))}</div>
+            {questions}
+        </details>
+    }
+    .into_any()
+}
