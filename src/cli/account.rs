@@ -1,20 +1,34 @@
-//! The list of what became of each input file, which `--account` saves once the command has run.
+//! What became of each input file, over a whole command: the list of `--account`, and options that no file used.
 
-use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::Result;
 
+use super::inputs::ReadArgs;
 use super::output::write_table;
 use hare_formats::input::account::Account;
 
 /// A command may read several inputs at several points, and they all go in the one list.
-static WANTED: OnceLock<(PathBuf, Account)> = OnceLock::new();
+static KEPT: OnceLock<(ReadArgs, Account)> = OnceLock::new();
 
-pub fn to_be_saved_at(path: &Path) -> Account {
-    WANTED.get_or_init(|| (path.to_owned(), Account::default())).1.clone()
+pub fn kept_for(args: &ReadArgs) -> Account {
+    KEPT.get_or_init(|| (args.clone(), Account::default())).1.clone()
 }
 
-pub fn save() -> Result<()> {
-    WANTED.get().map_or(Ok(()), |(path, account)| write_table(path, &account.table()))
+/// For a command that has read all that it will.
+pub fn close() -> Result<()> {
+    let Some((args, account)) = KEPT.get() else { return Ok(()) };
+    args.warn_of_unused(&account.formats());
+    save(args, account)
+}
+
+/// The account may explain a failure, unless that came before any file was met.
+pub fn save_after_failure() {
+    if let Some((args, account)) = KEPT.get().filter(|(_, account)| !account.entries().is_empty()) {
+        let _ = save(args, account);
+    }
+}
+
+fn save(args: &ReadArgs, account: &Account) -> Result<()> {
+    args.account.as_ref().map_or(Ok(()), |path| write_table(path, &account.table()))
 }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use hare_core::analysis::bootstrap::{RESAMPLES, SEED};
 use hare_core::analysis::buckets::Length;
 use hare_core::analysis::curves::Distribution;
@@ -14,12 +14,13 @@ use hare_core::report::comparisons::{self, Compared, USUAL_K};
 use hare_core::report::table::Table;
 use hare_core::scores::Scores;
 use hare_core::scores::collection::Collection;
+use hare_core::scores::set::{Scorer, Smoothing};
 use hare_model::Progress;
 use serde_json::json;
 
 use super::output::{print, print_table};
 use super::progress::{self, Bar};
-use super::selection::{ScoresArgs, SettingsArgs, no_scores};
+use super::selection::{ScoresArgs, SettingsArgs, no_scores, set_named};
 use super::{keyword, within};
 
 /// Judge annotation sets side by side, and test the difference between the first two
@@ -92,8 +93,10 @@ struct Comparison {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    args.input.guard(&args.scores)?;
     let scores = args.input.load(&args.scores, Collection::keeping_sets_apart())?;
     let sets = evaluate(args, &scores)?;
+    warn_of_unused(args, &sets);
     let spans: Vec<SpanCounts> = sets.iter().map(|set| at_once(SpanCounts::of(set, &mut Uninterrupted))).collect();
     let compared: Vec<_> = sets.iter().zip(&spans).map(|(set, spans)| Compared { set, spans }).collect();
     let resampling = Resampling { group_by: args.group_by.clone(), resamples: args.resamples, seed: args.seed };
@@ -110,17 +113,32 @@ pub fn run(args: &Args) -> Result<()> {
     if args.json { print_json(comparison) } else { print_text(&comparison) }
 }
 
+fn warn_of_unused(args: &Args, sets: &[Set]) {
+    let searches = args.find_best.is_some();
+    if sets.len() == 1 {
+        let flags = [
+            ("--shared", args.shared),
+            ("--resamples", args.resamples != RESAMPLES),
+            ("--seed", args.seed != SEED && !searches),
+            ("--group-by", args.group_by.is_some() && !searches),
+        ];
+        progress::no_effect(flags, "with only one set");
+    }
+    if sets.iter().all(|set| set.settings().model_scorer != Scorer::Sum) {
+        args.settings.warn_of_unused_min_score(sets[0].settings().model_scorer);
+    }
+    if !searches && sets.iter().all(|set| set.settings().preparation.smoothing == Smoothing::None) {
+        args.input.warn_of_unused_transitions(Smoothing::None);
+    }
+}
+
 /// The indices of the sets that were asked for, or else of all.
 fn chosen_sets(args: &Args, scores: &Scores) -> Result<Vec<usize>> {
     ensure!(!scores.sets.is_empty(), no_scores(&args.scores[0]));
     if args.set.is_empty() {
         return Ok((0..scores.sets.len()).collect());
     }
-    let known: Vec<&String> = scores.sets.iter().map(|set| &set.name).collect();
-    let find = |name: &String| {
-        scores.set_named(name).with_context(|| format!("there is no set {name:?}; the sets are {known:?}"))
-    };
-    args.set.iter().map(find).collect()
+    args.set.iter().map(|name| set_named(scores, name)).collect()
 }
 
 fn evaluate<'a>(args: &Args, scores: &'a Scores) -> Result<Vec<Set<'a>>> {

@@ -1,19 +1,22 @@
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::output::{Folder, write_file, write_scores, write_table};
-use super::selection::{ScoresArgs, SettingsArgs, no_scores};
+use super::output::{Content, Folder, is_stream, write_file, write_shards, write_table};
+use super::selection::{ScoresArgs, SettingsArgs, no_scores, set_named};
 use super::{inputs, progress};
 use hare_core::analysis::predicted::Predicted;
 use hare_core::analysis::predicted::segments;
+use hare_core::analysis::settings::Preparation;
 use hare_core::analysis::track::tracks;
 use hare_core::corpus::Document;
 use hare_core::corpus::gold::{Gold, Span};
 use hare_core::report::listings;
 use hare_core::report::table::Table;
 use hare_core::scores::collection::Collection;
+use hare_core::scores::set::{Mode, Smoothing};
 use hare_formats::Format;
 use hare_formats::columns::conll;
 use hare_formats::columns::hare_tsv;
@@ -26,8 +29,8 @@ use hare_formats::standoff::brat;
 
 /// Convert a corpus or scores to another tool's format
 ///
-/// A corpus is written with its gold. Scores are written with their predicted segments as the spans,
-/// ready to correct in an annotation tool.
+/// A corpus is written with its gold, or with that of --labels. Scores are written with their predicted
+/// segments as the spans, ready to correct in an annotation tool.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hare convert brat-folder/ --to jsonl -o corpus.jsonl
@@ -44,7 +47,7 @@ pub struct Args {
     /// Which spans to write [default: predicted for a file of scores; gold for a corpus or standard input]
     #[arg(long, ignore_case = true)]
     spans: Option<Spans>,
-    /// The annotation set [default: the first]
+    /// The annotation set [default: the first, or all for --to scores]
     #[arg(long, value_name = "NAME")]
     set: Option<String>,
     /// Accepted for older scripts. Label Studio's offsets are always written in code points
@@ -70,6 +73,7 @@ enum Target {
     HareTsv,
     /// References, without spans
     Ris,
+    /// A scores file, which then recommends the settings given here
     Scores,
     /// A CSV or TSV table of spans
     #[value(alias = "csv")]
@@ -77,6 +81,15 @@ enum Target {
     /// A folder of .txt files, without spans
     Text,
 }
+
+impl Target {
+    fn has_spans(self) -> bool {
+        !matches!(self, Self::Ris | Self::Text)
+    }
+}
+
+/// The settings that turn scores into spans.
+const SEGMENTING: [&str; 3] = ["--threshold", "--blanks", "--smoothing"];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Spans {
@@ -88,25 +101,47 @@ type Each<'a> = dyn FnMut(Document, Option<(&str, &[Predicted])>) -> Result<()> 
 
 /// Gives each document with the spans to write as its gold. Predicted ones also come with their scores.
 fn for_each(args: &Args, each: &mut Each) -> Result<()> {
+    if writes_predicted(args)? { for_each_predicted(args, each) } else { for_each_gold(args, each) }
+}
+
+fn writes_predicted(args: &Args) -> Result<bool> {
     let reading = args.scores.reading();
-    let mut sources = inputs::sources(&args.input, &reading)?;
-    let predicted = match args.spans {
+    Ok(match args.spans {
         Some(spans) => spans == Spans::Predicted,
         None if args.set.is_some() => true,
         // Standard input can be read only once.
-        None if args.input.iter().any(|path| super::output::is_stream(path)) => reading.format == Some(Format::Scores),
-        None => sources.first().is_some_and(|source| source.holds_scores(&reading)),
-    };
-    if !predicted {
-        let mut gold = args.scores.gold()?;
-        for document in inputs::documents(std::mem::take(&mut sources), &reading) {
-            let mut document = document?;
-            gold.attach(&mut document)?;
-            each(document, None)?;
-        }
-        progress::report(&reading.notices);
-        return gold.finish();
+        None if args.input.iter().any(|path| is_stream(path)) => reading.format == Some(Format::Scores),
+        None => inputs::sources(&args.input, &reading)?.first().is_some_and(|source| source.holds_scores(&reading)),
+    })
+}
+
+fn for_each_gold(args: &Args, each: &mut Each) -> Result<()> {
+    if args.to.has_spans() {
+        args.settings.no_effect(&SEGMENTING, "on gold spans");
     }
+    progress::no_effect([("--set", args.set.is_some())], "on gold spans");
+    args.scores.no_effect_without_scores("on gold spans");
+    let reading = args.scores.reading();
+    let labels = args.settings.choices().labels;
+    let mut known = BTreeSet::new();
+    let mut gold = args.scores.gold()?;
+    for document in inputs::documents(inputs::sources(&args.input, &reading)?, &reading) {
+        let mut document = document?;
+        gold.attach(&mut document)?;
+        if !labels.is_empty() {
+            known.extend(document.gold.iter().flat_map(Gold::labels).cloned());
+            document.gold = document.gold.and_then(|gold| gold.of_labels(&labels));
+        }
+        each(document, None)?;
+    }
+    progress::report(&reading.notices);
+    if let Some(unknown) = labels.iter().find(|&label| !known.contains(label)) {
+        bail!("the gold has no label {unknown:?}; it has {:?}", Vec::from_iter(known));
+    }
+    gold.finish()
+}
+
+fn for_each_predicted(args: &Args, each: &mut Each) -> Result<()> {
     let (set, settings) =
         args.scores.stream(&args.input, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
             ensure!(!scored.text_withheld, "the scores were exported without their text");
@@ -117,6 +152,7 @@ fn for_each(args: &Args, each: &mut Each) -> Result<()> {
             };
             each(Document { gold: Some(gold), ..scored.document.clone() }, Some((&set.name, &predicted)))
         })?;
+    args.scores.warn_of_unused_transitions(settings.preparation.smoothing);
     progress::say(format_args!(
         "Wrote the segments that {:?} predicts ({settings}). For gold, pass --spans gold.",
         set.name
@@ -168,20 +204,21 @@ fn write_folder(args: &Args, notices: &Notices) -> Result<()> {
 }
 
 fn write_tsv(args: &Args, out: &mut dyn Write, notices: &Notices) -> Result<()> {
+    // The original HARE does its own smoothing, so scores are raw unless asked otherwise.
+    let smoothing = args.settings.choices().smoothing.unwrap_or(Smoothing::None);
     let written =
         args.scores.stream(&args.input, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
             ensure!(settings.thresholds.len() == 1, "the TSV has one score per token; choose a label with --labels");
             ensure!(!scored.text_withheld, "the scores were exported without their text");
-            // The original HARE does its own smoothing, so scores are raw unless asked otherwise.
-            let mut preparation = settings.preparation.clone();
-            preparation.smoothing =
-                args.settings.choices().smoothing.unwrap_or(hare_core::scores::set::Smoothing::None);
+            let preparation = Preparation { smoothing, ..settings.preparation.clone() };
             let tracks = tracks(&scored.document, annotation, set, &preparation);
             Ok(out.write_all(
                 hare_tsv::rows(&scored.document, &annotation.tokens.ranges(), &tracks[0], notices).as_bytes(),
             )?)
         });
-    written.map(drop)
+    written?;
+    args.scores.warn_of_unused_transitions(smoothing);
+    Ok(())
 }
 
 fn write_segments(args: &Args) -> Result<()> {
@@ -195,7 +232,53 @@ fn write_segments(args: &Args) -> Result<()> {
     write_table(&args.output, &table)
 }
 
+fn write_scores(args: &Args) -> Result<()> {
+    let (mut scores, shards) = args.scores.load_shards(&args.input, Collection::default())?;
+    ensure!(!scores.sets.is_empty(), no_scores(&args.input[0]));
+    if let Some(name) = &args.set {
+        scores.keep_set(set_named(&scores, name)?);
+    }
+    for set in 0..scores.sets.len() {
+        let labels = args.settings.settings(&scores.sets[set])?.preparation.labels;
+        args.settings.choices().recommend_in(&mut scores.sets[set]);
+        if scores.sets[set].mode == Mode::Multiclass {
+            args.settings.no_effect(&["--labels"], "on a multiclass set, whose labels all compete for each token");
+        } else if labels.len() < scores.sets[set].labels.len() {
+            scores.keep_labels(set, &labels);
+        }
+    }
+    write_shards(&args.output, &scores, shards.joined())
+}
+
+fn check_output(args: &Args) -> Result<()> {
+    let guard = args.scores.guard(&args.input)?;
+    match args.to {
+        Target::Brat | Target::Text => guard.folder(&args.output)?,
+        Target::Scores => guard.file(&args.output, Content::Scores)?,
+        Target::Segments => guard.file(&args.output, Content::Table)?,
+        _ => guard.file(&args.output, Content::Corpus)?,
+    };
+    Ok(())
+}
+
+fn warn_of_unused(args: &Args) {
+    let mut unused = vec!["--gold-scorer", "--collapse-gold", "--min-score"];
+    match args.to {
+        Target::Scores => {}
+        Target::HareTsv => unused.extend(["--model-scorer", "--threshold", "--blanks"]),
+        Target::Ris | Target::Text => unused.extend(["--model-scorer", "--labels"].into_iter().chain(SEGMENTING)),
+        _ => unused.push("--model-scorer"),
+    }
+    let why = "on this format";
+    args.settings.no_effect(&unused, why);
+    let has_choice_of_spans = args.to.has_spans() && !matches!(args.to, Target::Scores | Target::HareTsv);
+    progress::no_effect([("--spans", args.spans.is_some() && !has_choice_of_spans)], why);
+    progress::no_effect([("--code-points", args.code_points && args.to != Target::LabelStudio)], why);
+}
+
 pub fn run(args: &Args) -> Result<()> {
+    check_output(args)?;
+    warn_of_unused(args);
     let notices = Notices::default();
     match args.to {
         Target::Jsonl => write_lines(args, |document| jsonl::line(document, Layout::Hare, &notices)),
@@ -208,11 +291,7 @@ pub fn run(args: &Args) -> Result<()> {
         Target::Brat | Target::Text => write_folder(args, &notices),
         Target::HareTsv => write_file(&args.output, |out| write_tsv(args, out, &notices)),
         Target::Segments => write_segments(args),
-        Target::Scores => {
-            let scores = args.scores.load(&args.input, Collection::default())?;
-            ensure!(!scores.sets.is_empty(), no_scores(&args.input[0]));
-            write_scores(&args.output, &scores)
-        }
+        Target::Scores => write_scores(args),
     }?;
     progress::report(&notices);
     Ok(())

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::output::{print_or_json, write_scores};
+use super::output::{Content, print_or_json, write_scores};
 use super::progress::Bar;
 use super::recipe::TrainingArgs;
 use super::within;
@@ -32,6 +32,8 @@ pub fn run(args: &Args) -> Result<()> {
     let variants = request.variants()?;
     let overrides = training.overrides.values();
     let recipes = variants.iter().map(|variant| request.recipe(variant, &overrides)).collect::<Result<Vec<_>, _>>()?;
+    training.guard(&[])?.file(&args.output, Content::Scores)?;
+    training.warn_of_unused(&recipes, &[]);
     let data = training.read_data(&[])?;
     let corpus = data.corpus();
     let folds = Folds::new(&corpus, args.folds, recipes[0].seed)?;

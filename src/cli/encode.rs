@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
@@ -6,14 +6,14 @@ use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 
 use super::inputs::{self, ReadArgs};
-use super::output::{print, write_bytes};
-use super::progress::Bar;
+use super::output::{Content, print, write_bytes};
+use super::progress::{self, Bar};
 use super::{keyword, within};
 use hare_core::corpus::Document;
 use hare_core::corpus::tokens::Breaks;
 use hare_model::input::{Input, batches};
 use hare_model::pretrained::encoded::{ENCODING_BATCH, EncoderFeatures, States};
-use hare_model::spec::{DEFAULT_ENCODER, Precision, Spec};
+use hare_model::spec::{DEFAULT_ENCODER, Kind, Precision, Spec};
 use hare_model::{Progress, pretrained};
 
 /// Run an encoder alone, to time it or to save each token's states
@@ -41,9 +41,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    // The encoder's weights are of the output's own kind.
+    let encoder_files = inputs::files_under(Path::new(&args.encoder)).unwrap_or_default();
+    let read = args.corpus.iter().cloned().chain(encoder_files.into_iter().map(|file| file.path.into()));
+    args.read.guard(read)?.file(args.output.as_ref(), Content::Other)?;
     let documents = inputs::corpus(&args.corpus, &args.read.reading())?;
     let bar = Bar::new();
     let origin = pretrained::encoder_at(&args.encoder);
+    if origin.kind == Kind::Elmo {
+        let flags = [("--layers", args.layers != 1), ("--precision", args.precision != Precision::default())];
+        progress::no_effect(flags, "on ELMo");
+    }
     let spec = Spec { layers: args.layers, precision: args.precision, ..Spec::plain(origin) };
     let encoder = EncoderFeatures::load(&spec, None, &bar)?;
 

@@ -33,6 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    args.input.guard(&args.scores)?;
     let min_frequency = args.lexicalization.map(|given| given.unwrap_or(DEFAULT_MIN_FREQUENCY));
     let mut begun = None;
     let (set, settings) =
@@ -41,6 +42,7 @@ pub fn run(args: &Args) -> Result<()> {
             assessment.add(&scored.document, annotation);
             Ok(())
         })?;
+    args.input.warn_of_unused_transitions(settings.preparation.smoothing);
     let assessment = begun.unwrap_or_else(|| Assessment::new(&set, &settings, min_frequency));
     let path = args.scores[0].display();
     let report = assessment.report().map_err(|no_gold| anyhow!("{path}: {no_gold}; add it with --gold CORPUS"))?;

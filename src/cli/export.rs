@@ -1,12 +1,12 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::output::{write_bytes, write_verbatim};
+use super::output::{Content, write_bytes};
 use super::selection::{ScoresArgs, no_scores};
-use super::{page, progress};
+use super::{page, progress, site};
 use hare_core::scores::collection::Collection;
-use hare_core::scores::text_parts::{self, TextParts};
+use hare_core::scores::text_parts::TextParts;
 use hare_core::scores::{Scores, anonymous};
 
 /// Write the viewer, with scores inside it, as one offline file or as a static site
@@ -47,37 +47,23 @@ fn load(args: &Args) -> Result<Scores> {
     Ok(scores)
 }
 
-/// The folder may hold other things, such as a CNAME, so files are replaced one by one.
-fn write_site(folder: &Path, data: Option<Vec<u8>>, apart: Option<(TextParts, Vec<Vec<String>>)>) -> Result<()> {
-    let (parts, texts) = apart.unzip();
-    let mut written = Vec::new();
-    for (parts, (number, texts)) in parts.iter().cycle().zip(texts.iter().flatten().enumerate()) {
-        written.push(parts.file_name(number));
-        write_bytes(&folder.join(&written[number]), &serde_json::to_vec(texts)?)?;
-    }
-    for (name, content) in page::site(data, parts.as_ref())? {
-        write_verbatim(&folder.join(name), &content)?;
-        written.push(name.to_owned());
-    }
-    // An earlier export's text must not be published with this one.
-    for entry in std::fs::read_dir(folder)? {
-        let name = entry?.file_name().to_string_lossy().into_owned();
-        if name.starts_with(text_parts::PREFIX) && !written.contains(&name) {
-            std::fs::remove_file(folder.join(name))?;
-        }
-    }
-    Ok(())
-}
-
 pub fn run(args: &Args) -> Result<()> {
+    let guard = args.input.guard(&args.scores)?.file(args.output.as_ref(), Content::Viewer)?;
     page::check()?;
+    if let Some(folder) = &args.site {
+        site::check(folder, !args.scores.is_empty(), guard)?;
+    }
     let (data, apart) = match page::submission(&args.scores)? {
         Some(data) => {
             ensure!(!args.no_text, "--no-text is for scores files; make one with `hare kd score --scores`");
+            args.input.no_effect("on an eHealth-KD export");
             progress::say("The export holds the full text of the inputs.");
             (Some(data), None)
         }
-        None if args.scores.is_empty() => (None, None),
+        None if args.scores.is_empty() => {
+            args.input.no_effect("without scores");
+            (None, None)
+        }
         None => {
             let mut scores = load(args)?;
             let apart = args.site.as_ref().and_then(|_| TextParts::split(&mut scores));
@@ -86,6 +72,6 @@ pub fn run(args: &Args) -> Result<()> {
     };
     match &args.output {
         Some(path) => write_bytes(path, page::single_file(data.as_deref())?.as_bytes()),
-        None => write_site(&args.site.clone().unwrap_or_default(), data, apart),
+        None => site::write(&args.site.clone().unwrap_or_default(), data, apart),
     }
 }

@@ -13,7 +13,7 @@ use hare_core::scores::ScoredDocument;
 use hare_core::search::query::Query;
 
 use super::inputs::{self, ReadArgs};
-use super::output::{write_documents, write_file};
+use super::output::{Content, write_documents, write_file};
 use super::{keyword, marks, progress};
 
 /// How many of the best units are shown, and how many characters of each.
@@ -58,6 +58,7 @@ pub fn run(args: &Args) -> Result<()> {
     for query in &args.query {
         ensure_not_empty(query)?;
     }
+    args.read.guard(args.corpus.iter().chain(&args.marks))?.file(&args.output, Content::Scores)?;
     let documents = inputs::corpus(&args.corpus, &args.read.reading())?;
     let reviewed = if args.marks.is_empty() { None } else { Some(review(args, &documents)?) };
     let pile = index(&documents, reviewed.as_ref().map(|(topic, _)| topic.unit).or(args.unit))?;

@@ -9,80 +9,18 @@ use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use super::output::is_standard_stream;
-use super::{keyword, progress};
+use super::progress;
+pub use super::reading::ReadArgs;
 use hare_core::corpus::Document;
 use hare_core::scores::Scores;
 use hare_core::scores::collection::Collection;
-use hare_formats::input::counting::Offsets;
-use hare_formats::input::encoding::{self, EncodingError};
+use hare_core::scores::shards::ShardTally;
+use hare_formats::ReadOptions;
 use hare_formats::input::error::ReadError;
 use hare_formats::input::file::File;
 use hare_formats::input::join::{self, Located};
 use hare_formats::input::source::{self, Source};
 use hare_formats::standoff::pairs;
-use hare_formats::{Format, ReadOptions};
-
-#[derive(Clone, clap::Args)]
-#[command(next_help_heading = "Reading")]
-pub struct ReadArgs {
-    /// The format of the input, where it is not recognised
-    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = keyword::<Format>())]
-    from: Option<Format>,
-    /// The encoding of text that is not UTF-8, such as windows-1252, shift_jis or utf-16le
-    #[arg(long, value_name = "NAME", value_parser = encoding_label)]
-    encoding: Option<String>,
-    /// The column or key that holds each document's id
-    #[arg(long, value_name = "NAME")]
-    id_column: Option<String>,
-    /// The column or key that holds each document's text
-    #[arg(long, value_name = "NAME")]
-    text_column: Option<String>,
-    /// Put the title of each row of a table before its text
-    #[arg(long)]
-    with_title: bool,
-    /// The sheet of a workbook, by name or position [default: the first with a text column]
-    #[arg(long, value_name = "NAME")]
-    sheet: Option<String>,
-    /// The names of numbered ner_tags, in order, such as O,B-PER,I-PER
-    #[arg(long, value_name = "TAGS", value_delimiter = ',')]
-    tag_names: Vec<String>,
-    /// The columns of a CoNLL file whose tags are gold, counted from 1, where several hold tags
-    #[arg(long, alias = "tag-column", value_name = "N,M", value_delimiter = ',')]
-    tag_columns: Vec<usize>,
-    /// What the input's offsets count [default: what its tool and its spans show]
-    #[arg(long, value_name = "UNIT", ignore_case = true, value_parser = keyword::<Offsets>())]
-    offsets: Option<Offsets>,
-    /// Take an empty annotation file or list of spans as unread, and not as having nothing relevant
-    #[arg(long)]
-    empty_as_unlabelled: bool,
-    /// Save a CSV that lists each input file as read, or as skipped with the reason
-    #[arg(long, value_name = "FILE")]
-    account: Option<PathBuf>,
-}
-
-fn encoding_label(label: &str) -> Result<String, EncodingError> {
-    encoding::check(label)?;
-    Ok(label.to_owned())
-}
-
-impl ReadArgs {
-    pub fn reading(&self) -> ReadOptions {
-        ReadOptions {
-            format: self.from,
-            encoding: self.encoding.clone(),
-            id_column: self.id_column.clone(),
-            text_column: self.text_column.clone(),
-            with_title: self.with_title,
-            tag_names: self.tag_names.clone(),
-            tag_columns: self.tag_columns.clone(),
-            offsets: self.offsets,
-            empty_is_unlabelled: self.empty_as_unlabelled,
-            sheet: self.sheet.clone(),
-            account: self.account.as_deref().map(super::account::to_be_saved_at).unwrap_or_default(),
-            ..ReadOptions::default()
-        }
-    }
-}
 
 pub fn file(path: &Path, name: String) -> File {
     let own = path.to_owned();
@@ -105,7 +43,7 @@ pub fn files_under(folder: &Path) -> Result<Vec<File>> {
 }
 
 /// A file, with its text if it holds standoff annotations, or its annotations if it is such a text.
-fn with_companions(path: &Path) -> Vec<File> {
+pub fn with_companions(path: &Path) -> Vec<File> {
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let is_present = |other: &String| path.with_file_name(other).is_file();
     let text = pairs::texts_of(&name).into_iter().find(is_present);
@@ -199,10 +137,17 @@ pub fn labelled(paths: &[PathBuf], reading: &ReadOptions) -> Result<Vec<Document
     Ok(labelled)
 }
 
-pub fn scores(paths: &[PathBuf], reading: &ReadOptions, mut collection: Collection) -> Result<Scores> {
+/// The scores, and which shards were among them.
+pub fn scores(paths: &[PathBuf], reading: &ReadOptions, mut collection: Collection) -> Result<(Scores, ShardTally)> {
     for step in source::gather(sources(paths, reading)?, reading, &mut collection) {
         step?;
     }
     progress::report(&reading.notices);
-    Ok(collection.finish())
+    let shards = std::mem::take(&mut collection.shards);
+    warn_of_missing(&shards);
+    Ok((collection.finish(), shards))
+}
+
+pub fn warn_of_missing(shards: &ShardTally) {
+    shards.incomplete().for_each(progress::warn);
 }

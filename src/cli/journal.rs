@@ -4,30 +4,35 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
-use super::output::{destination, has_extension, write_file};
+use super::output::{destination, has_extension, resolved, write_file};
 use super::progress;
 use hare_core::corpus::Document;
 use hare_core::scores::ScoredDocument;
 use hare_core::scores::set::SetInfo;
-use hare_core::scores::stored::{CLOSING_LINE, StoredDocument, document_line, header_line};
+use hare_core::scores::shards::Shards;
+use hare_core::scores::stored::{CLOSING_LINE, StoredDocument, document_line, header_line_of_shards};
 
 pub struct Journal<'a> {
     output: PathBuf,
     path: PathBuf,
     file: File,
     sets: &'a [SetInfo],
+    header: String,
     documents: usize,
     /// Whether to leave the file behind if this run fails.
     worth_keeping: bool,
 }
 
+pub fn path_for(output: &Path) -> io::Result<PathBuf> {
+    Ok(resolved(output)?.with_added_extension("partial"))
+}
+
 impl<'a> Journal<'a> {
-    pub fn open(output: &Path, sets: &'a [SetInfo]) -> Result<Self> {
-        ensure!(!output.is_dir(), "cannot write {}: it is a folder", output.display());
+    pub fn open(output: &Path, sets: &'a [SetInfo], shards: Option<&Shards>) -> Result<Self> {
         let output = destination(output)?.path;
-        let path = output.with_added_extension("partial");
+        let path = path_for(&output)?;
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
         let file = file.with_context(|| format!("cannot write {}", output.display()))?;
         // Some network file systems have no locks, which is no reason to stop.
@@ -37,7 +42,8 @@ impl<'a> Journal<'a> {
         if let Ok(earlier) = output.metadata() {
             file.set_permissions(earlier.permissions())?;
         }
-        Ok(Self { worth_keeping: file.metadata()?.len() > 0, output, path, file, sets, documents: 0 })
+        let header = header_line_of_shards(sets, shards);
+        Ok(Self { worth_keeping: file.metadata()?.len() > 0, output, path, file, sets, header, documents: 0 })
     }
 
     /// Passes over the documents that an earlier run of the same model finished, as long as they are
@@ -46,12 +52,11 @@ impl<'a> Journal<'a> {
         &mut self,
         documents: &mut impl Iterator<Item = Result<Document>>,
     ) -> Result<Option<Document>> {
-        let header = header_line(self.sets);
         let mut reader = BufReader::new(&self.file);
         let mut line = Vec::new();
         reader.read_until(b'\n', &mut line)?;
-        let is_same_model = line == header.as_bytes();
-        let mut kept_bytes = header.len() as u64;
+        let is_same_model = line == self.header.as_bytes();
+        let mut kept_bytes = self.header.len() as u64;
         let unfinished = loop {
             let Some(document) = documents.next().transpose()? else { break None };
             line.clear();
@@ -66,7 +71,7 @@ impl<'a> Journal<'a> {
         if self.worth_keeping {
             progress::say(format_args!("Resuming after {} finished documents.", self.documents));
         }
-        self.restart(&header, kept_bytes).with_context(|| self.failure())?;
+        self.restart(kept_bytes).with_context(|| self.failure())?;
         Ok(unfinished)
     }
 
@@ -78,11 +83,11 @@ impl<'a> Journal<'a> {
         line.ends_with(b"\n") && stored.check(self.sets).is_ok_and(|scored| scored.document == expected)
     }
 
-    /// Cuts the file after what is kept, of which `header` is the start.
-    fn restart(&mut self, header: &str, kept_bytes: u64) -> io::Result<()> {
+    /// Cuts the file after what is kept, of which the header is the start.
+    fn restart(&mut self, kept_bytes: u64) -> io::Result<()> {
         self.file.rewind()?;
         self.file.set_len(if self.documents > 0 { kept_bytes } else { 0 })?;
-        self.file.write_all(header.as_bytes())?;
+        self.file.write_all(self.header.as_bytes())?;
         self.file.seek(SeekFrom::End(0))?;
         Ok(())
     }

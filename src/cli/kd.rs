@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::inputs::{self, ReadArgs, files_under};
-use super::output::{Folder, print};
+use super::output::{Folder, Guard, print};
 use super::progress::{self, Bar};
 use super::{kd_score, model_folder, within};
 use hare_core::corpus::Document;
@@ -19,6 +19,10 @@ use hare_model::kd::training::{Plan, TrainedSystem};
 use hare_model::kd::{self, Model};
 use hare_model::pretrained;
 use hare_model::spec::{Kind, Spec};
+
+const ENCODER: &str = "google-bert/bert-base-multilingual-cased";
+const LAYERS: usize = 8;
+const PLAN: Plan = Plan { epochs: 30, seeds: 6, seed: 1 };
 
 /// The eHealth-KD task: key phrases, their classes and their relations
 #[derive(clap::Subcommand)]
@@ -39,20 +43,20 @@ pub struct TrainArgs {
     /// Train the organisers' baseline, which repeats what it has seen
     #[arg(long)]
     baseline: bool,
-    #[arg(long, value_name = "HUB_NAME|DIR", default_value = "google-bert/bert-base-multilingual-cased")]
+    #[arg(long, value_name = "HUB_NAME|DIR", default_value = ENCODER)]
     encoder: String,
     /// How many of the encoder's last layers are mixed
-    #[arg(long, default_value_t = 8, value_parser = within(1..=100usize))]
+    #[arg(long, default_value_t = LAYERS, value_parser = within(1..=100usize))]
     layers: usize,
     /// Train the encoder's top N layers instead
     #[arg(long, value_name = "N", default_value_t = 0)]
     finetune: usize,
-    #[arg(long, default_value_t = 30, value_parser = within(1..=10_000usize))]
+    #[arg(long, default_value_t = PLAN.epochs, value_parser = within(1..=10_000usize))]
     epochs: usize,
     /// Train this many networks and average them
-    #[arg(long, default_value_t = 6, value_parser = within(1..=32usize))]
+    #[arg(long, default_value_t = PLAN.seeds, value_parser = within(1..=32usize))]
     seeds: usize,
-    #[arg(long, default_value_t = 1)]
+    #[arg(long, default_value_t = PLAN.seed)]
     seed: u64,
     #[command(flatten)]
     read: ReadArgs,
@@ -109,6 +113,7 @@ fn training_documents(path: &Path, read: &ReadArgs) -> Result<Vec<Document>> {
     if folder.topics("A").is_empty() {
         return inputs::labelled(&[path.to_owned()], &read.reading());
     }
+    progress::no_effect([("--account", read.account.is_some())], "on the task's own files");
     let document = |topic: &str| {
         let text = folder
             .text(Scenario::Phrases, topic, &notices)?
@@ -121,8 +126,26 @@ fn training_documents(path: &Path, read: &ReadArgs) -> Result<Vec<Document>> {
     documents
 }
 
+fn warn_of_unused(args: &TrainArgs) {
+    let of_networks = [
+        ("--encoder", args.encoder != ENCODER),
+        ("--layers", args.layers != LAYERS),
+        ("--finetune", args.finetune > 0),
+        ("--epochs", args.epochs != PLAN.epochs),
+        ("--seeds", args.seeds != PLAN.seeds),
+        ("--seed", args.seed != PLAN.seed),
+    ];
+    if args.baseline {
+        progress::no_effect(of_networks, "on the baseline");
+    } else if args.finetune > 0 || pretrained::encoder_at(&args.encoder).kind == Kind::Elmo {
+        progress::no_effect([("--layers", args.layers != LAYERS)], "with --finetune or ELMo");
+    }
+}
+
 fn train(args: &TrainArgs) -> Result<()> {
-    model_folder::check(&args.output)?;
+    let read = args.corpus.iter().map(PathBuf::as_path).chain([Path::new(&args.encoder)]);
+    model_folder::check(&args.output, args.read.guard(read)?)?;
+    warn_of_unused(args);
     let mut documents = Vec::new();
     for path in &args.corpus {
         documents.extend(training_documents(path, &args.read)?);
@@ -156,7 +179,18 @@ fn input_folder(path: &Path) -> Result<files::Folder> {
     Ok(folder)
 }
 
+/// The organisers' inputs lie in scenario folders too, so the names at the top do not show a submission.
+fn check_submission_folder(args: &PredictArgs) -> Result<()> {
+    Guard::new([&args.model, &args.input, &args.input.join("input"), &args.input.join("gold")]).folder(&args.output)?;
+    for file in files_under(&args.output).unwrap_or_default() {
+        let is_own = files::is_output(&file) || file.name == CONFIDENCES;
+        ensure!(is_own, "{} already holds {:?}; choose a new or empty folder", args.output.display(), file.name);
+    }
+    Ok(())
+}
+
 fn predict(args: &PredictArgs) -> Result<()> {
+    check_submission_folder(args)?;
     let names: Vec<String> = Scenario::ALL.map(Scenario::folder).into_iter().chain([CONFIDENCES.to_owned()]).collect();
     let output = Folder::new(&args.output, &names.iter().map(String::as_str).collect::<Vec<_>>())?;
     let folder = input_folder(&args.input)?;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use strum::VariantArray;
 
 use super::inputs::files_under;
-use super::output::{has_extension, print, print_table, write_bytes, write_scores};
+use super::output::{Content, Guard, inner_extension, print, print_table, write_bytes, write_scores};
 use super::{page, progress};
 use hare_core::kd::bundle::Bundle;
 use hare_core::kd::matching::{Counts, MatchKind, final_score};
@@ -13,7 +13,7 @@ use hare_core::kd::{Scenario, report, sentences};
 use hare_core::scores::score::Score;
 use hare_formats::input::file::File;
 use hare_formats::input::notices::Notices;
-use hare_formats::kd::bundle::{self, exported};
+use hare_formats::kd::bundle::{self, CONFIDENCES, exported};
 use hare_formats::kd::files;
 
 /// Score a submission as the organisers do
@@ -81,6 +81,7 @@ pub fn run(args: &Args) -> Result<()> {
     for folder in [&args.gold, &args.submission] {
         ensure!(folder.is_dir(), "{} is not a folder", folder.display());
     }
+    check_outputs(args)?;
     let bundle = bundle::from_folders(
         &args.gold.display().to_string(),
         &gold_files(&args.gold)?,
@@ -96,15 +97,30 @@ pub fn run(args: &Args) -> Result<()> {
     print_report(args, &bundle)
 }
 
+fn is_page(path: &Path) -> bool {
+    matches!(inner_extension(path).as_str(), "html" | "htm")
+}
+
+fn check_outputs(args: &Args) -> Result<()> {
+    let inputs = [&args.gold, &args.gold.join("../input"), &args.submission, &args.submission.join(CONFIDENCES)];
+    let exported = if args.export.as_deref().is_some_and(is_page) { Content::Viewer } else { Content::Json };
+    Guard::new(inputs).file(args.export.as_ref(), exported)?.file(args.scores.as_ref(), Content::Scores)?;
+    Ok(())
+}
+
 fn write_outputs(args: &Args, bundle: &Bundle) -> Result<()> {
     if let Some(path) = &args.export {
         let data = exported(bundle);
-        let content = if has_extension(path, "html") { page::single_file(Some(&data))?.into_bytes() } else { data };
+        let content = if is_page(path) { page::single_file(Some(&data))?.into_bytes() } else { data };
         write_bytes(path, &content)?;
         progress::say("The export holds the full text of the inputs.");
+        progress::no_effect([("--threshold", args.threshold != Score::HALF)], "on the export; set it on the page");
     }
     if let Some(path) = &args.scores {
-        let scores = sentences::as_scores(bundle);
+        let mut scores = sentences::as_scores(bundle);
+        for set in &mut scores.sets {
+            set.recommended.threshold = args.threshold;
+        }
         ensure!(
             !scores.documents.is_empty(),
             "--scores needs the input_TOPIC.txt files, in the gold folder or in input/ beside it"

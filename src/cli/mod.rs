@@ -22,10 +22,12 @@ mod page;
 mod predict;
 mod progress;
 mod rank;
+mod reading;
 mod recipe;
 mod remedies;
 mod selection;
 mod simulate;
+mod site;
 mod stats;
 mod train;
 mod tune;
@@ -113,8 +115,8 @@ fn run(command: Command) -> Result<()> {
 }
 
 pub fn main() -> ExitCode {
-    // The account is saved after a failure too, which it may explain.
-    let Err(error) = run(Cli::parse().command).and(account::save()) else { return ExitCode::SUCCESS };
+    let Err(error) = run(Cli::parse().command).and_then(|()| account::close()) else { return ExitCode::SUCCESS };
+    account::save_after_failure();
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<std::io::Error>());
     // The reader of a pipe, such as `head`, has had enough.
     if causes.any(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe) {

@@ -1,11 +1,12 @@
 //! A model's files on disk.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::output::Folder;
+use super::output::{Folder, Guard, Held};
+use super::progress;
 use hare_model::kd::Model;
 use hare_model::spec::Precision;
 use hare_model::storage::{DESCRIPTION, Description, Saved, WEIGHTS};
@@ -14,9 +15,16 @@ use hare_model::{Error, Progress, kd, pretrained};
 
 const FILES: [&str; 2] = [DESCRIPTION, WEIGHTS];
 
-/// Refuses a place that [`save`] would, so that it can be done before training.
-pub fn check(path: &Path) -> Result<()> {
+/// Refuses a place where [`save`] would fail or do harm, so that it can be done before training.
+pub fn check(path: &Path, guard: Guard) -> Result<()> {
+    guard.folder(path)?;
+    let is_own = Held::by(&path.join(DESCRIPTION)).is_none_or(|held| held == Held::Model);
+    ensure!(is_own, "{} is not a HARE model's; choose a new or empty folder", shown(path, DESCRIPTION));
     Folder::check(path, &FILES)
+}
+
+pub fn files(folder: &Path) -> [PathBuf; 2] {
+    FILES.map(|file| folder.join(file))
 }
 
 pub fn save(path: &Path, model: &Saved) -> Result<()> {
@@ -49,9 +57,8 @@ pub fn load_tagger(
     progress: &dyn Progress,
 ) -> Result<Tagger> {
     let mut description = Description::parse(&shown(folder, DESCRIPTION), &read_description(folder)?)?;
-    if let Some(precision) = precision {
-        description.set_precision(precision);
-    }
+    let is_unused = precision.is_some_and(|precision| !description.set_precision(precision));
+    progress::no_effect([("--precision", is_unused)], "on a model with no BERT-family encoder");
     let weights = read_weights(folder)?;
     let features = match (description.needed(), moved_to) {
         (Some(needed), _) => Some(pretrained::find(&needed, moved_to, progress)?),
@@ -63,7 +70,10 @@ pub fn load_tagger(
 
 pub fn load_kd(folder: &Path, moved_to: Option<&str>, progress: &dyn Progress) -> Result<Model> {
     match kd::storage::Description::parse(&shown(folder, DESCRIPTION), &read_description(folder)?)? {
-        kd::storage::Description::Baseline(baseline) => Ok(Model::Baseline(baseline)),
+        kd::storage::Description::Baseline(baseline) => {
+            progress::no_effect([("--encoder", moved_to.is_some())], "on the baseline");
+            Ok(Model::Baseline(baseline))
+        }
         kd::storage::Description::System(system) => {
             let features = pretrained::find(&system.needed(), moved_to, progress)?;
             Ok(system.into_model(&shown(folder, WEIGHTS), read_weights(folder)?, features)?)

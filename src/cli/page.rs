@@ -34,7 +34,8 @@ const BUILT: [(&str, &[u8]); 7] = [
 ];
 pub const DEMO: &[u8] = include_bytes!("../../assets/demo.json.gz");
 const DEMO_NAME: &str = "demo.json.gz";
-const DATA_NAME: &str = "scores.json.gz";
+pub const INDEX_NAME: &str = "index.html";
+pub const DATA_NAME: &str = "scores.json.gz";
 const NO_PAGE: &str = "this hare was built without its page, because Rust's wasm target was missing. \
     Run `rustup target add wasm32-unknown-unknown`, then install hare again";
 
@@ -77,7 +78,16 @@ fn replace_tag(html: &str, marker: &str, with: &str) -> Result<String> {
 }
 
 fn with_address(html: &str, name: &str, address: &str) -> Result<String> {
-    replace_tag(html, &format!("\"{name}\""), &format!("<meta name=\"{name}\" content=\"{address}\">"))
+    replace_tag(html, &format!("\"{name}\""), &address_tag(name, address))
+}
+
+fn address_tag(name: &str, address: &str) -> String {
+    format!("<meta name=\"{name}\" content=\"{address}\">")
+}
+
+/// Whether a site's `index` opens the data file beside it.
+pub fn opens_data(index: &str) -> bool {
+    index.contains(&address_tag("hare-data", DATA_NAME))
 }
 
 /// Each file's name and content, with `index.html` last. The page opens `data`, if there is any, as it loads.
@@ -85,15 +95,15 @@ pub fn site(data: Option<Vec<u8>>, parts: Option<&TextParts>) -> Result<Vec<(&'s
     let index = with_address(text("index.html")?, "hare-data", if data.is_some() { DATA_NAME } else { "" })?;
     let index = with_address(&index, "hare-text", &parts.map(TextParts::to_string).unwrap_or_default())?;
     let assets = BUILT[1..].iter().copied().chain([(DEMO_NAME, DEMO)]).map(|(name, bytes)| (name, bytes.to_vec()));
-    Ok(assets.chain(data.map(|data| (DATA_NAME, data))).chain([("index.html", index.into_bytes())]).collect())
+    Ok(assets.chain(data.map(|data| (DATA_NAME, data))).chain([(INDEX_NAME, index.into_bytes())]).collect())
 }
 
 /// Users' text goes in as base64 only, so nothing in it can be markup. The policy allows no request at all.
 pub fn single_file(data: Option<&[u8]>) -> Result<String> {
     let address = |kind: &str, bytes: &[u8]| format!("data:application/{kind};base64,{}", STANDARD.encode(bytes));
     // A browser hashes inline text after turning CRLF into LF.
-    let [script, style] = [[text("hare.js")?, text("boot.js")?].join("\n"), text("style.css")?.to_owned()]
-        .map(|text| text.replace('\r', ""));
+    let script = [text("hare.js")?, text("boot.js")?].join("\n").replace('\r', "");
+    let style = text("style.css")?.replace('\r', "");
     let hash = |text: &str| format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text)));
     let policy = format!(
         "default-src 'none'; script-src {} 'wasm-unsafe-eval'; worker-src blob:; style-src {}; connect-src data:; img-src data:; base-uri 'none'; form-action 'none'",

@@ -1,16 +1,17 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::inputs::{self, ReadArgs};
-use super::journal::Journal;
-use super::output::{is_stream, write_bytes, write_documents, write_file};
+use super::journal::{self, Journal};
+use super::output::{Content, is_stream, write_bytes, write_documents_under, write_file};
 use super::progress::{self, Bar};
 use super::{keyword, model_folder, remedies, within};
 use hare_core::corpus::Document;
 use hare_core::scores::ScoredDocument;
 use hare_core::scores::score::Score;
 use hare_core::scores::set::SetInfo;
+use hare_core::scores::shards::Shards;
 use hare_model::Progress;
 use hare_model::scoring::{BatchScorer, Rationales, ScoringOptions, next_group};
 use hare_model::spec::Precision;
@@ -52,7 +53,7 @@ pub struct Args {
     examples: bool,
     /// Score every Nth document, starting with the Ith
     #[arg(long, value_name = "I/N", value_parser = shard)]
-    shard: Option<Shard>,
+    shard: Option<Shards>,
     /// Carry on past unreadable documents, and list them in OUTPUT.errors
     #[arg(long)]
     keep_going: bool,
@@ -60,20 +61,30 @@ pub struct Args {
     read: ReadArgs,
 }
 
-#[derive(Clone, Copy)]
-struct Shard {
-    /// From 1.
-    number: usize,
-    count: usize,
-}
-
-fn shard(text: &str) -> Result<Shard, String> {
+fn shard(text: &str) -> Result<Shards, String> {
     let (number, count) = text.split_once('/').ok_or("expected I/N, such as 2/8")?;
     let count = within(1..=1_000_000)(count)?;
-    Ok(Shard { number: within(1..=count)(number)?, count })
+    Ok(Shards::one(within(1..=count)(number)?, count))
 }
 
 impl Args {
+    /// Where `--keep-going` lists what it skips. A stream has no such place.
+    fn errors_file(&self) -> Option<PathBuf> {
+        (self.keep_going && !is_stream(&self.output)).then(|| self.output.with_added_extension("errors"))
+    }
+
+    fn check_outputs(&self) -> Result<()> {
+        let mut inputs = self.corpus.clone();
+        inputs.extend(model_folder::files(&self.model));
+        inputs.extend(self.encoder.iter().map(PathBuf::from));
+        let guard = self.read.guard(inputs)?.file(&self.output, Content::Scores)?;
+        if !is_stream(&self.output) {
+            let guard = guard.file(&journal::path_for(&self.output)?, Content::Bookkeeping)?;
+            guard.file(self.errors_file().as_ref(), Content::Bookkeeping)?;
+        }
+        Ok(())
+    }
+
     fn scoring(&self) -> ScoringOptions {
         let rationales = if self.examples {
             Rationales::WordsAndExamples
@@ -97,16 +108,27 @@ struct Intake<'a, I> {
     skipped: Vec<String>,
 }
 
+impl<I> Intake<'_, I> {
+    /// With nothing readable, the fault is not a document's, and empty scores must not replace good ones.
+    fn failure(&mut self) -> Option<anyhow::Error> {
+        let first = self.skipped.first().filter(|_| self.read == 0)?;
+        let failure = anyhow!("no document could be read; {first}");
+        self.skipped.clear();
+        Some(failure)
+    }
+}
+
 impl<I: Iterator<Item = Result<Document>>> Iterator for Intake<'_, I> {
     type Item = Result<Document>;
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            match self.documents.next()? {
+            let Some(document) = self.documents.next() else { return self.failure().map(Err) };
+            match document {
                 Ok(document) => {
                     let place = self.read;
                     self.read += 1;
-                    if self.args.shard.is_none_or(|shard| place % shard.count + 1 == shard.number) {
+                    if self.args.shard.as_ref().is_none_or(|shard| shard.hold(place)) {
                         return Some(Ok(document));
                     }
                 }
@@ -122,6 +144,7 @@ impl<I: Iterator<Item = Result<Document>>> Iterator for Intake<'_, I> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    args.check_outputs()?;
     let bar = Bar::new();
     let reading = args.read.reading();
     let sources = inputs::sources(&args.corpus, &reading)?;
@@ -138,10 +161,10 @@ pub fn run(args: &Args) -> Result<()> {
     let documents = inputs::documents(sources, &reading);
     let mut intake = Intake { args, documents, bar: &bar, read: 0, skipped: Vec::new() };
     if is_stream(&args.output) {
-        write_stream(&args.output, &[set], scored_groups(&scorer, &mut intake, &bar))?;
+        write_stream(args, &[set], scored_groups(&scorer, &mut intake, &bar))?;
     } else {
         let sets = [set];
-        let mut journal = Journal::open(&args.output, &sets)?;
+        let mut journal = Journal::open(&args.output, &sets, args.shard.as_ref())?;
         let first_unfinished = journal.skip_finished(&mut intake)?;
         let unfinished = first_unfinished.map(Ok).into_iter().chain(&mut intake);
         journal.finish(scored_groups(&scorer, unfinished, &bar))?;
@@ -149,10 +172,7 @@ pub fn run(args: &Args) -> Result<()> {
     let skipped = intake.skipped;
     drop(bar);
     progress::report(&reading.notices);
-    if args.keep_going && !is_stream(&args.output) {
-        list_skipped(&args.output.with_added_extension("errors"), &skipped)?;
-    }
-    Ok(())
+    args.errors_file().map_or(Ok(()), |path| list_skipped(&path, &skipped))
 }
 
 fn scored_groups(
@@ -175,7 +195,7 @@ fn scored_groups(
 }
 
 fn write_stream(
-    path: &Path,
+    args: &Args,
     sets: &[SetInfo],
     groups: impl Iterator<Item = Result<Vec<ScoredDocument>>>,
 ) -> Result<()> {
@@ -188,7 +208,7 @@ fn write_stream(
         Ok(group) => group.into_iter().map(Ok).collect(),
         Err(error) => vec![Err(error)],
     });
-    write_file(path, |out| write_documents(out, sets, documents))
+    write_file(&args.output, |out| write_documents_under(out, sets, args.shard.as_ref(), documents))
 }
 
 /// An earlier run's list is emptied, so that mended documents do not stay on it.

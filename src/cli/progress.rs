@@ -2,19 +2,39 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use hare_formats::input::notices::Notices;
 use hare_model::Progress;
 
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
+
+/// For a second pass over the same input, which would say everything again.
+pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
+    IS_QUIET.store(true, Ordering::Relaxed);
+    let result = work();
+    IS_QUIET.store(false, Ordering::Relaxed);
+    result
+}
+
 /// A message is not worth failing for, so a closed standard error is ignored.
 pub fn say(message: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{message}");
+    if !IS_QUIET.load(Ordering::Relaxed) {
+        let _ = writeln!(std::io::stderr(), "{message}");
+    }
 }
 
 pub fn warn(message: impl Display) {
     say(format_args!("warning: {message}"));
+}
+
+/// Warns of each flag that was given, as its pair says. `why` follows "has no effect".
+pub fn no_effect<'a>(flags: impl IntoIterator<Item = (&'a str, bool)>, why: &str) {
+    for (flag, _) in flags.into_iter().filter(|&(_, is_given)| is_given) {
+        warn(format_args!("{flag} has no effect {why}"));
+    }
 }
 
 pub fn report(notices: &Notices) {

@@ -11,11 +11,12 @@ use hare_core::corpus::Document;
 use hare_core::corpus::metadata::Filter;
 use hare_core::pacing::{Uninterrupted, at_once};
 use hare_core::report::listings;
+use hare_core::scores::set::SetInfo;
 use hare_core::scores::{ScoredDocument, Scores};
 
-use super::key_and_value;
-use super::output::{has_extension, is_stream, print_or_json, write_scores, write_table};
+use super::output::{Content, inner_extension, is_stream, print_or_json, write_scores, write_table};
 use super::selection::{ScoresArgs, SettingsArgs};
+use super::{key_and_value, progress};
 
 /// List documents from the most relevant down
 #[derive(clap::Args)]
@@ -41,7 +42,7 @@ pub struct Args {
     /// Demote documents whose segments repeat those above, as copied-forward notes do
     #[arg(long, conflicts_with = "group_by")]
     joint: bool,
-    /// A .csv or .tsv file for the ranking; under any other name, a scores file of its documents
+    /// A .csv or .tsv file for the ranking, or a .json scores file of its documents, with these settings
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[arg(long, conflicts_with = "output")]
@@ -66,6 +67,7 @@ impl Args {
 
 /// What is kept of the documents that pass the filters.
 struct Candidates {
+    set: SetInfo,
     evaluation: Evaluation,
     /// Without their text.
     documents: Vec<Document>,
@@ -79,7 +81,7 @@ fn read(args: &Args, order: &Order) -> Result<Candidates> {
     let mut shingles = Shingles::default();
     let mut unseen_columns: Vec<&String> = order.filters.iter().map(|filter| &filter.column).collect();
     unseen_columns.extend(&order.group_by);
-    let (_, settings) =
+    let (set, settings) =
         args.input.stream(&args.scores, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
             let document = &scored.document;
             unseen_columns.retain(|column| document.column(column).is_none());
@@ -98,21 +100,37 @@ fn read(args: &Args, order: &Order) -> Result<Candidates> {
     if let Some(column) = unseen_columns.first() {
         bail!("no document has a column {column:?}");
     }
-    Ok(Candidates { evaluation: evaluation.unwrap_or_else(|| Evaluation::new(settings)), documents, shingles })
+    Ok(Candidates { set, evaluation: evaluation.unwrap_or_else(|| Evaluation::new(settings)), documents, shingles })
+}
+
+fn warn_of_unused(args: &Args, evaluation: &Evaluation, writes_scores: bool) {
+    if writes_scores || args.group_by.is_some() || !evaluation.has_gold() {
+        args.settings.no_effect(&["--gold-scorer", "--collapse-gold"], "on an output with no gold ranks");
+    }
+    args.settings.warn_of_unused_min_score(evaluation.settings.model_scorer);
+    if writes_scores {
+        args.settings.no_effect(&["--labels", "--min-score"], "beyond this ranking, since scores do not record it");
+    } else {
+        args.input.warn_of_unused_transitions(evaluation.settings.preparation.smoothing);
+    }
 }
 
 fn is_table(path: &Path) -> bool {
-    has_extension(path, "csv") || has_extension(path, "tsv")
+    matches!(inner_extension(path).as_str(), "csv" | "tsv")
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    if args.output.as_deref().is_some_and(|path| !is_table(path))
+    let writes_scores = args.output.as_deref().is_some_and(|path| !is_table(path));
+    let content = if writes_scores { Content::Scores } else { Content::Table };
+    args.input.guard(&args.scores)?.file(args.output.as_ref(), content)?;
+    if writes_scores
         && let Some(stream) = args.scores.iter().chain(args.input.other_files()).find(|path| is_stream(path))
     {
         bail!("writing scores reads the input twice, so {} must be a file", stream.display());
     }
     let order = args.order();
-    let Candidates { evaluation, documents, shingles } = read(args, &order)?;
+    let Candidates { set, evaluation, documents, shingles } = read(args, &order)?;
+    warn_of_unused(args, &evaluation, writes_scores);
     let documents: Vec<&Document> = documents.iter().collect();
     let arrangement = at_once(Arrangement::new(&evaluation, &documents, shingles, &order, &mut Uninterrupted));
     let table = || listings::arranged(&evaluation, &arrangement, &documents);
@@ -121,21 +139,23 @@ pub fn run(args: &Args) -> Result<()> {
         Some(path) if is_table(path) => write_table(path, &table()),
         Some(path) => {
             let ids = arrangement.documents.iter().map(|placed| documents[placed.row].id.as_str());
-            write_top(args, ids, path)
+            write_top(args, set, ids, path)
         }
     }
 }
 
 /// Reads the input again, so that only the chosen documents' text is ever held.
-fn write_top<'a>(args: &Args, ids: impl Iterator<Item = &'a str>, path: &Path) -> Result<()> {
+fn write_top<'a>(args: &Args, mut set: SetInfo, ids: impl Iterator<Item = &'a str>, path: &Path) -> Result<()> {
     let places: HashMap<&str, usize> = ids.zip(0..).collect();
     let mut documents = vec![ScoredDocument::default(); places.len()];
-    let (set, _) =
+    progress::quietly(|| {
         args.input.stream(&args.scores, args.set.as_deref(), &args.settings, |_, _, scored, annotation| {
             if let Some(&place) = places.get(scored.document.id.as_str()) {
                 documents[place] = ScoredDocument { annotations: vec![Some(annotation.clone())], ..scored.clone() };
             }
             Ok(())
-        })?;
+        })
+    })?;
+    args.settings.choices().recommend_in(&mut set);
     write_scores(path, &Scores { sets: vec![set], documents })
 }

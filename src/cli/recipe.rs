@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::inputs::{self, ReadArgs};
+use super::output::Guard;
 use super::{key_and_value, keyword, progress, within};
 use hare_core::corpus::Document;
 use hare_core::corpus::tokens::Breaks;
@@ -16,6 +17,8 @@ use hare_model::request::{Overrides, Request};
 use hare_model::spec::{Kind, Precision};
 use hare_model::split::Corpus;
 use hare_model::{Progress, pretrained};
+
+const CACHE_GIGABYTES: f64 = 10.0;
 
 #[derive(clap::Args)]
 pub struct TrainingArgs {
@@ -50,9 +53,9 @@ pub struct TrainingArgs {
     /// A fact to record in the set's provenance, which the page lists
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     pub provenance: Vec<(String, String)>,
-    /// The most that the feature cache keeps between runs, in gigabytes
-    #[arg(long, value_name = "GB", default_value_t = 10.0, value_parser = within(0.0..=1e6))]
-    cache_limit: f64,
+    /// The most that the feature cache keeps between runs, in gigabytes [default: 10]
+    #[arg(long, value_name = "GB", value_parser = within(0.0..=1e6))]
+    cache_limit: Option<f64>,
     #[command(flatten)]
     pub overrides: OverrideArgs,
     #[command(flatten)]
@@ -130,7 +133,26 @@ fn sizes(text: &str) -> Result<Sizes, String> {
     Ok(Sizes(layers))
 }
 
+fn any_has(recipes: &[Recipe], kind: Kind) -> bool {
+    recipes.iter().flat_map(|recipe| &recipe.features).any(|spec| spec.kind == kind)
+}
+
 impl OverrideArgs {
+    /// Warns of the options that none of `recipes`, which were made with them, has a use for.
+    pub fn warn_of_unused(&self, recipes: &[Recipe], dev: &[PathBuf]) {
+        if !any_has(recipes, Kind::Static) {
+            progress::no_effect([("--context", self.context.is_some())], "without static features");
+        }
+        if !any_has(recipes, Kind::Bert) {
+            let flags = [("--layers", self.layers.is_some()), ("--precision", self.precision.is_some())];
+            progress::no_effect(flags, "without a BERT-family encoder");
+        }
+        if recipes.iter().all(|recipe| recipe.features.as_ref().is_some_and(|spec| spec.finetune > 0)) {
+            progress::no_effect([("--layers", self.layers.is_some())], "with --finetune");
+        }
+        progress::no_effect([("--dev-fraction", self.dev_fraction.is_some() && !dev.is_empty())], "with --dev");
+    }
+
     pub fn values(&self) -> Overrides {
         Overrides {
             seed: self.seed,
@@ -182,6 +204,18 @@ impl TrainingArgs {
         }
     }
 
+    /// A guard for the outputs of a command that trains on these, with `dev`.
+    pub fn guard(&self, dev: &[PathBuf]) -> Result<Guard> {
+        let pretrained = self.vectors.iter().chain(&self.encoder).map(PathBuf::from);
+        self.read.guard(self.corpus.iter().chain(dev).cloned().chain(pretrained))
+    }
+
+    pub fn warn_of_unused(&self, recipes: &[Recipe], dev: &[PathBuf]) {
+        self.overrides.warn_of_unused(recipes, dev);
+        let has_encoder = any_has(recipes, Kind::Bert) || any_has(recipes, Kind::Elmo);
+        progress::no_effect([("--cache-limit", self.cache_limit.is_some() && !has_encoder)], "without an encoder");
+    }
+
     /// Reads the corpus and `dev`, and warns where that leaks into training.
     pub fn read_data(&self, dev: &[PathBuf]) -> Result<TrainingData> {
         let documents = inputs::labelled(&self.corpus, &self.read.reading())?;
@@ -203,7 +237,7 @@ impl TrainingArgs {
             return Ok(Some(pretrained::load(spec, None, progress)?));
         }
         let folder = Cache::default_folder()?;
-        let cache = Cache::new(folder.clone(), (self.cache_limit * 1e9) as u64);
+        let cache = Cache::new(folder.clone(), (self.cache_limit.unwrap_or(CACHE_GIGABYTES) * 1e9) as u64);
         let features = pretrained::load(spec, Some(cache), progress)?;
         let folder = folder.display();
         progress.note(&format!(

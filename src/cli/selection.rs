@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::inputs::{self, ReadArgs};
+use super::output::Guard;
 use super::{keyword, progress, within};
 use hare_core::analysis::settings::{Choices, MAX_BLANKS, Settings};
 use hare_core::corpus::Document;
@@ -14,6 +15,7 @@ use hare_core::scores::collection::{Collection, duplicate_id};
 use hare_core::scores::gold_corpus::GoldCorpus;
 use hare_core::scores::score::{Score, ScoreError};
 use hare_core::scores::set::{Scorer, SetInfo, Smoothing, Transitions};
+use hare_core::scores::shards::ShardTally;
 use hare_core::scores::{Annotation, ScoredDocument, Scores};
 use hare_formats::columns::transitions;
 use hare_formats::input::error::Place;
@@ -95,6 +97,28 @@ impl SettingsArgs {
     pub fn settings(&self, set: &SetInfo) -> Result<Settings> {
         Ok(self.choices().checked_settings(set)?)
     }
+
+    /// Warns of those of `flags` that were given. `why` follows "has no effect".
+    pub fn no_effect(&self, flags: &[&str], why: &str) {
+        let given = [
+            ("--labels", !self.labels.is_empty()),
+            ("--threshold", !self.threshold.is_empty()),
+            ("--blanks", self.blanks.is_some()),
+            ("--smoothing", self.smoothing.is_some()),
+            ("--model-scorer", self.model_scorer.is_some()),
+            ("--gold-scorer", self.gold_scorer.is_some()),
+            ("--collapse-gold", self.collapse_gold),
+            ("--min-score", self.min_score.is_some()),
+        ];
+        progress::no_effect(given.into_iter().filter(|(flag, _)| flags.contains(flag)), why);
+    }
+
+    /// For a command that orders documents by one scorer.
+    pub fn warn_of_unused_min_score(&self, scorer: Scorer) {
+        if scorer != Scorer::Sum {
+            self.no_effect(&["--min-score"], &format!("on the {scorer} scorer"));
+        }
+    }
 }
 
 /// The corpus of `--gold`, with the path that its errors name.
@@ -129,6 +153,33 @@ impl ScoresArgs {
         self.gold.iter().chain(&self.transitions)
     }
 
+    /// A guard for the outputs of a command that reads `paths` with these options.
+    pub fn guard(&self, paths: &[PathBuf]) -> Result<Guard> {
+        self.read.guard(paths.iter().chain(self.other_files()))
+    }
+
+    /// Warns of the options that only scores have a use for.
+    pub fn no_effect_without_scores(&self, why: &str) {
+        progress::no_effect([("--transitions", self.transitions.is_some()), ("--breaks", self.breaks.is_some())], why);
+    }
+
+    /// Warns of all of these options, where they are not used at all.
+    pub fn no_effect(&self, why: &str) {
+        progress::no_effect([("--gold", !self.gold.is_empty())], why);
+        self.no_effect_without_scores(why);
+    }
+
+    /// For a command that smooths as `smoothing` says and does not store the matrix.
+    pub fn warn_of_unused_transitions(&self, smoothing: Smoothing) {
+        let is_unused = self.transitions.is_some() && smoothing == Smoothing::None;
+        progress::no_effect([("--transitions", is_unused)], "without --smoothing");
+    }
+
+    fn warn_of_unused_breaks(&self, sets: &[SetInfo]) {
+        let is_unused = self.breaks.is_some_and(|breaks| sets.iter().all(|set| set.breaks != breaks));
+        progress::no_effect([("--breaks", is_unused)], "on scores that bring their own breaks");
+    }
+
     pub fn gold(&self) -> Result<GoldFile> {
         let Some(first) = self.gold.first() else { return Ok(GoldFile::default()) };
         // `--from` names the format of the scores, not of the gold.
@@ -150,16 +201,22 @@ impl ScoresArgs {
 
     /// Every set of `paths`, in memory.
     pub fn load(&self, paths: &[PathBuf], collection: Collection) -> Result<Scores> {
+        Ok(self.load_shards(paths, collection)?.0)
+    }
+
+    /// The same, and which shards were among them.
+    pub fn load_shards(&self, paths: &[PathBuf], collection: Collection) -> Result<(Scores, ShardTally)> {
         let reading = self.reading();
         let mut gold = self.gold()?;
-        let mut scores = inputs::scores(paths, &reading, collection)?;
+        let (mut scores, shards) = inputs::scores(paths, &reading, collection)?;
+        self.warn_of_unused_breaks(&scores.sets);
         Self::give_transitions(&mut scores.sets, self.transitions(&reading)?);
         for scored in &mut scores.documents {
             gold.attach(&mut scored.document)?;
         }
         progress::report(&reading.notices);
         gold.finish()?;
-        Ok(scores)
+        Ok((scores, shards))
     }
 
     /// Streams the documents that one set scored, which is the set `name` or else the first.
@@ -176,12 +233,14 @@ impl ScoresArgs {
         let mut choice = SetChoice { name, chosen: None, names_met: Vec::new() };
         let mut ids = HashSet::new();
         let mut has_token_transitions = true;
+        let mut shards = ShardTally::default();
         for source in inputs::sources(paths, &reading)? {
             let path = source.path().to_owned();
             let mut stream = source.open(&reading)?;
             Self::give_transitions(&mut stream.sets, matrix);
             let Some(index) = choice.find_in(&stream.sets, &path)? else { continue };
             let set = &stream.sets[index];
+            shards.add(std::slice::from_ref(set), stream.shards.as_ref());
             let settings = settings.settings(set)?;
             for record in stream.records {
                 let Record { line, mut scored } = record?;
@@ -196,6 +255,8 @@ impl ScoresArgs {
         let set = choice.finish()?;
         let settings = settings.settings(&set)?;
         progress::report(&reading.notices);
+        inputs::warn_of_missing(&shards);
+        self.warn_of_unused_breaks(std::slice::from_ref(&set));
         if let Some(caveat) = settings.preparation.caveat(&set, has_token_transitions) {
             progress::warn(caveat);
         }
@@ -237,6 +298,11 @@ impl SetChoice<'_> {
         let name = self.name.unwrap_or_default();
         self.chosen.with_context(|| format!("there is no set {name:?}; the sets are {:?}", self.names_met))
     }
+}
+
+pub fn set_named(scores: &Scores, name: &str) -> Result<usize> {
+    let known: Vec<&String> = scores.sets.iter().map(|set| &set.name).collect();
+    scores.set_named(name).with_context(|| format!("there is no set {name:?}; the sets are {known:?}"))
 }
 
 pub fn no_scores(path: &Path) -> String {

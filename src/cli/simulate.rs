@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use hare_core::analysis::evaluation::order_by_id;
 use hare_core::analysis::outcome::Outcome;
+use hare_core::analysis::settings::Settings;
 use hare_core::analysis::track::tracks;
 use hare_core::corpus::Document;
 use hare_core::corpus::gold::LabelFilter;
@@ -13,10 +14,10 @@ use hare_core::learner::simulation::{Ranked, Report, read_by_learning, read_by_r
 use hare_core::learner::{Judgement, Pile};
 use hare_core::passages::Unit;
 use hare_core::report::table::{Cell, Table};
-use hare_core::scores::set::RELEVANT;
+use hare_core::scores::set::{RELEVANT, Scorer};
 use hare_core::search::query::Query;
 
-use super::output::{print_or_json, write_file};
+use super::output::{Content, print_or_json, write_file};
 use super::selection::{ScoresArgs, SettingsArgs};
 use super::{find, inputs, keyword, progress};
 
@@ -72,6 +73,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    args.input.guard(&args.scores)?.file(args.order.as_ref(), Content::Other)?;
     let table = match &args.query {
         Some(query) => by_learning(args, query)?,
         None => by_rank(args)?,
@@ -102,6 +104,7 @@ fn by_rank(args: &Args) -> Result<Table> {
             ids.push(scored.document.id.clone());
             Ok(())
         })?;
+    warn_of_unused(args, &settings);
     let by_id = order_by_id(ids.iter().map(String::as_str));
     let mut rows = Vec::new();
     for (column, &label) in settings.preparation.labels.iter().enumerate() {
@@ -110,6 +113,16 @@ fn by_rank(args: &Args) -> Result<Table> {
     }
     ensure!(!rows.is_empty(), "no document is relevant by gold; add labels with --gold CORPUS");
     Ok(Table::new(HEADER).with_rows(rows))
+}
+
+fn warn_of_unused(args: &Args, settings: &Settings) {
+    let scorer = settings.model_scorer;
+    args.settings.no_effect(&["--gold-scorer", "--collapse-gold"], "here, where any gold makes a document relevant");
+    if matches!(scorer, Scorer::Sum | Scorer::Expected) {
+        args.settings.no_effect(&["--threshold", "--blanks"], &format!("on the order of the {scorer} scorer"));
+    }
+    args.settings.warn_of_unused_min_score(scorer);
+    args.input.warn_of_unused_transitions(settings.preparation.smoothing);
 }
 
 fn by_learning(args: &Args, query: &str) -> Result<Table> {

@@ -27,6 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    args.read.guard(&args.corpus)?;
     let reading = args.read.reading();
     let mut statistics = Statistics::default();
     for document in inputs::documents(inputs::sources(&args.corpus, &reading)?, &reading) {

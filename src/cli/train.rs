@@ -41,7 +41,8 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let mut recipe = request.recipe(variant, &training.overrides.values())?;
     recipe.keep_examples = args.keep_examples;
-    model_folder::check(&args.output)?;
+    model_folder::check(&args.output, training.guard(&args.dev)?)?;
+    training.warn_of_unused(std::slice::from_ref(&recipe), &args.dev);
     let data = training.read_data(&args.dev)?;
     let corpus = data.corpus();
     // A fault in the corpus is told before an encoder is downloaded.

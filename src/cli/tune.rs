@@ -1,11 +1,11 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
 
 use super::model_errors::suggesting_dev;
-use super::output::{print_or_json, write_bytes, write_table};
+use super::output::{Content, print_or_json, write_bytes, write_table};
 use super::progress::{self, Bar};
 use super::recipe::{OverrideArgs, TrainingArgs, TrainingData};
 use super::tune_plot::{Series, Sweep, svg};
@@ -22,6 +22,7 @@ use hare_model::training::{gold_labels, train_on_split};
 use hare_model::validation::Folds;
 
 const TRIALS: &str = "trials.json";
+const FEATURES: &str = "features";
 const RESULTS: &str = "results.csv";
 /// The sweeps of the paper's Figure 9.
 const PAPER_GRID: [&str; 5] = [
@@ -134,6 +135,8 @@ struct Plan {
     sweep: Sweep,
     /// By variant, then by value.
     recipes: Vec<Vec<Recipe>>,
+    /// The swept option, with no other.
+    alone: OverrideArgs,
 }
 
 fn plan(entry: &str, request: &Request, variants: &[Variant], base: &OverrideArgs) -> Result<Plan> {
@@ -152,7 +155,31 @@ fn plan(entry: &str, request: &Request, variants: &[Variant], base: &OverrideArg
             recipes.push(request.recipe(variant, &overrides.values())?);
         }
     }
-    Ok(Plan { sweep: Sweep { option, values, series: Vec::new() }, recipes })
+    let alone = OverrideArgs::try_parse_from(["", &format!("--{option}={}", values[0])])?;
+    Ok(Plan { sweep: Sweep { option, values, series: Vec::new() }, recipes, alone })
+}
+
+fn plot_path(args: &Args, option: &str) -> PathBuf {
+    args.output.join(format!("{option}.svg"))
+}
+
+fn check_outputs(args: &Args, plans: &[Plan]) -> Result<()> {
+    let mut guard = args.training.guard(&args.dev)?;
+    guard = guard.file(&args.output.join(RESULTS), Content::Table)?;
+    guard = guard.file(&args.output.join(TRIALS), Content::Json)?;
+    let options: BTreeSet<&str> = plans.iter().map(|plan| plan.sweep.option.as_str()).chain([FEATURES]).collect();
+    for option in options {
+        guard = guard.file(&plot_path(args, option), Content::Other)?;
+    }
+    Ok(())
+}
+
+fn warn_of_unused(args: &Args, bases: &[Recipe], plans: &[Plan]) {
+    args.training.warn_of_unused(bases, &args.dev);
+    for plan in plans {
+        plan.alone.warn_of_unused(&plan.recipes.concat(), &args.dev);
+    }
+    progress::no_effect([("--provenance", !args.training.provenance.is_empty())], "in tune, which keeps no model");
 }
 
 fn grid(args: &Args, preset: Preset) -> Vec<&str> {
@@ -177,6 +204,8 @@ pub fn run(args: &Args) -> Result<()> {
     for entry in grid(args, request.preset()) {
         plans.push(plan(entry, &request, &variants, overrides)?);
     }
+    check_outputs(args, &plans)?;
+    warn_of_unused(args, &bases, &plans);
 
     let data = args.training.read_data(&args.dev)?;
     let mut trials = Trials::resume(args, &data)?;
@@ -184,7 +213,7 @@ pub fn run(args: &Args) -> Result<()> {
     // Features are the outer loop, so each encoder loads once.
     for (at, Variant { name, .. }) in variants.iter().enumerate() {
         at_base.figures.push(trials.dev_figure(&bases[at])?);
-        for Plan { sweep, recipes } in &mut plans {
+        for Plan { sweep, recipes, .. } in &mut plans {
             let mut series = Series { name: name.clone(), figures: Vec::new() };
             for (value, recipe) in sweep.values.iter().zip(&recipes[at]) {
                 let figure = trials.dev_figure(recipe)?;
@@ -197,7 +226,7 @@ pub fn run(args: &Args) -> Result<()> {
     drop(trials);
 
     let names = variants.into_iter().map(|variant| variant.name).collect();
-    let mut sweeps = vec![Sweep { option: "features".to_owned(), values: names, series: vec![at_base] }];
+    let mut sweeps = vec![Sweep { option: FEATURES.to_owned(), values: names, series: vec![at_base] }];
     sweeps.extend(plans.into_iter().map(|plan| plan.sweep));
     report(args, &sweeps, &format!("Dev F{}", bases[0].beta))
 }
@@ -205,7 +234,7 @@ pub fn run(args: &Args) -> Result<()> {
 fn report(args: &Args, sweeps: &[Sweep], measure: &str) -> Result<()> {
     let mut table = Table::new(["Option", "Value", "Series", measure, "Best"]);
     for sweep in sweeps {
-        write_bytes(&args.output.join(format!("{}.svg", sweep.option)), svg(sweep, measure)?.as_bytes())?;
+        write_bytes(&plot_path(args, &sweep.option), svg(sweep, measure)?.as_bytes())?;
         for (at, value) in sweep.values.iter().enumerate() {
             let best = if at == sweep.best() { "yes" } else { "" };
             for series in &sweep.series {

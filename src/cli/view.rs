@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, ensure};
 use tiny_http::{Header, Method, Request, Response, Server};
 
-use super::output::{print, write_file};
+use super::output::{Content, Guard, print, write_file};
 use super::selection::{ScoresArgs, no_scores};
-use super::{page, progress};
+use super::{account, page, progress};
 use hare_core::scores::collection::Collection;
 
 /// Read scores in a browser, served from this machine to this machine
@@ -53,7 +53,9 @@ const HEADERS: [(&str, &str); 4] = [
 
 pub fn run(args: &Args) -> Result<()> {
     page::check()?;
+    args.input.guard(&args.scores)?;
     if let Some(data) = page::submission(&args.scores)? {
+        args.input.no_effect("on an eHealth-KD export");
         return serve(data, &args.server);
     }
     let scores = args.input.load(&args.scores, Collection::keeping_rival_sets_apart())?;
@@ -66,6 +68,9 @@ pub fn run(args: &Args) -> Result<()> {
 pub fn demo(args: &DemoArgs) -> Result<()> {
     match &args.output {
         Some(path) => {
+            Guard::default().file(path, Content::Scores)?;
+            let flags = [("--port", args.server.port.is_some()), ("--no-open", args.server.no_open)];
+            progress::no_effect(flags, "with --output");
             write_file(path, |out| Ok(std::io::copy(&mut flate2::read::GzDecoder::new(page::DEMO), out).map(drop)?))
         }
         None => serve(page::DEMO.to_vec(), &args.server),
@@ -73,6 +78,8 @@ pub fn demo(args: &DemoArgs) -> Result<()> {
 }
 
 fn serve(data: Vec<u8>, args: &ServerArgs) -> Result<()> {
+    // The server runs until it is killed.
+    account::close()?;
     let files = page::site(Some(data), None)?;
     let listen =
         |port: u16| Server::http(("127.0.0.1", port)).map_err(|error| anyhow!("cannot listen on port {port}: {error}"));

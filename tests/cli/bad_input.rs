@@ -5,7 +5,8 @@ use crate::support::*;
 
 #[test]
 fn a_bad_corpus_is_refused_by_file_and_line() {
-    let (dir, good) = (Dir::with_model(), jsonl(&notes("good", 2)));
+    let dir = Dir::with_model();
+    let good = jsonl(&notes("good", 2));
     dir.write("syntax.jsonl", format!("{good}{{\"text\": \"cut off\n{}", jsonl(&notes("more", 1))));
     dir.write("span.jsonl", format!("{good}{{\"text\": \"short\", \"label\": [[2, 99, \"Rest\"]]}}\n"));
     dir.write("twice.jsonl", format!("{good}{}\n", r#"{"id": "good-000", "text": "Another note."}"#));
@@ -64,12 +65,25 @@ fn bad_scores_are_refused_by_file_and_line() {
 
 #[test]
 fn a_bad_model_is_refused() {
-    let (dir, predict) = (Dir::with_model(), "predict model test.jsonl -o scores.json");
+    let dir = Dir::with_model();
+    let predict = "predict model test.jsonl -o scores.json";
     dir.refuses("predict absent test.jsonl -o scores.json", &["absent", "not a model"]);
     dir.write("model/weights.safetensors", &dir.bytes("model/weights.safetensors")[..5000]);
     dir.refuses(predict, &["weights.safetensors"]);
     dir.write("model/model.json", dir.read("model/model.json").replacen("\"version\": 1", "\"version\": 2", 1));
     dir.refuses(predict, &["model.json", "version 2", "upgrade"]);
+}
+
+#[test]
+fn weights_that_are_not_the_models_own_are_refused() {
+    let dir = Dir::with_model();
+    dir.run(&format!("train train.jsonl {SMALL} --seed 2 -o other"));
+    let mut damaged = dir.bytes("model/weights.safetensors");
+    *damaged.last_mut().unwrap() ^= 1;
+    for weights in [damaged, dir.bytes("other/weights.safetensors")] {
+        dir.write("model/weights.safetensors", weights);
+        dir.refuses("predict model test.jsonl -o scores.json", &["weights.safetensors", "damaged", "another run"]);
+    }
 }
 
 #[test]

@@ -21,7 +21,8 @@ fn documents() -> Vec<Value> {
 }
 
 fn with_sets(documents: &[Value]) -> Dir {
-    let (dir, sets) = (Dir::new(), json!([{"name": "a"}, {"name": "b", "recommended": {"threshold": 0.3}}]));
+    let dir = Dir::new();
+    let sets = json!([{"name": "a"}, {"name": "b", "recommended": {"threshold": 0.3}}]);
     dir.write("s.json", scores_file(sets, documents));
     dir
 }

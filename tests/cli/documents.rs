@@ -19,7 +19,12 @@ fn a_mixed_folder_is_read_past_a_bad_file_and_accounted_for() {
     assert_eq!(documents[1]["meta"]["source_file"], "b.ris");
     let account = dir.read("files.csv");
     assert_eq!(account.lines().count(), 5);
-    for row in ["a.md,read,1,", "b.ris,read,1,", "c.pdf,skipped,,\"this is not a valid PDF", "d.png,skipped,,this is a picture"] {
+    for row in [
+        "a.md,read,1,",
+        "b.ris,read,1,",
+        "c.pdf,skipped,,\"this is not a valid PDF",
+        "d.png,skipped,,this is a picture",
+    ] {
         assert_holds(&account, row);
     }
 }

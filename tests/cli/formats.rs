@@ -26,7 +26,8 @@ fn standoff(note: &Note) -> Vec<String> {
 
 #[test]
 fn a_brat_folder_comes_back_as_one() {
-    let (dir, test) = (Dir::new(), awkward("test", 12));
+    let dir = Dir::new();
+    let test = awkward("test", 12);
     for note in awkward("train", 60) {
         let lines = (1..).zip(standoff(&note)).map(|(id, line)| format!("T{id}\t{line}\n"));
         dir.write(&format!("labelled/{}/{}.ann", note.patient, note.id), lines.collect::<String>());
@@ -60,7 +61,8 @@ fn regions(note: &Note) -> Vec<Value> {
 
 #[test]
 fn a_label_studio_export_comes_back_as_predictions() {
-    let (dir, test) = (Dir::new(), awkward("test", 12));
+    let dir = Dir::new();
+    let test = awkward("test", 12);
     let task = |(id, note): (usize, &Note)| json!({"id": id, "data": {"text": note.text, "patient": note.patient}});
     let labelled = |(id, note)| {
         let result = |value| json!({"from_name": "label", "to_name": "text", "type": "labels", "value": value});

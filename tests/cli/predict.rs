@@ -1,9 +1,8 @@
 //! `predict` at scale: pipes, kills, shards, unreadable documents and full disks.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::process::Stdio;
 
-use flate2::read::GzDecoder;
 use serde_json::json;
 
 use crate::corpus::{Note, below, jsonl, notes, rng};
@@ -18,9 +17,7 @@ fn standard_input_gives_the_same_scores_on_standard_output() {
     assert_eq!(dir.pipe("scores.json", "rank - --top 3").stdout, dir.run("rank scores.json --top 3").stdout);
 
     dir.run("predict model test.jsonl -o scores.json.gz");
-    let mut unzipped = String::new();
-    GzDecoder::new(&dir.bytes("scores.json.gz")[..]).read_to_string(&mut unzipped).unwrap();
-    assert_eq!(unzipped, dir.read("scores.json"));
+    assert_eq!(dir.unzipped("scores.json.gz"), dir.read("scores.json"));
     assert!(!dir.path("scores.json.gz.partial").exists());
 }
 
@@ -117,7 +114,7 @@ fn shards_merge_and_rank_as_one_run() {
         dir.run(&format!("predict model many.jsonl --shard {shard}/3 -o {shard}.json"));
         assert_eq!(items(&dir.read_json(&format!("{shard}.json"))["documents"]).len(), documents);
     }
-    dir.run("merge 1.json 2.json 3.json -o merged.json");
+    assert_eq!(dir.run("merge 3.json 1.json 2.json -o merged.json").stderr, "");
     dir.assert_same("whole.json", "merged.json");
     assert_eq!(dir.json("eval 1.json 2.json 3.json"), dir.json("eval whole.json"));
 
@@ -130,6 +127,36 @@ fn shards_merge_and_rank_as_one_run() {
 
     dir.refuses("merge 1.json 1.json -o twice.json", &["1.json, line 2", "many-000"]);
     dir.refuses("predict model many.jsonl --shard 0/3 -o 0.json", &["from 1 to 3"]);
+}
+
+#[test]
+fn a_missing_shard_is_named() {
+    let dir = Dir::with_version_1();
+    dir.write("test.jsonl", jsonl(&notes("test", 12)));
+    for shard in [1, 2] {
+        dir.run(&format!("predict paper test.jsonl --shard {shard}/3 -o {shard}.json"));
+    }
+    dir.write("3.json", dir.run("predict paper test.jsonl --shard 3/3").stdout);
+    dir.run("predict paper test.jsonl --name other -o other.json");
+    for line in [
+        "merge 1.json 3.json -o part.json",
+        "merge 1.json 3.json other.json -o sets.json",
+        "convert 1.json 3.json --to scores -o converted.json",
+        "rank 1.json 3.json -o top.json",
+        "eval 3.json 1.json",
+        "eval part.json",
+        "eval converted.json",
+        "compare part.json",
+    ] {
+        assert_eq!(dir.run(line).stderr.matches("is missing shard 2 of 3").count(), 1, "hare {line}");
+    }
+    for line in ["eval part.json 2.json", "eval sets.json --set other", "merge part.json 2.json -o all.json"] {
+        assert_eq!(dir.run(line).stderr, "", "hare {line}");
+    }
+    assert_eq!(dir.read_json("part.json")["shards"], json!({"numbers": [1, 3], "of": 3}));
+    assert_eq!(dir.read_json("all.json").get("shards"), None);
+    dir.write("4.json", dir.read("1.json").replacen("[1]", "[4]", 1));
+    dir.refuses("eval 4.json", &["4.json, line 1", "shards"]);
 }
 
 #[test]
@@ -162,6 +189,44 @@ fn keep_going_lists_what_it_skips_and_scores_the_rest() {
 }
 
 #[test]
+fn keep_going_loses_only_the_bad_record_of_an_array() {
+    let dir = Dir::with_version_1();
+    let ids = || column(&dir.read_json("out.json")["documents"], "id");
+    let predict = "predict paper array.json --keep-going -o out.json";
+    for bad in [
+        r#"{"text": 7, "label": [[0, 9, "Rest"]]}"#,
+        r#"{"text": "a", "weight": NaN}"#,
+        r#"{"text": "half an emoji \ud83d"}"#,
+        r#"{"text": "she is 5" tall"}"#,
+        "null",
+    ] {
+        dir.write(
+            "array.json",
+            format!("[{{\"id\": \"a\", \"text\": \"A\"}},\n{bad},\n{{\"id\": \"b\", \"text\": \"B\"}}]"),
+        );
+        assert_holds(&dir.run(predict).stderr, "unreadable documents: 1");
+        assert_eq!(ids(), ["a", "b"], "{bad}");
+        assert_holds(&dir.read("out.json.errors"), "array.json, line 2");
+        dir.refuses("predict paper array.json -o out.json", &["array.json, line 2"]);
+    }
+    dir.write("array.json", r#"[{"id": "a", "text": "A"}, {"id": "b", "te"#);
+    assert_holds(&dir.run(predict).stderr, "cut off");
+    assert_eq!(ids(), ["a"]);
+}
+
+#[test]
+fn keep_going_fails_where_nothing_can_be_read() {
+    let dir = Dir::with_version_1();
+    dir.write("notes.csv", "id,text\na,She walks\n");
+    for input in ["notes.jsonl", "notes.csv"] {
+        for output in ["paper-scores.json", "-"] {
+            let line = format!("predict paper {input} --text-column nope --keep-going -o {output}");
+            dir.refuses(&line, &["no document could be read", "nope"]);
+        }
+    }
+}
+
+#[test]
 fn empty_and_unspaced_documents_are_scored() {
     let dir = Dir::with_model();
     let records = ["", " \n ", "患者行走", "המטופל הולך"].map(|text| format!("{}\n", json!({"text": text})));
@@ -179,8 +244,7 @@ fn a_write_that_runs_out_of_room_leaves_the_earlier_output_whole() {
     dir.run("predict model test.jsonl -o scores.json");
     dir.run("predict model train.jsonl -o whole.json");
     dir.run("convert test.jsonl --to jsonl -o corpus.jsonl");
-    let contents = || dir.files("").into_iter().map(|name| (dir.bytes(&name), name)).collect::<Vec<_>>();
-    let before = contents();
+    let before = dir.contents();
     for line in [
         "predict model train.jsonl -o scores.json",
         "merge whole.json -o scores.json",
@@ -191,7 +255,7 @@ fn a_write_that_runs_out_of_room_leaves_the_earlier_output_whole() {
         let mut limited = dir.program("sh");
         limited.args(["-c", "trap '' XFSZ; ulimit -f 4; exec \"$@\"", "sh", HARE]).args(line.split_whitespace());
         assert_refused(line, &limited.output().unwrap(), &["cannot write", line.rsplit(' ').next().unwrap()]);
-        assert!(contents() == before, "hare {line} changed a file, or left one behind");
+        assert!(dir.contents() == before, "hare {line} changed a file, or left one behind");
     }
     dir.run("predict model train.jsonl -o scores.json");
     dir.assert_same("whole.json", "scores.json");

@@ -133,7 +133,8 @@ fn simulate_reads_down_each_labels_ranking() {
         let annotation = json!({"starts": [0], "ends": [4], "labels": {"Gait": scores, "Pain": scores}});
         json!({"id": at, "text": "note", "gold": {"spans": spans}, "sets": {"m": annotation}})
     };
-    let (dir, labels) = (Dir::new(), ["Gait", "Pain", "Sleep"].map(|name| json!({"name": name})));
+    let dir = Dir::new();
+    let labels = ["Gait", "Pain", "Sleep"].map(|name| json!({"name": name}));
     let sets = json!([{"name": "m", "mode": "multilabel", "labels": labels}]);
     dir.write("s.json", scores_file(sets, &(0..100).rev().map(note).collect::<Vec<_>>()));
     // Recall under 95% takes two Gait notes among the unread, and 18 · 17 / (80 · 79) is the first chance

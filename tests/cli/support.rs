@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use flate2::read::GzDecoder;
 use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -40,6 +41,13 @@ impl Dir {
         dir
     }
 
+    /// Holds the files that version 1 wrote.
+    pub fn with_version_1() -> Self {
+        let dir = Self::new();
+        dir.copy(&Path::new(ROOT).join("tests/fixtures/v1"), ".");
+        dir
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -56,6 +64,10 @@ impl Dir {
 
     pub fn read(&self, name: &str) -> String {
         String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    pub fn unzipped(&self, name: &str) -> String {
+        std::io::read_to_string(GzDecoder::new(&self.bytes(name)[..])).unwrap()
     }
 
     pub fn read_json(&self, name: &str) -> Value {
@@ -78,6 +90,11 @@ impl Dir {
     /// Every file under a folder, by its path within it.
     pub fn files(&self, folder: &str) -> Vec<String> {
         files_under(&self.path(folder))
+    }
+
+    /// Every file's name and bytes.
+    pub fn contents(&self) -> Vec<(String, Vec<u8>)> {
+        self.files("").into_iter().map(|name| (name.clone(), self.bytes(&name))).collect()
     }
 
     /// Copies a file or folder here, so that commands need no quoting and a test may change it.
@@ -125,12 +142,12 @@ impl Dir {
         serde_json::from_str(&self.run(&format!("{line} --json")).stdout).unwrap()
     }
 
-    /// Expects one error that holds all of `words`, and no file made or removed.
+    /// Expects one error that holds all of `words`, and no file made, changed or removed.
     #[track_caller]
     pub fn refuses(&self, line: &str, words: &[&str]) {
-        let before = self.files("");
+        let before = self.contents();
         assert_refused(line, &self.command(line).output().unwrap(), words);
-        assert_eq!(self.files(""), before, "hare {line}");
+        assert!(self.contents() == before, "hare {line} changed a file; they are now {:?}", self.files(""));
     }
 }
 

@@ -7,15 +7,9 @@ use serde_json::json;
 
 use crate::support::*;
 
-fn with_fixtures() -> Dir {
-    let dir = Dir::new();
-    dir.copy(&std::path::Path::new(ROOT).join("tests/fixtures/v1"), ".");
-    dir
-}
-
 #[test]
 fn the_stored_form_holds_what_the_easy_form_spells_out() {
-    let dir = with_fixtures();
+    let dir = Dir::with_version_1();
     let [stored, easy] = ["scores.json", "easy.json"].map(|name| dir.run(&format!("convert {name} --to scores -o -")));
     assert_eq!(stored.stdout, easy.stdout);
 
@@ -31,7 +25,7 @@ fn the_stored_form_holds_what_the_easy_form_spells_out() {
 
 #[test]
 fn scores_give_their_figures_with_or_without_text() {
-    let dir = with_fixtures();
+    let dir = Dir::with_version_1();
     for name in ["scores.json", "no-text.json"] {
         let check = |options: &str, expected| assert_figures(&dir.json(&format!("eval {name} {options}")), &expected);
         check("", json!({"set": "model", "blanks": 1, "smoothing": "contextual", "model_scorer": "expected"}));
@@ -67,7 +61,7 @@ fn check_predicts(dir: &Dir, model: &str) {
 
 #[test]
 fn a_fast_model_gives_its_recorded_scores() {
-    let dir = with_fixtures();
+    let dir = Dir::with_version_1();
     let mut weights = Vec::new();
     // Its tables are six megabytes, nearly all zeros.
     GzDecoder::new(&dir.bytes("fast/weights.safetensors.gz")[..]).read_to_end(&mut weights).unwrap();
@@ -77,12 +71,12 @@ fn a_fast_model_gives_its_recorded_scores() {
 
 #[test]
 fn a_paper_model_gives_its_recorded_scores() {
-    check_predicts(&with_fixtures(), "paper");
+    check_predicts(&Dir::with_version_1(), "paper");
 }
 
 #[test]
 fn a_kd_baseline_gives_its_recorded_export() {
-    let dir = with_fixtures();
+    let dir = Dir::with_version_1();
     dir.run("kd predict kd-baseline kd-develop -o submission");
     let report = dir.json("kd score kd-develop submission --export found.json");
     assert_figures(&report["scenario1"], &json!({"correct_A": 2, "missing_A": 1, "correct_C": 1, "missing_C": 1}));

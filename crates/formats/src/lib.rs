@@ -18,6 +18,7 @@ use hare_core::corpus::Document;
 use hare_core::corpus::tokens::Breaks;
 use hare_core::scores::ScoredDocument;
 use hare_core::scores::set::SetInfo;
+use hare_core::scores::shards::Shards;
 use input::account::Account;
 use input::counting::Offsets;
 use input::error::ReadError;
@@ -105,13 +106,15 @@ impl Record {
 /// One source's sets, and its documents as they are read.
 pub struct Stream {
     pub sets: Vec<SetInfo>,
+    /// `None` unless it is a part of a divided run.
+    pub shards: Option<Shards>,
     pub records: Box<dyn Iterator<Item = Result<Record, ReadError>> + Send>,
 }
 
 impl Stream {
     /// Documents that no set has scored.
     pub fn unscored(records: impl Iterator<Item = Result<Record, ReadError>> + Send + 'static) -> Self {
-        Self { sets: Vec::new(), records: Box::new(records) }
+        Self { sets: Vec::new(), shards: None, records: Box::new(records) }
     }
 
     pub fn of_list(records: Vec<Record>) -> Self {

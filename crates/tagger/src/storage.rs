@@ -14,7 +14,7 @@ use crate::nn::matrix::Matrix;
 use crate::nn::parameters::Parameters;
 use crate::outputs::Outputs;
 use crate::recipe::Recipe;
-use crate::spec::{Precision, Spec};
+use crate::spec::{Kind, Precision, Spec};
 use crate::tagger::{Network, Tagger};
 use crate::weights::Weights;
 use crate::{Error, Result};
@@ -87,11 +87,12 @@ impl Description {
     }
 
     /// Runs the encoder at another precision than in training, and says so in the scores.
-    pub fn set_precision(&mut self, precision: Precision) {
-        if let Some(spec) = &mut self.recipe.features {
-            spec.precision = precision;
-        }
+    /// False if the model has no encoder that can.
+    pub fn set_precision(&mut self, precision: Precision) -> bool {
+        let Some(spec) = self.recipe.features.as_mut().filter(|spec| spec.kind == Kind::Bert) else { return false };
+        spec.precision = precision;
         self.set.provenance.insert("precision".to_owned(), precision.to_string());
+        true
     }
 
     pub fn needed(&self) -> Option<Needed<'_>> {
@@ -116,6 +117,11 @@ impl Description {
         let members = read_members(&weights, &blank, recipe.seeds)?;
         Ok(Tagger { recipe, set, features, network, members, calibration, examples })
     }
+}
+
+/// Whether a file that starts so describes a model of either kind.
+pub fn is_description(head: &str) -> bool {
+    head.split('"').take(8).any(|part| part == FORMAT || part == crate::kd::storage::FORMAT)
 }
 
 /// Loads a tagger that needs no pretrained vectors or encoder, as a `fast` one never does.

@@ -8,7 +8,8 @@ use anyhow::Result;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::paths::{destination, has_extension, is_standard_stream, is_stream, temporary};
+use super::draft::Draft;
+use super::paths::{destination, has_extension, is_standard_stream, is_stream};
 
 /// `-` is standard output, and a name that ends in `.gz` is compressed.
 pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -46,16 +47,13 @@ fn write_plain(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) ->
 }
 
 fn write_unbuffered(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    if is_standard_stream(path) {
+    if is_standard_stream(path) || path == Path::new("/dev/stdout") {
         return write(&mut io::stdout().lock());
     }
     if is_stream(path) {
-        return write(&mut fs::File::options().write(true).open(path)?);
+        return write(&mut fs::File::options().append(true).open(path)?);
     }
-    let destination = destination(path)?;
-    let mut file = temporary(&destination.path, 0o666).tempfile_in(&destination.folder)?;
-    write(file.as_file_mut())?;
-    file.as_file().sync_all()?;
-    file.persist(&destination.path).map_err(|failure| failure.error)?;
-    Ok(())
+    let mut draft = Draft::new(destination(path)?)?;
+    write(&mut draft.file)?;
+    Ok(draft.finish()?)
 }

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::TempDir;
 
-use super::paths::{Destination, destination, is_stream, temporary};
+use super::paths::{Destination, destination, is_stream};
+use super::staging::{Staging, clear_abandoned};
 
 pub struct Folder {
     destination: Destination,
-    staging: TempDir,
+    staging: Staging,
 }
 
 impl Folder {
@@ -29,13 +29,13 @@ impl Folder {
     pub fn new(path: &Path, replaceable: &[&str]) -> Result<Self> {
         Self::check(path, replaceable)?;
         let destination = destination(path)?;
-        let staging = temporary(&destination.path, 0o777).tempdir_in(&destination.folder);
+        let staging = stage(&destination);
         let staging = staging.with_context(|| format!("cannot write {}", destination.path.display()))?;
         Ok(Self { destination, staging })
     }
 
     pub fn add(&self, name: &str, content: &[u8]) -> Result<()> {
-        let file = self.staging.path().join(name);
+        let file = self.staging.new_output().join(name);
         let written = file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&file, content));
         written.with_context(|| format!("cannot write {}", self.destination.path.join(name).display()))
     }
@@ -45,16 +45,23 @@ impl Folder {
     }
 
     fn swap(&self) -> io::Result<()> {
-        let Destination { path, folder } = &self.destination;
-        let aside = tempfile::tempdir_in(folder)?;
-        let old = aside.path().join("old");
-        if path.exists() {
+        let path = &self.destination.path;
+        let old = self.staging.old_output();
+        if let Ok(earlier) = path.metadata() {
+            fs::set_permissions(self.staging.new_output(), earlier.permissions())?;
             fs::rename(path, &old)?;
         }
-        let renamed = fs::rename(self.staging.path(), path);
+        let renamed = fs::rename(self.staging.new_output(), path);
         if renamed.is_err() {
             let _ = fs::rename(&old, path);
         }
         renamed
     }
+}
+
+fn stage(destination: &Destination) -> io::Result<Staging> {
+    clear_abandoned(destination);
+    let staging = Staging::new(destination)?;
+    fs::create_dir(staging.new_output())?;
+    Ok(staging)
 }

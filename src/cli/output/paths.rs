@@ -1,7 +1,7 @@
 //! What an output's path stands for.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 
@@ -13,9 +13,33 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-/// A device or pipe, which cannot be replaced by renaming.
+/// The extension before any `.gz`, in lower case. Empty if there is none.
+pub fn inner_extension(path: &Path) -> String {
+    let inner = if has_extension(path, "gz") { path.with_extension("") } else { path.to_owned() };
+    inner.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// A device or pipe, which cannot be replaced by renaming, or whatever the shell has opened for the command.
 pub fn is_stream(path: &Path) -> bool {
-    is_standard_stream(path) || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+    let is_redirected = ["/dev/stdout", "/dev/stderr"].iter().any(|name| path == Path::new(name));
+    let is_special = || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
+    is_standard_stream(path) || is_redirected || is_special()
+}
+
+/// Absolute, and past any link, even where its last folders have yet to be made.
+pub fn resolved(path: &Path) -> io::Result<PathBuf> {
+    let mut resolved = PathBuf::new();
+    for component in std::path::absolute(path)?.components() {
+        if component == Component::ParentDir {
+            resolved.pop();
+        } else {
+            resolved.push(component);
+        }
+        if let Component::Normal(_) = component {
+            resolved = resolved.canonicalize().unwrap_or(resolved);
+        }
+    }
+    Ok(resolved)
 }
 
 pub struct Destination {
@@ -26,22 +50,8 @@ pub struct Destination {
 
 /// Follows a link, and makes the folder that will hold the output.
 pub fn destination(path: &Path) -> Result<Destination> {
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let path = resolved(path)?;
     let folder = path.parent().context("an output needs a name")?.to_owned();
     fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
     Ok(Destination { path, folder })
-}
-
-/// Temporary files are private by default. An output gets the usual mode, or that of what it replaces.
-pub fn temporary(
-    replaces: &Path,
-    #[cfg_attr(not(unix), allow(unused_variables))] mode: u32,
-) -> tempfile::Builder<'static, 'static> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-    if let Ok(existing) = replaces.metadata() {
-        builder.permissions(existing.permissions());
-    }
-    builder
 }

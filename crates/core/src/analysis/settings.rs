@@ -78,6 +78,19 @@ impl Choices {
         }
     }
 
+    /// Makes these what `set` recommends, as far as a set can: it has no say on labels, gold or the least score.
+    pub fn recommend_in(&self, set: &mut SetInfo) {
+        for label in &mut set.labels {
+            let earlier = label.threshold.filter(|_| self.threshold.is_none());
+            label.threshold = self.label_thresholds.get(&label.name).copied().or(earlier);
+        }
+        let recommended = &mut set.recommended;
+        recommended.threshold = self.threshold.unwrap_or(recommended.threshold);
+        recommended.blanks = self.blanks.unwrap_or(recommended.blanks);
+        recommended.smoothing = self.smoothing.unwrap_or(recommended.smoothing);
+        recommended.scorer = self.model_scorer.unwrap_or(recommended.scorer);
+    }
+
     pub fn settings(&self, set: &SetInfo) -> Settings {
         let all = 0..set.labels.len();
         let mut labels: Vec<usize> =

@@ -102,6 +102,10 @@ impl Coverage {
         joined
     }
 
+    pub fn keep_labels(&mut self, labels: &[String]) {
+        self.by_label.retain(|label, _| labels.contains(label));
+    }
+
     pub fn is_whole(&self) -> bool {
         self.for_all == Extent::Whole
     }

@@ -167,6 +167,19 @@ impl Gold {
         self.coverage.is_empty()
     }
 
+    /// The labels that it has spans of, or that were looked for by name.
+    pub fn labels(&self) -> impl Iterator<Item = &String> {
+        self.spans.iter().map(|span| &span.label).chain(self.coverage.labels())
+    }
+
+    /// What it says of `labels`, if anything.
+    pub fn of_labels(&self, labels: &[String]) -> Option<Self> {
+        let spans = self.spans.iter().filter(|span| labels.contains(&span.label)).collect();
+        let mut kept = self.combined(self, spans);
+        kept.coverage.keep_labels(labels);
+        (!kept.is_void()).then_some(kept)
+    }
+
     /// All that this and `other` say of one text. Where both looked for a label, they must have the same spans.
     pub fn joined(&self, other: &Self) -> Result<Self, Conflict> {
         Ok(self.combined(other, [self.spans_beside(other)?, other.spans_beside(self)?].concat()))
@@ -279,6 +292,13 @@ mod tests {
         let joined = gait.joined(&review("Pain", &[], None)).unwrap();
         assert_eq!(said(&joined, &["Pain"], false), "----");
         assert_eq!(joined.relations, [Relation { from: 0, to: 1, label: "then".into() }]);
+    }
+
+    #[test]
+    fn gold_of_some_labels_says_nothing_of_a_review_for_another() {
+        let both = review("Gait", &[(0, 5)], None).joined(&review("Pain", &[(15, 20)], None)).unwrap();
+        assert_eq!(both.of_labels(&["Pain".to_owned()]), Some(review("Pain", &[(15, 20)], None)));
+        assert_eq!(both.of_labels(&["Sleep".to_owned()]), None);
     }
 
     #[test]

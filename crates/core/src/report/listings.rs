@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use strum::VariantArray;
 
-use super::table::{Cell, Table};
+use super::table::{Cell, Table, key};
 use crate::analysis::arrangement::{Arrangement, Group};
 use crate::analysis::evaluation::{Evaluation, Ranked, order_by_id};
 use crate::analysis::lexicon::Word;
@@ -35,9 +35,21 @@ pub fn arranged(evaluation: &Evaluation, arrangement: &Arrangement, documents: &
     let mut table = ranking(evaluation, &order, documents);
     if arrangement.order.joint {
         const AFTER_SCORE: usize = 3;
+        make_way_for("novelty", &mut table.header);
         table.insert_column(AFTER_SCORE, "novelty", arrangement.documents.iter().map(|placed| placed.novelty.into()));
     }
     table
+}
+
+/// Renames the metadata columns that are named like `figure`.
+fn make_way_for(figure: &str, names: &mut [String]) {
+    while let Some(clash) = names.iter().position(|name| key(name) == figure) {
+        let mut free = names[clash].clone();
+        while names.iter().any(|name| key(name) == key(&free)) {
+            free.insert_str(0, "meta_");
+        }
+        names[clash] = free;
+    }
 }
 
 fn rolled_up(groups: &[Group], scorer: Scorer, documents: &[&Document]) -> Table {
@@ -59,13 +71,16 @@ fn rolled_up(groups: &[Group], scorer: Scorer, documents: &[&Document]) -> Table
 pub fn ranking(evaluation: &Evaluation, order: &[Ranked], documents: &[&Document]) -> Table {
     let settings = &evaluation.settings;
     let has_gold = evaluation.has_gold();
-    let columns: BTreeSet<&str> =
-        documents.iter().flat_map(|document| document.column_names()).collect();
+    let columns: BTreeSet<&str> = documents.iter().flat_map(|document| document.column_names()).collect();
     let mut table = Table::new(["rank", "id", "score", "segments", "relevant_tokens", "tokens"]);
     if has_gold {
         table.header.extend(["gold_rank", "gold_score", "gold_relevant_tokens"].map(str::to_owned));
     }
-    table.header.extend(columns.iter().map(|&name| name.to_owned()));
+    let mut names: Vec<String> = columns.iter().map(|&name| name.to_owned()).collect();
+    for figure in &table.header {
+        make_way_for(figure, &mut names);
+    }
+    table.header.extend(names);
     for ranked in order {
         let document = documents[ranked.row];
         let outcome = evaluation.outcomes[ranked.row];

@@ -90,10 +90,15 @@ impl Table {
     }
 }
 
+/// What JSON calls a column.
+pub fn key(name: &str) -> String {
+    name.to_lowercase().replace(' ', "_")
+}
+
 /// As a list of objects, keyed by the header in snake case.
 impl Serialize for Table {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let keys: Vec<String> = self.header.iter().map(|name| name.to_lowercase().replace(' ', "_")).collect();
+        let keys: Vec<String> = self.header.iter().map(|name| key(name)).collect();
         // Reversed, so that a metadata column never hides a figure of the same name.
         let objects = self.rows.iter().map(|row| keys.iter().zip(row).rev().collect::<BTreeMap<_, _>>());
         serializer.collect_seq(objects)

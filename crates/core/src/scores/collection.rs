@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::set::SetInfo;
+use super::shards::ShardTally;
 use super::{Annotation, ScoredDocument, Scores};
 use crate::corpus::Document;
 use crate::corpus::gold::Conflict;
@@ -60,6 +61,7 @@ struct Slot {
 
 #[derive(Default)]
 pub struct Collection {
+    pub shards: ShardTally,
     scores: Scores,
     seen: HashMap<String, Seen>,
     /// The sets as their files describe them, before any renaming.

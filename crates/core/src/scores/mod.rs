@@ -7,6 +7,7 @@ pub mod gold_set;
 pub mod packed;
 pub mod score;
 pub mod set;
+pub mod shards;
 pub mod stored;
 #[cfg(test)]
 mod tests;
@@ -35,6 +36,26 @@ impl Scores {
     pub fn scored_by(&self, set: usize) -> impl Iterator<Item = (usize, &Document, &Annotation)> {
         let documents = self.documents.iter().enumerate();
         documents.filter_map(move |(index, scored)| Some((index, &scored.document, scored.annotation(set)?)))
+    }
+
+    /// Leaves one set, and the documents that it scored.
+    pub fn keep_set(&mut self, set: usize) {
+        self.sets = vec![self.sets.swap_remove(set)];
+        self.documents.retain(|scored| scored.annotation(set).is_some());
+        for scored in &mut self.documents {
+            scored.annotations = vec![scored.annotations.swap_remove(set)];
+        }
+    }
+
+    /// Leaves a set the labels at these indices.
+    pub fn keep_labels(&mut self, set: usize, labels: &[usize]) {
+        let info = &mut self.sets[set];
+        info.labels = labels.iter().map(|&label| info.labels[label].clone()).collect();
+        for scored in &mut self.documents {
+            if let Some(Some(annotation)) = scored.annotations.get_mut(set) {
+                annotation.labels = labels.iter().map(|&label| annotation.labels[label].clone()).collect();
+            }
+        }
     }
 }
 

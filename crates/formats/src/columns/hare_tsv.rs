@@ -154,7 +154,7 @@ pub fn read(text: Text, reading: &ReadOptions) -> Result<Stream, ReadError> {
         });
         Some(record)
     });
-    Ok(Stream { sets: vec![set], records: Box::new(records) })
+    Ok(Stream { sets: vec![set], shards: None, records: Box::new(records) })
 }
 
 /// From the rows of one document, which are not none.

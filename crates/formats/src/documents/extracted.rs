@@ -8,8 +8,8 @@ use crate::input::error::ReadError;
 use crate::input::file::File;
 use crate::input::remedy::Remedy;
 use crate::records;
-use crate::tables::rows::{self, Preview};
 use crate::tables::delimited;
+use crate::tables::rows::{self, Preview};
 use crate::{Format, ReadOptions, Record, Stream};
 use hare_core::corpus::Document;
 

@@ -30,6 +30,7 @@ pub mod xmi;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use crate::input::file::File;
 use crate::tables::rows::Row;
@@ -93,6 +94,11 @@ impl Kind {
             (named, None) => named,
             (_, Some(format)) => Self::of_format(format),
         }
+    }
+
+    /// A zip has none of its own.
+    pub fn format(self) -> Option<Format> {
+        Format::VARIANTS.iter().copied().find(|&format| Self::of_format(format) == Some(self))
     }
 
     pub fn of_format(format: Format) -> Option<Self> {

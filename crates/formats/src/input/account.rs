@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::Format;
 use crate::input::error::ReadError;
 use crate::input::file::File;
 use crate::input::remedy::Remedy;
@@ -71,11 +72,26 @@ impl Entry {
 
 /// Clones share one list, so a lazy reader can keep reporting. A file that is read again keeps one entry.
 #[derive(Clone, Debug, Default)]
-pub struct Account(Arc<Mutex<BTreeMap<String, Entry>>>);
+pub struct Account {
+    entries: Arc<Mutex<BTreeMap<String, Entry>>>,
+    formats: Arc<Mutex<Vec<Format>>>,
+}
 
 impl Account {
     fn list(&self) -> MutexGuard<'_, BTreeMap<String, Entry>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn note_format(&self, format: Format) {
+        let mut formats = self.formats.lock().unwrap_or_else(PoisonError::into_inner);
+        if !formats.contains(&format) {
+            formats.push(format);
+        }
+    }
+
+    /// Those that files were read as.
+    pub fn formats(&self) -> Vec<Format> {
+        self.formats.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     fn change(&self, path: &str, change: impl FnOnce(&mut Entry)) {

@@ -9,7 +9,7 @@ use crate::input::file::File;
 use crate::input::remedy::Remedy;
 use crate::input::source::{checked, open_file, open_text};
 use crate::standoff::pairs::Annotations;
-use crate::{ReadOptions, Record, Stream};
+use crate::{Format, ReadOptions, Record, Stream};
 use hare_core::corpus::Document;
 
 /// A text file, with its standoff annotations if it has any.
@@ -94,6 +94,7 @@ impl TextFile {
         if self.annotations.is_none() && reading.format.is_none() && detect::references(&text.head).is_some() {
             return open_text(text, reading);
         }
+        reading.account.note_format(Format::Text);
         let had_bom = text.had_bom;
         let mut document = Document::new(self.id, text.into_string()?);
         if let Some(annotations) = self.annotations {

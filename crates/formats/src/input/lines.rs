@@ -99,6 +99,12 @@ impl<'a> LineIndex<'a> {
         self.at(self.start_of(part))
     }
 
+    /// How many bytes precede `part`, a slice of the text, on its line.
+    pub fn indent_of(&self, part: &str) -> usize {
+        let line_start = self.of(part).checked_sub(2).map_or(0, |above| self.ends[above] + 1);
+        self.start_of(part) - line_start
+    }
+
     /// The byte at which `part`, a slice of the text, starts.
     pub fn start_of(&self, part: &str) -> usize {
         part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr())

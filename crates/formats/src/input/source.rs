@@ -70,7 +70,7 @@ fn open_counted(file: &File, reading: &ReadOptions) -> Result<Stream, ReadError>
     let account = reading.account.clone();
     let path = file.path.clone();
     let stream = open_file(file, reading).inspect_err(|error| account.record_failure(&path, error))?;
-    let Stream { sets, mut records } = checked(&path, stream, reading);
+    let Stream { sets, shards, mut records } = checked(&path, stream, reading);
     let mut documents = 0;
     let counted = std::iter::from_fn(move || {
         let record = records.next();
@@ -81,12 +81,12 @@ fn open_counted(file: &File, reading: &ReadOptions) -> Result<Stream, ReadError>
         }
         record
     });
-    Ok(Stream { sets, records: Box::new(counted) })
+    Ok(Stream { sets, shards, records: Box::new(counted) })
 }
 
 fn open_whole(file: &File, reading: &ReadOptions) -> Result<Stream, ReadError> {
-    let Stream { sets, records } = open_counted(file, reading)?;
-    Ok(Stream { sets, ..Stream::of_list(records.collect::<Result<_, _>>()?) })
+    let Stream { sets, shards, records } = open_counted(file, reading)?;
+    Ok(Stream { sets, shards, ..Stream::of_list(records.collect::<Result<_, _>>()?) })
 }
 
 /// Holds a stream to what is asked of every format.
@@ -95,7 +95,7 @@ pub(super) fn checked(path: &str, stream: Stream, reading: &ReadOptions) -> Stre
     let own = reading.clone();
     let checked = stream.records.map(move |record| check(Located { path: path.clone(), record: record? }, &own));
     let records = join::distinct(checked, &reading.notices).map(|located| Ok(located?.record));
-    Stream { sets: stream.sets, records: Box::new(records) }
+    Stream { sets: stream.sets, shards: stream.shards, records: Box::new(records) }
 }
 
 fn check(located: Located, reading: &ReadOptions) -> Result<Located, ReadError> {
@@ -116,7 +116,12 @@ fn check(located: Located, reading: &ReadOptions) -> Result<Located, ReadError> 
 pub(super) fn open_file(file: &File, reading: &ReadOptions) -> Result<Stream, ReadError> {
     let reading = &file.choices.over(reading);
     match Kind::of(file, reading) {
-        Some(kind) => extracted::read(file, kind, reading),
+        Some(kind) => {
+            if let Some(format) = kind.format() {
+                reading.account.note_format(format);
+            }
+            extracted::read(file, kind, reading)
+        }
         None if reading.format.is_none() && detect::is_unreadable(file) => {
             Err(file.whole().error(detect::why_unreadable(file)))
         }
@@ -132,6 +137,7 @@ pub(super) fn open_text(text: Text, reading: &ReadOptions) -> Result<Stream, Rea
     let Some(format) = reading.format.or_else(|| detect::format(&text, reading)) else {
         return Err(file.line(1).error("the format is not recognised").with(Remedy::NameFormat));
     };
+    reading.account.note_format(format);
     match format {
         Format::Scores => scores_file::read(text),
         Format::Jsonl | Format::LabelStudio | Format::HuggingFace => records::read::read(text, format, reading),
@@ -174,6 +180,7 @@ pub fn gather<'a>(
             Err(error) => return Some(Err(error)),
         };
         collection.begin(&stream.sets);
+        collection.shards.add(&stream.sets, stream.shards.as_ref());
         Some(Ok(()))
     })
 }

@@ -9,6 +9,7 @@ use crate::input::error::{ReadError, quoted};
 use crate::input::file::{File, Text};
 use crate::input::lines::{FilledLines, LineIndex};
 use crate::input::spans;
+use crate::records::broken_array;
 
 pub type Object = Map<String, Value>;
 
@@ -22,7 +23,7 @@ pub enum Items {
     /// JSON Lines, which stream.
     Lines(Box<dyn Iterator<Item = Result<Item, ReadError>> + Send>),
     /// An array, or objects that run over several lines.
-    Whole(Vec<Item>),
+    Whole(Vec<Result<Item, ReadError>>),
 }
 
 pub fn starts_a_record(head: &str) -> bool {
@@ -40,10 +41,11 @@ pub fn is_pipeline_output(head: &str) -> bool {
 
 /// Parses `json`, which starts on `first_line` of `file`.
 pub fn parse<'a, T: Deserialize<'a>>(json: &'a str, file: &File, first_line: usize) -> Result<T, ReadError> {
-    serde_json::from_str(json).map_err(|error| explain(&error, json, file, first_line))
+    serde_json::from_str(json).map_err(|error| explain(&error, json, file, first_line, 0))
 }
 
-fn explain(error: &serde_json::Error, json: &str, file: &File, first_line: usize) -> ReadError {
+/// `indent` is how many bytes precede `json` on its first line.
+fn explain(error: &serde_json::Error, json: &str, file: &File, first_line: usize, indent: usize) -> ReadError {
     let line = error.line().saturating_sub(1);
     let rest = json.lines().nth(line).and_then(|text| text.get(error.column().saturating_sub(1)..)).unwrap_or("");
     let message = error.to_string();
@@ -58,7 +60,8 @@ fn explain(error: &serde_json::Error, json: &str, file: &File, first_line: usize
     } else if message.contains("recursion") {
         place.error("the JSON nests deeper than the limit of 128")
     } else {
-        place.error(format!("not valid JSON: {message} at column {}", error.column()))
+        let column = error.column() + if line == 0 { indent } else { 0 };
+        place.error(format!("not valid JSON: {message} at column {column}"))
     }
 }
 
@@ -82,23 +85,51 @@ fn has_a_record_per_line(head: &str) -> bool {
     first.starts_with('{') && !goes_on_below
 }
 
-fn whole_items(json: &str, file: &File) -> Result<Vec<Item>, ReadError> {
+/// A record that is not JSON keeps its place as an error.
+fn whole_items(json: &str, file: &File) -> Result<Vec<Result<Item, ReadError>>, ReadError> {
     let lines = LineIndex::new(json);
-    let mut items = Vec::new();
-    for top in serde_json::Deserializer::from_str(json).into_iter::<&RawValue>() {
-        let top = top.map_err(|error| explain(&error, json, file, 1))?;
-        // An array that starts with a string is one spaCy pair, not a list of records.
-        let is_list = top.get().strip_prefix('[').is_some_and(|rest| !rest.trim_start().starts_with('"'));
-        let records: Vec<&RawValue> = if is_list { parse(top.get(), file, lines.of(top.get()))? } else { vec![top] };
-        for record in records {
-            let line = lines.of(record.get());
-            items.push(Item { line, value: parse(record.get(), file, line)? });
+    let item = |record: &str| {
+        let line = lines.of(record);
+        let parsed = serde_json::from_str(record).map(|value| Item { line, value });
+        parsed.map_err(|error| explain(&error, record, file, line, lines.indent_of(record)))
+    };
+    let items: Vec<_> = match records(json) {
+        Ok(records) => records.into_iter().map(item).collect(),
+        Err(error) if is_list(json.trim_start()) => {
+            let elements = broken_array::elements(json.trim_start());
+            let mut items: Vec<_> = elements.whole.into_iter().map(item).collect();
+            // No record shows a fault that lies between two of them, or in one that has no end.
+            if items.iter().all(Result::is_ok) {
+                items.push(Err(explain(&error, json, file, 1, 0)));
+            }
+            let lost = elements.rest.map(|rest| file.line(lines.of(rest)));
+            items.extend(lost.map(|place| Err(place.error("nothing from here to the end of the file can be read"))));
+            items
         }
-    }
+        Err(error) => return Err(explain(&error, json, file, 1, 0)),
+    };
     if items.is_empty() {
         return Err(file.whole().error("the file is empty: it holds no records"));
     }
     Ok(items)
+}
+
+/// An array that starts with a string is one spaCy pair, not a list of records.
+fn is_list(json: &str) -> bool {
+    json.strip_prefix('[').is_some_and(|rest| !rest.trim_start().starts_with('"'))
+}
+
+fn records(json: &str) -> Result<Vec<&str>, serde_json::Error> {
+    let mut records = Vec::new();
+    for top in serde_json::Deserializer::from_str(json).into_iter::<&RawValue>() {
+        let top = top?.get();
+        if is_list(top) {
+            records.extend(serde_json::from_str::<Vec<&RawValue>>(top)?.into_iter().map(RawValue::get));
+        } else {
+            records.push(top);
+        }
+    }
+    Ok(records)
 }
 
 /// Removes the first of `keys` that holds a value, in any letter case.

@@ -1,5 +1,6 @@
 //! Formats with one JSON record per document.
 
+mod broken_array;
 mod entry;
 pub mod json;
 pub mod jsonl;

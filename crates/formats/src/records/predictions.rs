@@ -136,7 +136,7 @@ pub fn into_sets(entries: Vec<Result<Entry, ReadError>>, file: &File, reading: &
     let sets = sets(entries.iter().flatten(), file, reading);
     let infos = sets.iter().map(|set| set.info.clone()).collect();
     let records = entries.into_iter().map(move |entry| Ok(scored(entry?, &sets)));
-    Stream { sets: infos, records: Box::new(records) }
+    Stream { sets: infos, shards: None, records: Box::new(records) }
 }
 
 #[cfg(test)]

@@ -29,7 +29,7 @@ pub fn read(text: Text, format: Format, reading: &ReadOptions) -> Result<Stream,
         }
         Items::Lines(items) => reader.gathered(items),
         Items::Whole(items) => {
-            reader.gathered(tasks::without_repeats(items, &reader.file, &reading.notices).into_iter().map(Ok))
+            reader.gathered(tasks::without_repeats(items, &reader.file, &reading.notices).into_iter())
         }
     })
 }

@@ -37,23 +37,27 @@ fn is_region_list(value: &Value) -> bool {
 }
 
 /// A minimal export repeats a task once per annotation. Keeps the latest of each.
-pub fn without_repeats(items: Vec<Item>, file: &File, notices: &Notices) -> Vec<Item> {
+pub fn without_repeats(
+    items: Vec<Result<Item, ReadError>>,
+    file: &File,
+    notices: &Notices,
+) -> Vec<Result<Item, ReadError>> {
     let task_of = |item: &Item| item.value.get("annotation_id").and(scalar(&item.value["id"]));
-    let time_of = |index: usize| scalar(&items[index].value["updated_at"]);
-    let mut latest: HashMap<String, usize> = HashMap::new();
+    // By task: the time of its latest annotation, and that one's index.
+    let mut latest: HashMap<String, (Option<String>, usize)> = HashMap::new();
     for (index, item) in items.iter().enumerate() {
+        let Ok(item) = item else { continue };
         let Some(task) = task_of(item) else { continue };
-        let known = latest.entry(task).or_insert(index);
-        if time_of(index) >= time_of(*known) {
-            *known = index;
-        }
+        let known = latest.entry(task).or_default();
+        *known = std::mem::take(known).max((scalar(&item.value["updated_at"]), index));
     }
     let mut kept = Vec::new();
     for (index, item) in items.into_iter().enumerate() {
-        if task_of(&item).is_none_or(|task| latest[&task] == index) {
-            kept.push(item);
-        } else {
-            notices.add("earlier annotations of a task, where the latest was taken", file.line(item.line));
+        match item {
+            Ok(item) if task_of(&item).is_some_and(|task| latest[&task].1 != index) => {
+                notices.add("earlier annotations of a task, where the latest was taken", file.line(item.line));
+            }
+            other => kept.push(other),
         }
     }
     kept

@@ -117,6 +117,7 @@ fn moved(path: &str, from: &str, to: &str) -> Option<String> {
 impl Annotations {
     /// `None` where the text is to count as unlabelled.
     pub fn gold(self, text: &str, had_bom: bool, reading: &ReadOptions) -> Result<Option<Gold>, ReadError> {
+        reading.account.note_format(self.format);
         let content = self.file.read_in(reading.encoding.as_deref())?;
         let (raw, usual) = match self.format {
             Format::Knowtator => (knowtator::parse(content, &reading.notices)?, Offsets::Utf16),

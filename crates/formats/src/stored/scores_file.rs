@@ -12,11 +12,13 @@ use crate::input::remedy::Remedy;
 use crate::records::json::parse;
 use crate::{Record, Stream};
 use hare_core::scores::set::SetInfo;
+use hare_core::scores::shards::Shards;
 use hare_core::scores::stored::{CLOSING_LINE, FORMAT, Stamp, StoredDocument, VERSION, check_sets};
 
 #[derive(Deserialize)]
 struct Outline<'a> {
     sets: Vec<SetInfo>,
+    shards: Option<Shards>,
     #[serde(borrow)]
     documents: Vec<&'a RawValue>,
 }
@@ -41,6 +43,9 @@ fn outline<'a>(json: &'a str, file: &File) -> Result<Outline<'a>, ReadError> {
     parse::<Stamp>(json, file, 1)?.check(FORMAT, VERSION).map_err(|cause| file.line(1).error(cause))?;
     let outline: Outline = parse(json, file, 1)?;
     check_sets(&outline.sets).map_err(|cause| file.line(1).error(cause))?;
+    if outline.shards.as_ref().is_some_and(|shards| !shards.are_in_range()) {
+        return Err(file.line(1).error("the shards' numbers must lie between 1 and their count"));
+    }
     Ok(outline)
 }
 
@@ -59,7 +64,7 @@ struct Part {
 fn read_whole(text: Text) -> Result<Stream, ReadError> {
     let file = text.file.clone();
     let json = text.into_string()?;
-    let Outline { sets, documents } = outline(&json, &file)?;
+    let Outline { sets, shards, documents } = outline(&json, &file)?;
     let lines = LineIndex::new(&json);
     let part = |document: &RawValue| {
         let start = lines.start_of(document.get());
@@ -68,16 +73,17 @@ fn read_whole(text: Text) -> Result<Stream, ReadError> {
     let parts: Vec<Part> = documents.into_iter().map(part).collect();
     let header = sets.clone();
     let records = parts.into_iter().map(move |part| record(&json[part.bytes], part.line, &header, &file));
-    Ok(Stream { sets, records: Box::new(records) })
+    Ok(Stream { sets, shards, records: Box::new(records) })
 }
 
 fn read_lines(text: Text) -> Result<Stream, ReadError> {
     let file = text.file.clone();
     let mut lines = FilledLines::of(text);
     let header = lines.next().ok_or_else(|| file.whole().error("the file is empty"))??;
-    let sets = outline(&(header.content + CLOSING_LINE), &file)?.sets;
+    let closed = header.content + CLOSING_LINE;
+    let Outline { sets, shards, .. } = outline(&closed, &file)?;
     let records = DocumentLines { lines, file, sets: sets.clone(), last_line: header.number, has_ended: false };
-    Ok(Stream { sets, records: Box::new(records) })
+    Ok(Stream { sets, shards, records: Box::new(records) })
 }
 
 /// The lines after the header, up to the closing one.

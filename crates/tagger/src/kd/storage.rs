@@ -15,7 +15,7 @@ use crate::storage::{
 use crate::{Error, Result};
 use hare_core::corpus::tokens::TOKENIZER;
 
-const FORMAT: &str = "hare-kd-model";
+pub(crate) const FORMAT: &str = "hare-kd-model";
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ScoredDocument;
 use super::set::SetInfo;
+use super::shards::Shards;
 use crate::corpus::offsets::char_count;
 use crate::corpus::{Document, Metadata};
 use annotation::StoredAnnotation;
@@ -63,7 +64,14 @@ fn json(value: &impl Serialize) -> String {
 }
 
 pub fn header_line(sets: &[SetInfo]) -> String {
-    format!("{{\"format\":\"{FORMAT}\",\"version\":{VERSION},\"sets\":{},\"documents\":[\n", json(&sets))
+    header_line_of_shards(sets, None)
+}
+
+/// The shards stand beside the sets, where a reader that does not know the key passes over it.
+pub fn header_line_of_shards(sets: &[SetInfo], shards: Option<&Shards>) -> String {
+    let shards = shards.filter(|shards| !shards.are_all());
+    let shards = shards.map(|shards| format!("\"shards\":{},", json(shards))).unwrap_or_default();
+    format!("{{\"format\":\"{FORMAT}\",\"version\":{VERSION},{shards}\"sets\":{},\"documents\":[\n", json(&sets))
 }
 
 /// The comma leads, so a line is final once written and the file can be appended to.

@@ -1,0 +1,69 @@
+//! The kinds of output: what each may replace, and what it may be called.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::held::Held;
+use super::paths::inner_extension;
+use crate::cli::progress;
+use hare_formats::documents::Kind;
+
+/// The extensions of text that tell a program how to read it.
+const TELLING: [&str; 6] = ["json", "csv", "tsv", "txt", "html", "md"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    Scores,
+    /// Documents in another tool's format.
+    Corpus,
+    /// CSV or TSV.
+    Table,
+    Viewer,
+    /// JSON that is neither scores nor a corpus.
+    Json,
+    /// Such as plain text, a picture or a report.
+    Other,
+    /// Whatever a command keeps under a name of its own making. It replaces anything but an input.
+    Bookkeeping,
+}
+
+impl Content {
+    pub(super) fn may_replace(self, held: Held) -> bool {
+        match self {
+            Self::Scores => held == Held::Scores,
+            Self::Corpus => matches!(held, Held::Corpus | Held::OtherJson),
+            Self::Table => held == Held::OwnTable,
+            Self::Viewer => held == Held::Viewer,
+            Self::Json => held == Held::OtherJson,
+            Self::Other => held == Held::OtherPage,
+            Self::Bookkeeping => true,
+        }
+    }
+
+    /// What it is written as, and the extensions that suit that, the usual one first.
+    fn form(self) -> Option<(&'static str, &'static [&'static str])> {
+        match self {
+            Self::Scores | Self::Json => Some(("JSON", &["json"])),
+            Self::Table => Some(("a table", &["csv", "tsv", "txt"])),
+            Self::Viewer => Some(("a web page", &["html"])),
+            Self::Corpus | Self::Other | Self::Bookkeeping => None,
+        }
+    }
+
+    /// Refuses a name under which nothing could open the output, and warns of one that only misleads.
+    pub(super) fn check_name(self, path: &Path) -> Result<()> {
+        let shown = path.display();
+        let extension = inner_extension(path);
+        if Kind::of_name(&shown.to_string()).is_some_and(|kind| !matches!(kind, Kind::Markdown | Kind::Html)) {
+            bail!("cannot write {shown}: HARE writes no .{extension} files; its tables are .csv, and its scores .json");
+        }
+        if let Some((form, suitable)) = self.form()
+            && TELLING.contains(&extension.as_str())
+            && !suitable.contains(&extension.as_str())
+        {
+            progress::warn(format_args!("{shown} will hold {form}, so its name should end in .{}", suitable[0]));
+        }
+        Ok(())
+    }
+}

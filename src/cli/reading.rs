@@ -1,0 +1,115 @@
+//! The options that say how files are read.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::output::{Content, Guard};
+use super::{account, keyword, progress};
+use hare_formats::input::counting::Offsets;
+use hare_formats::input::encoding::{self, EncodingError};
+use hare_formats::{Format, ReadOptions};
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub struct ReadArgs {
+    /// The format of the input, where it is not recognised
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = keyword::<Format>())]
+    from: Option<Format>,
+    /// The encoding of text that is not UTF-8, such as windows-1252, shift_jis or utf-16le
+    #[arg(long, value_name = "NAME", value_parser = encoding_label)]
+    encoding: Option<String>,
+    /// The column or key that holds each document's id
+    #[arg(long, value_name = "NAME")]
+    id_column: Option<String>,
+    /// The column or key that holds each document's text
+    #[arg(long, value_name = "NAME")]
+    text_column: Option<String>,
+    /// Put the title of each row of a table before its text
+    #[arg(long)]
+    with_title: bool,
+    /// The sheet of a workbook, by name or position [default: the first with a text column]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The names of numbered ner_tags, in order, such as O,B-PER,I-PER
+    #[arg(long, value_name = "TAGS", value_delimiter = ',')]
+    tag_names: Vec<String>,
+    /// The columns of a CoNLL file whose tags are gold, counted from 1, where several hold tags
+    #[arg(long, alias = "tag-column", value_name = "N,M", value_delimiter = ',')]
+    tag_columns: Vec<usize>,
+    /// What the input's offsets count [default: what its tool and its spans show]
+    #[arg(long, value_name = "UNIT", ignore_case = true, value_parser = keyword::<Offsets>())]
+    offsets: Option<Offsets>,
+    /// Take an empty annotation file or list of spans as unread, and not as having nothing relevant
+    #[arg(long)]
+    empty_as_unlabelled: bool,
+    /// Save a CSV that lists each input file as read, or as skipped with the reason
+    #[arg(long, value_name = "FILE")]
+    pub account: Option<PathBuf>,
+}
+
+fn encoding_label(label: &str) -> Result<String, EncodingError> {
+    encoding::check(label)?;
+    Ok(label.to_owned())
+}
+
+/// Whether a format has columns or keys to choose among.
+fn has_fields(format: Format) -> bool {
+    use Format::{Csv, Excel, HuggingFace, Jsonl, LabelStudio, Parquet};
+    matches!(format, Csv | Excel | HuggingFace | Jsonl | LabelStudio | Parquet)
+}
+
+/// Whether a format gives its spans by offsets that another tool counted.
+fn has_offsets(format: Format) -> bool {
+    use Format::{Conll, Csv, Docx, Excel, HareTsv, Html, Markdown, Nbib, Pdf, Ris, Scores, Text};
+    !matches!(format, Conll | Csv | Docx | Excel | HareTsv | Html | Markdown | Nbib | Pdf | Ris | Scores | Text)
+}
+
+fn has_own_encoding(format: Format) -> bool {
+    matches!(format, Format::Scores | Format::Pdf | Format::Docx | Format::Excel | Format::Parquet)
+}
+
+impl ReadArgs {
+    /// A guard for the outputs of a command that reads `inputs`. It has checked `--account`.
+    pub fn guard(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Guard> {
+        let guard = Guard::new(inputs).file(self.account.as_ref(), Content::Table)?;
+        account::kept_for(self);
+        Ok(guard)
+    }
+
+    /// `formats` are those of all that the command read.
+    pub fn warn_of_unused(&self, formats: &[Format]) {
+        let none = |suits: fn(Format) -> bool| !formats.iter().copied().any(suits);
+        let no_rows = none(|format| matches!(format, Format::Csv | Format::Excel));
+        let flags = [
+            ("--from", self.from.is_some() && formats.is_empty()),
+            ("--encoding", self.encoding.is_some() && none(|format| !has_own_encoding(format))),
+            ("--id-column", self.id_column.is_some() && none(has_fields)),
+            ("--text-column", self.text_column.is_some() && none(has_fields)),
+            ("--with-title", self.with_title && no_rows),
+            ("--sheet", self.sheet.is_some() && !formats.contains(&Format::Excel)),
+            ("--tag-names", !self.tag_names.is_empty() && none(|format| has_fields(format) && has_offsets(format))),
+            ("--tag-columns", !self.tag_columns.is_empty() && !formats.contains(&Format::Conll)),
+            ("--offsets", self.offsets.is_some() && none(has_offsets)),
+            ("--empty-as-unlabelled", self.empty_as_unlabelled && none(has_offsets)),
+        ];
+        progress::no_effect(flags, "on files of the kind that was read");
+    }
+
+    pub fn reading(&self) -> ReadOptions {
+        ReadOptions {
+            format: self.from,
+            encoding: self.encoding.clone(),
+            id_column: self.id_column.clone(),
+            text_column: self.text_column.clone(),
+            with_title: self.with_title,
+            tag_names: self.tag_names.clone(),
+            tag_columns: self.tag_columns.clone(),
+            offsets: self.offsets,
+            empty_is_unlabelled: self.empty_as_unlabelled,
+            sheet: self.sheet.clone(),
+            account: account::kept_for(self),
+            ..ReadOptions::default()
+        }
+    }
+}
