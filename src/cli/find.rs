@@ -93,7 +93,7 @@ fn review(args: &Args, documents: &[Document]) -> Result<(Topic, Evidence)> {
         }
     }
     let catalog = Catalog::of(topic.unit, texts());
-    let mut progress = Progress::new(topic.id, &catalog);
+    let mut progress = Progress::new(topic.id, None, &catalog);
     progress.follow(&log, &catalog, |document| &documents[document].text);
     let evidence = teaching::evidence(&topic, &progress, None);
     let verdicts = evidence.judgements.len();

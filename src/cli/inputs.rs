@@ -27,6 +27,10 @@ pub fn file(path: &Path, name: String) -> File {
     File::new(path.display().to_string(), name, move || Ok(Box::new(fs::File::open(&own)?)))
 }
 
+pub fn named_file(path: &Path) -> File {
+    file(path, path.file_name().unwrap_or_default().to_string_lossy().into_owned())
+}
+
 /// Every file under a folder, named by its path within it.
 pub fn files_under(folder: &Path) -> Result<Vec<File>> {
     let visible =

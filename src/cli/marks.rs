@@ -1,4 +1,4 @@
-//! Reads the marks that the page saved.
+//! Reads the marks that the page saved, by themselves or in a project.
 
 use std::path::PathBuf;
 
@@ -9,14 +9,19 @@ use hare_core::review::merge::merge;
 use hare_core::review::migration::{into_topic, migrate};
 use hare_core::review::topic::Topic;
 use hare_formats::stored::marks::{self, Stored};
+use hare_formats::stored::project::is_project;
 
 use super::{inputs, progress};
+
+pub fn projects_among(paths: &[PathBuf]) -> Vec<PathBuf> {
+    paths.iter().filter(|path| path.is_file() && is_project(&inputs::named_file(path))).cloned().collect()
+}
 
 /// The union of the files' logs.
 pub fn read(paths: &[PathBuf]) -> Result<Log> {
     let mut log = Log::default();
     for path in paths {
-        let file = inputs::file(path, String::new());
+        let file = inputs::named_file(path);
         let events = match marks::read(&file)? {
             Stored::Events(events) => events,
             Stored::Version1(old) => {
@@ -38,8 +43,7 @@ pub fn read(paths: &[PathBuf]) -> Result<Log> {
 
 /// The topic with this name, or else the only one that has marks on these documents.
 pub fn topic(log: &Log, name: Option<&str>, catalog: &Catalog) -> Result<Topic> {
-    let mut marked = Topic::all(log);
-    marked.retain(|topic| topic.deleted_by.is_none() && topic.has_marks_on(log, catalog));
+    let marked = Topic::all_marked(log, catalog);
     let names: Vec<&String> = marked.iter().map(|topic| &topic.name).collect();
     let named = name.and_then(|name| Topic::named(log, name)).filter(|topic| marked.contains(topic));
     match (name, named, &marked[..]) {

@@ -1,6 +1,7 @@
 //! The command line: arguments, files, progress, the local server and export.
 
 mod account;
+mod agree;
 mod cache;
 mod compare;
 mod convert;
@@ -25,6 +26,9 @@ mod rank;
 mod reading;
 mod recipe;
 mod remedies;
+mod report;
+mod results;
+mod reviewed;
 mod selection;
 mod simulate;
 mod site;
@@ -61,6 +65,9 @@ const EXAMPLES: &str = "Examples:
 #[derive(Subcommand)]
 enum Command {
     Find(find::Args),
+    Results(results::Args),
+    Report(report::Args),
+    Agree(agree::Args),
     Train(train::Args),
     Predict(predict::Args),
     Cv(cv::Args),
@@ -89,6 +96,9 @@ enum Command {
 fn run(command: Command) -> Result<()> {
     match command {
         Command::Find(args) => find::run(&args),
+        Command::Results(args) => results::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::Agree(args) => agree::run(&args),
         Command::Train(args) => train::run(&args),
         Command::Predict(args) => predict::run(&args),
         Command::Cv(args) => cv::run(&args),

@@ -52,6 +52,7 @@ pub enum Format {
     Nbib,
     Xmi,
     Bioc,
+    Project,
 }
 
 /// What a reader may need to be told, and where it reports what it could not keep.

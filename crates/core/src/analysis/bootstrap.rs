@@ -120,16 +120,20 @@ impl Bootstrap {
 
     /// One group alone gives no interval.
     fn with_interval(&self, delta: Option<f64>, resampled: &[f64]) -> Difference {
-        if self.groups.len() < 2 || resampled.is_empty() {
-            return Difference { delta, low: None, high: None };
-        }
-        let order = descending(resampled);
-        let from_top = |share: f64| {
-            let place = share * (order.len() - 1) as f64;
-            let above = resampled[order[place.floor() as usize]];
-            let below = resampled[order[place.ceil() as usize]];
-            above + (below - above) * place.fract()
-        };
-        Difference { delta, low: Some(from_top(0.975)), high: Some(from_top(0.025)) }
+        let interval = if self.groups.len() < 2 { None } else { percentile_interval(resampled) };
+        Difference { delta, low: interval.map(|[low, _]| low), high: interval.map(|[_, high]| high) }
     }
+}
+
+/// The middle 95% of some resampled figures.
+pub fn percentile_interval(resampled: &[f64]) -> Option<[f64; 2]> {
+    let order = descending(resampled);
+    let last = order.len().checked_sub(1)?;
+    let from_top = |share: f64| {
+        let place = share * last as f64;
+        let above = resampled[order[place.floor() as usize]];
+        let below = resampled[order[place.ceil() as usize]];
+        above + (below - above) * place.fract()
+    };
+    Some([from_top(0.975), from_top(0.025)])
 }

@@ -5,7 +5,7 @@ pub mod coverage;
 pub mod gold;
 pub mod metadata;
 pub mod offsets;
-mod origin;
+pub(crate) mod origin;
 pub mod sorting;
 #[cfg(any(test, feature = "strategies"))]
 pub mod strategies;

@@ -2,7 +2,7 @@
 
 use super::Document;
 
-const FILE: &str = "source_file";
+pub const FILE: &str = "source_file";
 const PAGE_STARTS: &str = "page_starts";
 
 impl Document {

@@ -24,3 +24,7 @@ pub use annotation::set_info;
 pub use evidence::{Evidence, Judgement, Marked};
 pub use model::Model;
 pub use pile::{MAX_PILE_BYTES, Pile, PileBuilder, PileTooLarge, Place};
+
+/// For a review's report.
+pub const DESCRIPTION: &str = "a linear support vector machine over TF-IDF of words and word pairs, which starts from \
+    the queries and is trained again after each verdict";

@@ -26,6 +26,7 @@ pub fn queue_table(units: &[usize], catalog: &Catalog, progress: &Progress, scor
         row.push(match progress.verdict(unit) {
             Some(verdict) if verdict.relevant => "relevant".into(),
             Some(_) => "not relevant".into(),
+            None if progress.is_unsure(unit) => "unsure".into(),
             None => "not read".into(),
         });
         row.extend(columns.iter().map(|name| document.column(name).as_deref().unwrap_or("").into()));

@@ -3,10 +3,13 @@
 //! The test assumes that what was just read is at least as rich as what is unread. That holds at the head of a
 //! ranking and in a random sample, so only verdicts reached there are evidence. Identical units count once.
 
+use serde::Serialize;
+
 use super::catalog::{Catalog, Scope};
 use super::event::{Queue, Reached};
 use super::progress::Progress;
-use super::stopping::Screening;
+use super::sample::Sample;
+use super::stopping::{Screening, TARGET_RECALL};
 use crate::learner::hint;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,13 +25,15 @@ pub struct Advice {
     pub not_evidence: Option<Reached>,
     /// Whether finds have dried up in the learner's queue. This is no promise.
     pub hint: bool,
-    pub sampled: usize,
-    pub found_in_sample: usize,
+    /// Distinct units that are set aside. Each counts as unread, and as one that may be missed.
+    pub unsure: usize,
+    pub sample: Option<Sample>,
     /// How many had been read when each relevant one was found.
     pub finds: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Promise {
     AllRead,
     /// Recall is at least 95%, with 95% confidence.
@@ -76,7 +81,8 @@ impl Advice {
             }
         }
 
-        let tested = test(&draws, scope.distinct);
+        let unsure = progress.unsure_in(catalog, scope);
+        let tested = test(&draws, scope.distinct).with_unsure(unsure, &draws, scope.distinct);
         let promise = if read == scope.units.len() {
             Promise::AllRead
         } else if finds.is_empty() {
@@ -86,7 +92,6 @@ impl Advice {
         } else {
             Promise::KeepReading
         };
-        let sample = || draws.iter().filter(|draw| draw.from == Some(Queue::Sample));
         // A find counts against the hint however it came.
         let learned = draws.iter().filter(|draw| draw.relevant || draw.from == Some(Queue::Learner));
         let learned: Vec<bool> = learned.map(|draw| draw.relevant).collect();
@@ -98,8 +103,8 @@ impl Advice {
             at_most_missed: draws.iter().any(|draw| draw.from.is_some()).then_some(tested.at_most_missed),
             not_evidence,
             hint: promise == Promise::KeepReading && hint::is_due(scope.distinct, &learned),
-            sampled: sample().count(),
-            found_in_sample: sample().filter(|draw| draw.relevant).count(),
+            unsure,
+            sample: Sample::latest(progress, catalog, scope),
             finds,
         }
     }
@@ -108,6 +113,18 @@ impl Advice {
 struct Tested {
     may_stop: bool,
     at_most_missed: usize,
+}
+
+impl Tested {
+    /// What was set aside came before what was read after it, so the test's assumption does not cover it.
+    fn with_unsure(self, unsure: usize, draws: &[Draw], total: usize) -> Self {
+        if unsure == 0 {
+            return self;
+        }
+        let at_most_missed = (self.at_most_missed + unsure).min(total - draws.len());
+        let found = draws.iter().filter(|draw| draw.relevant).count() as f64;
+        Self { may_stop: self.may_stop && found >= TARGET_RECALL * (found + at_most_missed as f64), at_most_missed }
+    }
 }
 
 /// Tests all the evidence, and also the evidence since the last "no" that was none. The better result stands.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::duplicates::Duplicate;
 use super::event::{Act, Decision, Extent, Judging, Reached};
 use super::ids::{Digest, Id};
 use crate::corpus::offsets::{CharRange, TextIndex};
@@ -23,6 +24,9 @@ pub struct Entry {
 pub struct Catalog {
     unit: Unit,
     digests: Vec<Digest>,
+    /// For each document, the one that it is a duplicate of, or itself.
+    originals: Vec<usize>,
+    blank: Vec<bool>,
     entries: Vec<Entry>,
     documents_by_digest: HashMap<Digest, Vec<usize>>,
     units_by_content: HashMap<Id, Vec<usize>>,
@@ -33,6 +37,8 @@ impl Catalog {
         Self {
             unit,
             digests: Vec::new(),
+            originals: Vec::new(),
+            blank: Vec::new(),
             entries: Vec::new(),
             documents_by_digest: HashMap::new(),
             units_by_content: HashMap::new(),
@@ -52,6 +58,8 @@ impl Catalog {
         let document = self.digests.len();
         let digest = Digest::of(text);
         self.digests.push(digest);
+        self.originals.push(document);
+        self.blank.push(text.trim().is_empty());
         self.documents_by_digest.entry(digest).or_default().push(document);
         let index = TextIndex::new(text);
         for range in self.unit.ranges(text) {
@@ -63,6 +71,33 @@ impl Catalog {
             alike.push(self.entries.len());
             self.entries.push(Entry { document, range, content, original: alike[0] });
         }
+    }
+
+    /// Where whole documents are read, a duplicate counts as a copy of its original from here on.
+    pub fn fold(&mut self, duplicates: &[Duplicate]) {
+        for &Duplicate { document, original, .. } in duplicates {
+            self.originals[document] = original;
+        }
+        if self.unit != Unit::Document {
+            return;
+        }
+        self.units_by_content.clear();
+        for unit in 0..self.entries.len() {
+            let content = self.identity(self.entries[unit].document).short();
+            let alike = self.units_by_content.entry(content).or_default();
+            alike.push(unit);
+            self.entries[unit].content = content;
+            self.entries[unit].original = alike[0];
+        }
+    }
+
+    /// A document and its duplicates have the same.
+    pub fn identity(&self, document: usize) -> Digest {
+        self.digests[self.originals[document]]
+    }
+
+    pub fn is_blank(&self, document: usize) -> bool {
+        self.blank[document]
     }
 
     pub fn unit(&self) -> Unit {

@@ -1,6 +1,6 @@
 //! The latest decision on each part of one text. It needs no text, so logs can be compared without any.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::event::{Decision, Event, Extent, Moment, Reached};
 use super::ranges::without;
@@ -36,6 +36,9 @@ pub struct Decisions {
     pub complete: BTreeMap<Extent, Occasion>,
     /// No two overlap.
     pub strokes: Vec<Stroke>,
+    pub unsure: BTreeSet<Extent>,
+    pub codes: BTreeSet<(Extent, String)>,
+    pub notes: BTreeMap<Extent, String>,
 }
 
 impl Decisions {
@@ -51,6 +54,10 @@ impl Decisions {
     }
 
     fn apply(&mut self, decision: &Decision, occasion: Occasion) {
+        let extent = occasion.extent;
+        if matches!(decision, Decision::Relevant(_) | Decision::Complete(true) | Decision::Accept(_)) {
+            self.unsure.remove(&extent);
+        }
         match *decision {
             Decision::Relevant(relevant) => {
                 let first = self.answers.get(&occasion.extent).map_or(occasion, |earlier| earlier.first);
@@ -61,6 +68,15 @@ impl Decisions {
             Decision::Accept(range) => self.paint(Stroke { range, accepted: true, occasion }),
             Decision::Reject(range) => self.paint(Stroke { range, accepted: false, occasion }),
             Decision::Unmark(range) => self.erase(range),
+            Decision::Unsure => {
+                self.answers.remove(&extent);
+                self.unsure.insert(extent);
+            }
+            Decision::Code { ref code, applies: true } => _ = self.codes.insert((extent, code.clone())),
+            Decision::Code { ref code, applies: false } => _ = self.codes.remove(&(extent, code.clone())),
+            Decision::Note(ref note) if note.is_empty() => _ = self.notes.remove(&extent),
+            Decision::Note(ref note) => _ = self.notes.insert(extent, note.clone()),
+            Decision::Settle(_) => {}
         }
     }
 

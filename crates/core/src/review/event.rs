@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::ids::{Digest, Id};
+use super::portion::Portion;
 use crate::corpus::offsets::CharRange;
 use crate::passages::Unit;
 
@@ -44,6 +45,20 @@ impl Event {
             _ => None,
         }
     }
+
+    pub fn is_settling(&self) -> bool {
+        self.judging().is_some_and(|judging| matches!(judging.decision, Decision::Settle(_)))
+    }
+}
+
+impl Judging {
+    /// The text that it is about, which may lie outside what was being read.
+    pub fn footprint(&self) -> CharRange {
+        match self.decision {
+            Decision::Accept(range) | Decision::Reject(range) | Decision::Unmark(range) => range,
+            _ => self.extent.range(),
+        }
+    }
 }
 
 impl Moment {
@@ -61,6 +76,12 @@ pub enum Act {
     AddQuery(String),
     DropQuery(String),
     ReadBy(Unit),
+    /// The codes that the topic offers, in the order of their keys.
+    Codes(Vec<String>),
+    /// The reviewer takes on this part of the pile.
+    Take(Portion),
+    /// The reviewer puts their name to these events, in place of the name that they had.
+    Sign(Vec<Id>),
     /// The reader turned to the topic with these documents open.
     TakeUp(Id),
     Delete,
@@ -107,6 +128,13 @@ pub enum Decision {
     Accept(CharRange),
     Reject(CharRange),
     Unmark(CharRange),
+    /// Sets the extent aside, in place of any verdict.
+    Unsure,
+    Code { code: String, applies: bool },
+    /// Replaces the note on the extent. An empty one removes it.
+    Note(String),
+    /// Settles a conflict on the extent in favour of the reviewer of this event.
+    Settle(Id),
 }
 
 /// How the reader came to a text. Advice on stopping depends on it.

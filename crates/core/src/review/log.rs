@@ -1,6 +1,6 @@
 //! Every event of every topic. Events are only ever added, and their order of arrival changes nothing.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use fastrand::Rng;
 
@@ -15,6 +15,8 @@ pub struct Log {
     topics: BTreeMap<Id, TopicEvents>,
     /// For each action that was ever undone, its latest undo or redo.
     reversals: HashMap<Id, usize>,
+    /// For each event that was ever signed, its latest signing.
+    signings: HashMap<Id, usize>,
     latest: u64,
 }
 
@@ -107,6 +109,13 @@ impl Log {
                     self.reversals.insert(*action, index);
                 }
             }
+            Act::Sign(signed) => {
+                for id in signed {
+                    if self.signings.get(id).is_none_or(|&other| earlier[other].moment() < moment) {
+                        self.signings.insert(*id, index);
+                    }
+                }
+            }
             _ => add_to(&mut topic.descriptions),
         }
         if let Some(action) = event.part_of {
@@ -115,6 +124,28 @@ impl Log {
         self.latest = self.latest.max(event.at);
         self.by_id.insert(event.id, index);
         self.events.push(event);
+    }
+
+    /// Empty for a reader who has given no name.
+    pub fn reviewer_of<'a>(&'a self, event: &'a Event) -> &'a str {
+        &self.signings.get(&event.id).map_or(event, |&index| &self.events[index]).reviewer
+    }
+
+    /// Those who have a decision that stands in the topic, by name.
+    pub fn reviewers(&self, topic: Id) -> Vec<&str> {
+        let names = self.decisions(topic).filter(|event| !event.is_settling()).map(|event| self.reviewer_of(event));
+        names.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// For each topic, the act that puts another name to all that `reviewer` has done in it.
+    pub fn signings_of(&self, reviewer: &str) -> Vec<(Id, Act)> {
+        let mut by_topic: BTreeMap<Id, Vec<Id>> = BTreeMap::new();
+        for event in self.events.iter().filter(|event| self.reviewer_of(event) == reviewer) {
+            if matches!(event.act, Act::Judge(_) | Act::Undo(_) | Act::Redo(_) | Act::Take(_)) {
+                by_topic.entry(event.topic).or_default().push(event.id);
+            }
+        }
+        by_topic.into_iter().map(|(topic, events)| (topic, Act::Sign(events))).collect()
     }
 
     pub fn is_undone(&self, action: Id) -> bool {
@@ -148,8 +179,16 @@ impl Log {
         self.standing(self.topics.get(&topic).and_then(|events| events.by_text.get(&text)))
     }
 
+    /// The same, by one reviewer.
+    pub fn decisions_by<'a>(&'a self, topic: Id, text: Digest, reviewer: &str) -> impl Iterator<Item = &'a Event> {
+        self.decisions_on(topic, text).filter(move |event| self.reviewer_of(event) == reviewer)
+    }
+
     /// The texts whose marks `event` may have changed.
     pub fn texts_changed_by(&self, event: &Event) -> Vec<Digest> {
+        if let Act::Sign(signed) = &event.act {
+            return signed.iter().filter_map(|&id| Some(self.get(id)?.judging()?.text)).collect();
+        }
         let (Act::Undo(action) | Act::Redo(action)) = event.act else {
             return event.judging().map(|judging| judging.text).into_iter().collect();
         };
@@ -164,17 +203,17 @@ impl Log {
 
     /// The first event of the action that undo would withdraw. `is_open` keeps it to texts that can be shown.
     pub fn to_undo(&self, topic: Id, reviewer: &str, is_open: impl Fn(Digest) -> bool) -> Option<&Event> {
-        self.decisions(topic).rev().find(|event| is_own_action(event, reviewer, &is_open))
+        self.decisions(topic).rev().find(|event| self.is_own_action(event, reviewer, &is_open))
     }
 
     /// The first event of the action that redo would bring back. A new decision ends redoing.
     pub fn to_redo(&self, topic: Id, reviewer: &str, is_open: impl Fn(Digest) -> bool) -> Option<&Event> {
         let latest_first = self.listed(self.topics.get(&topic).map(|events| &events.work)).rev();
-        for event in latest_first.filter(|event| event.reviewer == reviewer) {
+        for event in latest_first.filter(|event| self.reviewer_of(event) == reviewer) {
             match event.act {
                 Act::Judge(_) => return None,
                 Act::Undo(action) if self.is_undone(action) => {
-                    let undone = self.get(action).filter(|first| is_own_action(first, reviewer, &is_open));
+                    let undone = self.get(action).filter(|first| self.is_own_action(first, reviewer, &is_open));
                     if undone.is_some() {
                         return undone;
                     }
@@ -184,8 +223,10 @@ impl Log {
         }
         None
     }
-}
 
-fn is_own_action(event: &Event, reviewer: &str, is_open: impl Fn(Digest) -> bool) -> bool {
-    event.part_of.is_none() && event.reviewer == reviewer && event.judging().is_some_and(|own| is_open(own.text))
+    /// Settling is taken back where it was done, and not by undo while reading.
+    fn is_own_action(&self, event: &Event, reviewer: &str, is_open: impl Fn(Digest) -> bool) -> bool {
+        let is_own = self.reviewer_of(event) == reviewer && !event.is_settling();
+        is_own && event.part_of.is_none() && event.judging().is_some_and(|own| is_open(own.text))
+    }
 }

@@ -1,5 +1,7 @@
 //! What a topic's decisions on one text amount to. The page shows this, and exports are made of it.
 
+use std::collections::BTreeSet;
+
 use super::decisions::{Decisions, Occasion};
 use super::event::{Event, Extent, Moment, Reached};
 use super::ranges::{any_overlaps, tidied, trimmed, without};
@@ -38,19 +40,28 @@ impl Marks {
         }
         let text = TextIndex::new(text);
         decisions.strokes.retain(|stroke| trimmed(stroke.range, &text).is_some());
+        Self::derived(decisions, text.len(), &|ranges| tidied(ranges, &text))
+    }
+
+    /// Good for verdicts only, since the ends of ranges are not tidied.
+    pub fn without_text<'a>(events: impl Iterator<Item = &'a Event>) -> Self {
+        Self::derived(Decisions::of(events), u32::MAX, &union)
+    }
+
+    fn derived(decisions: Decisions, length: u32, tidied: &dyn Fn(Vec<CharRange>) -> Vec<CharRange>) -> Self {
         let stroked = |accepted: bool| {
             let strokes = decisions.strokes.iter().filter(|stroke| stroke.accepted == accepted);
             union(strokes.map(|stroke| stroke.range).collect())
         };
 
         let dismissed = standing_noes(&decisions);
-        let accepted = tidied(without(&stroked(true), &dismissed), &text);
-        let rejected = tidied(without(&union([stroked(true), stroked(false)].concat()), &accepted), &text);
+        let accepted = tidied(without(&stroked(true), &dismissed));
+        let rejected = tidied(without(&union([stroked(true), stroked(false)].concat()), &accepted));
         let whole_passages = relevant_passages(&decisions).map(|(range, _)| range);
         let whole_passages = union(whole_passages.filter(|&range| !any_overlaps(&accepted, range)).collect());
-        let found = tidied(without(&without(&whole_passages, &dismissed), &rejected), &text);
-        let undismissed = without(&[CharRange::new(0, text.len())], &dismissed);
-        let is_all_dismissed = !dismissed.is_empty() && tidied(undismissed, &text).is_empty();
+        let found = tidied(without(&without(&whole_passages, &dismissed), &rejected));
+        let undismissed = without(&[CharRange::new(0, length)], &dismissed);
+        let is_all_dismissed = !dismissed.is_empty() && tidied(undismissed).is_empty();
         Self { accepted, rejected, found, dismissed, is_all_dismissed, decisions }
     }
 
@@ -80,6 +91,39 @@ impl Marks {
         self.decisions.complete.contains_key(&extent) && !self.is_relevant_somewhere(extent)
     }
 
+    pub fn is_unsure(&self, extent: Extent) -> bool {
+        self.decisions.unsure.contains(&extent)
+    }
+
+    pub fn unsure_ranges(&self) -> Vec<CharRange> {
+        union(self.decisions.unsure.iter().map(|extent| extent.range()).collect())
+    }
+
+    pub fn has_code(&self, extent: Extent, code: &str) -> bool {
+        self.decisions.codes.iter().any(|(own, own_code)| *own == extent && own_code == code)
+    }
+
+    pub fn note(&self, extent: Extent) -> Option<&str> {
+        self.decisions.notes.get(&extent).map(String::as_str)
+    }
+
+    /// The codes and notes on `extent`, with those given while reading by another unit.
+    pub fn remarks_in(&self, extent: Extent) -> (Vec<String>, Option<String>) {
+        let bears = |own: &Extent| match (own, extent) {
+            (Extent::Document, Extent::Passage(range)) => self.is_first_of_interest(range),
+            _ => own.range().overlaps(extent.range()),
+        };
+        let codes = self.decisions.codes.iter().filter(|(own, _)| bears(own)).map(|(_, code)| code.clone());
+        let notes: Vec<&str> = self.decisions.notes.iter().filter(|(own, _)| bears(own)).map(|(_, note)| &**note).collect();
+        (codes.collect::<BTreeSet<_>>().into_iter().collect(), (!notes.is_empty()).then(|| notes.join("\n")))
+    }
+
+    /// What was said of a whole document goes with its first relevant passage, or else with its first.
+    fn is_first_of_interest(&self, passage: CharRange) -> bool {
+        let start = self.spans().first().map_or(0, |span| span.start);
+        passage.start <= start && start < passage.end
+    }
+
     fn is_dismissed(&self, extent: Extent) -> bool {
         let has_own_yes = self.decisions.answers.get(&extent).is_some_and(|answer| answer.relevant);
         match extent {
@@ -102,7 +146,7 @@ impl Marks {
     pub fn verdict(&self, extent: Extent) -> Option<Verdict> {
         let is_closed = self.is_dismissed(extent) || self.is_complete(extent) || self.is_complete(Extent::Document);
         let relevant = self.has_span_in(extent) || self.is_relevant_somewhere(extent);
-        if !relevant && !is_closed {
+        if (!relevant && !is_closed) || self.is_unsure(extent) {
             return None;
         }
         let occasion = self.first_occasion(extent)?;
@@ -113,7 +157,7 @@ impl Marks {
 
     /// The earliest decision that gives `extent` a verdict, or else the earliest on any extent.
     fn first_occasion(&self, extent: Extent) -> Option<Occasion> {
-        let Decisions { answers, complete, strokes } = &self.decisions;
+        let Decisions { answers, complete, strokes, .. } = &self.decisions;
         let accepted = strokes.iter().filter(|stroke| stroke.accepted && stroke.range.overlaps(extent.range()));
         let answered = answers.get(&extent).map(|answer| answer.first);
         let own = accepted.map(|stroke| stroke.occasion).chain(answered).chain(complete.get(&extent).copied());

@@ -17,8 +17,8 @@ pub struct Merged {
     pub conflicts: Vec<Conflict>,
 }
 
-/// A text on which the two logs disagree, where neither decision was made in knowledge of the other. The later
-/// stands, and both stay in the log.
+/// A text on which one reviewer's two logs disagree, where neither decision was made in knowledge of the other. The
+/// later stands, and both stay in the log.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Conflict {
     pub topic: Id,
@@ -45,11 +45,11 @@ pub fn merge(ours: &mut Log, events: Vec<Event>) -> Result<Merged, Altered> {
     for event in theirs.events() {
         match event.judging() {
             Some(_) if ours.get(event.id).is_some() => known_decisions += 1,
-            Some(judging) => _ = changed.insert((event.topic, judging.text)),
+            Some(judging) => _ = changed.insert((event.topic, judging.text, theirs.reviewer_of(event))),
             None => {}
         }
     }
-    let conflicts = changed.into_iter().filter_map(|(topic, text)| conflict(ours, &theirs, topic, text)).collect();
+    let conflicts = changed.into_iter().filter_map(|(topic, text, reviewer)| conflict(ours, &theirs, topic, text, reviewer)).collect();
     Ok(Merged { added: ours.extend(events).to_vec(), known_decisions, conflicts })
 }
 
@@ -70,8 +70,8 @@ impl Claim {
 }
 
 /// What stands in `own` on the strength of events that `other` lacks.
-fn own_claims(own: &Log, other: &Log, topic: Id, text: Digest) -> Vec<Claim> {
-    let decisions = Decisions::of(own.decisions_on(topic, text));
+fn own_claims(own: &Log, other: &Log, topic: Id, text: Digest, reviewer: &str) -> Vec<Claim> {
+    let decisions = Decisions::of(own.decisions_by(topic, text, reviewer));
     let mut claims = Vec::new();
     for (extent, answer) in decisions.answers.iter().filter(|(_, answer)| other.get(answer.last.event()).is_none()) {
         let is_only_somewhere = *extent == Extent::Document || decisions.strokes.iter().any(|own| own.accepted);
@@ -83,12 +83,12 @@ fn own_claims(own: &Log, other: &Log, topic: Id, text: Digest) -> Vec<Claim> {
     claims
 }
 
-fn conflict(ours: &Log, theirs: &Log, topic: Id, text: Digest) -> Option<Conflict> {
-    let their_claims = own_claims(theirs, ours, topic, text);
+fn conflict(ours: &Log, theirs: &Log, topic: Id, text: Digest, reviewer: &str) -> Option<Conflict> {
+    let their_claims = own_claims(theirs, ours, topic, text, reviewer);
     let disputed_at = |claim: &Claim| {
         let opposed = their_claims.iter().find(|other| claim.contradicts(other))?;
         Some(claim.range.start.max(opposed.range.start))
     };
-    let at = own_claims(ours, theirs, topic, text).iter().filter_map(disputed_at).min()?;
+    let at = own_claims(ours, theirs, topic, text, reviewer).iter().filter_map(disputed_at).min()?;
     Some(Conflict { topic, text, at })
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::catalog::{Catalog, Scope};
-use super::event::{Act, Decision, Moment, Reached};
+use super::event::{Act, Decision, Event, Moment, Reached};
 use super::ids::{Digest, Id};
 use super::log::Log;
 use super::marks::{Marks, Verdict};
@@ -14,6 +14,8 @@ use crate::learner::Marked;
 #[derive(Clone, Debug)]
 pub struct Progress {
     topic: Id,
+    /// Whose verdicts these are. `None` is everyone's, of which the later stands.
+    reviewer: Option<String>,
     /// How many of the log's events are accounted for.
     followed: usize,
     verdicts: Vec<Option<Verdict>>,
@@ -21,13 +23,16 @@ pub struct Progress {
     read: Vec<(Moment, usize)>,
     /// The accepted and rejected parts of the units that have any.
     parts: HashMap<usize, Vec<Marked>>,
+    /// The units that are set aside. They are unread, and no queue offers them.
+    unsure: BTreeSet<usize>,
 }
 
 impl Progress {
     /// With nothing read yet. [`Self::follow`] brings it up to date.
-    pub fn new(topic: Id, catalog: &Catalog) -> Self {
+    pub fn new(topic: Id, reviewer: Option<&str>, catalog: &Catalog) -> Self {
         let verdicts = vec![None; catalog.entries().len()];
-        Self { topic, followed: 0, verdicts, read: Vec::new(), parts: HashMap::new() }
+        let reviewer = reviewer.map(str::to_owned);
+        Self { topic, reviewer, followed: 0, verdicts, read: Vec::new(), parts: HashMap::new(), unsure: BTreeSet::new() }
     }
 
     /// Takes in the events that arrived since the last call. `text` gives a document's text.
@@ -41,6 +46,10 @@ impl Progress {
             self.read = self.verdicts.iter().enumerate().filter_map(given).collect();
             self.read.sort_unstable();
         }
+    }
+
+    fn is_own(&self, log: &Log, event: &Event) -> bool {
+        !event.is_settling() && self.reviewer.as_ref().is_none_or(|own| own == log.reviewer_of(event))
     }
 
     fn take_changed(&mut self, log: &Log) -> BTreeSet<Digest> {
@@ -63,7 +72,7 @@ impl Progress {
     ) {
         let documents = catalog.documents_with(digest);
         let Some(&first) = documents.first() else { return };
-        let marks = Marks::of(log.decisions_on(self.topic, digest), text(first));
+        let marks = Marks::of(log.decisions_on(self.topic, digest).filter(|event| self.is_own(log, event)), text(first));
         let index = TextIndex::new(text(first));
         for unit in documents.iter().flat_map(|&document| catalog.units_of(document)) {
             let entry = catalog.entries()[unit];
@@ -77,6 +86,11 @@ impl Progress {
                 self.move_in_order(unit, verdict);
             }
             self.verdicts[unit] = verdict;
+            if marks.is_unsure(catalog.extent(unit)) {
+                self.unsure.insert(unit);
+            } else {
+                self.unsure.remove(&unit);
+            }
 
             let mut parts = Vec::new();
             for (ranges, relevant) in [(&marks.accepted, true), (&marks.rejected, false)] {
@@ -108,6 +122,25 @@ impl Progress {
         *self.verdicts.get(unit)?
     }
 
+    pub fn is_unsure(&self, unit: usize) -> bool {
+        self.unsure.contains(&unit)
+    }
+
+    pub fn unsure(&self) -> impl Iterator<Item = usize> + '_ {
+        self.unsure.iter().copied()
+    }
+
+    /// How many distinct units of a scope are set aside.
+    pub fn unsure_in(&self, catalog: &Catalog, scope: &Scope) -> usize {
+        let entries = self.unsure().map(|unit| catalog.entries()[unit]).filter(|entry| scope.holds(entry.document));
+        entries.map(|entry| entry.original).collect::<BTreeSet<_>>().len()
+    }
+
+    /// Whether a queue should still offer it.
+    pub fn is_waiting(&self, unit: usize) -> bool {
+        self.verdict(unit).is_none() && !self.is_unsure(unit)
+    }
+
     pub fn parts(&self, unit: usize) -> &[Marked] {
         self.parts.get(&unit).map_or(&[], Vec::as_slice)
     }
@@ -124,15 +157,15 @@ impl Progress {
 
     /// The first unread unit of `order`.
     pub fn head(&self, order: &[usize]) -> Option<usize> {
-        order.iter().copied().find(|&unit| self.verdict(unit).is_none())
+        order.iter().copied().find(|&unit| self.is_waiting(unit))
     }
 
     /// The unit that the reader marked last, if they left it without a verdict.
     pub fn half_read(&self, log: &Log, catalog: &Catalog) -> Option<usize> {
-        let mut decisions = log.decisions(self.topic).rev().filter_map(|event| event.judging());
+        let mut decisions = log.decisions(self.topic).rev().filter(|event| self.is_own(log, event)).filter_map(|event| event.judging());
         let last = decisions.find(|judging| catalog.holds(judging.text))?;
         let unit = catalog.unit_at(catalog.documents_with(last.text)[0], last.extent.range().start)?;
-        let is_finished = self.verdict(unit).is_some_and(|verdict| verdict.is_final);
+        let is_finished = self.verdict(unit).is_some_and(|verdict| verdict.is_final) || self.is_unsure(unit);
         (catalog.extent(unit) == last.extent && !is_finished).then_some(unit)
     }
 
@@ -143,7 +176,8 @@ impl Progress {
 
     /// The action of giving a verdict, on the unit's open copies too if `with_copies`.
     pub fn verdict_acts(&self, catalog: &Catalog, on: Answering, with_copies: bool) -> Vec<Act> {
-        let mut acts = vec![catalog.judging(on.unit, on.reached, Decision::Relevant(on.relevant))];
+        let decision = on.relevant.map_or(Decision::Unsure, Decision::Relevant);
+        let mut acts = vec![catalog.judging(on.unit, on.reached, decision.clone())];
         if !with_copies {
             return acts;
         }
@@ -151,16 +185,17 @@ impl Progress {
         let place = |unit: usize| (catalog.digest(catalog.entries()[unit].document), catalog.entries()[unit].range);
         let mut judged = std::collections::HashSet::from([place(on.unit)]);
         for copy in self.open_copies(catalog, on.unit).filter(|&copy| judged.insert(place(copy))) {
-            acts.push(catalog.judging(copy, Reached::Copy, Decision::Relevant(on.relevant)));
+            acts.push(catalog.judging(copy, Reached::Copy, decision.clone()));
         }
         acts
     }
 }
 
-/// A yes or no, about to be given.
+/// A yes, a no or neither, about to be given.
 #[derive(Clone, Copy, Debug)]
 pub struct Answering {
     pub unit: usize,
-    pub relevant: bool,
+    /// `None` is unsure.
+    pub relevant: Option<bool>,
     pub reached: Reached,
 }

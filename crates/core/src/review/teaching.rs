@@ -50,8 +50,8 @@ pub fn prior<S: ScoresHandle>(catalog: &Catalog, set: &EvaluatedSet<S>) -> Vec<f
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Question {
-    /// Units that are read, though they are not in the evidence.
-    pub read_copies: Vec<usize>,
+    /// Units not to offer, though they are not in the evidence: copies, and those set aside.
+    pub passed_over: Vec<usize>,
     /// The only documents to offer, in order. `None` is all.
     pub documents: Option<Vec<usize>>,
     /// The unit on screen. `None` means that the head of the queue will be.
@@ -84,7 +84,7 @@ pub struct Outlook {
 impl Question {
     pub fn new(progress: &Progress, documents: Option<Vec<usize>>, shown: Option<usize>) -> Self {
         let copies = progress.read().filter(|(_, verdict)| verdict.reached == Reached::Copy);
-        Self { read_copies: copies.map(|(unit, _)| unit).collect(), documents, shown }
+        Self { passed_over: copies.map(|(unit, _)| unit).chain(progress.unsure()).collect(), documents, shown }
     }
 
     /// `texts` are those that `pile` was built from.
@@ -113,14 +113,14 @@ impl Question {
 
     fn lineup(&self, model: &Model, pile: &Pile, texts: &[String], shown: Option<usize>) -> Lineup {
         let mut is_passed_over = vec![false; pile.units().len()];
-        for &unit in &self.read_copies {
+        for &unit in &self.passed_over {
             is_passed_over[unit] = true;
         }
         let is_offered = |&unit: &usize| {
             let document = pile.units()[unit].document;
             !is_passed_over[unit] && self.documents.as_ref().is_none_or(|only| only.binary_search(&document).is_ok())
         };
-        let enough = if self.documents.is_some() { pile.units().len() } else { UPCOMING + self.read_copies.len() };
+        let enough = if self.documents.is_some() { pile.units().len() } else { UPCOMING + self.passed_over.len() };
         let upcoming: Vec<usize> = model.best(enough).into_iter().filter(is_offered).take(UPCOMING).collect();
 
         let shown = shown.or(upcoming.first().copied());

@@ -1,7 +1,9 @@
 //! What a review is of. A topic belongs to no set, so a new model continues the same review.
 
+use std::collections::HashSet;
+
 use super::catalog::Catalog;
-use super::event::{Act, Moment};
+use super::event::{Act, Event, Moment};
 use super::ids::Id;
 use super::log::Log;
 use crate::passages::Unit;
@@ -17,6 +19,7 @@ pub struct Topic {
     /// Empty where its name is its label.
     stands_for: Vec<String>,
     pub queries: Vec<String>,
+    pub codes: Vec<String>,
     pub unit: Unit,
     /// The action that deleted it, which can be undone.
     pub deleted_by: Option<Id>,
@@ -25,11 +28,14 @@ pub struct Topic {
 impl Topic {
     /// A topic that is not in the log until [`Self::description`] is recorded.
     pub fn new(id: Id, name: &str, unit: Unit) -> Self {
-        Self { id, name: name.trim().to_owned(), stands_for: Vec::new(), queries: Vec::new(), unit, deleted_by: None }
+        Self { id, name: name.trim().to_owned(), stands_for: Vec::new(), queries: Vec::new(), codes: Vec::new(), unit, deleted_by: None }
     }
 
-    /// A topic that starts from a few words, and is named after them.
-    pub fn from_query(log: &Log, id: Id, query: &str, unit: Unit) -> Self {
+    /// A new topic that starts from a few words, and is named after them. Whoever starts from the same words gets the
+    /// same id, so their marks merge.
+    pub fn from_query(log: &Log, query: &str, unit: Unit) -> Self {
+        let ids = (0..).map(|generation| Id::derived_from(&format!("query {:?} {generation}", query.trim().to_lowercase())));
+        let id = ids.into_iter().find(|&id| Self::of(log, id).is_none()).expect("a log holds only so many topics");
         let name = unused_name(log, &name_from(query));
         Self { queries: vec![query.trim().to_owned()], ..Self::new(id, &name, unit) }
     }
@@ -44,6 +50,7 @@ impl Topic {
                 Act::StandFor(labels) => topic.stands_for = labels.clone(),
                 Act::AddQuery(query) if !topic.queries.contains(query) => topic.queries.push(query.clone()),
                 Act::DropQuery(query) => topic.queries.retain(|other| other != query),
+                Act::Codes(codes) => topic.codes = codes.clone(),
                 Act::ReadBy(unit) => topic.unit = *unit,
                 // Work that went on in another tab or browser brings a topic back.
                 Act::Delete if last_decision < Some(event.moment()) => topic.deleted_by = Some(event.action()),
@@ -148,6 +155,31 @@ impl Topic {
 
     pub fn has_marks_on(&self, log: &Log, catalog: &Catalog) -> bool {
         log.decisions(self.id).any(|event| event.judging().is_some_and(|judging| catalog.holds(judging.text)))
+    }
+
+    /// How many texts have marks that are not among these documents.
+    pub fn texts_marked_elsewhere(&self, log: &Log, catalog: &Catalog) -> usize {
+        let texts = log.decisions(self.id).filter_map(|event| Some(event.judging()?.text));
+        texts.filter(|&text| !catalog.holds(text)).collect::<HashSet<_>>().len()
+    }
+
+    /// The events that belong with these documents. Those about other piles stay behind.
+    pub fn events_for(log: &Log, catalog: &Catalog) -> Vec<Event> {
+        let is_about = |event: &&Event| {
+            event.act == Act::TakeUp(catalog.id()) || event.judging().is_some_and(|judging| catalog.holds(judging.text))
+        };
+        let topics: HashSet<Id> = log.events().iter().filter(is_about).map(|event| event.topic).collect();
+        let belongs = |event: &&Event| {
+            topics.contains(&event.topic) && event.judging().is_none_or(|judging| catalog.holds(judging.text))
+        };
+        log.events().iter().filter(belongs).cloned().collect()
+    }
+
+    /// The living topics that have marks on these documents.
+    pub fn all_marked(log: &Log, catalog: &Catalog) -> Vec<Self> {
+        let mut topics = Self::all(log);
+        topics.retain(|topic| topic.deleted_by.is_none() && topic.has_marks_on(log, catalog));
+        topics
     }
 
     /// The living topic with this name, in any letter case.

@@ -6,7 +6,7 @@ use crate::documents::{bioc, xmi};
 use crate::input::file::{File, Text};
 use crate::records::json;
 use crate::standoff::pubtator;
-use crate::stored::scores_file;
+use crate::stored::{project, scores_file};
 use crate::tables::delimited;
 use crate::{Format, ReadOptions};
 
@@ -16,6 +16,9 @@ const WORD_PROCESSORS: [&str; 4] = [".doc", ".rtf", ".odt", ".pages"];
 pub fn format(text: &Text, reading: &ReadOptions) -> Option<Format> {
     let file = &text.file;
     let head = text.head.trim_start();
+    if file.has_suffix(&[project::SUFFIX]) || project::is_recognised(head) {
+        return Some(Format::Project);
+    }
     let is_txt = file.has_suffix(&[".txt"]);
     if file.has_suffix(&[".json", ".jsonl", ".ndjson"]) || (json::starts_a_record(head) && !is_txt) {
         return Some(if scores_file::is_recognised(head) { Format::Scores } else { Format::Jsonl });

@@ -129,7 +129,7 @@ impl File {
 
     /// So a scores file can be opened beside a table in a legacy encoding.
     pub(crate) fn is_always_utf8(&self) -> bool {
-        self.has_suffix(&[".json"])
+        self.has_suffix(&[".json", ".hare"])
     }
 
     pub fn not_utf8(&self, line: usize) -> ReadError {

@@ -13,6 +13,7 @@ use crate::input::folder::{Folder, Member, Policy, TextFile, skip_failed};
 use crate::input::remedy::Remedy;
 use crate::input::source::Source;
 use crate::standoff::pairs::{self, Pairs};
+use crate::stored::project;
 use crate::{Format, ReadOptions};
 use hare_core::corpus::sorting::sort_by;
 
@@ -80,7 +81,8 @@ fn plan_loose(files: Vec<File>, reading: &ReadOptions) -> Result<Vec<Source>, Re
         files.into_iter().partition(|file| Kind::of(file, reading) == Some(Kind::Zip));
     let is_pile = is_lenient && files.len() > 1 && is_pile(&files, reading);
     let Sorted { texts, collections } = sort(files, false, is_lenient, reading)?;
-    let holds_scores = |file: &File| is_lenient && Source::File(file.clone()).holds_scores(reading);
+    // Nor may a project be skipped.
+    let holds_scores = |file: &File| is_lenient && (project::is_project(file) || Source::File(file.clone()).holds_scores(reading));
     // Gold that is opened with scores is of no use in part.
     let is_lenient = is_lenient && (is_pile || !collections.iter().any(holds_scores));
     let (apart, piled): (Vec<File>, Vec<File>) =
@@ -162,6 +164,8 @@ fn reason_to_skip(file: &File, is_pile: bool, has_texts: bool, reading: &ReadOpt
     let is_known = is_of_a_pile(file) || file.has_suffix(&COLLECTIONS) || file.has_suffix(&[".txt"]);
     if base_name(file).starts_with("~$") && is_of_a_pile(file) {
         Some("Office keeps this file while a document is open")
+    } else if file.has_suffix(&[project::SUFFIX]) {
+        Some("this is a project; open it by itself")
     } else if !is_known && !detect::is_xml_of_documents(file, reading) {
         Some(detect::why_unreadable(file))
     } else if !is_pile && (has_texts || is_of_a_pile(file)) {

@@ -14,7 +14,7 @@ use crate::input::join::{self, Located};
 use crate::input::remedy::Remedy;
 use crate::records::{self, json};
 use crate::standoff::pubtator;
-use crate::stored::scores_file;
+use crate::stored::{project, scores_file};
 use crate::tables::delimited;
 use crate::{Format, ReadOptions, Record, Stream};
 use hare_core::corpus::Document;
@@ -140,6 +140,7 @@ pub(super) fn open_text(text: Text, reading: &ReadOptions) -> Result<Stream, Rea
     reading.account.note_format(format);
     match format {
         Format::Scores => scores_file::read(text),
+        Format::Project => project::read(text),
         Format::Jsonl | Format::LabelStudio | Format::HuggingFace => records::read::read(text, format, reading),
         Format::HareTsv => hare_tsv::read(text, reading),
         Format::Conll => conll::read(text, reading),

@@ -1,10 +1,6 @@
 //! Reviewed documents as one file to download.
 
-use std::io::{Cursor, Write};
-
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
-
+use super::zipped;
 use crate::input::notices::Notices;
 use crate::records::jsonl;
 use crate::records::jsonl::Layout;
@@ -19,17 +15,8 @@ pub enum Target {
     LabelStudio,
 }
 
-fn zipped(files: Vec<(String, String)>) -> zip::result::ZipResult<Vec<u8>> {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in files {
-        archive.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
-        archive.write_all(content.as_bytes())?;
-    }
-    Ok(archive.finish()?.into_inner())
-}
-
 /// A topic's name as part of a file's name.
-fn slug(topic: &str) -> String {
+pub fn slug(topic: &str) -> String {
     let words = topic.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     words.flat_map(|word| std::iter::once('-').chain(word.chars())).take(60).collect()
 }
@@ -51,7 +38,7 @@ pub fn write(documents: &[Document], topic: &str, target: Target, notices: &Noti
             let mut writer = brat::Writer::default();
             let mut files: Vec<_> = documents.iter().flat_map(|document| writer.files(document, notices)).collect();
             files.extend(writer.configuration_files());
-            (format!("{stem}-brat.zip"), zipped(files).expect("names are distinct, and memory takes any write"))
+            (format!("{stem}-brat.zip"), zipped(files))
         }
     }
 }

@@ -4,6 +4,7 @@
 
 use serde::Deserialize;
 
+use super::project;
 use crate::input::error::ReadError;
 use crate::input::file::File;
 use crate::records::json::parse;
@@ -52,7 +53,11 @@ pub fn event_json(event: &Event) -> String {
     serde_json::to_string(event).expect("an event has string keys only")
 }
 
+/// A project gives its events too.
 pub fn read(file: &File) -> Result<Stored, ReadError> {
+    if project::is_project(file) {
+        return Ok(Stored::Events(project::read_review(file)?.events));
+    }
     let json = file.read()?.into_string()?;
     let not_marks = |_| file.whole().error("this is not a file of marks");
     let stamp = parse::<Stamp>(&json, file, 1);

@@ -1,5 +1,10 @@
 //! HARE's own files.
 
+mod archive;
 pub mod corrections;
 pub mod marks;
+pub mod project;
+pub mod report_page;
 pub mod scores_file;
+
+pub(crate) use archive::zipped;

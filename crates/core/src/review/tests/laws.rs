@@ -6,6 +6,7 @@ use super::*;
 use crate::corpus::strategies::seeded;
 use crate::review::event::Event;
 use crate::review::export::gold;
+use crate::review::team::Findings;
 use crate::review::merge::merge;
 use crate::review::topic::Topic;
 
@@ -115,7 +116,7 @@ proptest! {
         let marks = reader.marks();
         let mut shown = [marks.accepted.clone(), marks.found.clone()].concat();
         shown.sort();
-        let exported = gold(&marks, &Topic::new(TOPIC, "Gait", Unit::Document), char_count(TEXTS[0]));
+        let exported = gold(&Findings::of(&marks, char_count(TEXTS[0])), &Topic::new(TOPIC, "Gait", Unit::Document));
         let counted = exported.iter().flat_map(|gold| gold.counted_spans());
         prop_assert_eq!(counted.map(|span| span.extent()).collect::<Vec<_>>(), &shown[..]);
 

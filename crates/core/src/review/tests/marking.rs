@@ -6,6 +6,7 @@ use crate::corpus::tokens::tokenize;
 use crate::review::editing::{Resize, resized, whole_words};
 use crate::review::event::Decision::{Accept, Complete, Reject, Relevant, Unmark};
 use crate::review::export::Corrections;
+use crate::review::team::Findings;
 use crate::review::merge::merge;
 use crate::review::progress::Answering;
 use crate::review::topic::Topic;
@@ -18,7 +19,7 @@ fn note() -> Reader {
 
 fn corrections(reader: &Reader) -> Corrections {
     let mut corrections = Corrections::default();
-    corrections.add(Document::new("a", NOTE), &reader.marks(), &Topic::new(TOPIC, "Gait", Unit::Document));
+    corrections.add(Document::new("a", NOTE), &Findings::of(&reader.marks(), char_count(NOTE)), &Topic::new(TOPIC, "Gait", Unit::Document));
     corrections
 }
 
@@ -105,7 +106,7 @@ fn a_half_read_note_is_known_until_it_has_a_verdict() {
 #[test]
 fn identical_passages_are_judged_and_undone_together() {
     let mut reader = Reader::new(Unit::Passage, &["Signed by both.\n\nOne thing.", "Another.\n\nSigned by both."]);
-    let answering = Answering { unit: 0, relevant: false, reached: Reached::Browsing };
+    let answering = Answering { unit: 0, relevant: Some(false), reached: Reached::Browsing };
     let mut progress = reader.progress();
     assert_eq!(progress.verdict_acts(&reader.catalog, answering, false).len(), 1);
     reader.record(TOPIC, progress.verdict_acts(&reader.catalog, answering, true));

@@ -1,6 +1,7 @@
 mod laws;
 mod marking;
 mod promise;
+mod team;
 mod topics;
 
 use super::catalog::Catalog;
@@ -90,7 +91,7 @@ impl Reader {
     }
 
     fn progress(&self) -> Progress {
-        let mut progress = Progress::new(TOPIC, &self.catalog);
+        let mut progress = Progress::new(TOPIC, Some(&self.author.reviewer), &self.catalog);
         self.follow(&mut progress);
         progress
     }

@@ -38,9 +38,9 @@ fn a_deleted_topic_makes_way_and_can_be_restored() {
 #[test]
 fn a_pile_reopens_in_its_own_topic() {
     let mut reader = Reader::new(Unit::Document, &["a", "b"]);
-    let falls = Topic::from_query(&reader.log, Id(7), "\"had a fall\" -asleep", Unit::Document);
+    let falls = Topic::from_query(&reader.log, "\"had a fall\" -asleep", Unit::Document);
     reader.record(falls.id, [falls.description(), vec![Act::TakeUp(reader.catalog.id())]].concat());
-    let again = Topic::from_query(&reader.log, Id(8), "had a fall", Unit::Document);
+    let again = Topic::from_query(&reader.log, "had a fall", Unit::Document);
     reader.record(again.id, again.description());
     assert_eq!([&falls.name, &again.name], ["had a fall", "had a fall 2"]);
     assert_eq!(Topic::last_used(&reader.log, &Catalog::of(Unit::Passage, ["b", "a"])), Some(falls));

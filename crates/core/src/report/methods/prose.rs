@@ -1,0 +1,188 @@
+//! The report in words. The page shows it, and a file of it is printed.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use super::{Methods, Prisma, Reviewer};
+use crate::learner::DESCRIPTION;
+use crate::passages::Unit;
+use crate::report::table::Table;
+use crate::report::wording::{counted, grouped};
+use crate::review::advice::Promise;
+use crate::review::sample::Sample;
+
+/// The JSON has them all.
+const MOST_FILES_LISTED: usize = 25;
+const MOST_POINTS: usize = 200;
+const STOPPING_RULE: &str = "The stopping rule is the hypergeometric test of Callaghan and Müller-Hansen (2020), for a \
+    recall of 95% with 95% confidence. It assumes that the verdicts are right, and that what was just read is at least \
+    as rich as what is unread. So only verdicts at the head of a ranking or in a random sample are its evidence. \
+    Identical texts count once, and what is set aside as unsure counts as unread.";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Section {
+    pub title: &'static str,
+    pub paragraphs: Vec<String>,
+    pub tables: Vec<Table>,
+    /// Read and found, where the section has that curve.
+    pub curve: Vec<[usize; 2]>,
+}
+
+fn listed(counts: &BTreeMap<impl Display, usize>) -> String {
+    counts.iter().map(|(name, count)| format!("{name} {}", grouped(*count))).collect::<Vec<_>>().join(", ")
+}
+
+fn stopping(reviewer: &Reviewer, noun: &str) -> String {
+    match (reviewer.promise, reviewer.at_most_missed) {
+        (Promise::AllRead, _) => "All of it was read, so no stopping rule was needed.".to_owned(),
+        (Promise::NothingFound, _) => "Nothing was found, so recall is undefined and the rule says nothing.".to_owned(),
+        (_, None) => "No verdict was evidence for the rule, so it says nothing.".to_owned(),
+        (promise, Some(missed)) => {
+            let is_met = if promise == Promise::MayStop { "The rule was met" } else { "The rule was not met" };
+            format!("{is_met}: with 95% confidence, at most {} may be unread.", counted(missed, &format!("relevant {noun}")))
+        }
+    }
+}
+
+fn sampling(sample: &Sample, noun: &str) -> String {
+    let [low, high] = sample.share.map(|share| 100.0 * share);
+    let [fewest, most] = sample.missed.map(grouped);
+    let since = match sample.read_since {
+        0 => String::new(),
+        count => format!(" It takes no account of the {} given since.", counted(count, "verdict")),
+    };
+    format!(
+        "A random sample of {} from the unread held {} relevant: {low:.1}% to {high:.1}% (exact 95% interval, Clopper \
+         and Pearson). So {fewest} to {most} of the {} then left unread may be relevant.{since}",
+        counted(sample.size, noun),
+        grouped(sample.relevant),
+        grouped(sample.unread),
+    )
+}
+
+fn flow(prisma: &Prisma) -> Section {
+    let mut steps = vec![
+        ("Records identified".to_owned(), prisma.identified),
+        ("Duplicate records removed".to_owned(), prisma.duplicates_removed),
+        ("Records not screened".to_owned(), prisma.not_screened),
+        ("Records screened".to_owned(), prisma.screened),
+        ("Records excluded".to_owned(), prisma.excluded),
+    ];
+    steps.extend(prisma.reasons.iter().map(|(reason, count)| (format!("Excluded with the reason: {reason}"), *count)));
+    steps.push(("Records unsure or in conflict".to_owned(), prisma.undecided));
+    steps.push(("Records included".to_owned(), prisma.included));
+    let table = Table::new(["Step", "Records"]).with_rows(steps.into_iter().map(|(step, count)| vec![step.into(), count.into()]));
+    let scope = "These are the counts of one stage of screening. A record with several reasons counts under each.";
+    Section { title: "PRISMA counts", paragraphs: vec![scope.to_owned()], tables: vec![table], curve: Vec::new() }
+}
+
+impl Methods {
+    pub fn title(&self) -> String {
+        if self.topic.is_empty() { "Report of a review".to_owned() } else { format!("Report of a review: {}", self.topic) }
+    }
+
+    pub fn sections(&self) -> Vec<Section> {
+        let mut sections = vec![self.pile(), self.method(), self.reading(), self.stopping(), self.reviewers_agreement()];
+        sections.extend(self.prisma.as_ref().map(flow));
+        sections
+    }
+
+    fn noun(&self) -> &'static str {
+        if self.unit == Unit::Passage { "passage" } else { "document" }
+    }
+
+    fn pile(&self) -> Section {
+        let files = format!("{} read, and {} skipped.", counted(self.files_read, "file"), grouped(self.files_skipped));
+        let mut paragraphs = vec![format!("{files} They gave {}.", counted(self.documents, "document"))];
+        let folded = if self.unit == Unit::Document { "Each was folded into its original." } else { "Identical passages could be judged once." };
+        paragraphs.push(match self.duplicates.values().sum() {
+            0 => "No duplicates were found, by text, DOI or title.".to_owned(),
+            count => format!("{} found, with the same: {}. {folded}", counted(count, "duplicate"), listed(&self.duplicates)),
+        });
+        let noted = &self.files_with_notes;
+        if noted.len() > MOST_FILES_LISTED {
+            paragraphs.push(format!("These are {MOST_FILES_LISTED} of the {} files with a remark.", grouped(noted.len())));
+        }
+        let skipped_first = [false, true].into_iter().flat_map(|is_read| noted.iter().filter(move |file| file.is_read == is_read));
+        let rows = skipped_first.take(MOST_FILES_LISTED).map(|file| {
+            vec![file.path.as_str().into(), if file.is_read { "read" } else { "skipped" }.into(), file.note.as_str().into()]
+        });
+        let tables = (!noted.is_empty()).then(|| Table::new(["File", "Outcome", "Remark"]).with_rows(rows));
+        Section { title: "What was opened", paragraphs, tables: tables.into_iter().collect(), curve: Vec::new() }
+    }
+
+    fn method(&self) -> Section {
+        let quoted: Vec<String> = self.queries.iter().map(|query| format!("“{query}”")).collect();
+        let queries = match self.query_count {
+            0 => "The topic has no query.".to_owned(),
+            count if quoted.is_empty() => format!("Queries, whose words are left out here: {count}."),
+            _ => format!("Queries: {}.", quoted.join(", ")),
+        };
+        let learner = format!("This report is by HARE {}, whose learning queue uses {DESCRIPTION}.", self.hare_version);
+        Section { title: "How it was searched", paragraphs: vec![queries, learner], ..Section::default() }
+    }
+
+    fn reading(&self) -> Section {
+        let mut paragraphs = vec![format!(
+            "Read: {} of {}. Found relevant: {}, in {}. Set aside as unsure: {}.",
+            grouped(self.read),
+            counted(self.units, self.noun()),
+            grouped(self.found),
+            counted(self.documents_with_finds, "document"),
+            grouped(self.unsure),
+        )];
+        if let (Some(first), Some(last)) = (&self.first_verdict, &self.last_decision) {
+            paragraphs.push(format!("The first verdict was given at {first}, and the last decision at {last}."));
+        }
+        if !self.codes.is_empty() {
+            paragraphs.push(format!("Codes of what was found: {}.", listed(&self.codes)));
+        }
+        let step = self.read.div_ceil(MOST_POINTS).max(1);
+        let point = |read: usize| [read, self.finds.partition_point(|&at| at <= read)];
+        let curve = (0..self.read).step_by(step).chain([self.read]).map(point).collect();
+        Section { title: "Read and found", paragraphs, tables: Vec::new(), curve }
+    }
+
+    fn stopping(&self) -> Section {
+        let mut paragraphs = Vec::new();
+        for reviewer in &self.reviewers {
+            let who = if self.reviewers.len() == 1 && reviewer.name == "(no name)" { "The reviewer" } else { &reviewer.name };
+            paragraphs.push(format!(
+                "{who} took {}, read {} of its {} and found {}. Reached by: {}. {}",
+                reviewer.portion,
+                grouped(reviewer.read),
+                counted(reviewer.units, self.noun()),
+                grouped(reviewer.found),
+                if reviewer.reached.is_empty() { "none".to_owned() } else { listed(&reviewer.reached) },
+                stopping(reviewer, self.noun()),
+            ));
+            paragraphs.extend(match &reviewer.sample {
+                Some(sample) => Some(sampling(sample, self.noun())),
+                None if reviewer.promise == Promise::AllRead => None,
+                None => Some("No random sample of the unread was read.".to_owned()),
+            });
+        }
+        paragraphs.push(STOPPING_RULE.to_owned());
+        Section { title: "Stopping, and what may be missed", paragraphs, ..Section::default() }
+    }
+
+    fn reviewers_agreement(&self) -> Section {
+        let mut section = Section { title: "Agreement", ..Section::default() };
+        if self.agreement.is_empty() {
+            section.paragraphs.push("There was one reviewer, so agreement was not measured.".to_owned());
+            return section;
+        }
+        section.paragraphs.push(format!(
+            "Conflicts: {} settled, and {} open, which count neither as relevant nor as not. The figures are from \
+             before settling, and of what both reviewed. Intervals come from resampling documents.",
+            grouped(self.settled),
+            grouped(self.conflicts),
+        ));
+        for pair in &self.agreement {
+            let shared = counted(pair.documents, "document");
+            section.paragraphs.push(format!("{} and {} both reviewed text in {shared}. {}", pair.first, pair.second, pair.notes.join(" ")));
+            section.tables.extend((pair.documents > 0).then(|| pair.table()));
+        }
+        section
+    }
+}

@@ -1,0 +1,60 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use hare_core::report::methods::Methods;
+use hare_formats::stored::report_page;
+
+use super::output::{print, print_table, write_bytes};
+use super::reviewed::ReviewArgs;
+
+/// Report how a topic was reviewed, with every figure computed anew
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hare report review.hare -o report.html
+  hare report review.hare --topic Falls --json")]
+pub struct Args {
+    /// Save it as one HTML page to print
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+    /// Leave out the topic's name, its queries and the names of files
+    #[arg(long)]
+    no_text: bool,
+    #[command(flatten)]
+    review: ReviewArgs,
+}
+
+fn print_sections(methods: &Methods) -> Result<()> {
+    // Users' text must not reach the terminal as escape codes.
+    let visible = |text: &str| text.replace(char::is_control, " ");
+    print(visible(&methods.title()))?;
+    for section in methods.sections() {
+        print(format_args!("\n{}", section.title))?;
+        for paragraph in &section.paragraphs {
+            print(format_args!("  {}", visible(paragraph)))?;
+        }
+        for table in &section.tables {
+            print_table(table)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let reviewed = args.review.read(true)?;
+    let results = reviewed.results();
+    let mut methods = Methods::of(&reviewed.log, &results, results.topics[0], &reviewed.files);
+    if args.no_text {
+        methods = methods.without_text();
+    }
+    if let Some(path) = &args.output {
+        write_bytes(path, report_page::write(&methods).as_bytes())?;
+    }
+    match (args.json, &args.output) {
+        (true, _) => print(serde_json::json!(methods)),
+        (false, None) => print_sections(&methods),
+        (false, Some(_)) => Ok(()),
+    }
+}

@@ -1,0 +1,98 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+use hare_core::report::results::Results;
+use hare_core::report::table::Table;
+use hare_core::review::export::Corrections;
+use hare_formats::documents::references::to_ris;
+use hare_formats::input::notices::Notices;
+use hare_formats::stored::corrections::{self, Target};
+use hare_formats::tables::excel;
+
+use super::output::{has_extension, is_stream, write_bytes, write_table};
+use super::progress;
+use super::reviewed::ReviewArgs;
+
+/// Give what a review found, as the page's Results view does
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hare results review.hare -o results.xlsx
+  hare results notes.csv --marks marks.json --table documents --group-by patient -o patients.csv
+  hare results review.hare --topic Falls -o gold.jsonl")]
+pub struct Args {
+    /// A workbook of every table (.xlsx), one table (.csv, .tsv), the screened records (.ris), or one topic's marks
+    /// as gold (.jsonl); - is CSV on standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+    /// Only this table [default for CSV: passages, or documents with --group-by]
+    #[arg(long, value_enum, ignore_case = true)]
+    table: Option<Which>,
+    /// Give a row for each value of this column, such as a patient's number
+    #[arg(long, value_name = "COLUMN")]
+    group_by: Option<String>,
+    #[command(flatten)]
+    review: ReviewArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Which {
+    Passages,
+    Documents,
+    Records,
+    SetAside,
+    Duplicates,
+}
+
+const NOT_SCREENING: &str = "records need a topic that is read by whole documents; these are read by passage";
+
+fn table(args: &Args, results: &Results) -> Result<Table> {
+    let usual = if args.group_by.is_some() { Which::Documents } else { Which::Passages };
+    Ok(match args.table.unwrap_or(usual) {
+        Which::Documents => results.documents_table(args.group_by.as_deref()),
+        _ if args.group_by.is_some() => bail!("--group-by is for the table of documents only"),
+        Which::Passages => results.passages_table(&results.found()),
+        Which::SetAside => results.passages_table(&results.set_aside()),
+        Which::Duplicates => results.duplicates_table(),
+        Which::Records if results.is_screening() => results.records_table(),
+        Which::Records => bail!(NOT_SCREENING),
+    })
+}
+
+fn gold(results: &Results, notices: &Notices) -> Vec<u8> {
+    let tally = results.topics[0].tally;
+    let corrections = Corrections::of(tally, |index| results.documents[index].clone());
+    for warning in corrections.warnings(&tally.topic) {
+        progress::say(warning);
+    }
+    corrections::write(&corrections.documents, &tally.topic.name, Target::Jsonl, notices).1
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let is = |extension| has_extension(&args.output, extension);
+    let is_table = is("csv") || is("tsv") || is_stream(&args.output);
+    ensure!(is_table || is("xlsx") || is("ris") || is("jsonl"), "the output must end in .xlsx, .csv, .tsv, .ris or .jsonl");
+    let shapes_tables = args.table.is_some() || args.group_by.is_some();
+    ensure!(is_table || is("xlsx") || !shapes_tables, "--table and --group-by are for .xlsx, .csv and .tsv only");
+
+    let reviewed = args.review.read(is("jsonl"))?;
+    let results = reviewed.results();
+    if let Some(column) = &args.group_by {
+        ensure!(reviewed.documents.iter().any(|own| own.column(column).is_some()), "no document has {column:?} to group by");
+    }
+    let notices = Notices::default();
+    if is_table {
+        return write_table(&args.output, &table(args, &results)?);
+    }
+    let bytes = if is("jsonl") {
+        gold(&results, &notices)
+    } else if is("ris") {
+        ensure!(results.is_screening(), NOT_SCREENING);
+        results.records().iter().map(to_ris).collect::<String>().into_bytes()
+    } else if args.table.is_some() {
+        excel::workbook(&[("Results", table(args, &results)?)], &notices)
+    } else {
+        excel::workbook(&results.workbook(args.group_by.as_deref()), &notices)
+    };
+    progress::report(&notices);
+    write_bytes(&args.output, &bytes)
+}
