@@ -6,6 +6,12 @@ use hare_core::analysis::predicted::segments;
 use hare_core::analysis::settings::Choices;
 use hare_core::corpus::Document;
 use hare_core::kd::{Scenario, report, sentences};
+use hare_core::report::methods::Methods;
+use hare_core::report::results::{Results, TopicResults};
+use hare_core::review::catalog::Catalog;
+use hare_core::review::log::Log;
+use hare_core::review::tally::Tally;
+use hare_core::review::topic::Topic;
 use hare_core::scores::Scores;
 use hare_core::scores::score::Score;
 use hare_formats::ReadOptions;
@@ -17,6 +23,7 @@ use hare_formats::kd::opened;
 use hare_formats::records::jsonl::{self, Layout};
 use hare_formats::records::label_studio;
 use hare_formats::standoff::brat;
+use hare_formats::stored::{project, zipped};
 use hare_model::encoder::pickle;
 use hare_model::pretrained::vectors::Vectors;
 
@@ -42,6 +49,52 @@ pub fn read(names: &[&str], format: &str, bytes: &[u8]) {
         if let Ok(scores) = source::read_all(files(names, bytes), None, &reading) {
             put_to_use(&scores);
         }
+    }
+}
+
+fn read_file(name: &str, bytes: &[u8]) {
+    if let Ok(scores) = source::read_all(vec![File::in_memory(name, bytes)], None, &ReadOptions::default()) {
+        put_to_use(&scores);
+    }
+}
+
+/// `bytes` as a Word file's main part, since a mutated zip would hardly ever pass its checksum.
+pub fn word(bytes: &[u8]) {
+    let part = ("word/document.xml".to_owned(), String::from_utf8_lossy(bytes).into_owned());
+    read_file("a.docx", &zipped(vec![part]));
+}
+
+/// `bytes` as a page's content, which is what our interpreter and layout work on.
+pub fn pdf(bytes: &[u8]) {
+    let start = format!(
+        "%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj\n\
+         3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 5 0 R/Resources<</Font<</F1 4 0 R>>>>>> endobj\n\
+         4 0 obj <</Type/Font/Subtype/Type1/BaseFont/Courier>> endobj\n5 0 obj <</Length {}>> stream\n",
+        bytes.len()
+    );
+    read_file("a.pdf", &[start.as_bytes(), bytes, b"\nendstream endobj\ntrailer <</Root 1 0 R>>\n%%EOF\n"].concat());
+}
+
+pub fn markup(bytes: &[u8]) {
+    read_file("a.html", bytes);
+    read_file("a.md", bytes);
+}
+
+/// A project, with its review carried through to the report.
+pub fn project(bytes: &[u8]) {
+    let file = File::in_memory("a.hare", bytes);
+    let Ok(scores) = source::read_all(vec![file.clone()], None, &ReadOptions::default()) else { return };
+    let Ok(review) = project::read_review(&file) else { return };
+    let log: Log = review.events.into_iter().collect();
+    let documents: Vec<&Document> = scores.documents.iter().map(|scored| &scored.document).collect();
+    let texts: Vec<&str> = documents.iter().map(|document| document.text.as_str()).collect();
+    for topic in Topic::all(&log) {
+        let catalog = Catalog::of(topic.unit, texts.iter().copied());
+        let tally = Tally::of(&log, topic, &catalog, texts.iter().copied());
+        let own = TopicResults { tally: &tally, catalog: &catalog };
+        let results = Results { documents: documents.clone(), texts: texts.clone(), duplicates: &[], topics: vec![own] };
+        results.workbook(None);
+        Methods::of(&log, &results, own, &review.files).sections();
     }
 }
 

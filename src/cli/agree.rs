@@ -12,8 +12,9 @@ use hare_core::review::topic::Topic;
 use hare_formats::stored::marks::is_marks;
 use hare_formats::stored::project::is_project;
 
-use super::inputs::{self, ReadArgs};
+use super::inputs;
 use super::output::{print, print_table};
+use super::reading::ReadArgs;
 use super::{marks, progress, reviewed};
 
 /// Measure how far two reviewers or two labelled corpora agree
@@ -77,10 +78,20 @@ fn shared_topic(logs: &[Log; 2], wanted: Option<&str>) -> Result<[Topic; 2]> {
         topics
     });
     let is_named = |topic: &Topic, name: &str| topic.name.to_lowercase() == name.trim().to_lowercase();
-    let twin = |own: &Topic| second.iter().find(|other| other.id == own.id).or_else(|| second.iter().find(|other| is_named(other, &own.name)));
+    let twin = |own: &Topic| {
+        second
+            .iter()
+            .find(|other| other.id == own.id)
+            .or_else(|| second.iter().find(|other| is_named(other, &own.name)))
+    };
     let mut pairs: Vec<[Topic; 2]> = first.iter().filter_map(|own| Some([own.clone(), twin(own)?.clone()])).collect();
     let names = |topics: &[Topic]| topics.iter().map(|topic| topic.name.clone()).collect::<Vec<_>>();
-    ensure!(!pairs.is_empty(), "the marks share no topic: one has {:?}, and the other {:?}; name them alike in the page", names(&first), names(&second));
+    ensure!(
+        !pairs.is_empty(),
+        "the marks share no topic: one has {:?}, and the other {:?}; name them alike in the page",
+        names(&first),
+        names(&second)
+    );
     let shared: Vec<String> = pairs.iter().map(|[own, _]| own.name.clone()).collect();
     pairs.retain(|pair| wanted.is_none_or(|name| pair.iter().any(|topic| is_named(topic, name))));
     ensure!(pairs.len() == 1, "the marks share the topics {shared:?}; choose one with --topic");
@@ -101,7 +112,11 @@ fn reviewers<'a>(args: &'a Args, names: [Vec<&'a str>; 2]) -> Result<[&'a str; 2
     };
     match [&chosen[0][..], &chosen[1][..]] {
         [&[first], &[second]] if names[0].contains(&first) && names[1].contains(&second) => Ok([first, second]),
-        _ => bail!("the reviewers are {:?} in the first file and {:?} in the second; name two with --reviewers", names[0], names[1]),
+        _ => bail!(
+            "the reviewers are {:?} in the first file and {:?} in the second; name two with --reviewers",
+            names[0],
+            names[1]
+        ),
     }
 }
 
@@ -126,22 +141,33 @@ fn of_marks(args: &Args) -> Result<AgreementReport> {
         }
         for side in 0..2 {
             let count = topics[side].texts_marked_elsewhere(&logs[side], &catalog);
-            notes.extend((count > 0).then(|| format!("Documents of {} left out because the corpus lacks them: {count}.", paths[side].display())));
+            notes.extend((count > 0).then(|| {
+                format!("Documents of {} left out because the corpus lacks them: {count}.", paths[side].display())
+            }));
         }
     }
     let shared = readers[0].shared_decisions(&readers[1]);
-    notes.extend((shared > 0).then(|| format!("Decisions that are one and the same in both files, and so agree by themselves: {shared}.")));
-    let label = |side: usize| if names[0] == names[1] { paths[side].display().to_string() } else { name_of(names[side]).to_owned() };
+    notes.extend(
+        (shared > 0).then(|| {
+            format!("Decisions that are one and the same in both files, and so agree by themselves: {shared}.")
+        }),
+    );
+    let label = |side: usize| {
+        if names[0] == names[1] { paths[side].display().to_string() } else { name_of(names[side]).to_owned() }
+    };
     let mut report = AgreementReport::new([&label(0), &label(1)], &comparing.finish(), !corpus.is_empty());
     report.notes.splice(0..0, notes);
     Ok(report)
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    args.read.guard([&args.first, &args.second].into_iter().chain(&args.corpus))?;
     let report = match [&args.first, &args.second].map(|path| holds_marks(path)) {
         [true, true] => of_marks(args)?,
         [false, false] => of_corpora(args)?,
-        _ => bail!("one of these is marks and the other a corpus; make a corpus of the marks with `hare results -o gold.jsonl`"),
+        _ => bail!(
+            "one of these is marks and the other a corpus; make a corpus of the marks with `hare results -o gold.jsonl`"
+        ),
     };
     ensure!(report.documents > 0, "nothing was reviewed by both. {}", report.notes.join(" "));
     for note in &report.notes {

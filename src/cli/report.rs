@@ -4,7 +4,7 @@ use anyhow::Result;
 use hare_core::report::methods::Methods;
 use hare_formats::stored::report_page;
 
-use super::output::{print, print_table, write_bytes};
+use super::output::{Content, print, print_table, write_bytes};
 use super::reviewed::ReviewArgs;
 
 /// Report how a topic was reviewed, with every figure computed anew
@@ -43,6 +43,7 @@ fn print_sections(methods: &Methods) -> Result<()> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    args.review.guard()?.file(args.output.as_ref(), Content::Other)?;
     let reviewed = args.review.read(true)?;
     let results = reviewed.results();
     let mut methods = Methods::of(&reviewed.log, &results, results.topics[0], &reviewed.files);

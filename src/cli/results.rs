@@ -9,7 +9,7 @@ use hare_formats::input::notices::Notices;
 use hare_formats::stored::corrections::{self, Target};
 use hare_formats::tables::excel;
 
-use super::output::{has_extension, is_stream, write_bytes, write_table};
+use super::output::{Content, has_extension, is_stream, write_bytes, write_table};
 use super::progress;
 use super::reviewed::ReviewArgs;
 
@@ -70,14 +70,29 @@ fn gold(results: &Results, notices: &Notices) -> Vec<u8> {
 pub fn run(args: &Args) -> Result<()> {
     let is = |extension| has_extension(&args.output, extension);
     let is_table = is("csv") || is("tsv") || is_stream(&args.output);
-    ensure!(is_table || is("xlsx") || is("ris") || is("jsonl"), "the output must end in .xlsx, .csv, .tsv, .ris or .jsonl");
+    ensure!(
+        is_table || is("xlsx") || is("ris") || is("jsonl"),
+        "the output must end in .xlsx, .csv, .tsv, .ris or .jsonl"
+    );
     let shapes_tables = args.table.is_some() || args.group_by.is_some();
     ensure!(is_table || is("xlsx") || !shapes_tables, "--table and --group-by are for .xlsx, .csv and .tsv only");
+
+    let content = if is_table {
+        Content::Table
+    } else if is("xlsx") {
+        Content::Workbook
+    } else {
+        Content::Corpus
+    };
+    args.review.guard()?.file(&args.output, content)?;
 
     let reviewed = args.review.read(is("jsonl"))?;
     let results = reviewed.results();
     if let Some(column) = &args.group_by {
-        ensure!(reviewed.documents.iter().any(|own| own.column(column).is_some()), "no document has {column:?} to group by");
+        ensure!(
+            reviewed.documents.iter().any(|own| own.column(column).is_some()),
+            "no document has {column:?} to group by"
+        );
     }
     let notices = Notices::default();
     if is_table {

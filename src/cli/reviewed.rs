@@ -14,8 +14,9 @@ use hare_core::review::tally::Tally;
 use hare_core::review::topic::Topic;
 use hare_formats::stored::project;
 
-use super::inputs::{self, ReadArgs};
-use super::{marks, progress};
+use super::output::Guard;
+use super::reading::ReadArgs;
+use super::{inputs, marks, progress};
 
 #[derive(clap::Args)]
 pub struct ReviewArgs {
@@ -49,6 +50,10 @@ pub fn catalog(documents: &[Document], unit: Unit) -> (Catalog, Vec<Duplicate>) 
 }
 
 impl ReviewArgs {
+    pub fn guard(&self) -> Result<Guard> {
+        self.read.guard(self.corpus.iter().chain(&self.marks))
+    }
+
     /// With `one_topic`, it is an error if the choice is not clear.
     pub fn read(&self, one_topic: bool) -> Result<Reviewed> {
         let projects = marks::projects_among(&self.corpus);
@@ -56,7 +61,9 @@ impl ReviewArgs {
         let reading = self.read.reading();
         let documents = inputs::corpus(&self.corpus, &reading)?;
         let log = marks::read(&[&projects[..], &self.marks].concat())?;
-        let stored = projects.iter().map(|path| Ok((path.display().to_string(), project::read_review(&inputs::named_file(path))?.files)));
+        let stored = projects
+            .iter()
+            .map(|path| Ok((path.display().to_string(), project::read_review(&inputs::named_file(path))?.files)));
         let files = project::all_files(reading.account.entries(), stored.collect::<Result<_>>()?);
 
         let (by_document, duplicates) = catalog(&documents, Unit::Document);
@@ -67,7 +74,10 @@ impl ReviewArgs {
         let tally = |topic: Topic| {
             let elsewhere = topic.texts_marked_elsewhere(&log, &by_document);
             if elsewhere > 0 {
-                progress::warn(format_args!("documents with marks in {:?} that are not among these: {elsewhere}", topic.name));
+                progress::warn(format_args!(
+                    "documents with marks in {:?} that are not among these: {elsewhere}",
+                    topic.name
+                ));
             }
             let (catalog, _) = catalog(&documents, topic.unit);
             (Tally::of(&log, topic, &catalog, documents.iter().map(|document| document.text.as_str())), catalog)

@@ -43,7 +43,9 @@ fn offered_views(app: App, review: Review) -> Vec<View> {
     views.retain(|view| has_set || !view.needs_set());
     views.retain(|view| has_scores(app) || review.will_give_set() || !view.needs_scores());
     views.retain(|view| has_kd || *view != View::Kd);
-    views.retain(|view| app.opened.read().is_some() || *view != View::Review);
+    views.retain(|view| app.opened.read().is_some() || !matches!(view, View::Review | View::Results));
+    let has_results = review.subject.is_begun.get() || app.link.read().view == Some(View::Results);
+    views.retain(|view| has_results || *view != View::Results);
     views
 }
 
@@ -122,6 +124,7 @@ fn Page() -> impl IntoView {
             review.subject.guide.read().is_some() || (has_scores.get() && review.subject.topic.read().is_none())
         }
         View::Start => has_scores.get() && app.opened.get().is_some_and(|opened| !opened.sets.is_empty()),
+        View::Results => false,
         _ => has_scores.get(),
     });
     let main = NodeRef::new();

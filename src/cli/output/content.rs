@@ -19,6 +19,7 @@ pub enum Content {
     Corpus,
     /// CSV or TSV.
     Table,
+    Workbook,
     Viewer,
     /// JSON that is neither scores nor a corpus.
     Json,
@@ -34,6 +35,7 @@ impl Content {
             Self::Scores => held == Held::Scores,
             Self::Corpus => matches!(held, Held::Corpus | Held::OtherJson),
             Self::Table => held == Held::OwnTable,
+            Self::Workbook => held == Held::OwnWorkbook,
             Self::Viewer => held == Held::Viewer,
             Self::Json => held == Held::OtherJson,
             Self::Other => held == Held::OtherPage,
@@ -47,7 +49,7 @@ impl Content {
             Self::Scores | Self::Json => Some(("JSON", &["json"])),
             Self::Table => Some(("a table", &["csv", "tsv", "txt"])),
             Self::Viewer => Some(("a web page", &["html"])),
-            Self::Corpus | Self::Other | Self::Bookkeeping => None,
+            Self::Corpus | Self::Workbook | Self::Other | Self::Bookkeeping => None,
         }
     }
 
@@ -55,8 +57,9 @@ impl Content {
     pub(super) fn check_name(self, path: &Path) -> Result<()> {
         let shown = path.display();
         let extension = inner_extension(path);
-        if Kind::of_name(&shown.to_string()).is_some_and(|kind| !matches!(kind, Kind::Markdown | Kind::Html)) {
-            bail!("cannot write {shown}: HARE writes no .{extension} files; its tables are .csv, and its scores .json");
+        let is_text = Kind::of_name(&shown.to_string()).is_none_or(|kind| matches!(kind, Kind::Markdown | Kind::Html));
+        if !is_text && self != Self::Workbook {
+            bail!("cannot write {shown}: this command writes no .{extension} files; tables are .csv, and scores .json");
         }
         if let Some((form, suitable)) = self.form()
             && TELLING.contains(&extension.as_str())

@@ -8,7 +8,8 @@ use hare_formats::input::file::{File, Text};
 use hare_formats::input::source::Source;
 use hare_formats::input::{detect, lines};
 use hare_formats::records::json;
-use hare_formats::stored::{marks, scores_file};
+use hare_formats::stored::{marks, project, scores_file};
+use hare_formats::tables::excel;
 use hare_formats::{Format, ReadOptions};
 use hare_model::storage::{self, DESCRIPTION, WEIGHTS};
 
@@ -20,6 +21,12 @@ pub enum Held {
     Model,
     #[strum(to_string = "review marks")]
     Marks,
+    #[strum(to_string = "a project")]
+    Project,
+    #[strum(to_string = "a workbook")]
+    OwnWorkbook,
+    #[strum(to_string = "a workbook that was saved by another program")]
+    OtherWorkbook,
     #[strum(to_string = "a corpus")]
     Corpus,
     #[strum(to_string = "a table")]
@@ -46,6 +53,10 @@ impl Held {
         }
         let files = inputs::with_companions(path);
         let [file] = &files[..] else { return Some(Self::Corpus) };
+        if file.has_suffix(&[".xlsx"]) {
+            let bytes = std::fs::read(path).ok().filter(|bytes| !bytes.is_empty())?;
+            return Some(if excel::is_own(&bytes) { Self::OwnWorkbook } else { Self::OtherWorkbook });
+        }
         let text = file.read().ok()?;
         let head = text.head.trim_start();
         if json::starts_a_record(head) {
@@ -70,6 +81,8 @@ fn of_json(file: &File, head: &str) -> Held {
         return Held::Scores;
     } else if storage::is_description(head) {
         return Held::Model;
+    } else if project::is_recognised(head) {
+        return Held::Project;
     } else if marks::is_marks(file) {
         return Held::Marks;
     }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use super::{Link, Part, ReviewOrder, Scope, Side, WordOrder};
+use super::{Link, Part, ResultsPart, ReviewOrder, Scope, Side, WordOrder};
 use hare_core::analysis::settings::{Choices, MAX_BLANKS};
 use hare_core::analysis::tuning::Goal;
 use hare_core::kd::Scenario;
@@ -47,7 +47,7 @@ macro_rules! plain_fields {
         }
     )*};
 }
-plain_fields!(bool, ReviewOrder, Side, Scope, WordOrder, Part, Goal, Scenario);
+plain_fields!(bool, ReviewOrder, ResultsPart, Side, Scope, WordOrder, Part, Goal, Scenario);
 
 /// Another set's choices are a fragment within the fragment, and hold no further one.
 fn parse_choices(fragment: &str) -> Option<Choices> {
@@ -101,6 +101,8 @@ impl Link {
             ("topic", &mut self.topic),
             ("queue", &mut self.queue),
             ("passage", &mut self.passage),
+            ("results", &mut self.results),
+            ("rows-by", &mut self.rows_by),
             ("scenario", &mut self.scenario),
             ("verdict", &mut self.verdict),
             ("page", &mut self.page),

@@ -11,6 +11,7 @@ pub enum View {
     Analysis,
     Compare,
     Review,
+    Results,
     Kd,
 }
 
@@ -21,7 +22,7 @@ impl View {
 
     /// Whether it has nothing to show of documents that no set scores.
     pub fn needs_set(self) -> bool {
-        !matches!(self, Self::Start | Self::Review | Self::Kd)
+        !matches!(self, Self::Start | Self::Review | Self::Results | Self::Kd)
     }
 
     /// Whether it studies a set's scores, which gold alone does not have.
@@ -39,6 +40,17 @@ pub enum ReviewOrder {
     /// A trained set's own ranking.
     Fixed,
     Sample,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum ResultsPart {
+    #[default]
+    Passages,
+    Documents,
+    Reviewers,
+    Duplicates,
+    Report,
 }
 
 /// Of the Compare view.

@@ -17,7 +17,7 @@ use hare_core::kd::matching::MatchKind;
 use hare_core::review::ids::Id;
 use hare_core::scores::Scores;
 use hare_core::scores::set::{Scorer, SetInfo};
-pub use keywords::{Part, ReviewOrder, Scope, Side, View};
+pub use keywords::{Part, ResultsPart, ReviewOrder, Scope, Side, View};
 
 /// The `data` that means the built-in demo.
 pub const DEMO: &str = "demo";
@@ -71,6 +71,9 @@ pub struct Link {
     pub queue: ReviewOrder,
     /// Where the passage under review starts in the document.
     pub passage: Option<u32>,
+    pub results: ResultsPart,
+    /// The column whose values are the rows of the results' table of documents.
+    pub rows_by: Option<String>,
     pub scenario: Scenario,
     pub verdict: Option<MatchKind>,
     pub page: Option<usize>,

@@ -45,6 +45,10 @@ impl Batch {
         self.folder.clone().unwrap_or_else(|| self.files[0].name.clone())
     }
 
+    pub fn full_path(&self, path: &str) -> String {
+        self.folder.as_ref().map_or_else(|| path.to_owned(), |folder| format!("{folder}/{path}"))
+    }
+
     /// Those within zips too, once they are unpacked.
     pub fn all_files(&self) -> Vec<&File> {
         let mut all: Vec<&File> = self.files.iter().collect();
@@ -68,7 +72,12 @@ impl Batch {
 
     /// With notices and an account of its own.
     pub fn options(&self, shared: &ReadOptions) -> ReadOptions {
-        let mut options = ReadOptions { notices: Notices::default(), account: Account::default(), skips_bad_files: true, ..shared.clone() };
+        let mut options = ReadOptions {
+            notices: Notices::default(),
+            account: Account::default(),
+            skips_bad_files: true,
+            ..shared.clone()
+        };
         for choice in &self.choices {
             choice.apply(&mut options);
         }

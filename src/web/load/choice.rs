@@ -80,6 +80,7 @@ fn answer(label: impl Into<String>, choice: Choice) -> Answer {
 fn format_name(format: Format) -> String {
     let name = match format {
         Format::Scores => "HARE scores",
+        Format::Project => "HARE project",
         Format::Jsonl => "JSON Lines",
         Format::Text => "Plain text",
         Format::Knowtator => "Knowtator",
@@ -149,7 +150,9 @@ impl Question {
         let question = match remedy {
             Remedy::NameFormat => {
                 let mut of_one_file = Format::VARIANTS.to_vec();
-                of_one_file.retain(|format| !matches!(format, Format::Brat | Format::Knowtator | Format::HareStandoff | Format::Parquet));
+                of_one_file.retain(|format| {
+                    !matches!(format, Format::Brat | Format::Knowtator | Format::HareStandoff | Format::Parquet)
+                });
                 formats(&of_one_file)
             }
             Remedy::ChooseFormat { candidates } => formats(candidates),

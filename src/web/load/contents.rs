@@ -1,10 +1,12 @@
 //! What became of each file of an opening, and how its tables start.
 
 use super::batch::Batch;
+use hare_core::report::methods::OpenedFile;
 use hare_core::report::table::Table;
 use hare_formats::ReadOptions;
 use hare_formats::input::account::{self, Entry};
 use hare_formats::input::remedy::Remedy;
+use hare_formats::stored::project;
 
 /// One file of an opening.
 #[derive(Clone, PartialEq)]
@@ -18,17 +20,26 @@ pub struct Contents {
     /// Each path starts with its folder's name.
     pub entries: Vec<Entry>,
     places: Vec<FileAt>,
+    /// Each project's path, and the files that it was made from.
+    projects: Vec<(String, Vec<OpenedFile>)>,
 }
 
 impl Contents {
     pub fn add(&mut self, index: usize, batch: &Batch, options: &ReadOptions) {
         for mut entry in options.account.entries() {
             self.places.push(FileAt { batch: index, path: entry.path.clone() });
-            if let Some(folder) = &batch.folder {
-                entry.path = format!("{folder}/{}", entry.path);
-            }
+            entry.path = batch.full_path(&entry.path);
             self.entries.push(entry);
         }
+    }
+
+    pub fn add_project(&mut self, path: String, files: Vec<OpenedFile>) {
+        self.projects.push((path, files));
+    }
+
+    /// For a report or a project.
+    pub fn opened_files(&self) -> Vec<OpenedFile> {
+        project::all_files(self.entries.clone(), self.projects.clone())
     }
 
     pub fn skipped(&self) -> usize {

@@ -24,6 +24,7 @@ use batch::Batch;
 pub use choice::{Answer, Choice, Question};
 pub use contents::{Contents, FileAt};
 use download::Download;
+use hare_core::report::methods::OpenedFile;
 use hare_formats::ReadOptions;
 use hare_formats::documents::extracted::{self, TablePreview};
 use hare_formats::stored::marks::is_marks;
@@ -125,11 +126,18 @@ impl Loader {
         Some(self.shown.read().as_ref()?.contents.clone())
     }
 
+    pub fn opened_files(self) -> Vec<OpenedFile> {
+        untrack(|| self.contents()).map(|contents| contents.opened_files()).unwrap_or_default()
+    }
+
     pub fn tables(self) -> Vec<FileAt> {
         let shown = self.shown.read();
         let mut places = Vec::new();
         for (batch, own) in shown.iter().flat_map(|shown| shown.batches.iter().enumerate()) {
-            let tables = own.all_files().into_iter().filter(|file| extracted::is_table(file, &own.options(&ReadOptions::default())));
+            let tables = own
+                .all_files()
+                .into_iter()
+                .filter(|file| extracted::is_table(file, &own.options(&ReadOptions::default())));
             places.extend(tables.map(|file| FileAt { batch, path: file.path.clone() }));
         }
         places
@@ -257,7 +265,8 @@ impl Loader {
             preparer.prepare(batch).await?;
         }
         drop(preparer);
-        let mut reader = BatchReader { progress, pace, remarks: Vec::new(), contents: Contents::default() };
+        let mut reader =
+            BatchReader { progress, pace, remarks: Vec::new(), contents: Contents::default(), projects: Vec::new() };
         let read = reader.read(&attempt.batches).await;
         if reader.pace.is_stale() {
             return Err(Stopped::Superseded);
@@ -268,6 +277,7 @@ impl Loader {
             self.refusal.set(attempt.clone().refused_with(remark));
         }
         let mut opened = read?;
+        self.review.merge_projects(reader.projects)?;
         let Attempt { origin, batches, purpose, .. } = attempt;
         // Only the scores that were exported with the page can have their text in parts beside it.
         if origin == Origin::default()

@@ -6,11 +6,11 @@ use leptos::prelude::*;
 
 use super::batch::Batch;
 use super::read::Stopped;
-use crate::web::browser::grouped;
 use crate::web::job::Pace;
 use crate::web::review::KeptTexts;
 use crate::web::state::Progress;
 use crate::web::worker::{Unanswered, Worker};
+use hare_core::report::wording::grouped;
 use hare_formats::ReadOptions;
 use hare_formats::documents::extracted::Prepared;
 use hare_formats::documents::preparing::{Made, Need, Order};

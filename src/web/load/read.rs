@@ -5,18 +5,22 @@ use leptos::prelude::*;
 use super::batch::Batch;
 use super::choice::Question;
 use super::contents::Contents;
-use crate::web::browser::{grouped, mark};
+use crate::web::browser::mark;
 use crate::web::job::Pace;
 use crate::web::state::{Opened, Progress};
 use hare_core::kd::sentences;
+use hare_core::report::wording::grouped;
+use hare_core::review::event::Event;
 use hare_core::scores::Scores;
 use hare_core::scores::collection::Collection;
 use hare_core::scores::{gold_corpus, gold_set};
 use hare_formats::ReadOptions;
 use hare_formats::input::error::ReadError;
+use hare_formats::input::file::File;
 use hare_formats::input::remedy::Remedy;
 use hare_formats::input::source;
 use hare_formats::kd::{bundle, opened};
+use hare_formats::stored::project;
 
 /// How many documents are read between two reports of progress.
 const REPORT_EVERY: usize = 64;
@@ -64,12 +68,20 @@ impl From<String> for Stopped {
     }
 }
 
+impl From<ReadError> for Stopped {
+    fn from(error: ReadError) -> Self {
+        error.to_string().into()
+    }
+}
+
 pub struct BatchReader<'a> {
     pub progress: RwSignal<Option<Progress>>,
     pub pace: &'a mut Pace,
     /// What could not be kept as it was.
     pub remarks: Vec<Remark>,
     pub contents: Contents,
+    /// Each project, with its events.
+    pub projects: Vec<(File, Vec<Event>)>,
 }
 
 impl BatchReader<'_> {
@@ -105,10 +117,11 @@ impl BatchReader<'_> {
 
     async fn gather(&mut self, batches: &[Batch]) -> Result<Scores, Stopped> {
         let shared = ReadOptions::default();
-        let mut collection = Collection::keeping_rival_sets_apart();
+        let mut collection = Collection::keeping_rival_sets_apart().renaming_namesakes();
         // For each batch, its documents that came without scores.
         let mut corpora = Vec::new();
         for (index, batch) in batches.iter().enumerate() {
+            self.read_projects(batch)?;
             let options = batch.options(&shared);
             let before = collection.records();
             let gathered = self.gather_batch(batch, &options, &mut collection).await.ok_or(Stopped::Superseded)?;
@@ -135,6 +148,21 @@ impl BatchReader<'_> {
             self.remarks.extend(unscored.map(|unscored| unscored.to_string().into()));
         }
         Ok(scores)
+    }
+
+    /// In a folder, a damaged project is skipped as any bad file is.
+    fn read_projects(&mut self, batch: &Batch) -> Result<(), ReadError> {
+        for file in batch.all_files().into_iter().filter(|file| project::is_project(file)) {
+            match project::read_review(file) {
+                Ok(review) => {
+                    self.contents.add_project(batch.full_path(&file.path), review.files);
+                    self.projects.push((file.clone(), review.events));
+                }
+                Err(error) if batch.folder.is_none() => return Err(error),
+                Err(_) => {}
+            }
+        }
+        Ok(())
     }
 
     /// `None` once something else was opened.

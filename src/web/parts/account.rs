@@ -5,9 +5,9 @@ use leptos::prelude::*;
 use super::fields::download;
 use super::figures::grid;
 use super::question::ask;
-use crate::web::browser::{counted, grouped};
 use crate::web::job::Shared;
 use crate::web::load::{Contents, FileAt, Loader, Question};
+use hare_core::report::wording::{counted, grouped};
 use hare_formats::input::remedy::Remedy;
 
 fn remedy(loader: Loader, remedy: &Remedy, places: Vec<FileAt>) -> Option<AnyView> {
@@ -23,7 +23,8 @@ fn remedy(loader: Loader, remedy: &Remedy, places: Vec<FileAt>) -> Option<AnyVie
 pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView {
     let skipped = contents.skipped();
     let summary = format!("Files: {} read, {} skipped", grouped(contents.entries.len() - skipped), grouped(skipped));
-    let ask_about = |loader| contents.remedies().into_iter().filter_map(move |(own, places)| remedy(loader, &own, places));
+    let ask_about =
+        |loader| contents.remedies().into_iter().filter_map(move |(own, places)| remedy(loader, &own, places));
     let questions: Vec<AnyView> = remedies.into_iter().flat_map(ask_about).collect();
     let table = Signal::stored(contents.table());
     view! {

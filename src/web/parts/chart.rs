@@ -5,7 +5,7 @@ use hare_core::analysis::metrics::{Confusion, printed};
 use hare_core::analysis::rank_sweep::{STEPS, threshold_at};
 use hare_core::report::table::{Cell, Table};
 
-use crate::web::browser::grouped;
+use hare_core::report::wording::grouped;
 
 /// Series differ in more than colour.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,10 +5,10 @@ use leptos::prelude::*;
 use super::fields::download;
 use super::messages::hint;
 use super::rows::headings;
-use crate::web::browser::grouped;
 use hare_core::analysis::metrics::{FIGURE_NAMES, Figures, figure_values, printed};
 use hare_core::analysis::snippet::Excerpt;
 use hare_core::report::table::{Cell, Table};
+use hare_core::report::wording::grouped;
 
 pub type Named = Vec<(&'static str, String)>;
 

@@ -6,10 +6,10 @@ use leptos::prelude::*;
 use super::account::account;
 use super::fields::{anchor, button, picker};
 use super::question::ask;
-use crate::web::browser::counted;
 use crate::web::link::View;
 use crate::web::load::{Loader, Purpose, Remark, loader};
 use crate::web::state::{App, app};
+use hare_core::report::wording::counted;
 
 /// It goes when its error is dismissed, or when another takes its place.
 fn refusal(app: App, loader: Loader) -> Option<AnyView> {

@@ -36,7 +36,7 @@ impl Review {
 
     /// Scoring every token takes a while, so it waits until the reader leaves the review.
     pub(super) fn offer_learned_set(self) {
-        let is_reviewing = self.app.linked(|link| link.view == Some(View::Review));
+        let is_reviewing = self.app.linked(|link| matches!(link.view, Some(View::Review | View::Results)));
         let wanted = Memo::new(move |before: Option<&Option<Wanted>>| {
             let documents = self.subject.documents.get()?;
             let topic = self.subject.topic.get()?;

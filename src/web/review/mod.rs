@@ -2,9 +2,11 @@
 
 mod database;
 mod files;
+mod gathered;
 mod kept_texts;
 mod learned_set;
 mod learning;
+mod local;
 mod stored_log;
 mod subject;
 mod topics;
@@ -13,6 +15,7 @@ use leptos::prelude::*;
 
 use super::link::{Link, View};
 use super::state::App;
+pub use gathered::Gathered;
 use hare_core::review::ids::Id;
 pub use kept_texts::{Extractions, KeptTexts};
 pub use learned_set::LEARNED;
@@ -49,8 +52,15 @@ impl Review {
         let stored = StoredLog::start();
         let subject = Subject::start(app, stored);
         let learning = Learning::start(app, stored, subject);
-        let review =
-            Self { app, stored, kept: KeptTexts::new(stored), subject, learning, last_place: StoredValue::new(None), merged: RwSignal::default() };
+        let review = Self {
+            app,
+            stored,
+            kept: KeptTexts::new(stored),
+            subject,
+            learning,
+            last_place: StoredValue::new(None),
+            merged: RwSignal::default(),
+        };
         provide_context(review);
         review.resume_on_opening();
         review.offer_learned_set();
@@ -59,7 +69,7 @@ impl Review {
 
     /// Makes `link` lead to another view. A topic that no opened set finds is seen there in the learned set.
     pub fn lead_away(self, link: &mut Link, view: View) {
-        if link.view == Some(View::Review)
+        if matches!(link.view, Some(View::Review | View::Results))
             && view.needs_set()
             && self.subject.guide.read().is_none()
             && self.will_give_set()

@@ -1,12 +1,15 @@
 //! The log of every review in this browser. It is kept in storage, and other tabs are told of each event.
 
+use std::collections::HashSet;
+
 use gloo::events::EventListener;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{BroadcastChannel, MessageEvent, Storage};
+use web_sys::{BroadcastChannel, MessageEvent};
 
 use super::database::Database;
+use super::local::{Local, local_storage};
 use crate::web::job::Runs;
 use hare_core::review::event::{Act, Event};
 use hare_core::review::ids::Id;
@@ -20,7 +23,6 @@ const CHANNEL: &str = "hare-review";
 const FORGOTTEN: &str = "forgotten";
 /// Of version 1's keys in localStorage. They stay there, for a page of that version.
 const OLD_PREFIX: &str = "hare-marks:";
-const LAST_SAVED: &str = "hare-marks-saved";
 
 #[derive(Clone, Copy)]
 pub struct StoredLog {
@@ -35,14 +37,9 @@ pub struct StoredLog {
     pub unreadable: RwSignal<usize>,
     /// Version 1 marks that wait to be told their topic.
     pub ambiguous: RwSignal<Vec<OldMarks>>,
-    /// The time of the latest event, when the log was last saved to a file.
-    pub last_saved: RwSignal<Option<f64>>,
+    pub local: Local,
     database: StoredValue<Option<Database>, LocalStorage>,
     channel: StoredValue<Option<BroadcastChannel>, LocalStorage>,
-}
-
-fn local_storage() -> Option<Storage> {
-    window().local_storage().ok().flatten()
 }
 
 fn old_keys() -> Vec<String> {
@@ -51,12 +48,8 @@ fn old_keys() -> Vec<String> {
     keys.filter(|key| key.starts_with(OLD_PREFIX)).collect()
 }
 
-fn stored_time_of_saving() -> Option<f64> {
-    local_storage()?.get_item(LAST_SAVED).ok()??.parse().ok()
-}
-
 /// 64 bits, of which each call of `Math.random` is trusted for half.
-pub fn random_bits() -> u64 {
+fn random_bits() -> u64 {
     let half = || (js_sys::Math::random() * 2f64.powi(32)) as u64;
     half() << 32 | half()
 }
@@ -70,7 +63,7 @@ impl StoredLog {
             is_unstored: RwSignal::new(false),
             unreadable: RwSignal::new(0),
             ambiguous: RwSignal::default(),
-            last_saved: RwSignal::new(stored_time_of_saving()),
+            local: Local::start(),
             database: StoredValue::new_local(None),
             channel: StoredValue::new_local(BroadcastChannel::new(CHANNEL).ok()),
         };
@@ -79,9 +72,8 @@ impl StoredLog {
         }
         // A tab that was asleep may have missed a message.
         window_event_listener(leptos::ev::focus, move |_| spawn_local(stored.catch_up()));
-        window_event_listener(leptos::ev::storage, move |_| stored.last_saved.set(stored_time_of_saving()));
         window_event_listener(leptos::ev::beforeunload, move |event| {
-            if stored.is_unstored.get_untracked() && untrack(|| stored.has_changed_since_saving()) {
+            if stored.is_unstored.get_untracked() && untrack(|| stored.has_unsaved_topic()) {
                 event.prevent_default();
             }
         });
@@ -155,13 +147,19 @@ impl StoredLog {
 
     /// Adds one action of this reader's.
     pub fn record(self, topic: Id, acts: Vec<Act>) {
-        let author = Author { reviewer: self.reviewer(), now: js_sys::Date::now() as u64, seed: random_bits() };
+        let reviewer = untrack(|| self.local.reviewer());
+        let author = Author { reviewer, now: js_sys::Date::now() as u64, seed: random_bits() };
         let events = self.log.write().record(&author, topic, acts).to_vec();
         self.keep(&events);
     }
 
-    pub fn reviewer(self) -> String {
-        String::new()
+    /// From now on the reader goes by `name`, and so does all that was done as `earlier`.
+    pub fn sign(self, earlier: &str, name: &str) {
+        let signings = self.log.read_untracked().signings_of(earlier);
+        self.local.set_reviewer(name);
+        for (topic, act) in signings {
+            self.record(topic, vec![act]);
+        }
     }
 
     /// Stores events, and tells other tabs of them.
@@ -194,17 +192,23 @@ impl StoredLog {
         }
     }
 
-    /// Every event as a marks file.
-    pub fn for_saving(self) -> String {
+    /// Notes that a file now holds `events`. A topic of which it lacks some is not saved by it.
+    pub fn note_saved(self, events: &[Event]) {
         let log = self.log.read_untracked();
-        let now = js_sys::Date::now().max(log.latest() as f64);
-        self.last_saved.set(Some(now));
-        let _ = local_storage().map(|storage| storage.set_item(LAST_SAVED, &now.to_string()));
-        marks::write(log.events())
+        let saved: HashSet<Id> = events.iter().map(|event| event.id).collect();
+        let lacking: HashSet<Id> =
+            log.events().iter().filter(|event| !saved.contains(&event.id)).map(|event| event.topic).collect();
+        let now = (js_sys::Date::now() as u64).max(log.latest());
+        self.local.note_saving(log.topic_ids().filter(|topic| !lacking.contains(topic)), now);
     }
 
-    pub fn has_changed_since_saving(self) -> bool {
-        self.log.read().latest() as f64 > self.last_saved.get().unwrap_or(0.0)
+    pub fn has_changed_since_saving(self, topic: Id) -> bool {
+        self.log.read().latest_in(topic) > self.local.saved_at(topic).unwrap_or(0)
+    }
+
+    fn has_unsaved_topic(self) -> bool {
+        let topics: Vec<Id> = self.log.read().topic_ids().collect();
+        topics.into_iter().any(|topic| self.has_changed_since_saving(topic))
     }
 
     /// Gives whether storage is now empty.
@@ -214,8 +218,8 @@ impl StoredLog {
         {
             return false;
         }
-        for key in old_keys().iter().map(String::as_str).chain([LAST_SAVED]) {
-            let _ = local_storage().map(|storage| storage.remove_item(key));
+        for key in old_keys() {
+            let _ = local_storage().map(|storage| storage.remove_item(&key));
         }
         self.tell(FORGOTTEN);
         self.empty();
@@ -227,7 +231,7 @@ impl StoredLog {
         self.log.set(Log::default());
         self.ambiguous.set(Vec::new());
         self.unreadable.set(0);
-        self.last_saved.set(None);
+        self.local.forget();
         self.is_unstored.set(self.database.read_value().is_none());
     }
 }

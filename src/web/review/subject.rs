@@ -10,14 +10,17 @@ use crate::web::state::{App, EvaluatedSet, Opened};
 use hare_core::corpus::metadata::Filter;
 use hare_core::passages::Unit;
 use hare_core::review::catalog::{Catalog, Scope};
+use hare_core::review::duplicates::{self, Duplicate};
 use hare_core::review::ids::Id;
 use hare_core::review::marks::Marks;
+use hare_core::review::portion::Portion;
 use hare_core::review::progress::Progress;
 use hare_core::review::topic::Topic;
 
 pub struct Catalogued {
     pub opened: Shared<Opened>,
     pub catalog: Catalog,
+    pub duplicates: Vec<Duplicate>,
 }
 
 impl Catalogued {
@@ -25,15 +28,20 @@ impl Catalogued {
         opened.fetch_text().await?;
         let mut catalog = Catalog::new(unit);
         pace.each(0..opened.documents.len(), |document| catalog.add(opened.text(document))).await?;
-        Some(Self { opened, catalog })
+        let documents: Vec<_> = opened.documents.iter().map(|scored| &scored.document).collect();
+        let duplicates = duplicates::find(&documents, &catalog);
+        pace.yield_if_due().await?;
+        catalog.fold(&duplicates);
+        Some(Self { opened, catalog, duplicates })
     }
 }
 
-/// One topic's verdicts on the catalogued documents.
+/// The reader's own verdicts in one topic, on the catalogued documents.
 pub struct Standing {
     pub documents: Shared<Catalogued>,
     pub topic: Id,
     pub progress: Progress,
+    reviewer: String,
     forgettings: usize,
 }
 
@@ -54,6 +62,8 @@ pub struct Subject {
     pub guide: Memo<Option<Shared<EvaluatedSet>>>,
     pub documents: Memo<Option<Shared<Catalogued>>>,
     pub filter: Memo<Option<Filter>>,
+    /// The part of the pile that the reader has taken on.
+    pub portion: Memo<Portion>,
     pub scope: Memo<Option<Shared<Scope>>>,
     pub standing: Memo<Option<Standing>>,
     /// Whether the reader has turned to the review since these documents were opened.
@@ -76,7 +86,7 @@ fn is_begun(app: App) -> Memo<bool> {
         let link = app.link.read();
         let needs_learned_set = link.topic.is_some() && (opened.sets.is_empty() || link.names_set(super::LEARNED));
         let was_begun = before.is_some_and(|before| before.as_ref() == Some(&opened));
-        (was_begun || needs_learned_set || link.view == Some(View::Review)).then_some(opened)
+        (was_begun || needs_learned_set || matches!(link.view, Some(View::Review | View::Results))).then_some(opened)
     });
     Memo::new(move |_| begun_on.read().is_some())
 }
@@ -102,14 +112,25 @@ fn standing(
         let documents = documents.get()?;
         let topic = topic.read().as_ref()?.id;
         let forgettings = stored.forgettings.get();
-        let is_same =
-            |old: &Standing| old.documents == documents && old.topic == topic && old.forgettings == forgettings;
-        let mut progress =
-            before.filter(is_same).map_or_else(|| Progress::new(topic, &documents.catalog), |old| old.progress);
+        let reviewer = stored.local.reviewer();
+        let is_same = |old: &Standing| {
+            old.documents == documents
+                && old.topic == topic
+                && old.reviewer == reviewer
+                && old.forgettings == forgettings
+        };
+        let mut progress = before
+            .filter(is_same)
+            .map_or_else(|| Progress::new(topic, Some(&reviewer), &documents.catalog), |old| old.progress);
         progress.follow(&stored.log.read(), &documents.catalog, |document| documents.opened.text(document));
-        Some(Standing { documents, topic, progress, forgettings })
+        Some(Standing { documents, topic, progress, reviewer, forgettings })
     };
     Memo::new_owning(move |before: Option<Option<Standing>>| (follow(before.flatten()), true))
+}
+
+fn passes(opened: &Opened, document: usize, filter: Option<&Filter>, guide: Option<&EvaluatedSet>) -> bool {
+    filter.is_none_or(|filter| filter.keeps(&opened.documents[document].document))
+        && guide.is_none_or(|guide| guide.prepared.row_at(document).is_some())
 }
 
 impl Subject {
@@ -132,29 +153,40 @@ impl Subject {
         let is_begun = is_begun(app);
         let documents = catalogued(app, topic, is_begun);
         let filter = app.linked(|link| Some(Filter { column: link.column.clone()?, value: link.value.clone()? }));
+        let topic_id = Memo::new(move |_| Some(topic.read().as_ref()?.id));
+        let portion = Memo::new(move |_| {
+            topic_id.get().map(|id| Portion::of(&stored.log.read(), id, &stored.local.reviewer())).unwrap_or_default()
+        });
         let scope = Memo::new(move |_| {
-            let Catalogued { opened, catalog } = &*documents.get()?;
+            let Catalogued { opened, catalog, .. } = &*documents.get()?;
             let filter = filter.get();
             let guide = guide.get();
-            let keeps = |index: usize| {
-                filter.as_ref().is_none_or(|filter| filter.keeps(&opened.documents[index].document))
-                    && guide.as_ref().is_none_or(|guide| guide.prepared.row_at(index).is_some())
-            };
+            let members = portion.get().members(catalog, topic_id.get()?);
+            let keeps = |index: usize| members[index] && passes(opened, index, filter.as_ref(), guide.as_deref());
             Some(Shared::new(catalog.scope(keeps)))
         });
         let standing = standing(stored, topic, documents);
-        Self { topic, topic_of_set, guide, documents, filter, scope, standing, is_begun, stored }
+        Self { topic, topic_of_set, guide, documents, filter, portion, scope, standing, is_begun, stored }
+    }
+
+    /// A document outside the reader's portion is in no queue, but a link may lead to it.
+    pub fn can_show(self, document: usize) -> bool {
+        let filter = self.filter.get();
+        let guide = self.guide.get();
+        self.documents.get().is_some_and(|own| passes(&own.opened, document, filter.as_ref(), guide.as_deref()))
     }
 
     pub fn with_standing<T>(self, read: impl FnOnce(&Standing) -> Option<T>) -> Option<T> {
         self.standing.with(|standing| read(standing.as_ref()?))
     }
 
-    /// The topic's marks on one of the open documents.
+    /// The reader's own marks on one of the open documents.
     pub fn marks(self, document: usize) -> Option<Marks> {
-        let Catalogued { opened, catalog } = &*self.documents.get()?;
+        let Catalogued { opened, catalog, .. } = &*self.documents.get()?;
         let topic = self.topic.read().as_ref()?.id;
-        Some(Marks::of(self.stored.log.read().decisions_on(topic, catalog.digest(document)), opened.text(document)))
+        let reviewer = self.stored.local.reviewer();
+        let log = self.stored.log.read();
+        Some(Marks::of(log.decisions_by(topic, catalog.digest(document), &reviewer), opened.text(document)))
     }
 
     /// What one unit is called.

@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use super::stored_log::random_bits;
 use super::{Catalogued, Review};
 use crate::web::job::job;
 use crate::web::link::{ReviewOrder, View};
@@ -62,8 +61,7 @@ impl Review {
             }
             let topic = self.stored.log.with_untracked(|log| {
                 let unit = || Unit::suited_to((0..opened.documents.len()).map(|index| opened.text(index)));
-                Topic::started_from(log, &query)
-                    .unwrap_or_else(|| Topic::from_query(log, Id(random_bits()), &query, unit()))
+                Topic::started_from(log, &query).unwrap_or_else(|| Topic::from_query(log, &query, unit()))
             });
             self.switch_to(&topic);
         });
@@ -92,7 +90,7 @@ impl Review {
         let catalogued = job(wanted, Catalogued::new);
         Effect::new(move || {
             let Some(catalogued) = catalogued.get() else { return };
-            let Catalogued { opened, catalog } = &*catalogued;
+            let Catalogued { opened, catalog, .. } = &*catalogued;
             let Some(topic) = Topic::last_used(&self.stored.log.read_untracked(), catalog) else { return };
             let has_no_set = opened.sets.is_empty();
             if app.link.read_untracked().topic.is_none() && (has_no_set || !topic.queries.is_empty()) {

@@ -18,7 +18,8 @@ fn first_rows(preview: &TablePreview) -> Table {
         Some((end, _)) => format!("{}…", &cell[..end]).into(),
         None => cell.as_str().into(),
     };
-    Table::new(preview.start.header.clone()).with_rows(preview.start.rows.iter().map(|row| row.iter().map(cut).collect()))
+    Table::new(preview.start.header.clone())
+        .with_rows(preview.start.rows.iter().map(|row| row.iter().map(cut).collect()))
 }
 
 fn columns(loader: Loader, place: FileAt, preview: &TablePreview, with_title: bool) -> AnyView {
@@ -31,7 +32,12 @@ fn columns(loader: Loader, place: FileAt, preview: &TablePreview, with_title: bo
         select(label, names.into(), chosen.into(), Callback::new(move |name| choose.run(choice(name))))
     };
     let sheet = preview.sheet.clone().filter(|_| preview.sheets.len() > 1).map(|sheet| {
-        select("Sheet", preview.sheets.clone().into(), sheet.into(), Callback::new(move |name| choose.run(Choice::Sheet(name))))
+        select(
+            "Sheet",
+            preview.sheets.clone().into(),
+            sheet.into(),
+            Callback::new(move |name| choose.run(Choice::Sheet(name))),
+        )
     });
     let has_title = preview.start.title_column.is_some_and(|title| Some(title) != preview.start.text_column);
     let title = has_title.then(|| {
@@ -71,7 +77,9 @@ pub fn tables(loader: Loader) -> AnyView {
     };
     let has_tables = Memo::new(move |_| !places.read().is_empty());
     let section = move || {
-        has_tables.get().then(|| view! { <details class="files" open><summary>"Columns"</summary>{chooser}{preview}</details> })
+        has_tables
+            .get()
+            .then(|| view! { <details class="files" open><summary>"Columns"</summary>{chooser}{preview}</details> })
     };
     section.into_any()
 }

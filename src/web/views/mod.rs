@@ -6,6 +6,7 @@ mod compare;
 mod document;
 mod kd;
 mod ranking;
+mod results;
 pub mod review;
 mod start;
 
@@ -17,6 +18,7 @@ pub fn show(view: View) -> AnyView {
     match view {
         View::Compare => view! { <compare::Compare /> }.into_any(),
         View::Review => view! { <review::ReviewView /> }.into_any(),
+        View::Results => view! { <results::ResultsView /> }.into_any(),
         View::Kd => view! { <kd::Kd /> }.into_any(),
         View::Start => view! { <start::Start /> }.into_any(),
         View::Ranking => view! { <ranking::Ranking /> }.into_any(),

@@ -4,7 +4,6 @@ use leptos::prelude::*;
 
 use super::columns;
 use super::review::asking;
-use crate::web::browser::{counted, grouped};
 use crate::web::job::Shared;
 use crate::web::link::View;
 use crate::web::load::{Purpose, loader};
@@ -13,6 +12,7 @@ use crate::web::parts::fields::{anchor, button, picker};
 use crate::web::review::review;
 use crate::web::state::{App, OpenScores, app};
 use hare_core::analysis::settings::Choices;
+use hare_core::report::wording::{counted, grouped};
 use hare_core::scores::Scores;
 
 fn facts_of(scores: &Scores, index: usize) -> Vec<(String, String)> {

@@ -38,7 +38,10 @@ impl AgreementReport {
             }
         }
         if agreement.tokens_left_out > 0 {
-            notes.push(format!("Tokens left out because only one of them reviewed them: {}.", agreement.tokens_left_out));
+            notes.push(format!(
+                "Tokens left out because only one of them reviewed them: {}.",
+                agreement.tokens_left_out
+            ));
         }
         notes.extend(caveat(units, "verdicts"));
         if !has_text {
@@ -65,16 +68,30 @@ impl AgreementReport {
     }
 
     pub fn table(&self) -> Table {
-        let row = |name: &str, value: Option<f64>, interval: Option<[f64; 2]>, counts: Crossed, neither: Option<usize>| {
-            let [low, high] = [0, 1].map(|end| interval.map(|interval| interval[end]));
-            let [both, first, second] = [counts.both, counts.only_first, counts.only_second].map(Into::into);
-            vec![name.into(), value.into(), low.into(), high.into(), both, first, second, neither.into()]
-        };
+        let row =
+            |name: &str, value: Option<f64>, interval: Option<[f64; 2]>, counts: Crossed, neither: Option<usize>| {
+                let [low, high] = [0, 1].map(|end| interval.map(|interval| interval[end]));
+                let [both, first, second] = [counts.both, counts.only_first, counts.only_second].map(Into::into);
+                vec![name.into(), value.into(), low.into(), high.into(), both, first, second, neither.into()]
+            };
         let only = [&self.first, &self.second].map(|name| format!("Only {name}"));
-        Table::new(["Figure", "Value", "95% low", "95% high", "Both relevant", &only[0], &only[1], "Neither"]).with_rows([
-            row("Kappa on verdicts", self.unit_kappa, self.unit_kappa_interval, self.units, Some(self.units.neither)),
-            row("Kappa on tokens", self.token_kappa, self.token_kappa_interval, self.tokens, Some(self.tokens.neither)),
-            row("F1 on spans", self.span_f1, None, self.spans, None),
-        ])
+        Table::new(["Figure", "Value", "95% low", "95% high", "Both relevant", &only[0], &only[1], "Neither"])
+            .with_rows([
+                row(
+                    "Kappa on verdicts",
+                    self.unit_kappa,
+                    self.unit_kappa_interval,
+                    self.units,
+                    Some(self.units.neither),
+                ),
+                row(
+                    "Kappa on tokens",
+                    self.token_kappa,
+                    self.token_kappa_interval,
+                    self.tokens,
+                    Some(self.tokens.neither),
+                ),
+                row("F1 on spans", self.span_f1, None, self.spans, None),
+            ])
     }
 }

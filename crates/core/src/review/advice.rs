@@ -43,6 +43,13 @@ pub enum Promise {
     KeepReading,
 }
 
+/// Read and found, at enough points to draw. `finds` has how many had been read at each find.
+pub fn curve(read: usize, finds: &[usize]) -> Vec<[usize; 2]> {
+    const MOST_POINTS: usize = 200;
+    let point = |read: usize| [read, finds.partition_point(|&at| at <= read)];
+    (0..read).step_by(read.div_ceil(MOST_POINTS).max(1)).chain([read]).map(point).collect()
+}
+
 /// A distinct unit, as it was first read.
 #[derive(Clone, Copy)]
 struct Draw {

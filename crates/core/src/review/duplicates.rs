@@ -51,7 +51,8 @@ fn title(document: &Document) -> Option<String> {
 fn are_told_apart(first: &Document, second: &Document) -> bool {
     let differ = |first: Option<String>, second: Option<String>| first.zip(second).is_some_and(|(a, b)| a != b);
     let value = |document: &Document, name| document.column(name).map(String::from);
-    differ(doi(first), doi(second)) || TELLING_COLUMNS.iter().any(|name| differ(value(first, name), value(second, name)))
+    differ(doi(first), doi(second))
+        || TELLING_COLUMNS.iter().any(|name| differ(value(first, name), value(second, name)))
 }
 
 /// `documents` are those that `catalog` was made from. An empty text is like no other.
@@ -70,8 +71,11 @@ pub fn find(documents: &[&Document], catalog: &Catalog) -> Vec<Duplicate> {
         let same_text = if catalog.is_blank(index) { index } else { catalog.documents_with(catalog.digest(index))[0] };
         let same_doi = doi(document).map_or(index, |doi| *by_doi.entry(doi).or_insert(index));
         let namesakes = titles[index].as_deref().map_or(&[][..], |title| &by_title[title]);
-        let is_twin = |other: &usize| namesakes.len() <= MOST_WITH_ONE_TITLE && !are_told_apart(documents[*other], document);
-        let same_title = namesakes.iter().copied().take(MOST_WITH_ONE_TITLE).find(is_twin).unwrap_or(index);
+        let is_twin =
+            |other: &usize| namesakes.len() <= MOST_WITH_ONE_TITLE && !are_told_apart(documents[*other], document);
+        let earlier = namesakes.iter().take(MOST_WITH_ONE_TITLE).filter(|&&other| other < index);
+        // A namesake with no DOI or year must not link two records that differ in them.
+        let same_title = earlier.copied().find(|other| is_twin(other) && is_twin(&originals[*other])).unwrap_or(index);
 
         let candidates = [(same_text, Likeness::Text), (same_doi, Likeness::Doi), (same_title, Likeness::Title)];
         match candidates.into_iter().find(|&(other, _)| other < index) {

@@ -130,7 +130,10 @@ pub enum Decision {
     Unmark(CharRange),
     /// Sets the extent aside, in place of any verdict.
     Unsure,
-    Code { code: String, applies: bool },
+    Code {
+        code: String,
+        applies: bool,
+    },
     /// Replaces the note on the extent. An empty one removes it.
     Note(String),
     /// Settles a conflict on the extent in favour of the reviewer of this event.

@@ -61,19 +61,26 @@ impl Corrections {
         let mut warnings = Vec::new();
         if !self.has_irrelevant_text {
             let remedy = "Judge some text not relevant, or tick “Nothing else here is relevant”, and export again.";
-            warnings.push(format!("Nothing is marked not relevant, so no model can be trained on this alone. {remedy}"));
+            warnings
+                .push(format!("Nothing is marked not relevant, so no model can be trained on this alone. {remedy}"));
         }
         if !self.has_relevant_text {
             warnings.push("No text is marked relevant, so no model can be trained on this alone.".to_owned());
         }
         if self.relevant_somewhere > 0 {
-            warnings.push(format!("Relevant documents with no text accepted, and so with no span: {}.", self.relevant_somewhere));
+            warnings.push(format!(
+                "Relevant documents with no text accepted, and so with no span: {}.",
+                self.relevant_somewhere
+            ));
         }
         if self.conflicts > 0 {
             warnings.push(format!("Conflicts that are not settled, and so are left out: {}.", self.conflicts));
         }
         if let labels @ [first, _, ..] = &topic.labels()[..] {
-            warnings.push(format!("Every span is labelled {first}, so use it with the labels together: {}.", labels.join(", ")));
+            warnings.push(format!(
+                "Every span is labelled {first}, so use it with the labels together: {}.",
+                labels.join(", ")
+            ));
         }
         warnings
     }

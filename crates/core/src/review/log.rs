@@ -30,6 +30,7 @@ struct TopicEvents {
     by_text: HashMap<Digest, Vec<usize>>,
     /// The events after the first, of each action that has several.
     parts: HashMap<Id, Vec<usize>>,
+    latest: u64,
 }
 
 /// Who acts, and when. The caller supplies the clock and the chance that makes ids unique.
@@ -58,6 +59,11 @@ impl Log {
     /// The time of the latest event, or 0.
     pub fn latest(&self) -> u64 {
         self.latest
+    }
+
+    /// The time of the topic's latest change, or 0.
+    pub fn latest_in(&self, topic: Id) -> u64 {
+        self.topics.get(&topic).map_or(0, |events| events.latest)
     }
 
     pub fn get(&self, id: Id) -> Option<&Event> {
@@ -120,6 +126,9 @@ impl Log {
         }
         if let Some(action) = event.part_of {
             add_to(topic.parts.entry(action).or_default());
+        }
+        if !matches!(event.act, Act::TakeUp(_)) {
+            topic.latest = topic.latest.max(event.at);
         }
         self.latest = self.latest.max(event.at);
         self.by_id.insert(event.id, index);

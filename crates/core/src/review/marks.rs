@@ -114,7 +114,8 @@ impl Marks {
             _ => own.range().overlaps(extent.range()),
         };
         let codes = self.decisions.codes.iter().filter(|(own, _)| bears(own)).map(|(_, code)| code.clone());
-        let notes: Vec<&str> = self.decisions.notes.iter().filter(|(own, _)| bears(own)).map(|(_, note)| &**note).collect();
+        let notes: Vec<&str> =
+            self.decisions.notes.iter().filter(|(own, _)| bears(own)).map(|(_, note)| &**note).collect();
         (codes.collect::<BTreeSet<_>>().into_iter().collect(), (!notes.is_empty()).then(|| notes.join("\n")))
     }
 

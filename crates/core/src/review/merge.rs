@@ -49,7 +49,10 @@ pub fn merge(ours: &mut Log, events: Vec<Event>) -> Result<Merged, Altered> {
             None => {}
         }
     }
-    let conflicts = changed.into_iter().filter_map(|(topic, text, reviewer)| conflict(ours, &theirs, topic, text, reviewer)).collect();
+    let conflicts = changed
+        .into_iter()
+        .filter_map(|(topic, text, reviewer)| conflict(ours, &theirs, topic, text, reviewer))
+        .collect();
     Ok(Merged { added: ours.extend(events).to_vec(), known_decisions, conflicts })
 }
 

@@ -32,7 +32,15 @@ impl Progress {
     pub fn new(topic: Id, reviewer: Option<&str>, catalog: &Catalog) -> Self {
         let verdicts = vec![None; catalog.entries().len()];
         let reviewer = reviewer.map(str::to_owned);
-        Self { topic, reviewer, followed: 0, verdicts, read: Vec::new(), parts: HashMap::new(), unsure: BTreeSet::new() }
+        Self {
+            topic,
+            reviewer,
+            followed: 0,
+            verdicts,
+            read: Vec::new(),
+            parts: HashMap::new(),
+            unsure: BTreeSet::new(),
+        }
     }
 
     /// Takes in the events that arrived since the last call. `text` gives a document's text.
@@ -72,7 +80,8 @@ impl Progress {
     ) {
         let documents = catalog.documents_with(digest);
         let Some(&first) = documents.first() else { return };
-        let marks = Marks::of(log.decisions_on(self.topic, digest).filter(|event| self.is_own(log, event)), text(first));
+        let marks =
+            Marks::of(log.decisions_on(self.topic, digest).filter(|event| self.is_own(log, event)), text(first));
         let index = TextIndex::new(text(first));
         for unit in documents.iter().flat_map(|&document| catalog.units_of(document)) {
             let entry = catalog.entries()[unit];
@@ -162,7 +171,8 @@ impl Progress {
 
     /// The unit that the reader marked last, if they left it without a verdict.
     pub fn half_read(&self, log: &Log, catalog: &Catalog) -> Option<usize> {
-        let mut decisions = log.decisions(self.topic).rev().filter(|event| self.is_own(log, event)).filter_map(|event| event.judging());
+        let mut decisions =
+            log.decisions(self.topic).rev().filter(|event| self.is_own(log, event)).filter_map(|event| event.judging());
         let last = decisions.find(|judging| catalog.holds(judging.text))?;
         let unit = catalog.unit_at(catalog.documents_with(last.text)[0], last.extent.range().start)?;
         let is_finished = self.verdict(unit).is_some_and(|verdict| verdict.is_final) || self.is_unsure(unit);

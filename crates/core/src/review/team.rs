@@ -4,6 +4,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::catalog::Catalog;
 use super::event::{Decision, Event, Extent, Moment};
 use super::ids::Id;
@@ -12,7 +14,7 @@ use super::marks::Marks;
 use super::ranges::{any_overlaps, within, without};
 use crate::corpus::offsets::{CharRange, char_count, union};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Status {
     Relevant,
     NotRelevant,
@@ -138,7 +140,10 @@ impl Reviewer<'_> {
         };
         let (codes, note) = self.marks.remarks_in(extent);
         let spans = within(&self.findings.spans, extent.range());
-        let has_said = status != Status::Unread || !codes.is_empty() || note.is_some() || any_overlaps(&self.irrelevant, extent.range());
+        let has_said = status != Status::Unread
+            || !codes.is_empty()
+            || note.is_some()
+            || any_overlaps(&self.irrelevant, extent.range());
         has_said.then(|| Opinion { reviewer: self.name.to_owned(), status, spans, codes, note, latest, counts: true })
     }
 }
@@ -216,7 +221,8 @@ impl TeamMarks {
         let outcomes: Vec<Outcome> =
             units.filter_map(|unit| outcome(log, &events, &reviewers, unit, catalog.extent(unit))).collect();
         let standing = |reviewer: Reviewer| {
-            let is_overruled = |own: &&Outcome| own.opinions.iter().any(|own| own.reviewer == reviewer.name && !own.counts);
+            let is_overruled =
+                |own: &&Outcome| own.opinions.iter().any(|own| own.reviewer == reviewer.name && !own.counts);
             let holes = outcomes.iter().filter(is_overruled).map(|own| catalog.extent(own.unit).range());
             reviewer.findings.outside(&union(holes.collect()), length)
         };

@@ -28,13 +28,22 @@ pub struct Topic {
 impl Topic {
     /// A topic that is not in the log until [`Self::description`] is recorded.
     pub fn new(id: Id, name: &str, unit: Unit) -> Self {
-        Self { id, name: name.trim().to_owned(), stands_for: Vec::new(), queries: Vec::new(), codes: Vec::new(), unit, deleted_by: None }
+        Self {
+            id,
+            name: name.trim().to_owned(),
+            stands_for: Vec::new(),
+            queries: Vec::new(),
+            codes: Vec::new(),
+            unit,
+            deleted_by: None,
+        }
     }
 
     /// A new topic that starts from a few words, and is named after them. Whoever starts from the same words gets the
     /// same id, so their marks merge.
     pub fn from_query(log: &Log, query: &str, unit: Unit) -> Self {
-        let ids = (0..).map(|generation| Id::derived_from(&format!("query {:?} {generation}", query.trim().to_lowercase())));
+        let ids =
+            (0..).map(|generation| Id::derived_from(&format!("query {:?} {generation}", query.trim().to_lowercase())));
         let id = ids.into_iter().find(|&id| Self::of(log, id).is_none()).expect("a log holds only so many topics");
         let name = unused_name(log, &name_from(query));
         Self { queries: vec![query.trim().to_owned()], ..Self::new(id, &name, unit) }
@@ -194,6 +203,17 @@ impl Topic {
         let starts_so = |topic: &Self| topic.queries.first().is_some_and(|first| first.to_lowercase() == wanted);
         Self::all(log).into_iter().find(|topic| topic.deleted_by.is_none() && starts_so(topic))
     }
+}
+
+/// The codes in a list as a reader types it, each once.
+pub fn codes_in(list: &str) -> Vec<String> {
+    let mut codes: Vec<String> = Vec::new();
+    for code in list.split([',', ';', '，', '、', '،']).map(str::trim).filter(|code| !code.is_empty()) {
+        if !codes.iter().any(|known| known.to_lowercase() == code.to_lowercase()) {
+            codes.push(code.to_owned());
+        }
+    }
+    codes
 }
 
 fn name_from(query: &str) -> String {

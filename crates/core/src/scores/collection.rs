@@ -32,6 +32,8 @@ pub enum Added {
     LosingNothing,
     /// An earlier file had other gold for the document, which could not be joined with this.
     ReplacingGold,
+    /// An earlier file had another text under its id, so it got a number.
+    Renamed,
 }
 
 struct Seen {
@@ -69,6 +71,7 @@ pub struct Collection {
     slots: Vec<Slot>,
     file: usize,
     twins: Twins,
+    renames: bool,
     records: usize,
     /// The documents that files with no set have held.
     corpus_documents: Vec<usize>,
@@ -83,6 +86,27 @@ impl Collection {
     /// For reading files, where shards are one set but two runs over the same documents are two.
     pub fn keeping_rival_sets_apart() -> Self {
         Self { twins: Twins::JoinUnlessRivals, ..Self::default() }
+    }
+
+    /// For a pile that grows, where two tables may both number their rows from 1.
+    pub fn renaming_namesakes(self) -> Self {
+        Self { renames: true, ..self }
+    }
+
+    /// The id under which `document` meets no other text. Scores and gold must find their text, so they keep theirs.
+    fn free_id(&self, document: &Document) -> String {
+        let can_rename = self.renames && self.scores.sets.is_empty() && document.gold.is_none();
+        let is_taken = |id: &str| {
+            let other = self.seen.get(id).filter(|seen| seen.file != self.file || id != document.id);
+            other.is_some_and(|seen| self.scores.documents[seen.index].document.text != document.text)
+        };
+        let mut id = document.id.clone();
+        let mut number = 1;
+        while can_rename && is_taken(&id) {
+            number += 1;
+            id = format!("{} ({number})", document.id);
+        }
+        id
     }
 
     /// Starts a file. A set that continues no earlier one, and whose name is taken, gets a number.
@@ -115,11 +139,12 @@ impl Collection {
     }
 
     pub fn add(&mut self, mut scored: ScoredDocument) -> Result<Added, JoinError> {
-        let id = scored.document.id.clone();
+        let id = self.free_id(&scored.document);
+        let mut added = if id == scored.document.id { Added::LosingNothing } else { Added::Renamed };
+        scored.document.id.clone_from(&id);
         let annotations = std::mem::take(&mut scored.annotations);
         let documents = &mut self.scores.documents;
         let index = self.seen.get(&id).map_or(documents.len(), |seen| seen.index);
-        let mut added = Added::LosingNothing;
         match self.seen.insert(id.clone(), Seen { index, file: self.file }) {
             None => documents.push(scored),
             Some(seen) if seen.file == self.file => return Err(duplicate_id(&id)),

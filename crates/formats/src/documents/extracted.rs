@@ -94,9 +94,13 @@ pub struct TablePreview {
 pub fn is_table(file: &File, reading: &ReadOptions) -> bool {
     let holds_rows = || {
         let text = file.read_in(reading.encoding.as_deref());
-        text.is_ok_and(|text| matches!(reading.format.or_else(|| detect::format(&text, reading)), None | Some(Format::Csv)))
+        text.is_ok_and(|text| {
+            matches!(reading.format.or_else(|| detect::format(&text, reading)), None | Some(Format::Csv))
+        })
     };
-    Kind::of_name(&file.name) == Some(Kind::Workbook) || file.has_suffix(&[".csv"]) || (file.has_suffix(&[".tsv"]) && holds_rows())
+    Kind::of_name(&file.name) == Some(Kind::Workbook)
+        || file.has_suffix(&[".csv"])
+        || (file.has_suffix(&[".tsv"]) && holds_rows())
 }
 
 pub fn preview(file: &File, reading: &ReadOptions) -> Result<TablePreview, ReadError> {

@@ -82,7 +82,8 @@ fn plan_loose(files: Vec<File>, reading: &ReadOptions) -> Result<Vec<Source>, Re
     let is_pile = is_lenient && files.len() > 1 && is_pile(&files, reading);
     let Sorted { texts, collections } = sort(files, false, is_lenient, reading)?;
     // Nor may a project be skipped.
-    let holds_scores = |file: &File| is_lenient && (project::is_project(file) || Source::File(file.clone()).holds_scores(reading));
+    let holds_scores =
+        |file: &File| is_lenient && (project::is_project(file) || Source::File(file.clone()).holds_scores(reading));
     // Gold that is opened with scores is of no use in part.
     let is_lenient = is_lenient && (is_pile || !collections.iter().any(holds_scores));
     let (apart, piled): (Vec<File>, Vec<File>) =

@@ -188,8 +188,10 @@ pub fn gather<'a>(
 
 fn collect(record: Record, path: &str, collection: &mut Collection, reading: &ReadOptions) -> Result<(), ReadError> {
     let place = Place { file: path, line: record.line };
-    if collection.add(record.scored).map_err(|cause| place.error(cause))? == Added::ReplacingGold {
-        reading.notices.add("documents whose gold was replaced by a later file's", place);
+    match collection.add(record.scored).map_err(|cause| place.error(cause))? {
+        Added::LosingNothing => {}
+        Added::ReplacingGold => reading.notices.add("documents whose gold was replaced by a later file's", place),
+        Added::Renamed => reading.notices.add("documents given a number, since another text has their id", place),
     }
     Ok(())
 }

@@ -7,4 +7,4 @@ pub mod project;
 pub mod report_page;
 pub mod scores_file;
 
-pub(crate) use archive::zipped;
+pub use archive::zipped;

@@ -45,7 +45,8 @@ pub fn is_recognised(head: &str) -> bool {
 }
 
 pub fn is_project(file: &File) -> bool {
-    file.has_suffix(&[SUFFIX]) || (file.has_suffix(&[".json", ".jsonl"]) && file.read().is_ok_and(|text| is_recognised(&text.head)))
+    file.has_suffix(&[SUFFIX])
+        || (file.has_suffix(&[".json", ".jsonl"]) && file.read().is_ok_and(|text| is_recognised(&text.head)))
 }
 
 /// The account of what was opened, in which each project gives way to the files that it was made from.
@@ -53,10 +54,15 @@ pub fn all_files(account: Vec<Entry>, projects: Vec<(String, Vec<OpenedFile>)>) 
     let (paths, stored): (Vec<String>, Vec<Vec<OpenedFile>>) = projects.into_iter().unzip();
     let opened = account.into_iter().filter(|entry| !paths.contains(&entry.path)).map(|entry| {
         let has_remark = !matches!(entry.outcome, Outcome::Annotations | Outcome::Unpacked);
-        OpenedFile { is_read: entry.is_read(), note: if has_remark { entry.note() } else { String::new() }, path: entry.path }
+        OpenedFile {
+            is_read: entry.is_read(),
+            note: if has_remark { entry.note() } else { String::new() },
+            path: entry.path,
+        }
     });
     // A file that was opened again is listed as it fared last.
-    let by_path: BTreeMap<String, OpenedFile> = stored.into_iter().flatten().chain(opened).map(|file| (file.path.clone(), file)).collect();
+    let by_path: BTreeMap<String, OpenedFile> =
+        stored.into_iter().flatten().chain(opened).map(|file| (file.path.clone(), file)).collect();
     by_path.into_values().collect()
 }
 
@@ -182,6 +188,8 @@ mod tests {
         for (end, _) in whole.char_indices().skip(30).step_by(7) {
             assert!(open(&whole[..end]).unwrap_err().to_string().contains("cut off"), "at {end}");
         }
-        assert!(open(&whole.replacen("\"version\":1", "\"version\":2", 1)).unwrap_err().to_string().contains("upgrade"));
+        assert!(
+            open(&whole.replacen("\"version\":1", "\"version\":2", 1)).unwrap_err().to_string().contains("upgrade")
+        );
     }
 }

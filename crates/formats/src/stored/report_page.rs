@@ -43,7 +43,10 @@ fn table(table: &Table) -> String {
         let cells: String = cells.iter().enumerate().map(|(column, cell)| tagged("td", column, &shown(cell))).collect();
         format!("<tr>{cells}</tr>\n")
     };
-    format!("<div class=\"wide\"><table><tr>{header}</tr>\n{}</table></div>\n", table.rows.iter().map(row).collect::<String>())
+    format!(
+        "<div class=\"wide\"><table><tr>{header}</tr>\n{}</table></div>\n",
+        table.rows.iter().map(row).collect::<String>()
+    )
 }
 
 fn curve(points: &[[usize; 2]]) -> String {

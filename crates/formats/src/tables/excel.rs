@@ -84,15 +84,21 @@ impl Writer<'_> {
     fn cell(&mut self, sheet: &str, reference: &str, cell: &Cell, is_heading: bool) -> String {
         let text = match cell {
             Cell::Count(count) => return format!(r#"<c r="{reference}"><v>{count}</v></c>"#),
-            Cell::Figure(Some(figure)) if figure.is_finite() => return format!(r#"<c r="{reference}"><v>{figure}</v></c>"#),
+            Cell::Figure(Some(figure)) if figure.is_finite() => {
+                return format!(r#"<c r="{reference}"><v>{figure}</v></c>"#);
+            }
             Cell::Text(text) if !text.is_empty() => text,
             _ => return String::new(),
         };
         let cut = cut(text);
         if cut.is_some() {
-            self.notices.add("cells cut at Excel's limit of 32,767 characters, which CSV lacks", format!("{sheet} {reference}"));
+            self.notices.add(
+                "cells cut at Excel's limit of 32,767 characters, which CSV lacks",
+                format!("{sheet} {reference}"),
+            );
         }
-        let _ = write!(self.strings, r#"<si><t xml:space="preserve">{}</t></si>"#, escaped(cut.as_ref().unwrap_or(text)));
+        let _ =
+            write!(self.strings, r#"<si><t xml:space="preserve">{}</t></si>"#, escaped(cut.as_ref().unwrap_or(text)));
         self.string_count += 1;
         let style = if is_heading { 1 } else { 2 + usize::from(text.len() > LONGEST_IN_TEXT_FORMAT) };
         format!(r#"<c r="{reference}" s="{style}" t="s"><v>{}</v></c>"#, self.string_count - 1)
@@ -106,7 +112,11 @@ impl Writer<'_> {
         let mut xml = format!(r#"<worksheet xmlns="{MAIN}"><sheetViews><sheetView workbookViewId="0">"#);
         xml += r#"<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews><cols>"#;
         for number in 1..=columns.len() {
-            let _ = write!(xml, r#"<col min="{number}" max="{number}" width="{}" customWidth="1"/>"#, width(table, number - 1));
+            let _ = write!(
+                xml,
+                r#"<col min="{number}" max="{number}" width="{}" customWidth="1"/>"#,
+                width(table, number - 1)
+            );
         }
         xml += "</cols><sheetData>";
         let header: Vec<Cell> = table.header.iter().map(|name| name.as_str().into()).collect();
@@ -121,6 +131,11 @@ impl Writer<'_> {
     }
 }
 
+/// Whether a workbook is still as [`workbook`] wrote it. A spreadsheet that saves it writes the styles anew.
+pub fn is_own(bytes: &[u8]) -> bool {
+    bytes.windows(STYLES.len()).any(|window| window == STYLES.as_bytes())
+}
+
 /// Each name must suit a sheet: at most 31 characters, and none of `[]:*?/\`.
 pub fn workbook(sheets: &[(&str, Table)], notices: &Notices) -> Vec<u8> {
     let mut writer = Writer { strings: String::new(), string_count: 0, notices };
@@ -131,15 +146,26 @@ pub fn workbook(sheets: &[(&str, Table)], notices: &Notices) -> Vec<u8> {
         parts.push(("worksheet", format!("worksheets/sheet{number}.xml"), writer.sheet(name, table)));
         let _ = write!(listed, r#"<sheet name="{}" sheetId="{number}" r:id="rId{number}"/>"#, escaped(name));
     }
-    parts.push(("sharedStrings", "sharedStrings.xml".to_owned(), format!(r#"<sst xmlns="{MAIN}">{}</sst>"#, writer.strings)));
+    parts.push((
+        "sharedStrings",
+        "sharedStrings.xml".to_owned(),
+        format!(r#"<sst xmlns="{MAIN}">{}</sst>"#, writer.strings),
+    ));
     parts.push(("styles", "styles.xml".to_owned(), format!(r#"<styleSheet xmlns="{MAIN}">{STYLES}</styleSheet>"#)));
 
     let typed = |path: &str, kind: &str| {
-        format!(r#"<Override PartName="/xl/{path}" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"/>"#)
+        format!(
+            r#"<Override PartName="/xl/{path}" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"/>"#
+        )
     };
-    let related = |number: usize, kind: &str, path: &str| format!(r#"<Relationship Id="rId{number}" Type="{RELATIONS}/{kind}" Target="{path}"/>"#);
-    let relationships = |inner: String| format!(r#"<Relationships xmlns="{PACKAGE}/relationships">{inner}</Relationships>"#);
-    let mut types = r#"<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>"#.to_owned();
+    let related = |number: usize, kind: &str, path: &str| {
+        format!(r#"<Relationship Id="rId{number}" Type="{RELATIONS}/{kind}" Target="{path}"/>"#)
+    };
+    let relationships =
+        |inner: String| format!(r#"<Relationships xmlns="{PACKAGE}/relationships">{inner}</Relationships>"#);
+    let mut types =
+        r#"<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>"#
+            .to_owned();
     types += &typed("workbook.xml", "sheet.main");
     types.extend(parts.iter().map(|(kind, path, _)| typed(path, kind)));
     let relations = (1..).zip(&parts).map(|(number, (kind, path, _))| related(number, kind, path)).collect();
@@ -147,7 +173,10 @@ pub fn workbook(sheets: &[(&str, Table)], notices: &Notices) -> Vec<u8> {
     let mut files = vec![
         ("[Content_Types].xml".to_owned(), format!(r#"<Types xmlns="{PACKAGE}/content-types">{types}</Types>"#)),
         ("_rels/.rels".to_owned(), relationships(related(1, "officeDocument", "xl/workbook.xml"))),
-        ("xl/workbook.xml".to_owned(), format!(r#"<workbook xmlns="{MAIN}" xmlns:r="{RELATIONS}"><sheets>{listed}</sheets></workbook>"#)),
+        (
+            "xl/workbook.xml".to_owned(),
+            format!(r#"<workbook xmlns="{MAIN}" xmlns:r="{RELATIONS}"><sheets>{listed}</sheets></workbook>"#),
+        ),
         ("xl/_rels/workbook.xml.rels".to_owned(), relationships(relations)),
     ];
     files.extend(parts.into_iter().map(|(_, path, xml)| (format!("xl/{path}"), xml)));

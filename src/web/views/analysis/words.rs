@@ -7,7 +7,6 @@ use leptos::prelude::*;
 
 use super::occurrences;
 use super::subject::Subject;
-use crate::web::browser::grouped;
 use crate::web::job::{Pace, Shared, job};
 use crate::web::link::Link;
 use crate::web::parts::fields::{Limits, download, labelled, number};
@@ -16,6 +15,7 @@ use crate::web::parts::messages::hint;
 use crate::web::parts::rows::rows;
 use crate::web::parts::text_state::{TextState, fetch_text, why_no_text};
 use crate::web::state::{App, app};
+use hare_core::report::wording::grouped;
 
 const ROW_HEIGHT: f64 = 34.0;
 

@@ -8,7 +8,6 @@ use leptos::prelude::*;
 
 use super::disputes::Disputes;
 use super::sides::Sides;
-use crate::web::browser::grouped;
 use crate::web::job::{Shared, job};
 use crate::web::keys::shortcuts;
 use crate::web::link::Link;
@@ -18,6 +17,7 @@ use crate::web::parts::plot::{Choose, Stop, plot};
 use crate::web::parts::reader::{Appearance, Reader, appearance_of, link_scrolling};
 use crate::web::parts::rows::following;
 use crate::web::state::{App, OpenDocument, app};
+use hare_core::report::wording::grouped;
 
 const ROW_HEIGHT: f64 = 34.0;
 /// Of the difference's layers, those that one set alone marks.

@@ -7,13 +7,13 @@ use hare_core::report::comparisons::{self, MISTAKE_CONTEXT};
 use leptos::prelude::*;
 use strum::VariantArray;
 
-use crate::web::browser::grouped;
 use crate::web::job::{Pace, Shared, job};
 use crate::web::parts::fields::{anchor, check, download, optional};
 use crate::web::parts::figures::{Named, cell, excerpt, figures};
 use crate::web::parts::rows::{headings, rows};
 use crate::web::parts::text_state::{TextState, WantedText, fetch_text, why_no_text};
 use crate::web::state::{EvaluatedSet, app, to_document};
+use hare_core::report::wording::grouped;
 
 const ROW_HEIGHT: f64 = 58.0;
 const KIND_NAMES: [(&str, Fault); 3] =

@@ -3,12 +3,12 @@
 use leptos::prelude::*;
 
 use super::reading::Reading;
-use crate::web::browser::grouped;
 use crate::web::link::{Scope, View};
 use crate::web::parts::fields::{anchor, check};
 use crate::web::parts::figures::{Named, figures, token_figures};
 use crate::web::parts::messages::no_gold;
 use crate::web::state::{EvaluatedSet, OpenDocument};
+use hare_core::report::wording::grouped;
 
 /// The paper's Figure 5.
 fn statistics(current: &EvaluatedSet, row: usize) -> Named {

@@ -6,13 +6,13 @@ mod reading;
 
 use leptos::prelude::*;
 
-use crate::web::browser::grouped;
 use crate::web::keys::shortcuts;
 use crate::web::parts::fields::button;
 use crate::web::parts::messages::hint;
 use crate::web::parts::reader::Reader;
 use crate::web::state::{SearchState, app};
 use hare_core::corpus::offsets::CharRange;
+use hare_core::report::wording::grouped;
 use reading::Reading;
 
 /// Whether the key was used.

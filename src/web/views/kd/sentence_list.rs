@@ -9,12 +9,12 @@ use hare_core::scores::score::Score;
 use leptos::prelude::*;
 
 use super::diagram::{diagram, sign};
-use crate::web::browser::grouped;
 use crate::web::job::Shared;
 use crate::web::link::Link;
 use crate::web::parts::fields::{button, download, keyword, optional};
 use crate::web::parts::messages::hint;
 use crate::web::state::{App, app};
+use hare_core::report::wording::grouped;
 
 const PAGE_LENGTH: usize = 20;
 const ERRORS: [MatchKind; 4] = [MatchKind::Partial, MatchKind::Missing, MatchKind::Incorrect, MatchKind::Spurious];

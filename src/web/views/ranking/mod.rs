@@ -5,7 +5,6 @@ pub mod row;
 
 use leptos::prelude::*;
 
-use crate::web::browser::grouped;
 use crate::web::job::Shared;
 use crate::web::parts::fields::{download, keyword};
 use crate::web::parts::figures::{Named, figures, token_figures};
@@ -15,6 +14,7 @@ use crate::web::state::{App, EvaluatedSet, SearchState, app};
 use hare_core::analysis::evaluation::Ranked;
 use hare_core::analysis::metrics::printed;
 use hare_core::report::listings;
+use hare_core::report::wording::grouped;
 
 const ROW_HEIGHT: f64 = 58.0;
 

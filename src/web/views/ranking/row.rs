@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 
 use super::classes::{Badge, badge};
-use crate::web::browser::grouped;
 use crate::web::link::Link;
 use crate::web::parts::fields::anchor;
 use crate::web::parts::figures::{Lane, cells_path, excerpt};
@@ -12,6 +11,7 @@ use hare_core::analysis::evaluation::Ranked;
 use hare_core::analysis::snippet::{Excerpt, best_segment, occupied_cells};
 use hare_core::corpus::offsets::TextIndex;
 use hare_core::corpus::tokens::extent;
+use hare_core::report::wording::grouped;
 
 const STRIP_CELLS: usize = 80;
 /// About as many characters as the widest cell shows. More would be laid out, then hidden.

@@ -5,7 +5,6 @@ use leptos::prelude::*;
 
 use super::place::Place;
 use super::waiting::read_at_random;
-use crate::web::browser::{counted, grouped};
 use crate::web::job::{Pace, Shared, job};
 use crate::web::link::{Link, ReviewOrder};
 use crate::web::parts::chart::{Axis, Chart, Point, Series, Stroke};
@@ -14,12 +13,13 @@ use crate::web::parts::figures::{Named, figures};
 use crate::web::parts::plot::plot;
 use crate::web::review::Review;
 use hare_core::learner::hint::TRIALS;
-use hare_core::review::advice::{Advice, Promise};
+use hare_core::report::wording::{counted, grouped};
+use hare_core::review::advice::{Advice, Promise, curve};
 use hare_core::review::event::{Queue, Reached};
+use hare_core::review::portion::Portion;
 
 /// The advice takes a pass over every verdict, so it waits for the next unit to be drawn.
 const DELAY_MS: u32 = 40;
-const MOST_POINTS: usize = 200;
 /// After this many verdicts that are all alike, the reader is told what would help.
 const ONE_SIDED: usize = 8;
 
@@ -51,6 +51,9 @@ fn scope_in_words(review: Review) -> String {
     {
         words.push_str(&format!(" that “{}” scored", guide.name()));
     }
+    if review.subject.portion.get() != Portion::All {
+        words.push_str(&format!(" in {}", review.subject.portion.get()));
+    }
     if let Some(filter) = review.subject.filter.get() {
         words.push_str(&format!(" where {} is {}", filter.column, filter.value));
     }
@@ -62,7 +65,7 @@ fn promise(review: Review, advice: &Advice) -> String {
     let scope = scope_in_words(review);
     match advice.promise {
         Promise::AllRead => {
-            format!("You have read every {noun}{scope}. Save or export your work, or start another topic.")
+            format!("You have read every {noun}{scope}. See Results, or start another topic.")
         }
         Promise::MayStop => {
             format!("You may stop: you have found at least 95% of the relevant {noun}s{scope}, with 95% confidence.")
@@ -134,13 +137,12 @@ fn counts(advice: Option<&Advice>) -> Named {
     ]
 }
 
-fn curve(advice: &Advice) -> Chart {
-    let step = advice.read.div_ceil(MOST_POINTS).max(1);
-    let point = |read: usize| Point::new(read as f64, advice.finds.partition_point(|&at| at <= read) as f64);
-    let points = (0..advice.read).step_by(step).chain([advice.read]).map(point).collect();
+pub fn found_against_read(curve: &[[usize; 2]]) -> Chart {
+    let [read, found] = curve.last().copied().unwrap_or_default();
+    let points = curve.iter().map(|&[read, found]| Point::new(read as f64, found as f64)).collect();
     let axis = |label: &str, most: usize| Axis { high: (most + 1).next_multiple_of(5) as f64, ..Axis::unit(label) };
     let series = vec![Series::new("Found", Stroke::Solid, points)];
-    Chart { x: axis("Read", advice.read), y: axis("Found", advice.found), ..Chart::new("Read", "Found", series) }
+    Chart { x: axis("Read", read), y: axis("Found", found), ..Chart::new("Read", "Found", series) }
 }
 
 fn steps(place: Place, advice: Memo<Option<Shared<Advice>>>) -> AnyView {
@@ -179,13 +181,17 @@ pub fn show(place: Place) -> AnyView {
     let review = place.review;
     let advice = advice(review);
     let sample = move || {
-        let advice = advice.get().filter(|advice| advice.sampled > 0)?;
-        let read = counted(advice.sampled, review.subject.noun());
-        Some(view! { <p>{format!("In the random sample: {} relevant of {read}.", advice.found_in_sample)}</p> })
+        let sample = advice.get()?.sample.clone().filter(|sample| sample.read_since == 0)?;
+        let read = counted(sample.size, review.subject.noun());
+        Some(view! { <p>{format!("In the random sample: {} relevant of {read}.", sample.relevant)}</p> })
+    };
+    let unsure = move || {
+        let count = advice.get().filter(|advice| advice.unsure > 0)?.unsure;
+        Some(view! { <p class="hint">{format!("Set aside as unsure, and so still unread: {}.", grouped(count))}</p> })
     };
     let has_hint = Memo::new(move |_| advice.get().is_some_and(|advice| advice.hint));
     let has_read = Memo::new(move |_| advice.get().is_some_and(|advice| advice.read > 0));
-    let chart = Memo::new(move |_| advice.get().map(|advice| curve(&advice)));
+    let chart = Memo::new(move |_| advice.get().map(|advice| found_against_read(&curve(advice.read, &advice.finds))));
     view! {
         {figures("Progress", move || counts(advice.get().as_deref()))}
         <div class="advice" aria-live="polite">
@@ -195,6 +201,7 @@ pub fn show(place: Place) -> AnyView {
             <p class="hint">{move || advice.get().and_then(|advice| next_step(&advice))}</p>
             {move || has_hint.get().then(hint)}
             {sample}
+            {unsure}
         </div>
         {steps(place, advice)}
         {move || has_read.get().then(|| plot("Found against read", "review-progress", chart, Signal::stored(None), None))}

@@ -3,13 +3,13 @@
 use leptos::prelude::*;
 
 use super::listing::is_fixed;
-use crate::web::browser::grouped;
 use crate::web::link::{Link, ReviewOrder};
 use crate::web::parts::fields::{check, labelled, optional, select};
 use crate::web::review::Review;
 use hare_core::corpus::Document;
 use hare_core::corpus::metadata::{by_value, value_key};
 use hare_core::passages::Unit;
+use hare_core::report::wording::grouped;
 use hare_core::review::event::Act;
 
 /// With more values than this, the reader types one.

@@ -63,9 +63,7 @@ pub fn other_words(review: Review) -> AnyView {
         let mut acts: Vec<Act> = topic.queries.iter().cloned().map(Act::DropQuery).collect();
         acts.push(Act::AddQuery(words.trim().to_owned()));
         if topic.is_named_after_query() {
-            acts.push(Act::Name(
-                Topic::from_query(&review.stored.log.read_untracked(), topic.id, &words, topic.unit).name,
-            ));
+            acts.push(Act::Name(Topic::from_query(&review.stored.log.read_untracked(), &words, topic.unit).name));
         }
         review.record(acts);
     };

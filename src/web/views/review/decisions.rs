@@ -85,7 +85,7 @@ impl Deciding {
         None
     }
 
-    fn decide(self, decisions: Vec<Decision>) -> Option<()> {
+    pub fn decide(self, decisions: Vec<Decision>) -> Option<()> {
         let unit = self.shown_unit()?;
         let documents = self.place.review.subject.documents.get()?;
         let reached = self.place.reached();
@@ -95,7 +95,8 @@ impl Deciding {
         Some(())
     }
 
-    pub fn judge(self, relevant: bool) -> Option<()> {
+    /// `None` sets it aside as unsure.
+    pub fn judge(self, relevant: Option<bool>) -> Option<()> {
         let review = self.place.review;
         let answering = Answering { unit: self.shown_unit()?, relevant, reached: self.place.reached() };
         let with_copies = self.with_copies.get();
@@ -103,7 +104,9 @@ impl Deciding {
             Some(standing.progress.verdict_acts(&standing.documents.catalog, answering, with_copies))
         })?;
         self.status.set("");
-        review.learning.anticipate(answering.unit, relevant);
+        if let Some(relevant) = relevant {
+            review.learning.anticipate(answering.unit, relevant);
+        }
         review.record(acts);
         clear_selection();
         self.place.move_on()
@@ -176,10 +179,9 @@ impl Deciding {
     fn reversible(self, undoing: bool) -> Option<Event> {
         let review = self.place.review;
         let catalog = &review.subject.documents.get()?.catalog;
-        let scope = review.subject.scope.get()?;
         let topic = review.subject.topic.read().as_ref()?.id;
-        let is_open = |text| catalog.documents_with(text).iter().any(|&document| scope.holds(document));
-        let reviewer = review.stored.reviewer();
+        let is_open = |text| catalog.documents_with(text).iter().any(|&document| review.subject.can_show(document));
+        let reviewer = review.stored.local.reviewer();
         let log = review.stored.log.read();
         if undoing { log.to_undo(topic, &reviewer, is_open) } else { log.to_redo(topic, &reviewer, is_open) }.cloned()
     }
@@ -188,13 +190,13 @@ impl Deciding {
     fn reverse(self, event: &Event, act: Act, status: &'static str) -> Option<()> {
         let review = self.place.review;
         let documents = review.subject.documents.get()?;
-        let scope = review.subject.scope.get()?;
         let judging = event.judging()?;
-        let document = *documents.catalog.documents_with(judging.text).iter().find(|&&own| scope.holds(own))?;
+        let document =
+            *documents.catalog.documents_with(judging.text).iter().find(|&&own| review.subject.can_show(own))?;
         let show = to_unit(&documents, documents.catalog.unit_at(document, judging.extent.range().start)?);
         let at = match judging.decision {
             Decision::Accept(range) | Decision::Reject(range) | Decision::Unmark(range) => Some(range.start),
-            Decision::Relevant(_) | Decision::Complete(_) => None,
+            _ => None,
         };
         review.record(vec![act]);
         review.app.go(|link| {

@@ -8,6 +8,7 @@ use crate::web::review::{Catalogued, Indexing, Review};
 use crate::web::state::EvaluatedSet;
 use hare_core::analysis::arrangement::{self, Arrangement, Order};
 use hare_core::passages::Unit;
+use hare_core::review::catalog::Scope;
 use hare_core::review::event::Queue;
 use hare_worker::Found;
 
@@ -43,6 +44,7 @@ pub struct Wanted {
     pub set: Shared<EvaluatedSet>,
     pub order: Order,
     documents: Shared<Catalogued>,
+    scope: Shared<Scope>,
 }
 
 pub struct Searched {
@@ -61,7 +63,7 @@ pub struct Listings {
 }
 
 async fn arrange(wanted: Wanted, mut pace: Pace) -> Option<Arranged> {
-    let Wanted { set, order, documents } = &wanted;
+    let Wanted { set, order, documents, scope } = &wanted;
     let arrangement = set.arrange(order, &mut pace).await?;
     let mut units = Vec::new();
     let mut lines = Vec::new();
@@ -69,9 +71,11 @@ async fn arrange(wanted: Wanted, mut pace: Pace) -> Option<Arranged> {
         match line {
             arrangement::Line::Group(group) => lines.push(Line::Group(group)),
             arrangement::Line::Document(place) => {
-                let own = documents.catalog.units_of(set.prepared.documents[arrangement.documents[place].row]);
-                units.extend(own.clone());
-                lines.extend(own.map(Line::Unit));
+                let document = set.prepared.documents[arrangement.documents[place].row];
+                if scope.holds(document) {
+                    units.extend(documents.catalog.units_of(document));
+                    lines.extend(documents.catalog.units_of(document).map(Line::Unit));
+                }
             }
         }
     }
@@ -91,13 +95,22 @@ fn arranged(review: Review) -> Memo<Option<Shared<Arranged>>> {
         let link = review.app.link.read();
         let filters = subject.filter.get().into_iter().collect();
         let order = Order { filters, group_by: link.group_by.clone(), joint: link.joint, most: None };
-        Some(Wanted { set: subject.guide.get()?, order, documents: subject.documents.get()? })
+        Some(Wanted {
+            set: subject.guide.get()?,
+            order,
+            documents: subject.documents.get()?,
+            scope: subject.scope.get()?,
+        })
     });
     let made = job(move || wanted.get(), arrange);
     Memo::new(move |_| {
         // The old list stays up while a threshold moves, but an order of another kind must not be read from.
         let wanted = wanted.get()?;
-        made.get().filter(|made| made.wanted.documents == wanted.documents && made.wanted.order == wanted.order)
+        made.get().filter(|made| {
+            made.wanted.documents == wanted.documents
+                && made.wanted.order == wanted.order
+                && made.wanted.scope.id == wanted.scope.id
+        })
     })
 }
 
@@ -127,7 +140,7 @@ pub fn is_fixed(link: &Link) -> bool {
     link.queue == ReviewOrder::Fixed || link.joint || link.group_by.is_some()
 }
 
-/// What has been read, and then what the learner would read next.
+/// What has been read or set aside, and then what the learner would read next.
 fn learned(review: Review) -> Option<Listing> {
     let outlook = review.learning.outlook.get()?;
     let scope = review.subject.scope.get()?;
@@ -135,8 +148,10 @@ fn learned(review: Review) -> Option<Listing> {
         let progress = &standing.progress;
         let mut units: Vec<usize> =
             progress.read_in(&standing.documents.catalog, &scope).map(|(unit, _)| unit).collect();
+        units
+            .extend(progress.unsure().filter(|&unit| scope.holds(standing.documents.catalog.entries()[unit].document)));
         if !outlook.is_blind {
-            units.extend(outlook.now.upcoming.iter().filter(|&&unit| progress.verdict(unit).is_none()));
+            units.extend(outlook.now.upcoming.iter().filter(|&&unit| progress.is_waiting(unit)));
         }
         Some(Listing::plain(Some(Queue::Learner), units))
     })

@@ -8,7 +8,9 @@ mod listing;
 mod passage;
 mod place;
 mod queue;
+mod remarks;
 mod repeats;
+mod reviewer;
 pub mod storage;
 mod topic_bar;
 mod waiting;
@@ -19,6 +21,7 @@ use leptos::prelude::*;
 use crate::web::parts::fields::optional;
 use crate::web::parts::messages::hint;
 use crate::web::review::{Review, review};
+pub use advice::found_against_read;
 use listing::Listings;
 use place::Place;
 
@@ -93,6 +96,7 @@ pub fn ReviewView() -> impl IntoView {
         <h1 class="unseen">"Review"</h1>
         {storage::warnings(review)}
         {storage::old_marks(review)}
+        {reviewer::who_is_reading(review)}
         {body}
     }
 }

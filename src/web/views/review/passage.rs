@@ -4,13 +4,14 @@ use leptos::prelude::*;
 
 use super::decisions::{Deciding, Segments};
 use super::place::Place;
-use super::repeats;
-use crate::web::browser::{counted, mark};
+use super::{remarks, repeats};
+use crate::web::browser::mark;
 use crate::web::job::Shared;
 use crate::web::keys::shortcuts;
 use crate::web::parts::fields::{button, check};
 use crate::web::parts::reader::Reader;
 use hare_core::corpus::offsets::CharRange;
+use hare_core::report::wording::counted;
 use hare_core::review::editing::Resize;
 use hare_core::review::event::{Decision, Extent};
 
@@ -25,10 +26,11 @@ const fn action(name: &'static str, key: &'static str, act: fn(Deciding) -> Opti
 }
 
 const VERDICTS: [Action; 2] = [
-    action("Relevant", "y", |deciding| deciding.judge(true)),
-    action("Not relevant", "x", |deciding| deciding.judge(false)),
+    action("Relevant", "y", |deciding| deciding.judge(Some(true))),
+    action("Not relevant", "x", |deciding| deciding.judge(Some(false))),
 ];
-const MOVES: [Action; 4] = [
+const MOVES: [Action; 5] = [
+    action("Unsure", "s", |deciding| deciding.judge(None)),
     action("Previous", "k", |deciding| deciding.place.turn(-1)),
     action("Next", "j", |deciding| deciding.place.turn(1)),
     action("Undo", "u", Deciding::undo),
@@ -49,7 +51,7 @@ const FINER: [Action; 6] = [
 ];
 const COMPLETE: Action = action("Nothing else here is relevant (c)", "c", Deciding::toggle_complete);
 /// Holding one of these down is one press.
-const ONCE: [&str; 8] = ["y", "x", "c", "a", "r", "d", "u", "U"];
+const ONCE: [&str; 9] = ["y", "x", "s", "c", "a", "r", "d", "u", "U"];
 
 /// A search's words, or else a trained set's segments, or else the words that weigh with the learner.
 fn suggested(place: Place) -> Option<Vec<CharRange>> {
@@ -130,6 +132,7 @@ fn heading(place: Place) -> AnyView {
     let verdict = move || match place.verdict_of(place.unit.get()?) {
         Some(verdict) if verdict.relevant => Some("Marked relevant"),
         Some(_) => Some("Marked not relevant"),
+        None if place.is_unsure(place.unit.get()?) => Some("Set aside as unsure"),
         None => Some("No verdict yet"),
     };
     view! {
@@ -148,18 +151,23 @@ fn heading(place: Place) -> AnyView {
 
 fn copies(deciding: Deciding) -> Option<AnyView> {
     let unit = deciding.place.unit.get()?;
-    let count = deciding.place.review.subject.with_standing(|standing| {
+    let (count, are_identical) = deciding.place.review.subject.with_standing(|standing| {
         let catalog = &standing.documents.catalog;
-        (unit < catalog.entries().len()).then(|| standing.progress.open_copies(catalog, unit).count())
+        let digest = |unit: usize| Some(catalog.digest(catalog.entries().get(unit)?.document));
+        let own = digest(unit)?;
+        let copies: Vec<usize> = standing.progress.open_copies(catalog, unit).collect();
+        Some((copies.len(), copies.iter().all(|&copy| digest(copy) == Some(own))))
     })?;
     if count == 0 {
         return None;
     }
-    if deciding.extent()? == Extent::Document {
+    let is_whole = deciding.extent()? == Extent::Document;
+    if is_whole && are_identical {
         let note = format!("The verdict also goes to {}.", counted(count, "identical document"));
         return Some(view! { <span class="hint">{note}</span> }.into_any());
     }
-    let label = format!("Also judge {}", counted(count, "identical passage"));
+    let label =
+        format!("Also judge {}", counted(count, if is_whole { "duplicate record" } else { "identical passage" }));
     Some(check(label, deciding.with_copies.into(), Callback::new(move |on| deciding.with_copies.set(on))))
 }
 
@@ -210,6 +218,7 @@ pub fn show(place: Place) -> AnyView {
             {move || deciding.status.get()}
         </p>
         <Reader document=place.document appearance cursor frame focus />
+        {remarks::show(deciding)}
         {marking(deciding)}
     }
     .into_any()

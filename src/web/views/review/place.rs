@@ -40,9 +40,9 @@ fn linked_unit(review: Review) -> Memo<Option<usize>> {
     let linked = review.app.linked(|link| Some((link.doc.clone()?, link.passage.or(link.at).unwrap_or(0))));
     Memo::new(move |_| {
         let (id, offset) = linked.get()?;
-        let Catalogued { opened, catalog } = &*review.subject.documents.get()?;
+        let Catalogued { opened, catalog, .. } = &*review.subject.documents.get()?;
         let document = opened.documents.iter().position(|scored| scored.document.id == id)?;
-        if review.subject.scope.get()?.holds(document) { catalog.unit_at(document, offset) } else { None }
+        if review.subject.can_show(document) { catalog.unit_at(document, offset) } else { None }
     })
 }
 
@@ -65,7 +65,7 @@ impl Place {
         let subject = review.subject;
         let unit = linked_unit(review);
         let document = Memo::new(move |_| {
-            let Catalogued { opened, catalog } = &*subject.documents.get()?;
+            let Catalogued { opened, catalog, .. } = &*subject.documents.get()?;
             Some(opened.open_document(catalog.entries().get(unit.get()?)?.document))
         });
         let head = Memo::new(move |_| {
@@ -137,6 +137,10 @@ impl Place {
 
     pub fn verdict_of(self, unit: usize) -> Option<Verdict> {
         self.review.subject.with_standing(|standing| standing.progress.verdict(unit))
+    }
+
+    pub fn is_unsure(self, unit: usize) -> bool {
+        self.review.subject.with_standing(|standing| Some(standing.progress.is_unsure(unit))) == Some(true)
     }
 
     /// How the reader came to the unit on screen.

@@ -5,7 +5,6 @@ use leptos::prelude::*;
 use super::arranging;
 use super::listing::Line;
 use super::place::{Place, to_unit};
-use crate::web::browser::{counted, grouped};
 use crate::web::link::Link;
 use crate::web::parts::fields::{anchor, button, download};
 use crate::web::parts::figures::excerpt;
@@ -16,6 +15,7 @@ use hare_core::corpus::offsets::{CharRange, TextIndex};
 use hare_core::corpus::tokens::extent;
 use hare_core::passages::Unit;
 use hare_core::report::review::queue_table;
+use hare_core::report::wording::{counted, grouped};
 use hare_core::review::event::Act;
 
 /// About as many characters as the list has room for.
@@ -62,7 +62,11 @@ fn unit_cells(place: Place, unit: Memo<Option<usize>>) -> AnyView {
         }
     };
     let brief = Memo::new(move |_| unit.get().and_then(|unit| brief(place, unit)).unwrap_or_default());
-    let verdict = move || place.verdict_of(unit.get()?).map(|verdict| if verdict.relevant { "✓ yes" } else { "✗ no" });
+    let verdict = move || match place.verdict_of(unit.get()?) {
+        Some(verdict) if verdict.relevant => Some("✓ yes"),
+        Some(_) => Some("✗ no"),
+        None => place.is_unsure(unit.get()?).then_some("unsure"),
+    };
     view! {
         <td class="document">{anchor(id, open)}{excerpt(brief)}</td>
         <td class="verdict">{verdict}</td>

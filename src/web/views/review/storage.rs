@@ -4,10 +4,10 @@ use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
-use crate::web::browser::{counted, grouped};
 use crate::web::link::View;
 use crate::web::parts::fields::{anchor, button};
 use crate::web::review::Review;
+use hare_core::report::wording::{counted, grouped};
 use hare_core::review::merge::Conflict;
 use hare_core::review::migration::OldMarks;
 use hare_core::review::topic::Topic;
@@ -21,7 +21,7 @@ pub fn warnings(review: Review) -> AnyView {
         stored.is_unstored.get().then(|| {
             view! {
                 <div class="message error">
-                    <p>"this browser's storage is refused or full, so your marks will be lost with this tab."</p>
+                    <p>"This browser's storage is refused or full, so your marks will be lost with this tab."</p>
                     {button("Save marks to a file", "", move || review.save_marks())}
                 </div>
             }
@@ -48,11 +48,12 @@ pub fn warnings(review: Review) -> AnyView {
 
 /// A browser may clear its storage, so the reader sees how much a file would bring back.
 pub fn last_saved(review: Review) -> Option<String> {
-    let has_changed = review.stored.has_changed_since_saving();
-    let Some(time) = review.stored.last_saved.get() else {
+    let topic = review.subject.topic.read().as_ref()?.id;
+    let has_changed = review.stored.has_changed_since_saving(topic);
+    let Some(time) = review.stored.local.saved_at(topic) else {
         return has_changed.then(|| "Not saved to a file yet".to_owned());
     };
-    let when = String::from(js_sys::Date::new(&time.into()).to_locale_string("default", &JsValue::UNDEFINED));
+    let when = String::from(js_sys::Date::new(&(time as f64).into()).to_locale_string("default", &JsValue::UNDEFINED));
     Some(if has_changed {
         format!("Changed since saved to a file, {when}")
     } else {

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::{arranging, asking, storage};
+use super::{arranging, asking, remarks, reviewer, storage};
 use crate::web::link::View;
 use crate::web::load::{Purpose, loader};
 use crate::web::parts::fields::{button, labelled, picker};
@@ -18,6 +18,8 @@ const EXPORTS: [(&str, Target); 3] =
 enum Panel {
     NewTopic,
     Topics,
+    Codes,
+    Reviewer,
     Files,
 }
 
@@ -136,7 +138,7 @@ fn files_panel(review: Review) -> AnyView {
     let export = move |(label, target): (&'static str, Target)| button(label, "", move || review.export(target));
     view! {
         <div class="row">
-            <span>"This topic's marks with their text, to train or judge a model:"</span>
+            <span>"This topic's marks with their text, to train or judge a model. For a spreadsheet, see Results."</span>
             {EXPORTS.map(export)}
         </div>
     }
@@ -157,6 +159,8 @@ pub fn show(review: Review) -> AnyView {
         let body = match open.get()? {
             Panel::NewTopic => asking::new_topic(review),
             Panel::Topics => topics_panel(review),
+            Panel::Codes => remarks::codes_editor(review),
+            Panel::Reviewer => reviewer::panel(review),
             Panel::Files => files_panel(review),
         };
         Some(view! { <div class="card">{body}</div> })
@@ -167,7 +171,12 @@ pub fn show(review: Review) -> AnyView {
             {chooser(review)}
             {move || has_topic.get().then(|| view! { {arranging::unit_choice(review)}{opener("New topic", Panel::NewTopic)} })}
             {opener("Topics", Panel::Topics)}
-            <span class="hint grow saved">{move || storage::last_saved(review)}</span>
+            {move || has_topic.get().then(|| view! { {opener("Codes", Panel::Codes)}{opener("Reviewer", Panel::Reviewer)} })}
+            <span class="hint saved">
+                <bdi>{move || review.stored.local.reviewer()}</bdi>
+                <span>{move || storage::last_saved(review)}</span>
+            </span>
+            {button("Save project", "", move || review.save_project(loader.opened_files()))}
             {button("Save marks", "", move || review.save_marks())}
             {picker("Load marks", false, move |files| loader.open_picked(files, Purpose::LoadMarks))}
             {move || has_topic.get().then(|| opener("Export", Panel::Files))}

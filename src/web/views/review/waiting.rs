@@ -4,12 +4,12 @@ use leptos::prelude::*;
 
 use super::asking;
 use super::place::Place;
-use crate::web::browser::grouped;
 use crate::web::link::ReviewOrder;
 use crate::web::parts::fields::button;
 use crate::web::parts::messages::hint;
 use crate::web::review::{Indexing, Review};
 use hare_core::learner::MAX_PILE_BYTES;
+use hare_core::report::wording::grouped;
 
 pub fn read_at_random(review: Review) {
     review.app.go(|link| {

@@ -151,7 +151,8 @@ fn prisma(results: &Results, own: TopicResults) -> Prisma {
         Status::NotRelevant => 1,
         Status::Unread => 0,
     };
-    let mut by_record: Vec<Option<&Outcome>> = (0..results.documents.len()).map(|own_index| own.tally.outcomes_of(own_index).first()).collect();
+    let mut by_record: Vec<Option<&Outcome>> =
+        (0..results.documents.len()).map(|own_index| own.tally.outcomes_of(own_index).first()).collect();
     for duplicate in results.duplicates {
         let pair = [by_record[duplicate.document].take(), by_record[duplicate.original]];
         by_record[duplicate.original] = pair.into_iter().flatten().max_by_key(weight);
@@ -176,7 +177,10 @@ fn prisma(results: &Results, own: TopicResults) -> Prisma {
 impl Methods {
     pub fn of(log: &Log, results: &Results, own: TopicResults, files: &[OpenedFile]) -> Self {
         let tally = own.tally;
-        let mut read: Vec<_> = tally.outcomes().filter_map(|outcome| Some((outcome.read_at?, outcome.unit, outcome.status == Status::Relevant))).collect();
+        let mut read: Vec<_> = tally
+            .outcomes()
+            .filter_map(|outcome| Some((outcome.read_at?, outcome.unit, outcome.status == Status::Relevant)))
+            .collect();
         read.sort_unstable();
         let relevant = || tally.outcomes().filter(|outcome| outcome.status == Status::Relevant);
         let has_find = |document: &usize| tally.outcomes_of(*document).iter().any(|own| own.status == Status::Relevant);

@@ -8,12 +8,11 @@ use crate::learner::DESCRIPTION;
 use crate::passages::Unit;
 use crate::report::table::Table;
 use crate::report::wording::{counted, grouped};
-use crate::review::advice::Promise;
+use crate::review::advice::{Promise, curve};
 use crate::review::sample::Sample;
 
 /// The JSON has them all.
 const MOST_FILES_LISTED: usize = 25;
-const MOST_POINTS: usize = 200;
 const STOPPING_RULE: &str = "The stopping rule is the hypergeometric test of Callaghan and Müller-Hansen (2020), for a \
     recall of 95% with 95% confidence. It assumes that the verdicts are right, and that what was just read is at least \
     as rich as what is unread. So only verdicts at the head of a ranking or in a random sample are its evidence. \
@@ -39,7 +38,10 @@ fn stopping(reviewer: &Reviewer, noun: &str) -> String {
         (_, None) => "No verdict was evidence for the rule, so it says nothing.".to_owned(),
         (promise, Some(missed)) => {
             let is_met = if promise == Promise::MayStop { "The rule was met" } else { "The rule was not met" };
-            format!("{is_met}: with 95% confidence, at most {} may be unread.", counted(missed, &format!("relevant {noun}")))
+            format!(
+                "{is_met}: with 95% confidence, at most {} may be unread.",
+                counted(missed, &format!("relevant {noun}"))
+            )
         }
     }
 }
@@ -71,18 +73,24 @@ fn flow(prisma: &Prisma) -> Section {
     steps.extend(prisma.reasons.iter().map(|(reason, count)| (format!("Excluded with the reason: {reason}"), *count)));
     steps.push(("Records unsure or in conflict".to_owned(), prisma.undecided));
     steps.push(("Records included".to_owned(), prisma.included));
-    let table = Table::new(["Step", "Records"]).with_rows(steps.into_iter().map(|(step, count)| vec![step.into(), count.into()]));
+    let table = Table::new(["Step", "Records"])
+        .with_rows(steps.into_iter().map(|(step, count)| vec![step.into(), count.into()]));
     let scope = "These are the counts of one stage of screening. A record with several reasons counts under each.";
     Section { title: "PRISMA counts", paragraphs: vec![scope.to_owned()], tables: vec![table], curve: Vec::new() }
 }
 
 impl Methods {
     pub fn title(&self) -> String {
-        if self.topic.is_empty() { "Report of a review".to_owned() } else { format!("Report of a review: {}", self.topic) }
+        if self.topic.is_empty() {
+            "Report of a review".to_owned()
+        } else {
+            format!("Report of a review: {}", self.topic)
+        }
     }
 
     pub fn sections(&self) -> Vec<Section> {
-        let mut sections = vec![self.pile(), self.method(), self.reading(), self.stopping(), self.reviewers_agreement()];
+        let mut sections =
+            vec![self.pile(), self.method(), self.reading(), self.stopping(), self.reviewers_agreement()];
         sections.extend(self.prisma.as_ref().map(flow));
         sections
     }
@@ -94,18 +102,30 @@ impl Methods {
     fn pile(&self) -> Section {
         let files = format!("{} read, and {} skipped.", counted(self.files_read, "file"), grouped(self.files_skipped));
         let mut paragraphs = vec![format!("{files} They gave {}.", counted(self.documents, "document"))];
-        let folded = if self.unit == Unit::Document { "Each was folded into its original." } else { "Identical passages could be judged once." };
+        let folded = if self.unit == Unit::Document {
+            "Each was folded into its original."
+        } else {
+            "Identical passages could be judged once."
+        };
         paragraphs.push(match self.duplicates.values().sum() {
             0 => "No duplicates were found, by text, DOI or title.".to_owned(),
-            count => format!("{} found, with the same: {}. {folded}", counted(count, "duplicate"), listed(&self.duplicates)),
+            count => {
+                format!("{} found, with the same: {}. {folded}", counted(count, "duplicate"), listed(&self.duplicates))
+            }
         });
         let noted = &self.files_with_notes;
         if noted.len() > MOST_FILES_LISTED {
-            paragraphs.push(format!("These are {MOST_FILES_LISTED} of the {} files with a remark.", grouped(noted.len())));
+            paragraphs
+                .push(format!("These are {MOST_FILES_LISTED} of the {} files with a remark.", grouped(noted.len())));
         }
-        let skipped_first = [false, true].into_iter().flat_map(|is_read| noted.iter().filter(move |file| file.is_read == is_read));
+        let skipped_first =
+            [false, true].into_iter().flat_map(|is_read| noted.iter().filter(move |file| file.is_read == is_read));
         let rows = skipped_first.take(MOST_FILES_LISTED).map(|file| {
-            vec![file.path.as_str().into(), if file.is_read { "read" } else { "skipped" }.into(), file.note.as_str().into()]
+            vec![
+                file.path.as_str().into(),
+                if file.is_read { "read" } else { "skipped" }.into(),
+                file.note.as_str().into(),
+            ]
         });
         let tables = (!noted.is_empty()).then(|| Table::new(["File", "Outcome", "Remark"]).with_rows(rows));
         Section { title: "What was opened", paragraphs, tables: tables.into_iter().collect(), curve: Vec::new() }
@@ -137,16 +157,14 @@ impl Methods {
         if !self.codes.is_empty() {
             paragraphs.push(format!("Codes of what was found: {}.", listed(&self.codes)));
         }
-        let step = self.read.div_ceil(MOST_POINTS).max(1);
-        let point = |read: usize| [read, self.finds.partition_point(|&at| at <= read)];
-        let curve = (0..self.read).step_by(step).chain([self.read]).map(point).collect();
-        Section { title: "Read and found", paragraphs, tables: Vec::new(), curve }
+        Section { title: "Read and found", paragraphs, tables: Vec::new(), curve: curve(self.read, &self.finds) }
     }
 
     fn stopping(&self) -> Section {
         let mut paragraphs = Vec::new();
         for reviewer in &self.reviewers {
-            let who = if self.reviewers.len() == 1 && reviewer.name == "(no name)" { "The reviewer" } else { &reviewer.name };
+            let who =
+                if self.reviewers.len() == 1 && reviewer.name == "(no name)" { "The reviewer" } else { &reviewer.name };
             paragraphs.push(format!(
                 "{who} took {}, read {} of its {} and found {}. Reached by: {}. {}",
                 reviewer.portion,
@@ -180,7 +198,12 @@ impl Methods {
         ));
         for pair in &self.agreement {
             let shared = counted(pair.documents, "document");
-            section.paragraphs.push(format!("{} and {} both reviewed text in {shared}. {}", pair.first, pair.second, pair.notes.join(" ")));
+            section.paragraphs.push(format!(
+                "{} and {} both reviewed text in {shared}. {}",
+                pair.first,
+                pair.second,
+                pair.notes.join(" ")
+            ));
             section.tables.extend((pair.documents > 0).then(|| pair.table()));
         }
         section

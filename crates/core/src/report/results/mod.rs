@@ -3,6 +3,7 @@
 mod documents;
 mod passages;
 mod records;
+mod sieve;
 
 use std::collections::BTreeSet;
 use std::time::{Duration, UNIX_EPOCH};
@@ -13,6 +14,7 @@ use crate::review::catalog::Catalog;
 use crate::review::duplicates::Duplicate;
 use crate::review::tally::Tally;
 pub use passages::Find;
+pub use sieve::Sieve;
 
 /// The last second of the year 9999.
 const LAST_TIME_MS: u64 = 253_402_300_799_000;
@@ -71,7 +73,8 @@ impl Results<'_> {
             self.documents[index].column("title").map_or_else(first_line, String::from)
         };
         let row = |duplicate: &Duplicate| {
-            let [id, original] = [duplicate.document, duplicate.original].map(|index| self.documents[index].id.as_str());
+            let [id, original] =
+                [duplicate.document, duplicate.original].map(|index| self.documents[index].id.as_str());
             vec![id.into(), original.into(), duplicate.same.to_string().into(), title(duplicate.document).into()]
         };
         Table::new(["document", "duplicate of", "same", "title"]).with_rows(self.duplicates.iter().map(row))
@@ -79,7 +82,8 @@ impl Results<'_> {
 
     /// Every table that has something to say, by its sheet's name.
     pub fn workbook(&self, group_by: Option<&str>) -> Vec<(&'static str, Table)> {
-        let mut sheets = vec![("Passages", self.passages_table(&self.found())), ("Documents", self.documents_table(None))];
+        let mut sheets =
+            vec![("Passages", self.passages_table(&self.found())), ("Documents", self.documents_table(None))];
         sheets.extend(group_by.map(|column| ("Groups", self.documents_table(Some(column)))));
         let screening = self.is_screening().then(|| ("Records", self.records_table()));
         let others = [("Set aside", self.passages_table(&self.set_aside())), ("Duplicates", self.duplicates_table())];

@@ -27,7 +27,8 @@ fn context<'a>(text: &TextIndex<'a>, range: CharRange) -> &'a str {
     let before = text.slice(CharRange::new(wide.start, range.start));
     let after = text.slice(CharRange::new(range.end, wide.end));
     let cut_before = if wide.start > 0 { before.find(char::is_whitespace).unwrap_or(0) } else { 0 };
-    let cut_after = if wide.end < text.len() { after.rfind(char::is_whitespace).map_or(0, |at| after.len() - at) } else { 0 };
+    let cut_after =
+        if wide.end < text.len() { after.rfind(char::is_whitespace).map_or(0, |at| after.len() - at) } else { 0 };
     let whole = text.slice(wide);
     whole[cut_before..whole.len() - cut_after].trim()
 }
@@ -67,7 +68,7 @@ impl<'a> Results<'a> {
         })
     }
 
-    pub fn units_where(&self, is_wanted: impl Fn(&Outcome) -> bool) -> Vec<Find<'a>> {
+    pub(super) fn units_where(&self, is_wanted: impl Fn(&Outcome) -> bool) -> Vec<Find<'a>> {
         let mut finds = Vec::new();
         for (topic, own) in self.topics.iter().enumerate() {
             for outcome in own.tally.outcomes().filter(|outcome| is_wanted(outcome)) {
@@ -76,14 +77,6 @@ impl<'a> Results<'a> {
             }
         }
         finds
-    }
-
-    /// Whether the text, its document's id, a code or a note holds all of `words`, in any letter case.
-    pub fn mentions(&self, find: &Find, words: &str) -> bool {
-        let text = TextIndex::new(self.texts[find.document]).slice(find.range);
-        let all = [text, &self.documents[find.document].id, &find.outcome.codes().join(" "), &find.outcome.notes()];
-        let all = all.join(" ").to_lowercase();
-        words.to_lowercase().split_whitespace().all(|word| all.contains(word))
     }
 
     pub fn passages_table(&self, finds: &[Find]) -> Table {
@@ -103,7 +96,8 @@ impl<'a> Results<'a> {
         let document = self.documents[find.document];
         let own = self.topics[find.topic];
         let range = trimmed(find.range, text).unwrap_or(find.range);
-        let is_whole_document = own.catalog.unit() == Unit::Document && find.range == own.catalog.entries()[find.outcome.unit].range;
+        let is_whole_document =
+            own.catalog.unit() == Unit::Document && find.range == own.catalog.entries()[find.outcome.unit].range;
         vec![
             document.id.as_str().into(),
             document.file().unwrap_or("").into(),

@@ -57,7 +57,9 @@ impl<'a> Results<'a> {
         let mut table = Table::new(["id".to_owned()].into_iter().chain(names).chain(["text".to_owned()]));
         for (index, decided) in decisions.into_iter().enumerate() {
             let id = self.documents[index].id.clone();
-            table.rows.push([id].into_iter().chain(decided).chain([self.texts[index].to_owned()]).map(Into::into).collect());
+            table
+                .rows
+                .push([id].into_iter().chain(decided).chain([self.texts[index].to_owned()]).map(Into::into).collect());
         }
         self.add_metadata(&mut table, 0..self.documents.len(), &[]);
         table

@@ -40,7 +40,8 @@ impl Crossed {
 
     /// Cohen's. It is undefined where both readers used only one and the same class.
     pub fn kappa(self) -> Option<f64> {
-        let [both, first, second, neither] = [self.both, self.only_first, self.only_second, self.neither].map(|count| count as f64);
+        let [both, first, second, neither] =
+            [self.both, self.only_first, self.only_second, self.neither].map(|count| count as f64);
         let chance_of_differing = (both + first) * (first + neither) + (both + second) * (second + neither);
         (chance_of_differing > 0.0).then(|| 2.0 * (both * neither - first * second) / chance_of_differing)
     }

@@ -105,10 +105,15 @@ impl Comparing {
         if marks.iter().all(Marks::is_empty) {
             return;
         }
-        let has_verdicts = self.add_verdicts(catalog.units_of(document).map(|unit| own_verdicts(&marks, catalog.extent(unit))));
+        let has_verdicts =
+            self.add_verdicts(catalog.units_of(document).map(|unit| own_verdicts(&marks, catalog.extent(unit))));
         let gold = |marks: &Marks| {
             let Findings { spans, reviewed, .. } = Findings::of(marks, char_count(text));
-            Gold::reviewed_for(&[String::new()], spans.into_iter().map(|range| Span::new(range, "")).collect(), reviewed)
+            Gold::reviewed_for(
+                &[String::new()],
+                spans.into_iter().map(|range| Span::new(range, "")).collect(),
+                reviewed,
+            )
         };
         let golds = marks.each_ref().map(gold);
         let has_tokens = self.add_spans(&tokenize(text), golds.each_ref(), &LabelFilter::anything());
@@ -155,7 +160,9 @@ impl<'a> Reader<'a> {
 
     /// How many decisions both hold, as when one file was saved after the other.
     pub fn shared_decisions(&self, other: &Self) -> usize {
-        self.decisions().filter(|event| other.log.get(event.id).is_some_and(|own| other.log.reviewer_of(own) == other.reviewer)).count()
+        self.decisions()
+            .filter(|event| other.log.get(event.id).is_some_and(|own| other.log.reviewer_of(own) == other.reviewer))
+            .count()
     }
 
     fn decisions_on(&self, text: Digest) -> impl Iterator<Item = &'a Event> {

@@ -6,8 +6,8 @@ use super::*;
 use crate::corpus::strategies::seeded;
 use crate::review::event::Event;
 use crate::review::export::gold;
-use crate::review::team::Findings;
 use crate::review::merge::merge;
+use crate::review::team::Findings;
 use crate::review::topic::Topic;
 
 const TEXTS: [&str; 3] =

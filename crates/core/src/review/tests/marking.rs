@@ -6,9 +6,9 @@ use crate::corpus::tokens::tokenize;
 use crate::review::editing::{Resize, resized, whole_words};
 use crate::review::event::Decision::{Accept, Complete, Reject, Relevant, Unmark};
 use crate::review::export::Corrections;
-use crate::review::team::Findings;
 use crate::review::merge::merge;
 use crate::review::progress::Answering;
+use crate::review::team::Findings;
 use crate::review::topic::Topic;
 
 const NOTE: &str = "She walks far\nwith a cane.\n\nNo pain today.";
@@ -19,7 +19,11 @@ fn note() -> Reader {
 
 fn corrections(reader: &Reader) -> Corrections {
     let mut corrections = Corrections::default();
-    corrections.add(Document::new("a", NOTE), &Findings::of(&reader.marks(), char_count(NOTE)), &Topic::new(TOPIC, "Gait", Unit::Document));
+    corrections.add(
+        Document::new("a", NOTE),
+        &Findings::of(&reader.marks(), char_count(NOTE)),
+        &Topic::new(TOPIC, "Gait", Unit::Document),
+    );
     corrections
 }
 
