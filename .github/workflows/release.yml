@@ -60,6 +60,9 @@ jobs:
           name="hare-$GITHUB_REF_NAME-$TARGET"
           mkdir "$name" archives
           cp LICENSE README.md "$name"
+          if [ "$TARGET" = x86_64-unknown-linux-gnu ]; then
+            "target/$TARGET/release/hare" export -o archives/hare.html
+          fi
           if [ "$RUNNER_OS" = Windows ]; then
             cp "target/$TARGET/release/hare.exe" "$name"
             7z a "archives/$name.zip" "$name"
@@ -88,5 +91,5 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum hare-* >SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes hare-* SHA256SUMS
+          sha256sum hare* >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes hare* SHA256SUMS

@@ -152,6 +152,9 @@ fn evaluate<'a>(args: &Args, scores: &'a Scores) -> Result<Vec<Set<'a>>> {
         let own = args.settings.settings(info)?;
         let settings = if args.shared { shared.settings(info) } else { own };
         let set = at_once(Set::prepare(scores, index, settings, &mut Uninterrupted));
+        for caveat in set.prepared.gold_caveats() {
+            progress::warn(format_args!("set {:?}: {caveat}", info.name));
+        }
         ensure!(set.has_gold, "set {:?} has no gold to judge against; add it with --gold CORPUS", info.name);
         if let Some(caveat) = set.prepared.caveat() {
             progress::warn(caveat);

@@ -2,6 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use hare_core::analysis::lexicon::DEFAULT_MIN_FREQUENCY;
+use super::progress;
+use hare_core::analysis::gold_fit::GoldFit;
 use hare_core::analysis::metrics::{FIGURE_NAMES, figure_values, printed};
 use hare_core::report::assessment::{Assessment, EvalReport, Lexicalization};
 use hare_core::report::listings;
@@ -36,13 +38,19 @@ pub fn run(args: &Args) -> Result<()> {
     args.input.guard(&args.scores)?;
     let min_frequency = args.lexicalization.map(|given| given.unwrap_or(DEFAULT_MIN_FREQUENCY));
     let mut begun = None;
+    let mut gold_fit = None;
     let (set, settings) =
         args.input.stream(&args.scores, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
             let assessment = begun.get_or_insert_with(|| Assessment::new(set, settings, min_frequency));
             assessment.add(&scored.document, annotation);
+            let labels = settings.preparation.labels.iter().copied();
+            gold_fit.get_or_insert_with(|| GoldFit::new(set, labels)).add(&scored.document);
             Ok(())
         })?;
     args.input.warn_of_unused_transitions(settings.preparation.smoothing);
+    for caveat in gold_fit.iter().flat_map(GoldFit::caveats) {
+        progress::warn(caveat);
+    }
     let assessment = begun.unwrap_or_else(|| Assessment::new(&set, &settings, min_frequency));
     let path = args.scores[0].display();
     let report = assessment.report().map_err(|no_gold| anyhow!("{path}: {no_gold}; add it with --gold CORPUS"))?;

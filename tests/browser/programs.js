@@ -1,4 +1,4 @@
-// The binary, Chromium and a plain file server, for the tests and the benchmark.
+// The binary, the browsers and a plain file server, for the tests and the benchmark.
 
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -6,7 +6,7 @@ import { createReadStream, existsSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const HARE = path.resolve(process.env.HARE ?? path.join(ROOT, "target/release/hare"));
@@ -29,11 +29,24 @@ export function run(program, ...args) {
 /** @param {string[]} args */
 export const hare = (...args) => run(HARE, ...args);
 
-export function launch() {
+/** @param {string[]} names */
+function firstInstalled(...names) {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const executablePath = [process.env.CHROMIUM || "chromium", "chromium", "google-chrome"]
-    .flatMap((name) => folders.map((folder) => path.resolve(folder, name)))
-    .find(existsSync);
+  return names.flatMap((name) => folders.map((folder) => path.resolve(folder, name))).find(existsSync);
+}
+
+/**
+ * The system's own Firefox, driven by WebDriver BiDi.
+ * @param {string} profile
+ */
+export function launchFirefox(profile) {
+  const executablePath = firstInstalled(process.env.FIREFOX || "firefox", "firefox-esr");
+  if (!executablePath) throw new Error("No Firefox was found. Install it, or set FIREFOX.");
+  return firefox.launchPersistentContext(profile, { channel: "moz-firefox", executablePath });
+}
+
+export function launch() {
+  const executablePath = firstInstalled(process.env.CHROMIUM || "chromium", "chromium", "google-chrome");
   if (!executablePath) throw new Error("No Chromium was found. Install it, or set CHROMIUM.");
   return chromium.launch({ executablePath, args: QUIET });
 }

@@ -157,6 +157,8 @@ fn the_system_learns_phrases_classes_and_relations() {
     let mut confidences = dir.read_json("confident/confidences.json");
     confidences["scenarios"][2]["salud"]["relations"][0]["confidence"] = json!(0.6);
     dir.write("confident/confidences.json", confidences.to_string());
+    dir.run("kd score develop confident --threshold 0.7 --scores phrases.json");
+    assert_eq!(dir.json("eval phrases.json")["threshold"], 0.7);
     for (threshold, recall) in [(0.6, 1.0), (0.61, 0.9)] {
         assert_figures(
             &dir.json(&format!("kd score develop confident --threshold {threshold}")),

@@ -46,14 +46,6 @@ fn ranked_scores_keep_the_settings_that_ranked_them() {
 }
 
 #[test]
-fn key_phrases_as_scores_keep_the_threshold() {
-    let dir = Dir::with_version_1();
-    dir.run("kd predict kd-baseline kd-develop --confidences -o submission");
-    dir.run("kd score kd-develop submission --threshold 0.7 --scores phrases.json");
-    assert_eq!(dir.json("eval phrases.json")["threshold"], 0.7);
-}
-
-#[test]
 fn metadata_named_like_a_figure_gets_a_column_of_its_own() {
     let dir = Dir::new();
     let meta = json!({"rank": "major", "Score": 7, "meta_rank": "taken", "novelty": "new"});

@@ -285,7 +285,7 @@ fn contextual_smoothing_uses_the_models_own_transitions() {
     let smoothed = |name: &str| {
         let options = format!("--smoothing {name} --threshold 0.5 --blanks 0");
         assert_at_least(&dir.json(&format!("eval scores.json {options}")), "f1", 0.9);
-        let printed = dir.run(&format!("convert scores.json --to hare-tsv {options} -o -"));
+        let printed = dir.run(&format!("convert scores.json --to hare-tsv --smoothing {name} -o -"));
         assert_eq!(printed.stderr, "", "{name} should need no fallback");
         token_scores(&printed.stdout)
     };

@@ -80,5 +80,8 @@ fn a_kd_baseline_gives_its_recorded_export() {
     dir.run("kd predict kd-baseline kd-develop -o submission");
     let report = dir.json("kd score kd-develop submission --export found.json");
     assert_figures(&report["scenario1"], &json!({"correct_A": 2, "missing_A": 1, "correct_C": 1, "missing_C": 1}));
-    assert_eq!(dir.read_json("found.json"), dir.read_json("kd-export.json"));
+    let mut recorded = dir.read_json("kd-export.json");
+    // Version 1 did not name the submission.
+    recorded["submission"] = json!("submission");
+    assert_eq!(dir.read_json("found.json"), recorded);
 }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::fields::button;
 use super::remedies::{FileNotices, RefusalRemedy};
-use crate::web::link::{DEMO, Link};
+use crate::web::link::{DEMO, Link, View};
 use crate::web::load::loader;
 use crate::web::state::{EvaluatedSet, Progress, app};
 
@@ -29,6 +29,10 @@ fn caveats(current: &EvaluatedSet, link: &Link) -> Vec<String> {
         }
     }
     caveats.extend(prepared.caveat());
+    // Gold is hidden from a reviewer.
+    if !matches!(link.view, Some(View::Review | View::Results)) {
+        caveats.extend(prepared.gold_caveats());
+    }
     caveats
 }
 

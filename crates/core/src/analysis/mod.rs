@@ -13,6 +13,7 @@ pub mod evaluated;
 pub mod evaluation;
 #[cfg(test)]
 mod fixtures;
+pub mod gold_fit;
 pub mod highlights;
 pub mod lexicon;
 pub mod metrics;

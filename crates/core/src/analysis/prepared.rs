@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::evaluation::order_by_id;
+use super::gold_fit::GoldFit;
 use super::settings::Preparation;
 use super::track::{Track, tracks};
 use crate::corpus::Document;
@@ -39,6 +40,7 @@ pub struct PreparedSet<S> {
     /// The rows, sorted by document id.
     pub by_id: Vec<usize>,
     has_token_transitions: bool,
+    gold_fit: GoldFit,
 }
 
 /// Everything else follows from the three things compared.
@@ -54,14 +56,16 @@ impl<S: ScoresHandle> PreparedSet<S> {
         let mut documents = Vec::new();
         let mut by_row = Vec::new();
         let mut has_token_transitions = true;
+        let mut gold_fit = GoldFit::new(&all.sets[set], preparation.labels.iter().copied());
         for (index, document, annotation) in all.scored_by(set) {
             documents.push(index);
+            gold_fit.add(document);
             by_row.push(tracks(document, annotation, &all.sets[set], &preparation));
             has_token_transitions &= annotation.has_token_transitions();
             pace.yield_if_due().await?;
         }
         let by_id = order_by_id(documents.iter().map(|&index| all.documents[index].document.id.as_str()));
-        Some(Self { scores, set, preparation, documents, tracks: by_row, by_id, has_token_transitions })
+        Some(Self { scores, set, preparation, documents, tracks: by_row, by_id, has_token_transitions, gold_fit })
     }
 
     pub fn info(&self) -> &SetInfo {
@@ -105,6 +109,11 @@ impl<S: ScoresHandle> PreparedSet<S> {
     /// The name of each track's label.
     pub fn label_names(&self) -> Vec<String> {
         self.preparation.labels.iter().map(|&label| self.info().labels[label].name.clone()).collect()
+    }
+
+    /// What to tell the user if the gold is about other labels.
+    pub fn gold_caveats(&self) -> Vec<String> {
+        self.gold_fit.caveats()
     }
 
     /// What to tell the user if smoothing has to do without something, in any document.

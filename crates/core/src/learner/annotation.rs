@@ -15,7 +15,7 @@ use crate::scores::score::Score;
 use crate::scores::set::{Scorer, SetInfo};
 use crate::scores::{Annotation, LabelScores};
 
-/// An unread unit is likely if it scores this share of what a typical accepted one does, or at first of the best score.
+/// An unread unit is likely if it is this far from the median score to a typical accepted one's, or at first the best.
 const LIKELY_SHARE: f32 = 0.5;
 
 pub fn set_info(name: impl Into<String>, unit: Unit, queries: &[String]) -> SetInfo {
@@ -46,8 +46,9 @@ impl Chances {
                 *score = f32::NEG_INFINITY;
             }
         }
-        let least_likely = LIKELY_SHARE * typical_find_score(model);
-        let likely = unread_scores.iter().filter(|&&score| score > least_likely.max(0.0)).count();
+        let usual = lower_median(model.scores());
+        let least_likely = usual + LIKELY_SHARE * (typical_find_score(model) - usual).max(0.0);
+        let likely = unread_scores.iter().filter(|&&score| score > least_likely).count();
         // The head start keeps the tail's chances apart. Those of passages are added up, so they must fall faster.
         let head_start = unread_scores.len() as f64 / 100.0;
         let chance = |(rank, verdict): (u32, &Option<bool>)| {
@@ -62,6 +63,11 @@ impl Chances {
         let by_unit = ranks(&unread_scores).into_iter().zip(&model.verdicts).map(chance).collect();
         Self { by_unit, highest_worth: model.highest_worth() }
     }
+}
+
+fn lower_median(scores: &[f32]) -> f32 {
+    let Some(last) = scores.len().checked_sub(1) else { return 0.0 };
+    *scores.to_vec().select_nth_unstable_by(last / 2, f32::total_cmp).1
 }
 
 fn typical_find_score(model: &Model) -> f32 {

@@ -64,11 +64,16 @@ impl Model<'_> {
 
     /// The words of any text that count most for it, with those of the queries, in order.
     pub fn highlights(&self, text: &str) -> Vec<CharRange> {
-        let ids = self.pile.known_words(text);
-        let mut chosen = self.weighty_among(&ids, self.highest_worth());
+        let mut ids = self.pile.known_words(text);
+        let mut chosen: Vec<usize> = Vec::new();
         for query in &self.queries {
             chosen.extend(Matcher::new(self.pile, query).found_among(&ids));
         }
+        // The queries' words weigh so much that no learnt word would stand out beside them.
+        for &at in &chosen {
+            ids[at] = None;
+        }
+        chosen.extend(self.weighty_among(&ids, self.highest_worth()));
         ranges_of_words(text, chosen)
     }
 

@@ -21,7 +21,7 @@ pub struct TextFile {
 
 pub enum Member {
     Text(Box<TextFile>),
-    Other(File),
+    Other(Box<File>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -138,7 +138,7 @@ fn separate(files: Vec<File>, is_lenient: bool) -> Vec<Source> {
 fn members(texts: Vec<TextFile>, collections: Vec<File>) -> Vec<Member> {
     let is_mixed = !collections.is_empty();
     let mut members: Vec<Member> = texts.into_iter().map(Box::new).map(Member::Text).collect();
-    members.extend(collections.into_iter().map(Member::Other));
+    members.extend(collections.into_iter().map(Box::new).map(Member::Other));
     if is_mixed {
         sort_by(&mut members, |a, b| a.file().name.cmp(&b.file().name));
     }

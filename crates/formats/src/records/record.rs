@@ -154,7 +154,7 @@ fn take_document(
             let given_tokens = placed.map_err(|cause| origin.error(cause))?;
             Ok((Document { given_tokens, ..Document::new(id, text) }, None))
         }
-        (None, _) => Err(missing_text(record, origin)),
+        (None, _) => Err(missing_text(record, origin, reading)),
     }
 }
 
@@ -171,13 +171,14 @@ fn take_text(record: &mut Object, origin: Origin, reading: &ReadOptions) -> Resu
     }
 }
 
-fn missing_text(record: &Object, origin: Origin) -> ReadError {
+fn missing_text(record: &Object, origin: Origin, reading: &ReadOptions) -> ReadError {
+    let key = reading.text_column.as_deref().unwrap_or("text");
     if record.contains_key("word") {
-        origin.error(format!("the record has no \"text\". {WRAP_OUTPUT}"))
-    } else if record.get("text").is_some_and(Value::is_null) {
-        origin.error("the record's \"text\" is null")
+        origin.error(format!("the record has no {key:?}. {WRAP_OUTPUT}"))
+    } else if record.get(key).is_some_and(Value::is_null) {
+        origin.error(format!("the record's {key:?} is null"))
     } else {
         let candidates = record.keys().cloned().collect();
-        origin.error("the record has no \"text\"").with(Remedy::NameTextKey { candidates })
+        origin.error(format!("the record has no {key:?}")).with(Remedy::NameTextKey { candidates })
     }
 }

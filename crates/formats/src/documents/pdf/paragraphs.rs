@@ -105,7 +105,9 @@ fn between(last: &Line, next: &Line, spacing: f64) -> Join {
     } else if runs_on && last.text.ends_with(HYPHENS) && (is_same_type || !next.starts_region) {
         Join::Wrapped
     } else if next.starts_region || drop < 0.0 {
-        let goes_on = runs_on || (is_full && !has_ended && next.starts_region && !has_cells(last));
+        // A region that starts well below the last, as a column does under a title, does not continue it.
+        let is_next_column = next.starts_region && drop < 1.2 * spacing + 0.05;
+        let goes_on = runs_on || (is_full && !has_ended && is_next_column && !has_cells(last));
         if is_same_type && goes_on { Join::Wrapped } else { Join::Paragraph }
     } else if drop > 1.2 * spacing + 0.05 || !is_same_type {
         // Lines are also spread by a tall formula, and recognised scans give each line its own size.

@@ -1,0 +1,90 @@
+// A pile as people have it, in the offline file.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { offlineFile, scenario, scratch, write } from "./harness.js";
+import { csv, expectFigures, expectMatch, expectTexts, field, link, reader } from "./page.js";
+import { hare, run } from "./programs.js";
+import { expectReading, press, saved } from "./reviewing.js";
+
+const address = offlineFile("hare.html");
+
+function pdf(pages) {
+  const objects = [
+    "<</Type/Catalog/Pages 2 0 R>>",
+    `<</Type/Pages/Kids[${pages.map((_, at) => `${4 + 2 * at} 0 R`).join(" ")}]/Count ${pages.length}>>`,
+    "<</Type/Font/Subtype/Type1/BaseFont/Courier>>",
+    ...pages.flatMap((text, at) => {
+      const content = `BT /F1 10 Tf 50 700 Td (${text}) Tj ET`;
+      const page = `<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F1 3 0 R>>>>/Contents ${5 + 2 * at} 0 R>>`;
+      return [page, `<</Length ${content.length}>> stream\n${content}\nendstream`];
+    }),
+  ];
+  return `%PDF-1.4\n${objects.map((object, at) => `${at + 1} 0 obj ${object} endobj\n`).join("")}trailer <</Root 1 0 R>>\n%%EOF\n`;
+}
+
+/** Model-written. */
+write("pile/2021/report.pdf", pdf(["The first page is about sleep.", "She tripped on a loose rug at home."]));
+write("pile/broken.pdf", "%PDF-1.4 and no more");
+write("pile/photo.png", "x");
+write("pile/search.ris", "TY  - JOUR\nTI  - Walking aids\nAB  - Canes help.\nER  - \n");
+write("pile/ward.csv", Buffer.from("id,text\nw1,Café visit\n", "latin1"));
+const paragraph = "<w:p><w:r><w:t>Appetite is good.</w:t></w:r></w:p>";
+write("word/document.xml", `<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>${paragraph}</w:body></w:document>`);
+run("python3", "-m", "zipfile", "-c", scratch("pile/letter.docx"), scratch("word"));
+
+async function openPile(page) {
+  await page.goto(address);
+  await field(page, "Open a folder").setInputFiles(scratch("pile"));
+}
+
+async function findRug(page) {
+  await page.getByLabel("What are you looking for?").fill("rug");
+  await page.keyboard.press("Enter");
+  await expectReading(page, "2021/report.pdf");
+}
+
+const texts = (lines) => lines.trim().split("\n").map(JSON.parse).flatMap(({ id, text }) => (text ? [[id, text]] : [])).sort();
+
+scenario("a mixed folder opens whole with its account, and a passage shows its file and page", async (page) => {
+  await openPile(page);
+  await expectTexts(page.locator(".files summary").first(), ["Files: 3 read, 3 skipped"]);
+  const account = (await csv(page, "files")).join("\n");
+  assert.match(account, /broken\.pdf,skipped,.*not a valid PDF/);
+  assert.match(account, /photo\.png,skipped,.*picture/);
+  assert.match(account, /ward\.csv,skipped,.*UTF-8/);
+
+  await findRug(page);
+  await expectMatch(reader(page).locator(".focus").first(), /She/);
+  await expectTexts(page.locator(".origin"), ["page 2"]);
+  await press(page, "y");
+  const project = readFileSync(await saved(page, "Save project"), "utf8");
+  assert.deepEqual(texts(project), texts(hare("convert", scratch("pile"), "--to", "jsonl", "-o", "-")));
+  await link(page, "Results").click();
+  assert.match((await csv(page, "passages"))[1], /^2021\/report\.pdf,2021\/report\.pdf,2,rug,relevant,She tripped/);
+});
+
+scenario("naming an encoding brings in the file that needed it", async (page) => {
+  await openPile(page);
+  await page.locator(".files").getByLabel("Encoding").selectOption({ index: 1 });
+  await expectTexts(page.locator(".files summary").first(), ["Files: 4 read, 2 skipped"]);
+});
+
+scenario("a marked PDF keeps the text that it was marked in, however it is read later", async (page) => {
+  await openPile(page);
+  await findRug(page);
+  await press(page, "y");
+  // As if an earlier reader had given another text.
+  const kept = await page.evaluate(async () => {
+    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const store = (await done(indexedDB.open("hare-review"))).transaction("texts", "readwrite").objectStore("texts");
+    const keys = await done(store.getAllKeys());
+    await done(store.put((await done(store.get(keys[0]))).replace("sleep", "naps."), keys[0]));
+    return keys.length;
+  });
+  assert.equal(kept, 1);
+  await page.goto("about:blank");
+  await openPile(page);
+  await findRug(page);
+  await expectMatch(reader(page), /about naps/);
+  await expectFigures(page, { Found: 0 });
+});
