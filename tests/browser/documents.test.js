@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { offlineFile, scenario, scratch, write } from "./harness.js";
-import { csv, expectFigures, expectMatch, expectTexts, field, link, reader } from "./page.js";
+import { button, csv, expectFigures, expectMatch, expectTexts, field, link, reader } from "./page.js";
 import { hare, run } from "./programs.js";
 import { expectReading, press, saved } from "./reviewing.js";
 
@@ -66,6 +66,7 @@ scenario("a mixed folder opens whole with its account, and a passage shows its f
 scenario("naming an encoding brings in the file that needed it", async (page) => {
   await openPile(page);
   await page.locator(".files").getByLabel("Encoding").selectOption({ index: 1 });
+  await button(page, "Read again").click();
   await expectTexts(page.locator(".files summary").first(), ["Files: 4 read, 2 skipped"]);
 });
 

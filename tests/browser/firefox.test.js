@@ -1,33 +1,44 @@
 // The offline file in Firefox, whose storage and workers follow other rules for `file://`.
+import { mkdirSync } from "node:fs";
 import { test } from "node:test";
-import { offlineFile, scratch, write } from "./harness.js";
-import { expectFigures, field } from "./page.js";
+import { becomes, offlineFile, scratch, write } from "./harness.js";
 import { launchFirefox } from "./programs.js";
-import { expectReading, press } from "./reviewing.js";
 
 const address = offlineFile("hare.html");
 /** Model-written. */
 const pile = write("notes.csv", "id,text\nslept,He slept well.\nfell,She lost her balance on the stairs.\nate,She ate lunch.\n");
+mkdirSync(scratch("profile"));
+
+const expectText = (page, selector, text) => becomes(() => page.$eval(selector, (element) => element.textContent), text);
 
 async function inFirefox(work) {
   const browser = await launchFirefox(scratch("profile"));
   try {
     const page = await browser.newPage();
     await page.goto(address);
-    await field(page, "Open files").setInputFiles(pile);
+    await (await page.waitForSelector(".drop input")).uploadFile(pile);
     await work(page);
   } finally {
     await browser.close();
   }
 }
 
+async function judge(page, key, read) {
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await page.keyboard.press(key);
+  await expectText(page, "[data-figure=Read]", read);
+}
+
 test("Firefox finds from a phrase, and keeps marks across a restart", async () => {
   await inFirefox(async (page) => {
-    await page.getByLabel("What are you looking for?").fill("lost balance");
+    await (await page.waitForSelector("textarea")).type("lost balance");
     await page.keyboard.press("Enter");
-    await expectReading(page, "fell");
-    await press(page, "yx");
-    await expectFigures(page, { Read: "2 of 3", Found: 1 });
+    await expectText(page, "[data-reviewing]", "fell");
+    await judge(page, "y", "1 of 3");
+    await judge(page, "x", "2 of 3");
   });
-  await inFirefox((page) => expectFigures(page, { Read: "2 of 3", Found: 1 }));
+  await inFirefox(async (page) => {
+    await expectText(page, "[data-figure=Read]", "2 of 3");
+    await expectText(page, "[data-figure=Found]", "1");
+  });
 });

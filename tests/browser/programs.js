@@ -6,7 +6,8 @@ import { createReadStream, existsSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
+import puppeteer from "puppeteer-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const HARE = path.resolve(process.env.HARE ?? path.join(ROOT, "target/release/hare"));
@@ -36,13 +37,13 @@ function firstInstalled(...names) {
 }
 
 /**
- * The system's own Firefox, driven by WebDriver BiDi.
+ * The system's own Firefox. Playwright drives only its own build of it.
  * @param {string} profile
  */
 export function launchFirefox(profile) {
   const executablePath = firstInstalled(process.env.FIREFOX || "firefox", "firefox-esr");
   if (!executablePath) throw new Error("No Firefox was found. Install it, or set FIREFOX.");
-  return firefox.launchPersistentContext(profile, { channel: "moz-firefox", executablePath });
+  return puppeteer.launch({ browser: "firefox", executablePath, userDataDir: profile });
 }
 
 export function launch() {

@@ -6,7 +6,8 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters_canvas::CanvasBackend;
-use web_sys::{CssStyleDeclaration, HtmlCanvasElement};
+use wasm_bindgen::JsCast;
+use web_sys::{CanvasRenderingContext2d, CssStyleDeclaration, HtmlCanvasElement};
 
 use super::chart::{Chart, Landmark, Series, Stroke};
 
@@ -16,6 +17,8 @@ pub const RIGHT: f64 = 14.0;
 pub const BOTTOM: f64 = 44.0;
 pub const LEAST_TOP: f64 = 30.0;
 
+const FONT: &str = "sans-serif";
+const FONT_SIZE: f64 = 15.0;
 const LEGEND_ROW: f64 = 18.0;
 const MOST_LEGEND_ROWS: usize = 4;
 /// The room for a stroke's sample before its name, and the gap after the name.
@@ -88,6 +91,7 @@ fn count_tick(power: &f64) -> String {
 /// Its methods take lengths in CSS pixels.
 struct Painter {
     area: DrawingArea<CanvasBackend, Shift>,
+    context: CanvasRenderingContext2d,
     style: CssStyleDeclaration,
     scale: f64,
     width: f64,
@@ -105,9 +109,10 @@ impl Painter {
         canvas.set_height((height * scale).round() as u32);
         let style = window().get_computed_style(canvas).ok()??;
         let ink = colour(&style, "--muted")?;
-        let font = ("sans-serif", 15.0 * scale).into_font().color(&ink);
+        let font = (FONT, FONT_SIZE * scale).into_font().color(&ink);
         let area = CanvasBackend::with_canvas_object(canvas.clone())?.into_drawing_area();
-        Some(Self { area, style, scale, width, height, ink, font })
+        let context = canvas.get_context("2d").ok()??.unchecked_into();
+        Some(Self { area, context, style, scale, width, height, ink, font })
     }
 
     fn px(&self, length: f64) -> i32 {
@@ -127,8 +132,10 @@ impl Painter {
         pen.stroke_width(self.px(1.0) as u32)
     }
 
+    /// plotters would measure in an element with an inline style, which the page's policy forbids.
     fn width_of(&self, text: &str) -> f64 {
-        self.area.estimate_text_size(text, &self.font).map_or(0.0, |(width, _)| f64::from(width) / self.scale)
+        self.context.set_font(&format!("{FONT_SIZE}px {FONT}"));
+        self.context.measure_text(text).map_or(0.0, |metrics| metrics.width())
     }
 
     /// Cuts out the middle of a text that is too wide, since the names of related sets differ at their ends.
