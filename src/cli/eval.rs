@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
-use hare_core::analysis::lexicon::DEFAULT_MIN_FREQUENCY;
 use super::progress;
+use anyhow::{Result, anyhow};
 use hare_core::analysis::gold_fit::GoldFit;
+use hare_core::analysis::lexicon::DEFAULT_MIN_FREQUENCY;
 use hare_core::analysis::metrics::{FIGURE_NAMES, figure_values, printed};
 use hare_core::report::assessment::{Assessment, EvalReport, Lexicalization};
 use hare_core::report::listings;

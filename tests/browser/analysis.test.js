@@ -84,7 +84,7 @@ scenario("plots and tables download as CSV", async (page) => {
   assert.ok((await csv(page, "threshold-sweep")).includes("Precision,0.5,0.875"));
   assert.ok((await csv(page, "rho-sweep")).includes("ρ by segments,0.5,0.8"));
   assert.match((await csv(page, "scorers"))[1], /^segments,0\.8,/);
-  assert.deepEqual((await csv(page, "words")).slice(0, 2), ["word,mean_score,frequency,gold_share,score_less_gold", `stairs,0.95,2,1,${0.95 - 1}`]);
+  assert.deepEqual((await csv(page, "words")).slice(0, 2), ["word,mean_score,frequency,gold_share,score_less_gold", "stairs,0.95,2,1,-0.05"]);
   const bins = (await csv(page, "histogram")).map((line) => line.split(","));
   const total = (series) => bins.filter(([name]) => name === series).reduce((sum, bin) => sum + Number(bin[2]), 0);
   assert.deepEqual([total("Gold"), total("Not gold")], [12, 30]);

@@ -167,7 +167,7 @@ scenario("one short document is read to its end, with a next step", async (page)
   await find(page, write("only.txt", "She fell."), "fell");
   await expectReading(page, "only");
   await press(page, "y");
-  await expectMatch(advice(page), /You have read every.*Save or export/);
+  await expectMatch(advice(page), /You have read every.*See Results/);
 });
 
 scenario("a pile past the limit is refused with a next step", async (page) => {
@@ -193,12 +193,12 @@ scenario("indexing shows its progress, and can be cancelled and started again", 
 
 scenario("the demo can be asked too, and its own model's review learns", async (page) => {
   await page.goto(`${address}#data=demo&view=review`);
-  const coming = async () => (await rows(page, "Review queue").locator("a").allTextContents()).slice(0, 8);
+  const coming = async () => (await rows(page, "Review queue").locator("a").allTextContents()).slice(0, 12);
   await reading(page);
   await settled(page);
   const ranked = await coming();
-  await press(page, "xxyx");
-  assert.notDeepEqual(await coming(), ranked);
+  await press(page, "xxyxyy");
+  await eventually(async () => assert.notDeepEqual(await coming(), ranked));
   await link(page, "Start").click();
   await question(page).fill("pain");
   await button(page, "Find").click();

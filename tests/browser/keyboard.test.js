@@ -74,6 +74,8 @@ for (const width of [390, 1440]) {
   scenario(`a review is made and saved at ${width} px`, async (page) => {
     await page.goto(`${published("ward", WARD)}#view=review`);
     await use(page, field(page, "Roll up by"), "ArrowDown");
+    await page.locator("td.group").first().waitFor();
+    await settled(page);
     await use(page, link(page, "n03"), "Enter");
     await expectTexts(page.locator("[data-reviewing]"), ["n03"]);
     await use(page, reader(page), "n", "a");

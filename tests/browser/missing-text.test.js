@@ -10,7 +10,8 @@ const notes = Array.from({ length: 300 }, (_, at) => ({ id: `n${at}`, text: `wal
 const large = published("large", scoresOf(WEIGHTS, notes));
 
 scenario("errors are counted before the text comes, and words are not", async (page) => {
-  const { promise: released, resolve: release } = Promise.withResolvers();
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
   await page.route("**/hare-text-*", (route) => released.then(() => route.continue()));
   await page.goto(`${large}#view=compare&part=errors`);
   await expectFigures(page, { Missed: 300, Spurious: 300 });

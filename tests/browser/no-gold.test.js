@@ -31,7 +31,7 @@ scenario("what needs gold is absent, and each view says how to add it", async (p
 
 scenario("gold is added under Start", async (page) => {
   await page.goto(`${address}#view=start`);
-  await field(page, "Add gold or scores").setInputFiles(corpus);
+  await field(page, "Add files").setInputFiles(corpus);
   await expectMatch(page.locator(".sets"), /on every document/);
   await link(page, "Ranking").click();
   await expectFigures(page, WITH_GOLD);
@@ -46,10 +46,10 @@ scenario("documents with neither scores nor gold stay on Start, until scores are
   const plain = write("plain.jsonl", NOTES.map(({ id, text }) => JSON.stringify({ id, text })).join("\n"));
   await page.goto(site("empty"));
   await field(page, "Open files").setInputFiles(plain);
-  await field(page, "Add gold or scores").waitFor();
+  await field(page, "Add files").waitFor();
   assert.equal(await link(page, "Ranking").count(), 0);
   assert.equal(await field(page, "Threshold").count(), 0);
   await expectTexts(page.locator(".notices p"), []);
-  await field(page, "Add gold or scores").setInputFiles(scratch("unlabelled.json"));
+  await field(page, "Add files").setInputFiles(scratch("unlabelled.json"));
   await expectRanking(page, RANKED);
 });

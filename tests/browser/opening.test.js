@@ -51,9 +51,9 @@ scenario("two runs with one set name open as two sets, in the page, view and exp
 scenario("gold is refused if none of its ids is scored, and counted if some are not", async (page) => {
   const strangers = NOTES.map((note) => labelled({ ...note, id: `other-${note.id}` }));
   await page.goto(`${published("unlabelled", UNLABELLED)}#view=start`);
-  await field(page, "Add gold or scores").setInputFiles(write("other.jsonl", lines(strangers)));
+  await field(page, "Add files").setInputFiles(write("other.jsonl", lines(strangers)));
   await expectMatch(error(page), /^other\.jsonl: none of its ids, such as "other-brief", is among the scored/);
-  await field(page, "Add gold or scores").setInputFiles(write("some.jsonl", lines([labelled(NOTES[0]), strangers[1]])));
+  await field(page, "Add files").setInputFiles(write("some.jsonl", lines([labelled(NOTES[0]), strangers[1]])));
   await expectMatch(page.locator(".notices"), /gold documents with no scores: 1 \(such as "other-gait"\)/);
 });
 
@@ -71,7 +71,7 @@ scenario("a text column is chosen where the error is, and holds for that file al
   await expectRanking(page, ["quiet"]);
 
   await link(page, "Start").click();
-  await field(page, "Add gold or scores").setInputFiles(write("more.csv", "id,text,remarks\nbrief,climbs stairs,West\n"));
+  await field(page, "Add files").setInputFiles(write("more.csv", "id,text,remarks\nbrief,climbs stairs,West\n"));
   await becomes(() => page.evaluate(() => location.hash.includes("added=more.csv")), true);
   await expectTexts(error(page), []);
 });

@@ -79,7 +79,7 @@ scenario("Back returns to the scroll of the ranking, the errors and the word lis
   const word = await chosen.textContent();
   await leaveAndReturn("Words", "Occurrences");
   await expectTexts(chosen, [word]);
-  assert.ok((await page.locator("main").evaluate((main) => main.scrollTop)) > 0, "the page is back at its top");
+  await becomes(() => page.locator("main").evaluate((main) => main.scrollTop > 0), true);
   assert.equal(typeof (await page.evaluate(() => history.state)), "number");
 });
 
@@ -118,7 +118,7 @@ scenario("added sets and gold are in the link, which asks for them after a reloa
   const gold = write("gold.jsonl", NOTES.map(record).join("\n"));
   await page.goto(`${published("unlabelled", UNLABELLED)}#view=start`);
   for (const file of [gold, paper]) {
-    await field(page, "Add gold or scores").setInputFiles(file);
+    await field(page, "Add files").setInputFiles(file);
     await becomes(async () => file.endsWith((await linked(page)).added), true);
   }
   await field(page, "Set").selectOption("paper");

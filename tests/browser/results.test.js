@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { becomes, offlineFile, scenario, scratch, write } from "./harness.js";
-import { button, csv, enter, expectFigures, expectMatch, expectTexts, field, group, link, linked, settled } from "./page.js";
+import { button, csv, enter, expectFigures, expectMatch, expectTexts, field, figures, group, link, linked, settled } from "./page.js";
 import { hare } from "./programs.js";
 import { advice, expectReading, press, reading, saved } from "./reviewing.js";
 
@@ -69,7 +69,7 @@ scenario("codes, notes and unsure reach the results, which the command gives too
   await expectMatch(advice(page), /unsure, and so still unread: 1/);
 
   await link(page, "Results").click();
-  await expectTexts(passages(page).locator(".remark"), ["presentask the daughter, x-ray", "presentnegated"]);
+  await expectTexts(passages(page).locator(".remark"), ["presentask the daughter, x-ray", "negatedpresent"]);
   const project = await saved(page, "Save project");
   await expectMatch(page.locator("main"), /holds the full text of 6 documents/);
   assert.deepEqual(await csv(page, "passages"), hare("results", project).replace("\ufeff", "").trimEnd().split(/\r?\n/));
@@ -118,7 +118,7 @@ scenario("a second reviewer reads blind, conflicts are settled, and the command 
   await expectTexts(region(page, "Settled").locator("blockquote"), [NOTES[1]]);
 
   await part(page, "Report").click();
-  await expectMatch(page.locator(".report"), /Read: 4 of 6 documents\. Found relevant: 1.*Conflicts: 1 settled/);
+  await expectMatch(page.locator(".report"), /Read: 4 of 6 passages\. Found relevant: 1.*Conflicts: 1 settled/);
   const project = await saved(page, "Save project", "settled.hare");
   hare("report", project, "-o", scratch("command.html"));
   assert.equal(readFileSync(await saved(page, "Download the report to print"), "utf8"), readFileSync(scratch("command.html"), "utf8"));
@@ -133,13 +133,15 @@ scenario("two shares split the pile, and the advice names the share", async (pag
   for (const share of ["share 1 of 2", "share 2 of 2"]) {
     await field(page, "You read").selectOption(share);
     await settled(page);
-    while (!(await advice(page).textContent()).includes(`every document in ${share}`)) {
+    await expectMatch(page.locator("[data-figure=Read]"), /^0 of/);
+    const size = Number((await figures(page)).Read.slice("0 of ".length));
+    for (let count = 0; count < size; count++) {
       read.push(await reading(page));
       await press(page, "x");
-      await page.waitForTimeout(100);
     }
+    await expectMatch(advice(page), new RegExp(`every passage in ${share}`));
   }
-  assert.deepEqual([...new Set(read)].sort(), NOTES.map((_, at) => `n${at}`));
+  assert.deepEqual(read.sort(), NOTES.map((_, at) => `n${at}`));
 });
 
 scenario("more documents join a project, and a cut-off or newer one is refused", async (page) => {

@@ -42,6 +42,12 @@ pub fn gold_labels(recipe: &Recipe, documents: &[&Document]) -> Result<Vec<Strin
     if present.is_empty() {
         return Err(Error::NoGoldSpans);
     }
+    // A review of several labels as one gives all its spans the first, and says that it looked for the rest.
+    if recipe.mode == Mode::Binary && recipe.labels.iter().any(|label| present.contains(label)) {
+        let looked_for = documents.iter().flat_map(|document| &document.gold).flat_map(|gold| gold.coverage.labels());
+        let wanted = looked_for.filter(|label| recipe.labels.contains(label)).cloned();
+        present = wanted.chain(present).collect::<BTreeSet<_>>().into_iter().collect();
+    }
     if let Some(unknown) = recipe.labels.iter().find(|label| !present.contains(label)) {
         return Err(Error::UnknownLabel { label: unknown.clone(), present });
     }

@@ -129,9 +129,13 @@ impl List {
         let below = move || (self.height() - above() - drawn.get().len() as f64 * row_height).max(0.0);
         let one_row = move |index: usize| {
             let is_chosen = move || (chosen.get() == Some(index)).then_some("true");
+            // An effect misses a memo's change if it first reads an unchanged memo made from that one, as the count may
+            // be. So the cells have an effect of their own, which does not follow the count.
+            let cells = move || (index < count.get_untracked()).then(|| row.run(index));
+            let exists = Memo::new(move |_| index < count.get());
             view! {
                 <tr aria-rowindex=index + 2 aria-current=is_chosen style:height=format!("{row_height}px")>
-                    {move || (index < count.get()).then(|| row.run(index))}
+                    {move || exists.get().then_some(cells)}
                 </tr>
             }
         };

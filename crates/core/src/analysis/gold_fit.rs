@@ -56,7 +56,10 @@ impl GoldFit {
             return None;
         }
         let found = named(self.gold_labels.iter());
-        Some(format!("The gold has no span of {}, so nothing counts as relevant. Its labels are {found}.", self.wanted()))
+        Some(format!(
+            "The gold has no span of {}, so nothing counts as relevant. Its labels are {found}.",
+            self.wanted()
+        ))
     }
 
     fn unreviewed(&self) -> Option<String> {

@@ -64,7 +64,7 @@ pub fn show() -> AnyView {
     let question = Memo::new(move |_| app.current.get().map(|chosen| Question::new(&chosen, &app.link.read())));
     let asked = RwSignal::new(None);
     Effect::new(move || {
-        question.track();
+        question.with(|_| ());
         asked.set(None);
     });
     let ask = move || asked.set(app.current.get().zip(question.get().map(|question| question.tuning)));

@@ -88,9 +88,8 @@ fn disputes(shown: Shown, title: &'static str, are_settled: bool) -> AnyView {
             .unwrap_or(0)
     });
     let items = move || {
-        let topic = shown.topic.get()?;
         shown.with_results(|results| {
-            let finds = results.disputes(topic, are_settled);
+            let finds = shown.topic.get().map(|topic| results.disputes(topic, are_settled)).unwrap_or_default();
             finds.iter().take(listed.get()).map(|find| dispute(shown, results, find)).collect::<Vec<_>>()
         })
     };

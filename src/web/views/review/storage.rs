@@ -43,7 +43,7 @@ pub fn warnings(review: Review) -> AnyView {
             view! { <div class="message"><p>"The link's topic is not in this browser. Load its marks to go on with it."</p></div> }
         })
     };
-    view! { <div role="alert" class="notices">{unstored}{unreadable}{unknown_topic}</div> }.into_any()
+    view! { <div role="alert" class="warnings">{unstored}{unreadable}{unknown_topic}</div> }.into_any()
 }
 
 /// A browser may clear its storage, so the reader sees how much a file would bring back.
@@ -148,5 +148,5 @@ pub fn merge_report(review: Review) -> AnyView {
             </div>
         })
     };
-    view! { <div role="status" class="notices">{report}</div> }.into_any()
+    view! { <div role="status" class="merged">{report}</div> }.into_any()
 }
