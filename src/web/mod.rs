@@ -88,7 +88,10 @@ fn keep_focus(shown: Memo<View>) {
         {
             let title: web_sys::HtmlElement = title.unchecked_into();
             title.set_tab_index(-1);
-            let _ = title.focus();
+            // Back may just have returned to a place further down.
+            let options = web_sys::FocusOptions::new();
+            options.set_prevent_scroll(true);
+            let _ = title.focus_with_options(&options);
         }
     };
     Effect::new(move || {

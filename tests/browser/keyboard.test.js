@@ -9,17 +9,16 @@ import { button, expectFigures, expectMarks, expectRanking, expectTexts, expectT
 import { reader, rows, settled } from "./page.js";
 
 const address = published("clinic", CLINIC);
-const hasFocus = (locator) => locator.evaluate((element) => element === document.activeElement);
+const hasFocus = (locator) => locator.evaluateAll((all) => all.includes(document.activeElement));
 
 /** Tabs to `target`, which must then show its focus, and presses `keys`. */
 async function use(page, target, ...keys) {
-  const element = await target.elementHandle();
-  const isBehind = await element.evaluate((one) => one.compareDocumentPosition(document.activeElement) === Node.DOCUMENT_POSITION_FOLLOWING);
-  for (let presses = 0; !(await hasFocus(element)); presses++) {
+  const isBehind = await target.evaluate((one) => one.compareDocumentPosition(document.activeElement) === Node.DOCUMENT_POSITION_FOLLOWING);
+  for (let presses = 0; !(await hasFocus(target)); presses++) {
     assert.ok(presses < 80, `Tab never reaches ${target}`);
     await page.keyboard.press(isBehind ? "Shift+Tab" : "Tab");
   }
-  const outline = await element.evaluate((one) => getComputedStyle(one.closest(".button") ?? one).outlineStyle);
+  const outline = await target.evaluate((one) => getComputedStyle(one.closest(".button") ?? one).outlineStyle);
   assert.notEqual(outline, "none", `${target} does not show its focus`);
   for (const key of keys) await page.keyboard.press(key);
 }

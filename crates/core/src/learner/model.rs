@@ -35,25 +35,32 @@ impl<'a> Model<'a> {
         let judgements = learnt(&standing);
         let accepted: Vec<usize> =
             judgements.iter().filter(|judgement| judgement.relevant).map(|judgement| judgement.unit).collect();
+        let mut verdicts = vec![None; pile.units().len()];
+        for judgement in &standing {
+            verdicts[judgement.unit] = Some(judgement.relevant);
+        }
         let queries: Vec<Query> = evidence.queries.iter().map(|text| Query::parse(text)).collect();
         let matchers: Vec<Matcher> = queries.iter().map(|query| Matcher::new(pile, query)).collect();
 
         let worths = pile.rows.worths(weights(pile, &matchers, judgements, accepted.len()));
         let mut scores = pile.rows.products(&worths);
-        standardise(&mut scores);
+        let spread = moments(&scores);
+        rescale(&mut scores, spread);
         if !accepted.is_empty() {
             add_neighbours(pile, &accepted, &mut scores);
         }
         if let Some(prior) = evidence.prior.as_ref().filter(|prior| prior.len() == scores.len()) {
             let lessons = accepted.len() + queries.iter().filter(|query| !query.is_empty()).count();
+            // The judged score far out, and would leave the unread too close together to change the prior's order.
+            let unread: Vec<f32> =
+                scores.iter().zip(&verdicts).filter(|(_, own)| own.is_none()).map(|(&own, _)| own).collect();
+            if !unread.is_empty() {
+                rescale(&mut scores, moments(&unread));
+            }
             blend_with_prior(prior, lessons, &mut scores);
         }
         honour_operators(&matchers, accepted.len(), &mut scores);
 
-        let mut verdicts = vec![None; scores.len()];
-        for judgement in standing {
-            verdicts[judgement.unit] = Some(judgement.relevant);
-        }
         Self { pile, queries, verdicts, scores, worths, chances: OnceLock::new() }
     }
 
@@ -125,12 +132,15 @@ fn length(weights: &[f32]) -> f32 {
     (squares.iter().sum::<f32>() + rest.iter().map(|weight| weight * weight).sum::<f32>()).sqrt()
 }
 
-/// To a mean of 0 and a standard deviation of 1, or all to 0 if they are equal.
-fn standardise(scores: &mut [f32]) {
+/// The mean, and the standard deviation, which is never quite 0.
+fn moments(scores: &[f32]) -> (f64, f64) {
     let count = scores.len() as f64;
     let mean = scores.iter().map(|&score| f64::from(score)).sum::<f64>() / count;
     let square = |&score: &f32| (f64::from(score) - mean) * (f64::from(score) - mean);
-    let deviation = (scores.iter().map(square).sum::<f64>() / count).sqrt().max(1e-12);
+    (mean, (scores.iter().map(square).sum::<f64>() / count).sqrt().max(1e-12))
+}
+
+fn rescale(scores: &mut [f32], (mean, deviation): (f64, f64)) {
     for score in scores {
         *score = ((f64::from(*score) - mean) / deviation) as f32;
     }

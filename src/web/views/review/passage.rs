@@ -25,12 +25,12 @@ const fn action(name: &'static str, key: &'static str, act: fn(Deciding) -> Opti
     Action { name, key, act }
 }
 
-const VERDICTS: [Action; 2] = [
+const VERDICTS: [Action; 3] = [
     action("Relevant", "y", |deciding| deciding.judge(Some(true))),
     action("Not relevant", "x", |deciding| deciding.judge(Some(false))),
-];
-const MOVES: [Action; 5] = [
     action("Unsure", "s", |deciding| deciding.judge(None)),
+];
+const MOVES: [Action; 4] = [
     action("Previous", "k", |deciding| deciding.place.turn(-1)),
     action("Next", "j", |deciding| deciding.place.turn(1)),
     action("Undo", "u", Deciding::undo),
@@ -110,7 +110,7 @@ fn verdict_button(deciding: Deciding, action: &'static Action) -> AnyView {
         }
     };
     view! {
-        <button class="primary" aria-keyshortcuts=action.key on:click=press>
+        <button class:primary={action.key != "s"} aria-keyshortcuts=action.key on:click=press>
             {action.name}
             <kbd aria-hidden="true">{action.key}</kbd>
         </button>
