@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from typing import TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -34,7 +35,10 @@ class Passage:
         return self.words.shape[0]
 
 
-def batches[T](items: Iterable[T], budget: int, weight: Callable[[T], int]) -> Iterator[list[T]]:
+T = TypeVar("T")
+
+
+def batches(items: Iterable[T], budget: int, weight: Callable[[T], int]) -> Iterator[list[T]]:
     """Runs that each weigh at most `budget`, or are a single item."""
     run: list[T] = []
     filled = 0

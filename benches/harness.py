@@ -10,7 +10,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, ParamSpec, TypedDict, TypeVar
 
 HARE = os.environ.get("HARE") or str(Path(__file__).resolve().parent.parent / "target" / "release" / "hare")
 
@@ -86,7 +86,11 @@ def metered(*arguments: str | int | Path) -> tuple[Cost, str]:
     return Cost(*map(float, figures.split())), "".join(output)
 
 
-def timed[**P, T](work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> tuple[float, T]:
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def timed(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> tuple[float, T]:
     start = time.perf_counter()
     result = work(*args, **kwargs)
     return time.perf_counter() - start, result

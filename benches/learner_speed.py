@@ -16,13 +16,12 @@ from statistics import median
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.svm import LinearSVC
-from threadpoolctl import threadpool_limits
-
 from harness import METER, Cost, hare, positive, print_table, read_corpus, require
 from learning import Topic, write_topic
 from review import paragraphs
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.svm import LinearSVC
+from threadpoolctl import threadpool_limits
 
 VERDICTS = 500
 STEPS = 40

@@ -73,7 +73,9 @@ def main() -> None:
 
             figures["ASReview to 95% recall"] = read_to_recall(topic.query, topic.texts, topic.relevant, RECALL)
         results.append(figures)
-        rows.append([topic.name, len(topic.texts), sum(topic.relevant), *(f"{share:.3f}" for share in figures.values())])
+        rows.append(
+            [topic.name, len(topic.texts), sum(topic.relevant), *(f"{share:.3f}" for share in figures.values())]
+        )
 
     columns = {heading: [figures[heading] for figures in results] for heading in results[0]}
     rows.append(["**Mean**", "", "", *(f"{fmean(column):.3f}" for column in columns.values())])

@@ -27,7 +27,7 @@ PER_MEGABYTE = 10**6 // len(SENTENCE.encode())
 # Documents, and the sentences in each.
 SHAPES = [(500, PER_MEGABYTE // 500), (5000, PER_MEGABYTE // 500), (1, PER_MEGABYTE), (1, 10 * PER_MEGABYTE)]
 
-type Files = dict[str, str]
+Files = dict[str, str]
 
 
 class TableShape(NamedTuple):

@@ -57,7 +57,7 @@ export function frameTime(action) {
       const link = new URLSearchParams(location.hash.slice(1));
       link.set(action.key, action.value);
       history.replaceState(null, "", `#${link}`);
-      return dispatchEvent(new Event("hashchange"));
+      return dispatchEvent(new Event("popstate"));
     }
     const name = "field" in action ? action.field : action.scroll;
     const target = document.querySelector(`[aria-label="${name}"]`);

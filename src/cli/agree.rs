@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::slice;
 
@@ -66,6 +67,19 @@ fn of_corpora(args: &Args) -> Result<AgreementReport> {
     let (agreement, left_out) = compare_corpora([&corpora[0], &corpora[1]], &topic);
     let names = [&args.first, &args.second].map(|path| path.display().to_string());
     let mut report = AgreementReport::new([&names[0], &names[1]], &agreement, true);
+    let [first, second] = corpora.each_ref().map(|corpus| {
+        corpus
+            .iter()
+            .flat_map(|document| &document.gold)
+            .flat_map(|gold| &gold.spans)
+            .map(|span| &span.label)
+            .collect::<HashSet<_>>()
+    });
+    if !first.is_empty() && !second.is_empty() && first.is_disjoint(&second) {
+        report.notes.push(
+            "The corpora share no label, so no span matches. Tokens are compared whatever their label.".to_owned(),
+        );
+    }
     report.notes.splice(0..0, left_out.sentences([&names[0], &names[1]]));
     Ok(report)
 }
@@ -135,7 +149,7 @@ fn of_marks(args: &Args) -> Result<AgreementReport> {
         comparing.add_logs(&readers);
     } else {
         let documents = inputs::corpus(&corpus, &args.read.reading())?;
-        let (catalog, _) = reviewed::catalog(&documents, topics[0].unit);
+        let (catalog, _) = reviewed::catalog(&documents, topics[0].unit, &logs[0]);
         for (index, document) in documents.iter().enumerate() {
             comparing.add_marks(&readers, &catalog, index, &document.text);
         }

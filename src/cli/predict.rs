@@ -218,6 +218,8 @@ fn list_skipped(path: &Path, skipped: &[String]) -> Result<()> {
     }
     let lines: String = skipped.iter().map(|message| format!("{message}\n")).collect();
     write_bytes(path, lines.as_bytes())?;
-    progress::warn(format_args!("unreadable documents: {}, listed in {}", skipped.len(), path.display()));
+    if !skipped.is_empty() {
+        progress::warn(format_args!("unreadable documents: {}, listed in {}", skipped.len(), path.display()));
+    }
     Ok(())
 }

@@ -100,6 +100,9 @@ fn read(args: &Args, order: &Order) -> Result<Candidates> {
     if let Some(column) = unseen_columns.first() {
         bail!("no document has a column {column:?}");
     }
+    if documents.is_empty() && !order.filters.is_empty() {
+        progress::warn("no document passes --where");
+    }
     Ok(Candidates { set, evaluation: evaluation.unwrap_or_else(|| Evaluation::new(settings)), documents, shingles })
 }
 

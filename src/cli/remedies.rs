@@ -18,6 +18,7 @@ fn words(remedy: &Remedy) -> String {
         Remedy::NameIdColumn { .. } => "name it with --id-column".to_owned(),
         Remedy::NameSheet { candidates } => format!("choose one of {} with --sheet", listed(candidates)),
         Remedy::SeeAccount => "to list every file with what became of it, pass --account FILE".to_owned(),
+        Remedy::NumberRows => "to number the rows and keep these ids as a column, pass --id-column ''".to_owned(),
         Remedy::AddTitle => "to read titles too, pass --with-title".to_owned(),
         Remedy::NameTags => "list the names in order, as in --tag-names O,B-PER,I-PER".to_owned(),
         Remedy::ChooseTagColumns { candidates } => {

@@ -42,9 +42,9 @@ pub struct Reviewed {
 }
 
 /// Catalogs documents as the page does.
-pub fn catalog(documents: &[Document], unit: Unit) -> (Catalog, Vec<Duplicate>) {
+pub fn catalog(documents: &[Document], unit: Unit, log: &Log) -> (Catalog, Vec<Duplicate>) {
     let mut catalog = Catalog::of(unit, documents.iter().map(|document| document.text.as_str()));
-    let duplicates = duplicates::find(&documents.iter().collect::<Vec<_>>(), &catalog);
+    let duplicates = duplicates::find(&documents.iter().collect::<Vec<_>>(), &catalog, &log.kept_apart());
     catalog.fold(&duplicates);
     (catalog, duplicates)
 }
@@ -66,7 +66,7 @@ impl ReviewArgs {
             .map(|path| Ok((path.display().to_string(), project::read_review(&inputs::named_file(path))?.files)));
         let files = project::all_files(reading.account.entries(), stored.collect::<Result<_>>()?);
 
-        let (by_document, duplicates) = catalog(&documents, Unit::Document);
+        let (by_document, duplicates) = catalog(&documents, Unit::Document, &log);
         let mut topics = Topic::all_marked(&log, &by_document);
         if one_topic || self.topic.is_some() || topics.is_empty() {
             topics = vec![marks::topic(&log, self.topic.as_deref(), &by_document)?];
@@ -79,7 +79,7 @@ impl ReviewArgs {
                     topic.name
                 ));
             }
-            let (catalog, _) = catalog(&documents, topic.unit);
+            let (catalog, _) = catalog(&documents, topic.unit, &log);
             (Tally::of(&log, topic, &catalog, documents.iter().map(|document| document.text.as_str())), catalog)
         };
         let topics = topics.into_iter().map(tally).collect();

@@ -136,6 +136,9 @@ impl GoldFile {
 
     pub fn finish(self) -> Result<()> {
         let place = Place { file: &self.path, line: None };
+        for caveat in self.corpus.caveats() {
+            progress::warn(format_args!("{}: {caveat}", self.path));
+        }
         if let Some(unscored) = self.corpus.finish().map_err(|cause| place.error(cause))? {
             progress::warn(unscored);
         }

@@ -89,3 +89,16 @@ scenario("a marked PDF keeps the text that it was marked in, however it is read 
   await expectMatch(reader(page), /about naps/);
   await expectFigures(page, { Found: 0 });
 });
+
+scenario("a table whose ids repeat can be read by row, and the answer holds on the next visit", async (page) => {
+  write("visits/letter.md", "A letter.");
+  write("visits/ward.csv", "id,text\n100,First visit.\n100,Second visit.\n");
+  for (const visit of [1, 2]) {
+    await page.goto("about:blank");
+    await page.goto(address);
+    await field(page, "Open a folder").setInputFiles(scratch("visits"));
+    if (visit === 1) await button(page, "Number the rows, and keep these ids as a column").click();
+    await expectMatch(page.locator("main"), /Open: 3 documents/);
+  }
+  await expectMatch(page.locator(".notices"), /that you chose before: 1 \(ward\.csv\)/);
+});

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { CLINIC, NOTES, RANKED, UNLABELLED, WEIGHTS, scoresOf, span } from "./fixtures.js";
 import { generated } from "./generated.js";
 import { becomes, published, scenario, scratch, site, write } from "./harness.js";
-import { button, enter, expectFigures, expectMarks, expectMatch, expectRanking, expectTexts, expectTitle } from "./page.js";
+import { enter, expectFigures, expectMarks, expectMatch, expectRanking, expectTexts, expectTitle } from "./page.js";
 import { field, group, isInSight, link, linked, rows, settled, token } from "./page.js";
 
 const address = published("clinic", CLINIC);

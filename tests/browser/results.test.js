@@ -166,7 +166,34 @@ scenario("more documents join a project, and a cut-off or newer one is refused",
   await expectFigures(page, { Read: "2 of 8" });
   await link(page, "Results").click();
   await part(page, "Duplicates").click();
-  await expectMatch(group(page, "Duplicates"), /n9n0text/);
+  await expectMatch(page.getByRole("list", { name: "Duplicates" }), /n0.*n9.*The same text/);
+});
+
+scenario("a duplicate record shares its verdict, until it is said to be none", async (page) => {
+  const record = (title, doi) => `TY  - JOUR\nTI  - ${title}\nDO  - 10.1/${doi}\nER  - \n`;
+  const others = Array.from({ length: 10 }, (_, at) => record(`Sleep ${at}`, at));
+  await open(page, write("search.ris", [record("A fall", "x"), record("Stairs", "x"), ...others].join("")));
+  await page.getByLabel("What are you looking for?").fill("fall");
+  await page.keyboard.press("Enter");
+  await expectMatch(page.locator(".verdicts"), /Shares its verdict with its duplicate search-2/);
+  await press(page, "y");
+  await expectFigures(page, { Read: "1 of 11", Found: 1 });
+  await link(page, "Results").click();
+  await expectTexts(passages(page).locator("a"), ["search-1", "search-2"]);
+  await part(page, "Duplicates").click();
+  await button(page, "Not a duplicate").click();
+  await button(page, "Take back").waitFor();
+  await link(page, "Review").click();
+  await expectFigures(page, { Read: "1 of 12" });
+});
+
+scenario("marks on documents that are not open are told", async (page) => {
+  await begin(page);
+  await on(page, "n0", "y");
+  await on(page, "n1", "x");
+  await page.goto("about:blank");
+  await open(page, write("fewer.csv", `id,text\nn1,${NOTES[1]}\n`));
+  await expectMatch(page.locator("main"), /also has marks on 1 document/);
 });
 
 scenario("a project of 5 million tokens and 10,000 events saves and reopens whole", async (page) => {

@@ -111,7 +111,9 @@ fn reviews_of_two_topics_train_and_score_together() {
     dir.run("convert train-rest.jsonl --to brat -o train-rest");
     dir.run(&format!("train train-mobility.jsonl train-rest --mode multilabel {SMALL} -o model"));
     dir.run("predict model test-mobility.jsonl -o scores.json");
-    dir.refuses("eval scores.json --labels Rest", &["They were not reviewed for \"Rest\"", "no gold"]);
+    let unjudged = dir.command("eval scores.json --labels Rest").output().unwrap();
+    assert_refused("eval", &unjudged, &["no gold"]);
+    assert_holds(&String::from_utf8_lossy(&unjudged.stderr), "They were not reviewed for \"Rest\"");
     for label in ["Mobility", "Rest"] {
         let report =
             dir.json(&format!("eval scores.json --labels {label} --gold test-mobility.jsonl --gold test-rest.jsonl"));

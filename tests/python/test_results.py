@@ -87,13 +87,18 @@ def test_rispy_opens_the_screened_records(tmp_path):
     titles = ["Falls on stairs", "Sleep in mice", "Rugs and hips"]
     records = [{"type_of_reference": "JOUR", "title": title, "authors": ["One, A.", "Two, B."]} for title in titles]
     (tmp_path / "search.ris").write_text(rispy.dumps(records))
-    texts = [json.loads(line)["text"] for line in hare("convert", tmp_path / "search.ris", "--to", "jsonl", "-o", "-").splitlines()]
+    texts = [
+        json.loads(line)["text"]
+        for line in hare("convert", tmp_path / "search.ris", "--to", "jsonl", "-o", "-").splitlines()
+    ]
     reason = (texts[1], {"code": {"code": "animals", "applies": True}}, "browsing")
     marked = marks(tmp_path / "marks.json", [*verdicts(texts[:2], [True, False]), reason])
     hare("results", tmp_path / "search.ris", "--marks", marked, "-o", tmp_path / "screened.ris")
 
     screened = rispy.loads((tmp_path / "screened.ris").read_text(encoding="utf-8-sig"))
-    assert [(record["title"], record["authors"]) for record in screened] == [(t, ["One, A.", "Two, B."]) for t in titles]
+    assert [(record["title"], record["authors"]) for record in screened] == [
+        (t, ["One, A.", "Two, B."]) for t in titles
+    ]
     notes = ["\n".join(record["notes"]) for record in screened]
     for note, decision in zip(notes, ["included", "excluded", "not screened"], strict=True):
         assert f"HARE decision: {decision}" in note
@@ -113,7 +118,9 @@ def test_kappa_on_verdicts_is_scikit_learns_and_its_interval_scipys(tmp_path):
     assert agreed["unit_kappa"] == pytest.approx(cohen_kappa_score(first[:200], second), abs=1e-12)
     assert "only A gave one: 20" in " ".join(agreed["notes"])
     pair = (np.array(first[:200]), np.array(second))
-    wanted = bootstrap(pair, cohen_kappa_score, paired=True, vectorized=False, n_resamples=2000, method="percentile", rng=1)
+    wanted = bootstrap(
+        pair, cohen_kappa_score, paired=True, vectorized=False, n_resamples=2000, method="percentile", rng=1
+    )
     assert agreed["unit_kappa_interval"] == pytest.approx(list(wanted.confidence_interval), abs=0.02)
 
 

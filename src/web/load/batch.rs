@@ -7,6 +7,7 @@ use js_sys::Uint8Array;
 use send_wrapper::SendWrapper;
 
 use super::choice::Choice;
+use crate::web::review::Answers;
 use hare_formats::ReadOptions;
 use hare_formats::documents::extracted::Prepared;
 use hare_formats::input::account::Account;
@@ -64,6 +65,20 @@ impl Batch {
 
     pub fn choices_for(&self, file: &File) -> Choices {
         self.file_choices.get(&file.path).cloned().unwrap_or_default()
+    }
+
+    /// Takes up what was said of `file` on an earlier visit, unless something has been said since. Gives whether it did.
+    pub fn recall(&mut self, file: &File, answers: &Answers) -> bool {
+        let earlier = answers.of(&self.full_path(&file.path));
+        let Some(earlier) = earlier.filter(|_| !self.file_choices.contains_key(&file.path)) else { return false };
+        self.file_choices.insert(file.path.clone(), earlier.clone());
+        true
+    }
+
+    pub fn remember(&self, answers: &mut Answers) {
+        for (path, choices) in &self.file_choices {
+            answers.set(&self.full_path(path), choices.clone());
+        }
     }
 
     pub fn choose_for(&mut self, path: &str, choice: &Choice) {

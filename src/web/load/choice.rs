@@ -163,6 +163,9 @@ impl Question {
             Remedy::NameTextColumn { candidates } => columns("Text column", candidates, Choice::TextColumn),
             Remedy::NameTextKey { candidates } => columns("Key of the text", candidates, Choice::TextColumn),
             Remedy::NameIdColumn { candidates } => columns("Id column", candidates, Choice::IdColumn),
+            Remedy::NumberRows => {
+                Self::Button(answer("Number the rows, and keep these ids as a column", Choice::IdColumn(String::new())))
+            }
             Remedy::AddTitle => Self::Button(answer("Read the titles too", Choice::WithTitle(true))),
             Remedy::NameSheet { candidates } => columns("Sheet", candidates, Choice::Sheet),
             Remedy::SeeAccount => return None,

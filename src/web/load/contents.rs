@@ -37,6 +37,17 @@ impl Contents {
         self.projects.push((path, files));
     }
 
+    /// The files that the opened projects were made from.
+    pub fn projects_table(&self) -> Table {
+        let mut files: Vec<&OpenedFile> = self.projects.iter().flat_map(|(_, files)| files).collect();
+        hare_core::corpus::sorting::sort_by_key(&mut files, |file| file.is_read);
+        let row = |file: &OpenedFile| {
+            let outcome = if file.is_read { "read" } else { "skipped" };
+            vec![file.path.as_str().into(), outcome.into(), file.documents.into(), file.note.as_str().into()]
+        };
+        Table::new(["file", "outcome", "documents", "note"]).with_rows(files.into_iter().map(row))
+    }
+
     /// For a report or a project.
     pub fn opened_files(&self) -> Vec<OpenedFile> {
         project::all_files(self.entries.clone(), self.projects.clone())
@@ -67,6 +78,9 @@ impl Contents {
 }
 
 fn is_for_one_file(remedy: &Remedy) -> bool {
-    use Remedy::{NameEncoding, NameIdColumn, NameSheet, NameTextColumn, NameTextKey};
-    matches!(remedy, NameEncoding | NameTextColumn { .. } | NameTextKey { .. } | NameIdColumn { .. } | NameSheet { .. })
+    use Remedy::{NameEncoding, NameIdColumn, NameSheet, NameTextColumn, NameTextKey, NumberRows};
+    matches!(
+        remedy,
+        NumberRows | NameEncoding | NameTextColumn { .. } | NameTextKey { .. } | NameIdColumn { .. } | NameSheet { .. }
+    )
 }

@@ -16,7 +16,7 @@ use wasm_bindgen_futures::spawn_local;
 use super::browser::{built_in_address, describe};
 use super::job::{Pace, Runs, Shared};
 use super::link::{DEMO, Link};
-use super::review::{Extractions, Review, review};
+use super::review::{Answers, Extractions, Review, review};
 use super::state::{App, Progress};
 use attempt::Attempt;
 pub use attempt::{Purpose, Refusal};
@@ -94,7 +94,9 @@ impl Loader {
         let shown = self.shown.read();
         let Some(shown) = shown.as_ref() else { return Vec::new() };
         let mut names = self.app.link.read().added.clone();
-        names.retain(|name| !shown.origin.added.contains(name));
+        let is_open =
+            |name: &String| shown.batches.iter().flat_map(|batch| &batch.files).any(|file| file.name == *name);
+        names.retain(|name| !shown.origin.added.contains(name) && !is_open(name));
         names
     }
 
@@ -260,11 +262,18 @@ impl Loader {
 
     async fn open(self, mut attempt: Attempt, pace: &mut Pace) -> Result<(), Stopped> {
         let progress = self.app.progress;
-        let mut preparer = Preparer { progress, pace, kept: self.review.kept, worker: None };
+        let mut preparer = Preparer {
+            progress,
+            pace,
+            kept: self.review.kept,
+            worker: None,
+            answers: Answers::load(),
+            recalled: Vec::new(),
+        };
         for batch in &mut attempt.batches {
             preparer.prepare(batch).await?;
         }
-        drop(preparer);
+        let Preparer { mut answers, recalled, .. } = preparer;
         let mut reader =
             BatchReader { progress, pace, remarks: Vec::new(), contents: Contents::default(), projects: Vec::new() };
         let read = reader.read(&attempt.batches).await;
@@ -279,6 +288,16 @@ impl Loader {
         let mut opened = read?;
         self.review.merge_projects(reader.projects)?;
         let Attempt { origin, batches, purpose, .. } = attempt;
+        for batch in &batches {
+            batch.remember(&mut answers);
+        }
+        answers.store();
+        if let Some(example) = recalled.first() {
+            let count = recalled.len();
+            reader.remarks.push(
+                format!("files read with the columns or encoding that you chose before: {count} ({example})").into(),
+            );
+        }
         // Only the scores that were exported with the page can have their text in parts beside it.
         if origin == Origin::default()
             && let Some(layout) = built_in_address("text").and_then(|layout| layout.parse().ok())
@@ -301,10 +320,16 @@ impl Loader {
         self.show(Some(opening));
         match (purpose, added.pop()) {
             // A link that was waiting for its file keeps its view.
-            (Some(Purpose::Replace), _) if was_awaited => app.replace(|link| {
-                link.data = None;
-                link.file = file;
-            }),
+            (Some(Purpose::Replace), _) if was_awaited => {
+                let wanted = app.link.read_untracked().file.clone();
+                if let Some((wanted, given)) = wanted.zip(file.clone()).filter(|(wanted, given)| wanted != given) {
+                    app.notices.set(vec![format!("The link was made on {wanted}. Its settings now apply to {given}.")]);
+                }
+                app.replace(|link| {
+                    link.data = None;
+                    link.file = file;
+                });
+            }
             (Some(Purpose::Replace), _) => {
                 app.go(|link| *link = Link { file, ..Link::default() });
                 app.forget_remembered();

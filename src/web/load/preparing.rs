@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use super::batch::Batch;
 use super::read::Stopped;
 use crate::web::job::Pace;
-use crate::web::review::KeptTexts;
+use crate::web::review::{Answers, KeptTexts};
 use crate::web::state::Progress;
 use crate::web::worker::{Unanswered, Worker};
 use hare_core::report::wording::grouped;
@@ -26,6 +26,9 @@ pub struct Preparer<'a> {
     pub kept: KeptTexts,
     /// It is started when first needed, and again after a file has brought it down.
     pub worker: Option<Worker>,
+    pub answers: Answers,
+    /// The files that were read as on an earlier visit.
+    pub recalled: Vec<String>,
 }
 
 fn bytes_of(file: &File) -> Result<Vec<u8>, ReadError> {
@@ -45,6 +48,9 @@ impl Preparer<'_> {
         let mut waiting: Vec<&mut File> = files.iter_mut().rev().collect();
         let mut done = 0;
         while let Some(file) = waiting.pop() {
+            if batch.recall(file, &self.answers) {
+                self.recalled.push(file.name.clone());
+            }
             file.choices = batch.choices_for(file);
             match Need::of(file, &options).filter(|_| batch.folder.is_none() || !is_hidden(file)) {
                 None => *file = file.unprepared(),

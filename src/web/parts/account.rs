@@ -27,6 +27,14 @@ pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView 
         |loader| contents.remedies().into_iter().filter_map(move |(own, places)| remedy(loader, &own, places));
     let questions: Vec<AnyView> = remedies.into_iter().flat_map(ask_about).collect();
     let table = Signal::stored(contents.table());
+    let made_from = Some(contents.projects_table()).filter(|table| !table.rows.is_empty()).map(|table| {
+        view! {
+            <details class="files" open>
+                <summary>"The files that the project was made from"</summary>
+                {grid("The project's files", Signal::stored(table))}
+            </details>
+        }
+    });
     view! {
         <details class="files" open={skipped > 0}>
             <summary>{summary}</summary>
@@ -34,6 +42,7 @@ pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView 
             <div class="row">{download("files", move || Some(table.get_untracked()))}</div>
             {questions}
         </details>
+        {made_from}
     }
     .into_any()
 }

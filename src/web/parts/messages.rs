@@ -6,6 +6,7 @@ use super::fields::button;
 use super::remedies::{FileNotices, RefusalRemedy};
 use crate::web::link::{DEMO, Link, View};
 use crate::web::load::loader;
+use crate::web::review::LEARNED;
 use crate::web::state::{EvaluatedSet, Progress, app};
 
 const DEMO_NOTE: &str =
@@ -21,7 +22,7 @@ fn caveats(current: &EvaluatedSet, link: &Link) -> Vec<String> {
     }
     // Just after a change of set, the figures are still those of the one before.
     if link.set_index(&prepared.scores) == prepared.set {
-        if let Some(id) = link.doc.as_ref().filter(|id| prepared.row_of(id).is_none()) {
+        if let Some(id) = link.doc.as_ref().filter(|id| prepared.row_of(id).is_none() && set.name != LEARNED) {
             caveats.push(format!("Set {:?} has no document {id:?}.", set.name));
         }
         for label in link.choices.unknown_labels(set) {

@@ -60,7 +60,7 @@ fn missing_files(app: App, loader: Loader, names: Vec<String>) -> Option<AnyView
             <div>
                 <p>
                     "This link was made with "<strong><bdi>{listed}</bdi></strong>
-                    " added. Until that is added again, its sets and gold are missing."
+                    " added. Until that is added again, what it holds is missing."
                 </p>
                 <div class="row remedy">
                     {picker("Add the file again", false, add)}

@@ -158,7 +158,8 @@ impl Review {
 
     /// Gives what the reader should know of the file.
     async fn write_project(self, opened: Shared<Opened>, files: Vec<OpenedFile>) -> Option<Vec<String>> {
-        let catalogued = Catalogued::new((opened.clone(), Unit::Document), Runs::default().next(None)).await?;
+        let catalogued =
+            Catalogued::new((opened.clone(), Unit::Document, Default::default()), Runs::default().next(None)).await?;
         let count = opened.documents.len();
         let mut lines = String::new();
         let add = |index| lines.push_str(&project::line(with_text(&opened, index)));

@@ -45,8 +45,13 @@ impl Review {
     fn catalogued_by(self, unit: Unit, is_needed: Signal<bool>) -> Memo<Option<Shared<Catalogued>>> {
         let opened = self.app.opened;
         let at_hand = Memo::new(move |_| self.subject.documents.get().filter(|own| own.catalog.unit() == unit));
-        let wanted =
-            move || if is_needed.get() && at_hand.read().is_none() { Some((opened.get()?, unit)) } else { None };
+        let wanted = move || {
+            if is_needed.get() && at_hand.read().is_none() {
+                Some((opened.get()?, unit, self.stored.log.read().kept_apart()))
+            } else {
+                None
+            }
+        };
         let made = job(wanted, Catalogued::new);
         Memo::new(move |_| at_hand.get().or(made.get()).filter(|own| opened.read().as_ref() == Some(&own.opened)))
     }

@@ -1,14 +1,16 @@
-//! What this browser remembers beside the log: who is reading, and when each topic was last saved to a file.
+//! What this browser remembers beside the log: who is reading, when each topic was last saved, and how to read files.
 
 use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 use web_sys::Storage;
 
-use hare_core::review::ids::Id;
+use hare_core::review::ids::{Digest, Id};
+use hare_formats::input::choices::Choices;
 
 const REVIEWER: &str = "hare-reviewer";
 const SAVINGS: &str = "hare-saved";
+const ANSWERS: &str = "hare-answers";
 
 pub fn local_storage() -> Option<Storage> {
     window().local_storage().ok().flatten()
@@ -21,6 +23,31 @@ fn read(key: &str) -> Option<String> {
 /// Where storage is refused, the value lasts as long as the tab, as the marks then do.
 fn write(key: &str, value: &str) {
     let _ = local_storage().map(|storage| storage.set_item(key, value));
+}
+
+/// The columns and encodings that were chosen for single files. Without them, the same folder would give other
+/// documents on the next visit. A file is known by its path's digest, since the path may name a patient.
+#[derive(Default)]
+pub struct Answers(BTreeMap<Digest, Choices>);
+
+impl Answers {
+    pub fn load() -> Self {
+        Self(read(ANSWERS).and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+    }
+
+    pub fn store(&self) {
+        if !self.0.is_empty() {
+            write(ANSWERS, &serde_json::to_string(&self.0).unwrap_or_default());
+        }
+    }
+
+    pub fn of(&self, path: &str) -> Option<&Choices> {
+        self.0.get(&Digest::of(path))
+    }
+
+    pub fn set(&mut self, path: &str, choices: Choices) {
+        self.0.insert(Digest::of(path), choices);
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -63,7 +90,7 @@ impl Local {
     }
 
     pub fn forget(self) {
-        for key in [REVIEWER, SAVINGS] {
+        for key in [REVIEWER, SAVINGS, ANSWERS] {
             let _ = local_storage().map(|storage| storage.remove_item(key));
         }
         self.read_storage();

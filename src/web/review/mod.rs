@@ -20,6 +20,7 @@ use hare_core::review::ids::Id;
 pub use kept_texts::{Extractions, KeptTexts};
 pub use learned_set::LEARNED;
 pub use learning::{Indexing, Learning};
+pub use local::Answers;
 pub use stored_log::StoredLog;
 pub use subject::{Catalogued, Subject};
 

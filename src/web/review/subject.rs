@@ -1,5 +1,7 @@
 //! What is under review: the topic, the documents in their units, and how far the reader has come.
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 
 use super::learned_set::is_learned;
@@ -11,11 +13,14 @@ use hare_core::corpus::metadata::Filter;
 use hare_core::passages::Unit;
 use hare_core::review::catalog::{Catalog, Scope};
 use hare_core::review::duplicates::{self, Duplicate};
-use hare_core::review::ids::Id;
+use hare_core::review::ids::{Digest, Id};
 use hare_core::review::marks::Marks;
 use hare_core::review::portion::Portion;
 use hare_core::review::progress::Progress;
 use hare_core::review::topic::Topic;
+
+/// The documents, their unit, and the texts that are no duplicates.
+pub type Cataloguing = (Shared<Opened>, Unit, BTreeSet<Digest>);
 
 pub struct Catalogued {
     pub opened: Shared<Opened>,
@@ -24,12 +29,12 @@ pub struct Catalogued {
 }
 
 impl Catalogued {
-    pub async fn new((opened, unit): (Shared<Opened>, Unit), mut pace: Pace) -> Option<Self> {
+    pub async fn new((opened, unit, kept_apart): Cataloguing, mut pace: Pace) -> Option<Self> {
         opened.fetch_text().await?;
         let mut catalog = Catalog::new(unit);
         pace.each(0..opened.documents.len(), |document| catalog.add(opened.text(document))).await?;
         let documents: Vec<_> = opened.documents.iter().map(|scored| &scored.document).collect();
-        let duplicates = duplicates::find(&documents, &catalog);
+        let duplicates = duplicates::find(&documents, &catalog, &kept_apart);
         pace.yield_if_due().await?;
         catalog.fold(&duplicates);
         Some(Self { opened, catalog, duplicates })
@@ -91,14 +96,19 @@ fn is_begun(app: App) -> Memo<bool> {
     Memo::new(move |_| begun_on.read().is_some())
 }
 
-fn catalogued(app: App, topic: Memo<Option<Topic>>, is_begun: Memo<bool>) -> Memo<Option<Shared<Catalogued>>> {
+fn catalogued(
+    app: App,
+    stored: StoredLog,
+    topic: Memo<Option<Topic>>,
+    is_begun: Memo<bool>,
+) -> Memo<Option<Shared<Catalogued>>> {
     let wanted = Memo::new(move |_| {
         let unit = topic.read().as_ref()?.unit;
-        if is_begun.get() { Some((app.opened.get()?, unit)) } else { None }
+        if is_begun.get() { Some((app.opened.get()?, unit, stored.log.read().kept_apart())) } else { None }
     });
     let made = job(move || wanted.get(), Catalogued::new);
     Memo::new(move |_| {
-        let (opened, unit) = wanted.get()?;
+        let (opened, unit, _) = wanted.get()?;
         made.get().filter(|made| made.opened == opened && made.catalog.unit() == unit)
     })
 }
@@ -151,17 +161,25 @@ impl Subject {
             if finds_topic { set.get() } else { None }
         });
         let is_begun = is_begun(app);
-        let documents = catalogued(app, topic, is_begun);
+        let documents = catalogued(app, stored, topic, is_begun);
         let filter = app.linked(|link| Some(Filter { column: link.column.clone()?, value: link.value.clone()? }));
         let topic_id = Memo::new(move |_| Some(topic.read().as_ref()?.id));
         let portion = Memo::new(move |_| {
             topic_id.get().map(|id| Portion::of(&stored.log.read(), id, &stored.local.reviewer())).unwrap_or_default()
         });
+        let members = Memo::new(move |_| {
+            let portion = portion.get();
+            if portion == Portion::Rest {
+                stored.log.track();
+            }
+            let reviewer = stored.local.reviewer();
+            Some(portion.members(&stored.log.read_untracked(), &documents.get()?.catalog, topic_id.get()?, &reviewer))
+        });
         let scope = Memo::new(move |_| {
             let Catalogued { opened, catalog, .. } = &*documents.get()?;
             let filter = filter.get();
             let guide = guide.get();
-            let members = portion.get().members(catalog, topic_id.get()?);
+            let members = members.get()?;
             let keeps = |index: usize| members[index] && passes(opened, index, filter.as_ref(), guide.as_deref());
             Some(Shared::new(catalog.scope(keeps)))
         });
@@ -186,7 +204,8 @@ impl Subject {
         let topic = self.topic.read().as_ref()?.id;
         let reviewer = self.stored.local.reviewer();
         let log = self.stored.log.read();
-        Some(Marks::of(log.decisions_by(topic, catalog.digest(document), &reviewer), opened.text(document)))
+        let events = catalog.decisions_on(&log, topic, document);
+        Some(Marks::of(events.iter().filter(|event| log.reviewer_of(event) == reviewer), opened.text(document)))
     }
 
     /// What one unit is called.

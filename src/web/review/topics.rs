@@ -85,7 +85,7 @@ impl Review {
             let opened = app.opened.get().filter(|opened| !opened.has_remote_text() && !opened.lacks_text())?;
             let has_topics =
                 self.stored.is_loaded.get() && self.stored.log.read_untracked().topic_ids().next().is_some();
-            has_topics.then_some((opened, Unit::Document))
+            has_topics.then_some((opened, Unit::Document, Default::default()))
         };
         let catalogued = job(wanted, Catalogued::new);
         Effect::new(move || {

@@ -27,9 +27,15 @@ fn columns(loader: Loader, place: FileAt, preview: &TablePreview, with_title: bo
     let header = &preview.start.header;
     let column = |label, chosen: Option<usize>, none: &'static str, choice: fn(String) -> Choice| {
         let chosen = chosen.and_then(|at| header.get(at).cloned());
-        let names: Vec<String> = chosen.is_none().then(|| none.to_owned()).into_iter().chain(header.clone()).collect();
+        let names: Vec<String> =
+            (chosen.is_none() || none == BY_ROW).then(|| none.to_owned()).into_iter().chain(header.clone()).collect();
         let chosen = chosen.unwrap_or_else(|| none.to_owned());
-        select(label, names.into(), chosen.into(), Callback::new(move |name| choose.run(choice(name))))
+        select(
+            label,
+            names.into(),
+            chosen.into(),
+            Callback::new(move |name| choose.run(choice(if name == BY_ROW { String::new() } else { name }))),
+        )
     };
     let sheet = preview.sheet.clone().filter(|_| preview.sheets.len() > 1).map(|sheet| {
         select(

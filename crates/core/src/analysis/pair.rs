@@ -45,6 +45,8 @@ pub struct Contrast {
     pub groups: usize,
     /// Whether the two sets are judged against the same gold labels.
     pub has_same_gold: bool,
+    /// Whether one must also tell labels apart, and the other takes them as one.
+    pub has_harder_side: bool,
     pub resampling: Resampling,
     pub differences: ByFigure<Difference>,
 }
@@ -109,6 +111,8 @@ impl<S: ScoresHandle> Pair<'_, S> {
             documents: documents.len(),
             groups: group_count,
             has_same_gold: self.shared_rows().all(|row| self.has_same_gold(row)),
+            has_harder_side: (self.first.prepared.preparation.labels.len() > 1)
+                != (self.second.prepared.preparation.labels.len() > 1),
             resampling: resampling.clone(),
             differences: bootstrap.differences(),
         }))

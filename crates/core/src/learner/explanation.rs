@@ -91,8 +91,14 @@ impl Model<'_> {
         (0..ids.len()).filter(|&at| worths[at] > least).collect()
     }
 
+    /// Of the words that no query has.
     pub(super) fn highest_worth(&self) -> f32 {
-        (0..self.pile.vocabulary.words().len()).map(|word| self.worth(word as WordId)).fold(0.0, f32::max)
+        let mut asked = FxHashSet::<WordId>::default();
+        for query in &self.queries {
+            asked.extend(Matcher::new(self.pile, query).all_words());
+        }
+        let words = (0..self.pile.vocabulary.words().len() as WordId).filter(|word| !asked.contains(word));
+        words.map(|word| self.worth(word)).fold(0.0, f32::max)
     }
 
     fn worth(&self, word: WordId) -> f32 {

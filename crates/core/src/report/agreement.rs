@@ -75,23 +75,29 @@ impl AgreementReport {
                 vec![name.into(), value.into(), low.into(), high.into(), both, first, second, neither.into()]
             };
         let only = [&self.first, &self.second].map(|name| format!("Only {name}"));
-        Table::new(["Figure", "Value", "95% low", "95% high", "Both relevant", &only[0], &only[1], "Neither"])
-            .with_rows([
-                row(
-                    "Kappa on verdicts",
-                    self.unit_kappa,
-                    self.unit_kappa_interval,
-                    self.units,
-                    Some(self.units.neither),
-                ),
-                row(
-                    "Kappa on tokens",
-                    self.token_kappa,
-                    self.token_kappa_interval,
-                    self.tokens,
-                    Some(self.tokens.neither),
-                ),
-                row("F1 on spans", self.span_f1, None, self.spans, None),
-            ])
+        let mut table =
+            Table::new(["Figure", "Value", "95% low", "95% high", "Both relevant", &only[0], &only[1], "Neither"])
+                .with_rows([
+                    row(
+                        "Kappa on verdicts",
+                        self.unit_kappa,
+                        self.unit_kappa_interval,
+                        self.units,
+                        Some(self.units.neither),
+                    ),
+                    row(
+                        "Kappa on tokens",
+                        self.token_kappa,
+                        self.token_kappa_interval,
+                        self.tokens,
+                        Some(self.tokens.neither),
+                    ),
+                    row("F1 on spans", self.span_f1, None, self.spans, None),
+                ]);
+        // Where neither marked any text, as in screening, only verdicts can be compared.
+        if self.spans.total() == 0 {
+            table.rows.truncate(1);
+        }
+        table
     }
 }

@@ -79,7 +79,7 @@ pub fn ranking<S: ScoresHandle>(sets: &[Compared<S>], k: usize) -> Table {
 
 fn verdict(contrast: &Contrast, difference: Difference) -> String {
     match difference.low.zip(difference.high) {
-        _ if !contrast.has_same_gold => "not comparable".to_owned(),
+        _ if !contrast.has_same_gold || contrast.has_harder_side => "not comparable".to_owned(),
         None => "no interval".to_owned(),
         Some((low, _)) if low > 0.0 => format!("{} is better", contrast.second),
         Some((_, high)) if high < 0.0 => format!("{} is better", contrast.first),
@@ -101,6 +101,11 @@ pub fn differences(contrast: &Contrast) -> Table {
 pub fn why_undecided(contrast: &Contrast) -> Option<String> {
     if !contrast.has_same_gold {
         return Some("The two sets are judged against different gold labels, so neither is called better.".to_owned());
+    }
+    if contrast.has_harder_side {
+        return Some(
+            "One set must also tell labels apart and the other need not, so neither is called better.".to_owned(),
+        );
     }
     let unit = contrast.resampling.group_by.as_deref().unwrap_or("document");
     (contrast.groups < 2).then(|| format!("There is only one {unit} to resample, so there is no interval."))

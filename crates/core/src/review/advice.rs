@@ -11,10 +11,11 @@ use super::progress::Progress;
 use super::sample::Sample;
 use super::stopping::{Screening, TARGET_RECALL};
 use crate::learner::hint;
+use crate::passages::Unit;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Advice {
-    /// Copies included, as are `found` and `total`.
+    /// Here and in `found` and `total`, identical passages each count, and duplicate documents count once.
     pub read: usize,
     pub found: usize,
     pub total: usize,
@@ -72,12 +73,15 @@ impl Advice {
         let mut finds = Vec::new();
         let mut read = 0;
         let mut not_evidence = None;
+        let counts_copies = catalog.unit() == Unit::Passage;
+        let total = if counts_copies { scope.units.len() } else { scope.distinct };
         for (unit, verdict) in progress.read_in(catalog, scope) {
-            read += 1;
-            if verdict.relevant {
-                finds.push(read);
+            let draw = &mut draw_of[catalog.entries()[unit].original];
+            if counts_copies || draw.is_none() {
+                read += 1;
+                finds.extend(verdict.relevant.then_some(read));
             }
-            match &mut draw_of[catalog.entries()[unit].original] {
+            match draw {
                 Some(earlier) => draws[*earlier].relevant |= verdict.relevant,
                 unseen => {
                     let from = evidence(verdict.reached, scope);
@@ -90,7 +94,7 @@ impl Advice {
 
         let unsure = progress.unsure_in(catalog, scope);
         let tested = test(&draws, scope.distinct).with_unsure(unsure, &draws, scope.distinct);
-        let promise = if read == scope.units.len() {
+        let promise = if read == total {
             Promise::AllRead
         } else if finds.is_empty() {
             Promise::NothingFound
@@ -105,7 +109,7 @@ impl Advice {
         Self {
             read,
             found: finds.len(),
-            total: scope.units.len(),
+            total,
             promise,
             at_most_missed: draws.iter().any(|draw| draw.from.is_some()).then_some(tested.at_most_missed),
             not_evidence,

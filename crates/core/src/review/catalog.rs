@@ -1,12 +1,14 @@
 //! The open documents as a review sees them: their digests, their units, and which units are identical.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use super::duplicates::Duplicate;
-use super::event::{Act, Decision, Extent, Judging, Reached};
+use super::event::{Act, Decision, Event, Extent, Judging, Reached};
 use super::ids::{Digest, Id};
+use super::log::Log;
 use crate::corpus::offsets::{CharRange, TextIndex};
+use crate::corpus::sorting::sort_by_key;
 use crate::passages::Unit;
 
 /// One passage or document to read. They are numbered as the learner's pile numbers them.
@@ -94,6 +96,39 @@ impl Catalog {
     /// A document and its duplicates have the same.
     pub fn identity(&self, document: usize) -> Digest {
         self.digests[self.originals[document]]
+    }
+
+    /// Whether the document is left to its original wherever each is counted once.
+    pub fn is_folded(&self, document: usize) -> bool {
+        self.unit == Unit::Document && self.originals[document] != document
+    }
+
+    /// Where whole documents are read, the other texts of a document's duplicates.
+    pub fn kin(&self, document: usize) -> BTreeSet<Digest> {
+        if self.unit != Unit::Document {
+            return BTreeSet::new();
+        }
+        let copies = self.units_of(document).flat_map(|unit| self.copies(unit));
+        let texts = copies.map(|copy| self.digests[self.entries[copy].document]);
+        texts.filter(|&text| text != self.digests[document]).collect()
+    }
+
+    /// The topic's decisions that bear on a document, oldest first. Those made on a duplicate count as a copy's.
+    pub fn decisions_on(&self, log: &Log, topic: Id, document: usize) -> Vec<Event> {
+        let mut events: Vec<Event> = log.decisions_on(topic, self.digests[document]).cloned().collect();
+        let own = events.len();
+        for mut event in self.kin(document).into_iter().flat_map(|text| log.decisions_on(topic, text)).cloned() {
+            if let Act::Judge(judging) = &mut event.act
+                && judging.is_of_whole_record()
+            {
+                judging.reached = Reached::Copy;
+                events.push(event);
+            }
+        }
+        if events.len() > own {
+            sort_by_key(&mut events, Event::moment);
+        }
+        events
     }
 
     pub fn is_blank(&self, document: usize) -> bool {

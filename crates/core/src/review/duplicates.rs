@@ -1,19 +1,20 @@
 //! Records that are in the pile twice, as when several databases were searched.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 use strum::Display;
 
 use super::catalog::Catalog;
+use super::ids::Digest;
 use crate::corpus::Document;
 
 /// A shorter title, such as "Editorial", is shared by chance.
 const FEWEST_TITLE_WORDS: usize = 4;
 /// A title that more documents share is the heading of a form.
 const MOST_WITH_ONE_TITLE: usize = 6;
-/// Records with one title are not the same if they differ in one of these.
-const TELLING_COLUMNS: [&str; 5] = ["year", "publication_year", "date", "patient", "patient_id"];
+/// Records with one title are not the same if they differ in their DOI, their year or one of these.
+const TELLING_COLUMNS: [&str; 3] = ["date", "patient", "patient_id"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, Serialize)]
 pub enum Likeness {
@@ -40,6 +41,12 @@ fn doi(document: &Document) -> Option<String> {
     doi.contains('/').then(|| doi.trim_end_matches('.').to_owned())
 }
 
+/// Exports write it as `2001`, `2001//` or `2001 May`.
+fn year(document: &Document) -> Option<String> {
+    let written = document.column("year").or_else(|| document.column("publication_year"))?;
+    written.split(|c: char| !c.is_ascii_digit()).find(|digits| digits.len() == 4).map(str::to_owned)
+}
+
 /// A web page's title is often its site's, so only records count.
 fn title(document: &Document) -> Option<String> {
     let is_whole_file = document.file().is_some_and(|file| file == document.id);
@@ -52,12 +59,15 @@ fn are_told_apart(first: &Document, second: &Document) -> bool {
     let differ = |first: Option<String>, second: Option<String>| first.zip(second).is_some_and(|(a, b)| a != b);
     let value = |document: &Document, name| document.column(name).map(String::from);
     differ(doi(first), doi(second))
+        || differ(year(first), year(second))
         || TELLING_COLUMNS.iter().any(|name| differ(value(first, name), value(second, name)))
 }
 
 /// `documents` are those that `catalog` was made from. An empty text is like no other.
-pub fn find(documents: &[&Document], catalog: &Catalog) -> Vec<Duplicate> {
-    let titles: Vec<Option<String>> = documents.iter().map(|document| title(document)).collect();
+pub fn find(documents: &[&Document], catalog: &Catalog, kept_apart: &BTreeSet<Digest>) -> Vec<Duplicate> {
+    let is_apart = |index: usize| kept_apart.contains(&catalog.digest(index));
+    let titles: Vec<Option<String>> =
+        (0..documents.len()).map(|index| if is_apart(index) { None } else { title(documents[index]) }).collect();
     let mut by_title: HashMap<&str, Vec<usize>> = HashMap::new();
     for (index, title) in titles.iter().enumerate() {
         if let Some(title) = title {
@@ -69,7 +79,8 @@ pub fn find(documents: &[&Document], catalog: &Catalog) -> Vec<Duplicate> {
     let mut duplicates = Vec::new();
     for (index, document) in documents.iter().enumerate() {
         let same_text = if catalog.is_blank(index) { index } else { catalog.documents_with(catalog.digest(index))[0] };
-        let same_doi = doi(document).map_or(index, |doi| *by_doi.entry(doi).or_insert(index));
+        let own_doi = if is_apart(index) { None } else { doi(document) };
+        let same_doi = own_doi.map_or(index, |doi| *by_doi.entry(doi).or_insert(index));
         let namesakes = titles[index].as_deref().map_or(&[][..], |title| &by_title[title]);
         let is_twin =
             |other: &usize| namesakes.len() <= MOST_WITH_ONE_TITLE && !are_told_apart(documents[*other], document);

@@ -52,6 +52,13 @@ impl Event {
 }
 
 impl Judging {
+    /// Whether it holds for a document's duplicates too, whose offsets are their own.
+    pub fn is_of_whole_record(&self) -> bool {
+        use Decision::{Code, Note, Relevant, Settle, Unsure};
+        self.extent == Extent::Document
+            && matches!(self.decision, Relevant(_) | Unsure | Code { .. } | Note(_) | Settle(_))
+    }
+
     /// The text that it is about, which may lie outside what was being read.
     pub fn footprint(&self) -> CharRange {
         match self.decision {
@@ -82,6 +89,11 @@ pub enum Act {
     Take(Portion),
     /// The reviewer puts their name to these events, in place of the name that they had.
     Sign(Vec<Id>),
+    /// Whether a text that only has another's DOI or title is kept apart from it, in every topic.
+    KeepApart {
+        text: Digest,
+        is_apart: bool,
+    },
     /// The reader turned to the topic with these documents open.
     TakeUp(Id),
     Delete,

@@ -17,6 +17,8 @@ pub struct Log {
     reversals: HashMap<Id, usize>,
     /// For each event that was ever signed, its latest signing.
     signings: HashMap<Id, usize>,
+    /// For each text that was ever kept apart from its duplicates, the latest word on that.
+    partings: BTreeMap<Digest, (Moment, bool)>,
     latest: u64,
 }
 
@@ -122,6 +124,10 @@ impl Log {
                     }
                 }
             }
+            Act::KeepApart { text, is_apart } => {
+                let latest = self.partings.entry(*text).or_insert((moment, *is_apart));
+                *latest = (*latest).max((moment, *is_apart));
+            }
             _ => add_to(&mut topic.descriptions),
         }
         if let Some(action) = event.part_of {
@@ -155,6 +161,11 @@ impl Log {
             }
         }
         by_topic.into_iter().map(|(topic, events)| (topic, Act::Sign(events))).collect()
+    }
+
+    /// The texts that a reader has said are no duplicates.
+    pub fn kept_apart(&self) -> BTreeSet<Digest> {
+        self.partings.iter().filter(|(_, (_, is_apart))| *is_apart).map(|(text, _)| *text).collect()
     }
 
     pub fn is_undone(&self, action: Id) -> bool {

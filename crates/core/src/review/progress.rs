@@ -10,6 +10,21 @@ use super::marks::{Marks, Verdict};
 use super::ranges::within;
 use crate::corpus::offsets::TextIndex;
 use crate::learner::Marked;
+use crate::passages::Unit;
+
+/// A unit's place in the order of reading. Of those with one verdict, the one that was on screen is first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    given: Moment,
+    is_copy: bool,
+    unit: usize,
+}
+
+impl Turn {
+    fn of(unit: usize, verdict: Option<Verdict>) -> Option<Self> {
+        verdict.map(|verdict| Self { given: verdict.given, is_copy: verdict.reached == Reached::Copy, unit })
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Progress {
@@ -20,7 +35,7 @@ pub struct Progress {
     followed: usize,
     verdicts: Vec<Option<Verdict>>,
     /// The units that have a verdict, in the order of reading.
-    read: Vec<(Moment, usize)>,
+    read: Vec<Turn>,
     /// The accepted and rejected parts of the units that have any.
     parts: HashMap<usize, Vec<Marked>>,
     /// The units that are set aside. They are unread, and no queue offers them.
@@ -46,12 +61,11 @@ impl Progress {
     /// Takes in the events that arrived since the last call. `text` gives a document's text.
     pub fn follow<'a>(&mut self, log: &Log, catalog: &Catalog, text: impl Fn(usize) -> &'a str) {
         let is_first = self.followed == 0;
-        for digest in self.take_changed(log) {
+        for digest in self.take_changed(log, catalog) {
             self.update(digest, log, catalog, &text, is_first);
         }
         if is_first {
-            let given = |(unit, verdict): (usize, &Option<Verdict>)| Some((verdict.as_ref()?.given, unit));
-            self.read = self.verdicts.iter().enumerate().filter_map(given).collect();
+            self.read = self.verdicts.iter().enumerate().filter_map(|(unit, &own)| Turn::of(unit, own)).collect();
             self.read.sort_unstable();
         }
     }
@@ -60,12 +74,15 @@ impl Progress {
         !event.is_settling() && self.reviewer.as_ref().is_none_or(|own| own == log.reviewer_of(event))
     }
 
-    fn take_changed(&mut self, log: &Log) -> BTreeSet<Digest> {
+    fn take_changed(&mut self, log: &Log, catalog: &Catalog) -> BTreeSet<Digest> {
         let mut changed = BTreeSet::new();
         for event in log.events().iter().skip(self.followed).filter(|event| event.topic == self.topic) {
             changed.extend(log.texts_changed_by(event));
         }
         self.followed = log.events().len();
+        let documents = changed.iter().filter_map(|&text| catalog.documents_with(text).first());
+        let kin: Vec<Digest> = documents.flat_map(|&document| catalog.kin(document)).collect();
+        changed.extend(kin);
         changed
     }
 
@@ -80,8 +97,8 @@ impl Progress {
     ) {
         let documents = catalog.documents_with(digest);
         let Some(&first) = documents.first() else { return };
-        let marks =
-            Marks::of(log.decisions_on(self.topic, digest).filter(|event| self.is_own(log, event)), text(first));
+        let events = catalog.decisions_on(log, self.topic, first);
+        let marks = Marks::of(events.iter().filter(|event| self.is_own(log, event)), text(first));
         let index = TextIndex::new(text(first));
         for unit in documents.iter().flat_map(|&document| catalog.units_of(document)) {
             let entry = catalog.entries()[unit];
@@ -115,7 +132,7 @@ impl Progress {
     }
 
     fn move_in_order(&mut self, unit: usize, verdict: Option<Verdict>) {
-        let [old, new] = [self.verdicts[unit], verdict].map(|verdict| verdict.map(|verdict| (verdict.given, unit)));
+        let [old, new] = [self.verdicts[unit], verdict].map(|verdict| Turn::of(unit, verdict));
         if old == new {
             return;
         }
@@ -156,7 +173,7 @@ impl Progress {
 
     /// Each unit that has a verdict, in the order of reading.
     pub fn read(&self) -> impl DoubleEndedIterator<Item = (usize, Verdict)> + '_ {
-        self.read.iter().filter_map(|&(_, unit)| Some((unit, self.verdicts[unit]?)))
+        self.read.iter().filter_map(|turn| Some((turn.unit, self.verdicts[turn.unit]?)))
     }
 
     /// The same, within a scope.
@@ -188,7 +205,8 @@ impl Progress {
     pub fn verdict_acts(&self, catalog: &Catalog, on: Answering, with_copies: bool) -> Vec<Act> {
         let decision = on.relevant.map_or(Decision::Unsure, Decision::Relevant);
         let mut acts = vec![catalog.judging(on.unit, on.reached, decision.clone())];
-        if !with_copies {
+        // A document's duplicates take its verdict with no event of their own.
+        if !with_copies || catalog.unit() == Unit::Document {
             return acts;
         }
         // Identical documents share their marks, so one event serves them all.

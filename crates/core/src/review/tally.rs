@@ -39,8 +39,13 @@ impl Tally {
         self.marks.iter().flatten().flat_map(|marks| &marks.outcomes)
     }
 
+    /// The same, with a document and its duplicates counted once.
+    pub fn distinct_outcomes(&self) -> impl Iterator<Item = &Outcome> {
+        self.outcomes().filter(|outcome| !outcome.is_folded)
+    }
+
     pub fn count(&self, status: Status) -> usize {
-        self.outcomes().filter(|outcome| outcome.status == status).count()
+        self.distinct_outcomes().filter(|outcome| outcome.status == status).count()
     }
 
     /// Those with an opinion on these documents, by name.

@@ -67,6 +67,8 @@ pub struct Outcome {
     pub settlement: Option<Settlement>,
     /// When it first had a verdict.
     pub read_at: Option<Moment>,
+    /// Whether it is of a duplicate, and its original has the same.
+    pub is_folded: bool,
 }
 
 /// What is known of a document's text.
@@ -135,7 +137,7 @@ impl Reviewer<'_> {
         let status = match self.marks.verdict(extent) {
             Some(verdict) if verdict.relevant => Status::Relevant,
             Some(_) => Status::NotRelevant,
-            None if self.marks.is_unsure(extent) => Status::Unsure,
+            None if any_overlaps(&self.marks.unsure_ranges(), extent.range()) => Status::Unsure,
             None => Status::Unread,
         };
         let (codes, note) = self.marks.remarks_in(extent);
@@ -174,7 +176,8 @@ fn settling<'a>(log: &'a Log, events: &[&'a Event], extent: Extent) -> Option<(&
     None
 }
 
-fn outcome(log: &Log, events: &[&Event], reviewers: &[Reviewer], unit: usize, extent: Extent) -> Option<Outcome> {
+fn outcome(log: &Log, events: &[&Event], reviewers: &[Reviewer], catalog: &Catalog, unit: usize) -> Option<Outcome> {
+    let extent = catalog.extent(unit);
     let mut opinions: Vec<Opinion> = reviewers.iter().filter_map(|reviewer| reviewer.opinion(extent)).collect();
     if opinions.is_empty() {
         return None;
@@ -193,6 +196,7 @@ fn outcome(log: &Log, events: &[&Event], reviewers: &[Reviewer], unit: usize, ex
         status: held.unwrap_or(Status::Conflict),
         settlement: settling.map(|(event, _)| Settlement { event: event.id, by: log.reviewer_of(event).to_owned() }),
         read_at: reviewers.iter().filter_map(|reviewer| Some(reviewer.marks.verdict(extent)?.given)).min(),
+        is_folded: catalog.is_folded(catalog.entries()[unit].document),
         opinions,
     })
 }
@@ -200,7 +204,8 @@ fn outcome(log: &Log, events: &[&Event], reviewers: &[Reviewer], unit: usize, ex
 impl TeamMarks {
     /// `None` where nobody has decided anything on the document.
     pub fn of(log: &Log, topic: Id, catalog: &Catalog, document: usize, text: &str) -> Option<Self> {
-        let events: Vec<&Event> = log.decisions_on(topic, catalog.digest(document)).collect();
+        let events = catalog.decisions_on(log, topic, document);
+        let events: Vec<&Event> = events.iter().collect();
         let mut by_reviewer: BTreeMap<&str, Vec<&Event>> = BTreeMap::new();
         for event in events.iter().filter(|event| !event.is_settling()) {
             by_reviewer.entry(log.reviewer_of(event)).or_default().push(event);
@@ -219,7 +224,7 @@ impl TeamMarks {
 
         let units = catalog.units_of(document);
         let outcomes: Vec<Outcome> =
-            units.filter_map(|unit| outcome(log, &events, &reviewers, unit, catalog.extent(unit))).collect();
+            units.filter_map(|unit| outcome(log, &events, &reviewers, catalog, unit)).collect();
         let standing = |reviewer: Reviewer| {
             let is_overruled =
                 |own: &&Outcome| own.opinions.iter().any(|own| own.reviewer == reviewer.name && !own.counts);

@@ -12,6 +12,10 @@ use crate::corpus::Document;
 pub struct GoldCorpus {
     waiting: HashMap<String, Document>,
     has_matched: bool,
+    /// How many documents came with other gold.
+    replaced: usize,
+    /// How many came with gold, and are not in this corpus.
+    kept: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,14 +40,27 @@ impl fmt::Display for Unscored {
 impl GoldCorpus {
     pub fn new(documents: Vec<Document>) -> Self {
         let waiting = documents.into_iter().map(|document| (document.id.clone(), document)).collect();
-        Self { waiting, has_matched: false }
+        Self { waiting, ..Self::default() }
     }
 
     /// Gives `document` the gold of its id, if there is any. Their texts must be the same.
     pub fn attach(&mut self, document: &mut Document) -> Result<(), JoinError> {
-        let Some(gold) = self.waiting.remove(&document.id) else { return Ok(()) };
+        let Some(gold) = self.waiting.remove(&document.id) else {
+            self.kept += usize::from(document.gold.is_some());
+            return Ok(());
+        };
         self.has_matched = true;
+        self.replaced += usize::from(document.gold.is_some() && gold.gold.is_some() && document.gold != gold.gold);
         absorb(document, gold)
+    }
+
+    /// What became of the gold that the scores came with, where that may surprise.
+    pub fn caveats(&self) -> Vec<String> {
+        let replaced =
+            (self.replaced > 0).then(|| format!("documents whose gold in the scores was replaced: {}", self.replaced));
+        let kept = (self.has_matched && self.kept > 0)
+            .then(|| format!("documents that it lacks, which keep the gold in the scores: {}", self.kept));
+        replaced.into_iter().chain(kept).collect()
     }
 
     pub fn finish(self) -> Result<Option<Unscored>, NoIdMatches> {

@@ -10,14 +10,17 @@ pub struct Phrase {
 }
 
 /// Lower case, with Greek's two small sigmas as one, so that a letter folds alike wherever it stands in a word.
+/// Every line end and tab is a space.
 fn fold(text: &str) -> String {
-    let lowered = text.to_lowercase();
+    let lowered = text.to_lowercase().replace("\r\n", "\n").replace(['\r', '\n', '\t'], " ");
     if lowered.contains('ς') { lowered.replace('ς', "σ") } else { lowered }
 }
 
-/// The bytes that a character takes once folded. Both sigmas take two.
-fn folded_length(character: char) -> usize {
-    character.to_lowercase().map(char::len_utf8).sum()
+/// The bytes that each character takes once folded. Both sigmas take two, and the CR of a CRLF none.
+fn folded_lengths(text: &str) -> impl Iterator<Item = usize> {
+    text.char_indices().map(|(at, character)| {
+        if text[at..].starts_with("\r\n") { 0 } else { character.to_lowercase().map(char::len_utf8).sum() }
+    })
 }
 
 impl Phrase {
@@ -40,7 +43,7 @@ impl Phrase {
     /// Each place where it stands in `text`, in order.
     pub fn ranges_in(&self, text: &str) -> Vec<CharRange> {
         // Folding can change a character's length, so the two texts are walked side by side.
-        let mut lengths = text.chars().map(folded_length).peekable();
+        let mut lengths = folded_lengths(text).peekable();
         let mut chars_passed = 0;
         let mut bytes_passed = 0;
         let mut ranges = Vec::new();
@@ -106,5 +109,10 @@ mod tests {
     #[test]
     fn space_alone_is_no_phrase() {
         assert_eq!(Phrase::new(" \n"), None);
+    }
+
+    #[test]
+    fn a_phrase_is_found_across_a_line_end() {
+        check("lost balance", "a\r\nLost\r\nbalance, lost\nbalance", &["Lost\r\nbalance", "lost\nbalance"]);
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use super::remedy::Remedy;
 use crate::Record;
 use crate::input::error::{Place, ReadError, quoted};
 use crate::input::notices::Notices;
@@ -68,6 +69,16 @@ struct Joiner {
     notices: Notices,
 }
 
+impl Located {
+    /// A table's id column is often a patient's number, which repeats.
+    fn is_row(&self) -> bool {
+        let path = self.place().file.to_lowercase();
+        [".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"]
+            .iter()
+            .any(|suffix| path.trim_end_matches(".gz").ends_with(suffix))
+    }
+}
+
 impl Joiner {
     fn add(&mut self, located: Located) -> Result<(), ReadError> {
         let id = &located.document().id;
@@ -87,6 +98,7 @@ impl Joiner {
             Some(Ok(kept)) if located.may_join() && kept.document().text == located.document().text => {
                 join(&mut kept.record.scored.document, &located, &self.notices)
             }
+            _ if located.is_row() => Err(located.place().error(duplicate_id(id)).with(Remedy::NumberRows)),
             _ => Err(located.place().error(duplicate_id(id))),
         }
     }

@@ -29,6 +29,8 @@ pub enum Remedy {
     /// The account says what became of each file.
     SeeAccount,
     AddTitle,
+    /// An empty name for the column of ids does that.
+    NumberRows,
     NameTags,
     ChooseTagColumns {
         candidates: Vec<TagColumn>,

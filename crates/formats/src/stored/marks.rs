@@ -58,10 +58,11 @@ pub fn read(file: &File) -> Result<Stored, ReadError> {
     if project::is_project(file) {
         return Ok(Stored::Events(project::read_review(file)?.events));
     }
-    let json = file.read()?.into_string()?;
-    let not_marks = |_| file.whole().error("this is not a file of marks");
-    let stamp = parse::<Stamp>(&json, file, 1);
-    let stamp = if is_marks(file) { stamp? } else { stamp.map_err(not_marks)? };
+    // A file that cannot be opened at all has its own error.
+    file.bytes()?;
+    let explained = |error| if is_marks(file) { error } else { file.whole().error("this is not a file of marks") };
+    let json = file.read().and_then(|text| text.into_string()).map_err(explained)?;
+    let stamp = parse::<Stamp>(&json, file, 1).map_err(explained)?;
     stamp.check(FORMAT, VERSION).map_err(|cause| file.line(1).error(cause))?;
     match parse::<Versioned>(&json, file, 1)?.version {
         1 => Ok(Stored::Version1(parse::<Version1>(&json, file, 1)?.marks)),

@@ -56,13 +56,18 @@ pub fn all_files(account: Vec<Entry>, projects: Vec<(String, Vec<OpenedFile>)>) 
         let has_remark = !matches!(entry.outcome, Outcome::Annotations | Outcome::Unpacked);
         OpenedFile {
             is_read: entry.is_read(),
+            documents: entry.documents(),
             note: if has_remark { entry.note() } else { String::new() },
             path: entry.path,
         }
     });
-    // A file that was opened again is listed as it fared last.
-    let by_path: BTreeMap<String, OpenedFile> =
-        stored.into_iter().flatten().chain(opened).map(|file| (file.path.clone(), file)).collect();
+    let mut by_path: BTreeMap<String, OpenedFile> = BTreeMap::new();
+    for file in stored.into_iter().flatten().chain(opened) {
+        // Once a file was read its documents are here, however it fares when it is opened again.
+        if file.is_read || by_path.get(&file.path).is_none_or(|earlier| !earlier.is_read) {
+            by_path.insert(file.path.clone(), file);
+        }
+    }
     by_path.into_values().collect()
 }
 

@@ -99,6 +99,7 @@ impl Start {
 
     fn id_column(&self, reading: &ReadOptions) -> Option<usize> {
         match &reading.id_column {
+            Some(name) if name.is_empty() => None,
             Some(name) => header::named(&self.header.cells, name),
             None => header::usual(&self.header.cells, &ID_NAMES).first().copied(),
         }
@@ -134,7 +135,7 @@ impl Start {
         };
         self.check_header(file, reading)?;
         let id = self.id_column(reading);
-        if let (Some(wanted), None) = (&reading.id_column, id) {
+        if let (Some(wanted), None) = (reading.id_column.as_ref().filter(|name| !name.is_empty()), id) {
             let error = place.error(format!("no column is named {wanted:?} among {}", listed(self.names())));
             return Err(error.with(Remedy::NameIdColumn { candidates: self.names() }));
         }

@@ -22,6 +22,16 @@ fn ris_gives_title_and_abstract_as_text_and_the_rest_as_metadata() {
 }
 
 #[test]
+fn ris_that_has_been_through_a_word_processor_keeps_its_abstract() {
+    for line in ["AB\u{a0}\u{a0}-\u{a0}It helps.", "AB  – It helps."] {
+        assert_eq!(
+            first_document("a.ris", &format!("TY  - JOUR\nTI  - Gait\n{line}\nER  - ")).text,
+            "Gait\n\nIt helps."
+        );
+    }
+}
+
+#[test]
 fn records_survive_being_written_as_ris() {
     let scores = read_one("a.ris", RIS);
     let written: String = scores.documents.iter().map(|scored| to_ris(&scored.document)).collect();

@@ -1,5 +1,6 @@
 //! What the review has come to, for all topics and reviewers: to look over, to settle, and to take away.
 
+mod duplicates;
 mod passages;
 mod report;
 mod reviewers;
@@ -15,6 +16,7 @@ use crate::web::parts::fields::{button, optional, select, tabs};
 use crate::web::parts::figures::{card, grid};
 use crate::web::parts::messages::hint;
 use crate::web::review::{Gathered, Review, review};
+use crate::web::views::review::storage::marked_elsewhere;
 use hare_core::report::results::Results;
 use hare_core::report::table::Table;
 use hare_formats::documents::references::to_ris;
@@ -107,26 +109,13 @@ fn documents(shown: Shown) -> AnyView {
     card("Documents", "documents", table, body.into_any())
 }
 
-fn duplicates(shown: Shown) -> AnyView {
-    let table = shown.table(|results| results.duplicates_table());
-    let body = move || {
-        if table.read().rows.is_empty() {
-            return hint("No two documents have the same text, DOI or title.");
-        }
-        let rule = "These stay in the pile and in every table. Where whole documents are read, a verdict can go to a \
-            record and its duplicates at once, and the report counts them once.";
-        view! { {hint(rule)}{grid("Duplicates", table)} }.into_any()
-    };
-    card("Duplicates", "duplicates", table, body.into_any())
-}
-
 fn parts(shown: Shown) -> AnyView {
     let part = shown.review.app.linked(|link| link.results);
     let body = move || match part.get() {
         ResultsPart::Passages => passages::show(shown),
         ResultsPart::Documents => documents(shown),
         ResultsPart::Reviewers => reviewers::show(shown),
-        ResultsPart::Duplicates => duplicates(shown),
+        ResultsPart::Duplicates => duplicates::show(shown),
         ResultsPart::Report => report::show(shown),
     };
     view! {
@@ -155,6 +144,7 @@ pub fn ResultsView() -> impl IntoView {
     };
     view! {
         <h1 class="unseen">"Results"</h1>
+        {marked_elsewhere(review)}
         {body}
     }
 }

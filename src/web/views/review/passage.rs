@@ -10,7 +10,9 @@ use crate::web::job::Shared;
 use crate::web::keys::shortcuts;
 use crate::web::parts::fields::{button, check};
 use crate::web::parts::reader::Reader;
+use crate::web::review::Catalogued;
 use hare_core::corpus::offsets::CharRange;
+use hare_core::passages::Unit;
 use hare_core::report::wording::counted;
 use hare_core::review::editing::Resize;
 use hare_core::review::event::{Decision, Extent};
@@ -149,26 +151,25 @@ fn heading(place: Place) -> AnyView {
     .into_any()
 }
 
+fn duplicates(documents: &Catalogued, unit: usize) -> Option<AnyView> {
+    let copies: Vec<usize> = documents.catalog.copies(unit).collect();
+    let first = &documents.opened.documents[documents.catalog.entries()[*copies.first()?].document].document.id;
+    let others = if copies.len() > 1 { format!(" and {} more", copies.len() - 1) } else { String::new() };
+    Some(view! { <span class="hint">"Shares its verdict with its duplicate "<bdi>{first.clone()}</bdi>{others}"."</span> }.into_any())
+}
+
 fn copies(deciding: Deciding) -> Option<AnyView> {
-    let unit = deciding.place.unit.get()?;
-    let (count, are_identical) = deciding.place.review.subject.with_standing(|standing| {
-        let catalog = &standing.documents.catalog;
-        let digest = |unit: usize| Some(catalog.digest(catalog.entries().get(unit)?.document));
-        let own = digest(unit)?;
-        let copies: Vec<usize> = standing.progress.open_copies(catalog, unit).collect();
-        Some((copies.len(), copies.iter().all(|&copy| digest(copy) == Some(own))))
-    })?;
-    if count == 0 {
-        return None;
+    let subject = deciding.place.review.subject;
+    let documents = subject.documents.get()?;
+    let unit = deciding.place.unit.get().filter(|&unit| unit < documents.catalog.entries().len())?;
+    if documents.catalog.unit() == Unit::Document {
+        return duplicates(&documents, unit);
     }
-    let is_whole = deciding.extent()? == Extent::Document;
-    if is_whole && are_identical {
-        let note = format!("The verdict also goes to {}.", counted(count, "identical document"));
-        return Some(view! { <span class="hint">{note}</span> }.into_any());
-    }
-    let label =
-        format!("Also judge {}", counted(count, if is_whole { "duplicate record" } else { "identical passage" }));
-    Some(check(label, deciding.with_copies.into(), Callback::new(move |on| deciding.with_copies.set(on))))
+    let count =
+        subject.with_standing(|standing| Some(standing.progress.open_copies(&documents.catalog, unit).count()))?;
+    let label = format!("Also judge {}", counted(count, "identical passage"));
+    (count > 0)
+        .then(|| check(label, deciding.with_copies.into(), Callback::new(move |on| deciding.with_copies.set(on))))
 }
 
 fn marking(deciding: Deciding) -> AnyView {

@@ -93,7 +93,8 @@ fn naming(review: Review) -> AnyView {
 
 fn portion_choice(review: Review) -> AnyView {
     let shares = (2..=MOST_SHARES).flat_map(|of| (1..=of).map(move |number| Portion::Share { number, of }));
-    let portions: Vec<Portion> = [Portion::All, Portion::Sample(USUAL_SAMPLE)].into_iter().chain(shares).collect();
+    let portions: Vec<Portion> =
+        [Portion::All, Portion::Rest, Portion::Sample(USUAL_SAMPLE)].into_iter().chain(shares).collect();
     let name =
         |portion: Portion| if let Portion::Sample(_) = portion { SAMPLE.to_owned() } else { portion.to_string() };
     let names: Vec<String> = portions.iter().copied().map(name).collect();

@@ -43,7 +43,30 @@ pub fn warnings(review: Review) -> AnyView {
             view! { <div class="message"><p>"The link's topic is not in this browser. Load its marks to go on with it."</p></div> }
         })
     };
-    view! { <div role="alert" class="warnings">{unstored}{unreadable}{unknown_topic}</div> }.into_any()
+    view! { <div role="alert" class="warnings">{unstored}{unreadable}{unknown_topic}{marked_elsewhere(review)}</div> }
+        .into_any()
+}
+
+/// Finds on documents that are not open would else be missing without a word.
+pub fn marked_elsewhere(review: Review) -> AnyView {
+    let subject = review.subject;
+    let topic = Memo::new(move |_| Some(subject.topic.read().as_ref()?.id));
+    let count = Memo::new(move |_| {
+        // The reader's own verdicts cannot change it, so it does not follow the log.
+        review.merged.track();
+        let catalog = &subject.documents.get()?.catalog;
+        let log = review.stored.log.read_untracked();
+        Some(Topic::of(&log, topic.get()?)?.texts_marked_elsewhere(&log, catalog)).filter(|&count| count > 0)
+    });
+    let message = |count: usize| {
+        let text = format!(
+            "This topic also has marks on {} not open here. Those are kept, but are in no count, table or project \
+             until you add the files under Start.",
+            counted(count, "document")
+        );
+        view! { <p class="message">{text}</p> }
+    };
+    (move || count.get().map(message)).into_any()
 }
 
 /// A browser may clear its storage, so the reader sees how much a file would bring back.

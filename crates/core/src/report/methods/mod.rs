@@ -19,11 +19,15 @@ use crate::review::sample::Sample;
 use crate::review::team::{Outcome, Status, name_of};
 pub use prose::Section;
 
+const MOST_SOURCES: usize = 12;
+
 /// What became of one file that was opened. A project stores these.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OpenedFile {
     pub path: String,
     pub is_read: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub documents: Option<usize>,
     /// Why it was skipped, or what its text may lack.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub note: String,
@@ -62,6 +66,7 @@ pub struct Methods {
     pub prisma: Option<Prisma>,
 }
 
+/// One reviewer's work on one portion.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Reviewer {
     pub name: String,
@@ -71,6 +76,8 @@ pub struct Reviewer {
     pub found: usize,
     /// How they came to what they read.
     pub reached: BTreeMap<&'static str, usize>,
+    /// Of those, how many came from a queue of other documents than these, as before more were added.
+    pub drawn_elsewhere: usize,
     pub promise: Promise,
     pub at_most_missed: Option<usize>,
     pub sample: Option<Sample>,
@@ -79,6 +86,8 @@ pub struct Reviewer {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Prisma {
     pub identified: usize,
+    /// How many records each file gave, where there are a few files of many records.
+    pub sources: BTreeMap<String, usize>,
     pub duplicates_removed: usize,
     pub screened: usize,
     pub not_screened: usize,
@@ -113,17 +122,42 @@ fn code_counts<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> BTreeMap<Stri
     counts(outcomes.flat_map(|outcome| outcome.codes()).map(str::to_owned))
 }
 
-fn reviewer(log: &Log, results: &Results, own: TopicResults, name: &str) -> Reviewer {
+/// For their present portion, and for each earlier one that they drew from.
+fn reviewer(log: &Log, results: &Results, own: TopicResults, name: &str) -> Vec<Reviewer> {
     let topic = own.tally.topic.id;
-    let portion = Portion::of(log, topic, name);
-    let members = portion.members(own.catalog, topic);
-    let scope = own.catalog.scope(|document| members[document]);
     let mut progress = Progress::new(topic, Some(name), own.catalog);
     progress.follow(log, own.catalog, |document| results.texts[document]);
-    let Advice { read, found, total, promise, at_most_missed, sample, .. } = Advice::of(&progress, own.catalog, &scope);
-    let reached = counts(progress.read_in(own.catalog, &scope).map(|(_, verdict)| way(verdict.reached)));
-    let name = name_of(name).to_owned();
-    Reviewer { name, portion: portion.to_string(), units: total, read, found, reached, promise, at_most_missed, sample }
+    let portions = Portion::history(log, topic, name);
+    let mut turns = Vec::new();
+    for &portion in &portions {
+        let members = portion.members(log, own.catalog, topic, name);
+        let scope = own.catalog.scope(|document| members[document]);
+        let is_drawn_here = |reached| matches!(reached, Reached::Head { scope: drawn, .. } if drawn == scope.id);
+        if Some(&portion) != portions.last() && !progress.read().any(|(_, verdict)| is_drawn_here(verdict.reached)) {
+            continue;
+        }
+        let Advice { read, found, total, promise, at_most_missed, sample, .. } =
+            Advice::of(&progress, own.catalog, &scope);
+        let mut ways: Vec<Reached> =
+            progress.read_in(own.catalog, &scope).map(|(_, verdict)| verdict.reached).collect();
+        ways.retain(|&reached| reached != Reached::Copy || own.catalog.unit() == Unit::Passage);
+        turns.push(Reviewer {
+            name: name_of(name).to_owned(),
+            portion: portion.to_string(),
+            units: total,
+            read,
+            found,
+            drawn_elsewhere: ways
+                .iter()
+                .filter(|&&own| matches!(own, Reached::Head { .. }) && !is_drawn_here(own))
+                .count(),
+            reached: counts(ways.into_iter().map(way)),
+            promise,
+            at_most_missed,
+            sample,
+        });
+    }
+    turns
 }
 
 /// For each pair of reviewers, before any conflict was settled.
@@ -143,27 +177,20 @@ pub fn agreement(log: &Log, results: &Results, own: TopicResults) -> Vec<Agreeme
     reports
 }
 
-/// A record and its duplicates count once, and as included if any of them is.
-fn prisma(results: &Results, own: TopicResults) -> Prisma {
-    let weight = |outcome: &&Outcome| match outcome.status {
-        Status::Relevant => 3,
-        Status::Conflict | Status::Unsure => 2,
-        Status::NotRelevant => 1,
-        Status::Unread => 0,
-    };
-    let mut by_record: Vec<Option<&Outcome>> =
-        (0..results.documents.len()).map(|own_index| own.tally.outcomes_of(own_index).first()).collect();
-    for duplicate in results.duplicates {
-        let pair = [by_record[duplicate.document].take(), by_record[duplicate.original]];
-        by_record[duplicate.original] = pair.into_iter().flatten().max_by_key(weight);
-    }
-    let with = |status: Status| by_record.iter().flatten().copied().filter(move |outcome| outcome.status == status);
+fn prisma(results: &Results, own: TopicResults, files: &[OpenedFile]) -> Prisma {
+    let with = |status: Status| own.tally.distinct_outcomes().filter(move |outcome| outcome.status == status);
     let included = with(Status::Relevant).count();
     let excluded = with(Status::NotRelevant).count();
     let undecided = with(Status::Unsure).count() + with(Status::Conflict).count();
     let screened = included + excluded + undecided;
+    let mut sources: BTreeMap<String, usize> =
+        files.iter().filter_map(|file| Some((file.path.clone(), file.documents?))).collect();
+    if sources.len() > MOST_SOURCES || sources.values().sum::<usize>() != results.documents.len() {
+        sources.clear();
+    }
     Prisma {
         identified: results.documents.len(),
+        sources,
         duplicates_removed: results.duplicates.len(),
         screened,
         not_screened: results.documents.len() - results.duplicates.len() - screened,
@@ -178,12 +205,14 @@ impl Methods {
     pub fn of(log: &Log, results: &Results, own: TopicResults, files: &[OpenedFile]) -> Self {
         let tally = own.tally;
         let mut read: Vec<_> = tally
-            .outcomes()
+            .distinct_outcomes()
             .filter_map(|outcome| Some((outcome.read_at?, outcome.unit, outcome.status == Status::Relevant)))
             .collect();
         read.sort_unstable();
-        let relevant = || tally.outcomes().filter(|outcome| outcome.status == Status::Relevant);
-        let has_find = |document: &usize| tally.outcomes_of(*document).iter().any(|own| own.status == Status::Relevant);
+        let relevant = || tally.distinct_outcomes().filter(|outcome| outcome.status == Status::Relevant);
+        let has_find = |document: &usize| {
+            tally.outcomes_of(*document).iter().any(|own| own.status == Status::Relevant && !own.is_folded)
+        };
         Self {
             hare_version: env!("CARGO_PKG_VERSION"),
             topic: tally.topic.name.clone(),
@@ -195,25 +224,26 @@ impl Methods {
             documents: results.documents.len(),
             duplicates: counts(results.duplicates.iter().map(|duplicate| duplicate.same.to_string())),
             unit: own.catalog.unit(),
-            units: own.catalog.entries().len(),
+            units: own.catalog.entries().iter().filter(|entry| !own.catalog.is_folded(entry.document)).count(),
             read: read.len(),
             found: relevant().count(),
             documents_with_finds: (0..results.documents.len()).filter(has_find).count(),
             unsure: tally.count(Status::Unsure),
             conflicts: tally.count(Status::Conflict),
-            settled: tally.outcomes().filter(|outcome| outcome.settlement.is_some()).count(),
+            settled: tally.distinct_outcomes().filter(|outcome| outcome.settlement.is_some()).count(),
             codes: code_counts(relevant()),
             finds: (1..=read.len()).filter(|&count| read[count - 1].2).collect(),
             first_verdict: read.first().map(|(moment, ..)| time(moment.at)),
             last_decision: tally.outcomes().map(Outcome::time).max().map(time),
-            reviewers: tally.reviewers().into_iter().map(|name| reviewer(log, results, own, name)).collect(),
+            reviewers: tally.reviewers().into_iter().flat_map(|name| reviewer(log, results, own, name)).collect(),
             agreement: agreement(log, results, own),
-            prisma: (own.catalog.unit() == Unit::Document).then(|| prisma(results, own)),
+            prisma: (own.catalog.unit() == Unit::Document).then(|| prisma(results, own, files)),
         }
     }
 
     /// A topic's name, its queries and a file's name may all be words of the documents.
     pub fn without_text(self) -> Self {
-        Self { topic: String::new(), queries: Vec::new(), files_with_notes: Vec::new(), ..self }
+        let prisma = self.prisma.map(|prisma| Prisma { sources: BTreeMap::new(), ..prisma });
+        Self { topic: String::new(), queries: Vec::new(), files_with_notes: Vec::new(), prisma, ..self }
     }
 }

@@ -63,14 +63,16 @@ fn sampling(sample: &Sample, noun: &str) -> String {
 }
 
 fn flow(prisma: &Prisma) -> Section {
-    let mut steps = vec![
-        ("Records identified".to_owned(), prisma.identified),
+    let mut steps = vec![("Records identified".to_owned(), prisma.identified)];
+    steps.extend(prisma.sources.iter().map(|(file, count)| (format!("– of which from {file}"), *count)));
+    steps.extend([
         ("Duplicate records removed".to_owned(), prisma.duplicates_removed),
         ("Records not screened".to_owned(), prisma.not_screened),
         ("Records screened".to_owned(), prisma.screened),
         ("Records excluded".to_owned(), prisma.excluded),
-    ];
-    steps.extend(prisma.reasons.iter().map(|(reason, count)| (format!("Excluded with the reason: {reason}"), *count)));
+    ]);
+    steps
+        .extend(prisma.reasons.iter().map(|(reason, count)| (format!("– of which with the reason: {reason}"), *count)));
     steps.push(("Records unsure or in conflict".to_owned(), prisma.undecided));
     steps.push(("Records included".to_owned(), prisma.included));
     let table = Table::new(["Step", "Records"])
@@ -103,7 +105,7 @@ impl Methods {
         let files = format!("{} read, and {} skipped.", counted(self.files_read, "file"), grouped(self.files_skipped));
         let mut paragraphs = vec![format!("{files} They gave {}.", counted(self.documents, "document"))];
         let folded = if self.unit == Unit::Document {
-            "Each was folded into its original."
+            "Each counts once below, with its original."
         } else {
             "Identical passages could be judged once."
         };
@@ -164,7 +166,7 @@ impl Methods {
         let mut paragraphs = Vec::new();
         for reviewer in &self.reviewers {
             let who =
-                if self.reviewers.len() == 1 && reviewer.name == "(no name)" { "The reviewer" } else { &reviewer.name };
+                if self.agreement.is_empty() && reviewer.name == "(no name)" { "The reviewer" } else { &reviewer.name };
             paragraphs.push(format!(
                 "{who} took {}, read {} of its {} and found {}. Reached by: {}. {}",
                 reviewer.portion,
@@ -174,10 +176,17 @@ impl Methods {
                 if reviewer.reached.is_empty() { "none".to_owned() } else { listed(&reviewer.reached) },
                 stopping(reviewer, self.noun()),
             ));
+            if reviewer.drawn_elsewhere > 0 {
+                paragraphs.push(format!(
+                    "Of those, {} came from a queue of other documents than these: under a filter, in another portion, \
+                     or before more documents were added.",
+                    grouped(reviewer.drawn_elsewhere)
+                ));
+            }
             paragraphs.extend(match &reviewer.sample {
                 Some(sample) => Some(sampling(sample, self.noun())),
                 None if reviewer.promise == Promise::AllRead => None,
-                None => Some("No random sample of the unread was read.".to_owned()),
+                None => Some("No random sample was drawn from these very documents.".to_owned()),
             });
         }
         paragraphs.push(STOPPING_RULE.to_owned());

@@ -51,7 +51,8 @@ impl Results<'_> {
         };
         let mut groups = by_value(&self.documents, column);
         sort_by(&mut groups, |a, b| natural_order(&a.value, &b.value));
-        groups.into_iter().map(|group| (group.value, group.members)).collect()
+        let name = |value: String| if value.is_empty() { "(none)".to_owned() } else { value };
+        groups.into_iter().map(|group| (name(group.value), group.members)).collect()
     }
 
     pub fn documents_table(&self, group_by: Option<&str>) -> Table {

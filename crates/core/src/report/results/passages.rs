@@ -34,25 +34,17 @@ fn context<'a>(text: &TextIndex<'a>, range: CharRange) -> &'a str {
 }
 
 impl<'a> Results<'a> {
-    /// Each span once, with the first unit that it touches. A relevant document that has none is one find.
+    /// Each relevant unit's spans. One that has none is one find.
     pub fn found(&self) -> Vec<Find<'a>> {
         let mut finds = Vec::new();
         for (topic, own) in self.topics.iter().enumerate() {
             for (document, marks) in own.tally.marks.iter().enumerate() {
                 let Some(marks) = marks else { continue };
-                let spans = &marks.findings.spans;
-                let mut listed_up_to = 0;
                 for outcome in marks.outcomes.iter().filter(|outcome| outcome.status == Status::Relevant) {
                     let unit = own.catalog.entries()[outcome.unit].range;
-                    if within(spans, unit).is_empty() {
-                        finds.push(Find { topic, document, range: unit, outcome });
-                    }
-                    for &range in spans.iter().filter(|span| span.overlaps(unit)) {
-                        if range.end > listed_up_to {
-                            finds.push(Find { topic, document, range, outcome });
-                            listed_up_to = range.end;
-                        }
-                    }
+                    let mut ranges = within(&marks.findings.spans, unit);
+                    ranges.extend(ranges.is_empty().then_some(unit));
+                    finds.extend(ranges.into_iter().map(|range| Find { topic, document, range, outcome }));
                 }
             }
         }

@@ -56,7 +56,7 @@ impl<'a> Results<'a> {
     pub fn disputes(&self, topic: usize, are_settled: bool) -> Vec<Find<'a>> {
         let mut finds =
             self.units_where(|own| if are_settled { own.settlement.is_some() } else { own.status == Status::Conflict });
-        finds.retain(|find| find.topic == topic);
+        finds.retain(|find| find.topic == topic && !find.outcome.is_folded);
         finds
     }
 }

@@ -97,11 +97,13 @@ impl Comparing {
 
     /// One document that two reviewers may have marked. A copy was not judged for itself, so it is left out.
     pub fn add_marks(&mut self, readers: &[Reader; 2], catalog: &Catalog, document: usize, text: &str) {
-        let digest = catalog.digest(document);
-        if catalog.documents_with(digest)[0] != document {
+        if catalog.documents_with(catalog.digest(document))[0] != document || catalog.is_folded(document) {
             return;
         }
-        let marks = readers.each_ref().map(|reader| Marks::of(reader.decisions_on(digest), text));
+        let marks = readers.each_ref().map(|&Reader { log, topic, reviewer }| {
+            let events = catalog.decisions_on(log, topic, document);
+            Marks::of(events.iter().filter(|event| log.reviewer_of(event) == reviewer), text)
+        });
         if marks.iter().all(Marks::is_empty) {
             return;
         }
@@ -138,10 +140,11 @@ impl Comparing {
     }
 }
 
-/// A pair that both reached only as a copy says nothing new.
+/// A passage that both reached only as a copy says nothing new.
 fn own_verdicts(marks: &[Marks; 2], extent: Extent) -> [Option<bool>; 2] {
     let verdicts = marks.each_ref().map(|marks| marks.verdict(extent));
-    let are_copies = verdicts.iter().flatten().all(|verdict| verdict.reached == Reached::Copy);
+    let are_copies =
+        extent != Extent::Document && verdicts.iter().flatten().all(|verdict| verdict.reached == Reached::Copy);
     verdicts.map(|verdict| if are_copies { None } else { Some(verdict?.relevant) })
 }
 

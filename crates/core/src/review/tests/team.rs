@@ -1,10 +1,13 @@
+use std::collections::BTreeSet;
+
 use super::*;
 use crate::corpus::Document;
 use crate::report::methods::Methods;
 use crate::report::results::{Results, Sieve, TopicResults};
 use crate::report::table::Cell;
 use crate::review::advice::Advice;
-use crate::review::duplicates::{self, Likeness};
+use crate::review::duplicates::{self, Duplicate, Likeness};
+use crate::review::event::Queue;
 use crate::review::export::Corrections;
 use crate::review::portion::Portion;
 use crate::review::tally::Tally;
@@ -38,7 +41,7 @@ impl Reader {
         let documents: Vec<&Document> = documents.iter().collect();
         let tally = self.tally();
         read(&Results {
-            duplicates: &duplicates::find(&documents, &self.catalog),
+            duplicates: &duplicates::find(&documents, &self.catalog, &self.log.kept_apart()),
             documents,
             texts: self.texts.iter().map(String::as_str).collect(),
             topics: vec![TopicResults { tally: &tally, catalog: &self.catalog }],
@@ -148,7 +151,12 @@ fn results_are_sifted_by_code_and_by_words_of_a_note() {
 fn shares_split_a_pile_and_stay_as_documents_join() {
     let texts: Vec<String> = (0..60).map(|day| format!("Day {day}.")).collect();
     let members = |portion: Portion, count: usize| {
-        portion.members(&Catalog::of(Unit::Document, texts[..count].iter().map(String::as_str)), TOPIC)
+        portion.members(
+            &Log::default(),
+            &Catalog::of(Unit::Document, texts[..count].iter().map(String::as_str)),
+            TOPIC,
+            "",
+        )
     };
     let [first, second] = [1, 2].map(|number| members(Portion::Share { number, of: 2 }, 60));
     assert!(first.iter().zip(&second).all(|(first, second)| first != second));
@@ -167,18 +175,21 @@ fn duplicates_are_found_by_text_doi_and_title_unless_something_tells_them_apart(
         record("a", &[("doi", "10.1/X"), ("title", "Falls in older adults"), ("year", "2020")]),
         record("a", &[]),
         record("b", &[("doi", "https://doi.org/10.1/x")]),
-        record("c", &[("title", "FALLS IN OLDER ADULTS.")]),
+        record("c", &[("title", "FALLS IN OLDER ADULTS."), ("year", "2020//")]),
         record("d", &[("title", "Falls in older adults"), ("doi", "10.1/y"), ("year", "2021")]),
     ];
     let catalog = Catalog::of(Unit::Document, documents.iter().map(|document| document.text.as_str()));
-    let found = duplicates::find(&documents.iter().collect::<Vec<_>>(), &catalog);
+    let found = duplicates::find(&documents.iter().collect::<Vec<_>>(), &catalog, &BTreeSet::new());
     let found: Vec<_> = found.iter().map(|own| (own.document, own.original, own.same)).collect();
     assert_eq!(found, [(1, 0, Likeness::Text), (2, 0, Likeness::Doi), (3, 0, Likeness::Title)]);
+    let kept_apart = BTreeSet::from([catalog.digest(2), catalog.digest(3)]);
+    assert_eq!(duplicates::find(&documents.iter().collect::<Vec<_>>(), &catalog, &kept_apart).len(), 1);
 }
 
 #[test]
 fn prisma_counts_add_up() {
     let mut reader = Reader::new(Unit::Document, &["a", "a", "b", "c", "d"]);
+    reader.catalog.fold(&[Duplicate { document: 1, original: 0, same: Likeness::Text }]);
     reader.decide(0, Decision::Relevant(true)).decide(2, Decision::Relevant(false)).decide(3, Decision::Unsure);
     reader.decide(2, Decision::Code { code: "animals".to_owned(), applies: true });
     let prisma =
@@ -186,4 +197,67 @@ fn prisma_counts_add_up() {
     let counts = [prisma.identified, prisma.duplicates_removed, prisma.screened, prisma.not_screened];
     assert_eq!((counts, [prisma.included, prisma.excluded, prisma.undecided]), ([5, 1, 3, 1], [1, 1, 1]));
     assert_eq!(prisma.reasons["animals"], 1);
+}
+
+fn with_a_duplicate() -> Reader {
+    let mut reader = Reader::new(Unit::Document, &["A trial.", "Another.", "A TRIAL"]);
+    reader.catalog.fold(&[Duplicate { document: 2, original: 0, same: Likeness::Doi }]);
+    reader
+}
+
+#[test]
+fn a_record_and_its_duplicate_share_verdicts_and_codes_and_count_once() {
+    let mut reader = with_a_duplicate();
+    let scope = reader.catalog.scope(|_| true);
+    let head = Reached::Head { queue: Queue::Learner, scope: scope.id };
+    let mut progress = reader.progress();
+    reader.decide(2, Decision::Code { code: "animals".to_owned(), applies: true });
+    reader.record(TOPIC, vec![reader.catalog.judging(2, head, Decision::Relevant(false))]);
+    reader.follow(&mut progress);
+    assert_eq!(progress.head(&[0, 1, 2]), Some(1));
+    let advice = Advice::of(&progress, &reader.catalog, &scope);
+    assert_eq!((advice.read, advice.total, advice.not_evidence), (1, 2, None));
+    assert!(reader.tally().outcomes().all(|outcome| outcome.codes() == ["animals"]));
+
+    reader.decide(0, Decision::Relevant(true));
+    assert_eq!(reader.statuses(), [Status::Relevant; 2]);
+}
+
+#[test]
+fn verdicts_on_two_copies_of_a_record_are_one_conflict() {
+    let mut reader = with_a_duplicate();
+    reader.named("A").decide(0, Decision::Relevant(true)).named("B").decide(2, Decision::Relevant(false));
+    let methods = reader.with_results(|results| Methods::of(&reader.log, results, results.topics[0], &[]));
+    assert_eq!((methods.conflicts, methods.found, methods.agreement[0].units.only_first), (1, 0, 1));
+    reader.settle_for(1);
+    assert_eq!(reader.statuses(), [Status::NotRelevant; 2]);
+}
+
+#[test]
+fn the_rest_is_what_no_other_reviewer_has_read_to_the_end() {
+    let mut reader = Reader::new(Unit::Passage, &NOTES);
+    reader.named("A").decide(0, Decision::Relevant(true)).decide(4, Decision::Relevant(false));
+    let rest = |reviewer| Portion::Rest.members(&reader.log, &reader.catalog, TOPIC, reviewer);
+    assert_eq!([rest("B"), rest("A")], [[true, true, false], [true; 3]]);
+}
+
+#[test]
+fn the_report_keeps_a_portion_that_was_read_before_another_was_taken() {
+    let mut reader = Reader::new(Unit::Document, &NOTES);
+    let members = Portion::Sample(1).members(&reader.log, &reader.catalog, TOPIC, "");
+    let scope = reader.catalog.scope(|document| members[document]);
+    let head = Reached::Head { queue: Queue::Learner, scope: scope.id };
+    reader.record(TOPIC, vec![Act::Take(Portion::Sample(1))]);
+    reader.record(TOPIC, vec![reader.catalog.judging(scope.units[0], head, Decision::Relevant(true))]);
+    reader.record(TOPIC, vec![Act::Take(Portion::All)]);
+    let methods = reader.with_results(|results| Methods::of(&reader.log, results, results.topics[0], &[]));
+    let turns: Vec<_> = methods.reviewers.iter().map(|own| (own.units, own.drawn_elsewhere)).collect();
+    assert_eq!(turns, [(1, 0), (3, 1)]);
+}
+
+#[test]
+fn neighbouring_relevant_passages_are_a_row_each() {
+    let mut reader = Reader::new(Unit::Passage, &NOTES);
+    reader.decide(0, Decision::Relevant(true)).decide(1, Decision::Relevant(true));
+    assert_eq!(reader.with_results(|results| results.found().len()), 2);
 }

@@ -8,6 +8,8 @@ use crate::{ReadOptions, Record, Stream};
 
 /// In these, a line with no tag carries on the text. In the others, EndNote puts a further value there.
 const WRAPPED: [&str; 6] = ["TI", "T1", "AB", "N2", "T2", "ST"];
+/// A word processor makes the first into the others.
+const DASHES: [char; 3] = ['-', '–', '—'];
 /// Databases put their name or a record's number before the first tag.
 const MAX_PREAMBLE_LINES: usize = 10;
 
@@ -19,17 +21,17 @@ struct Field<'a> {
 /// The standard puts two spaces before the dash. With any other spacing, a line counts as a field only if its
 /// record's `TY` is spaced so too, or an abstract's `CI - 95%` would be taken for one.
 fn field<'a>(line: &'a str, spacing: Option<&str>) -> Option<Field<'a>> {
-    let (head, value) = line.trim_start_matches(['\u{feff}', ' ', '\t']).split_once('-')?;
+    let (head, value) = line.trim_start_matches(['\u{feff}', ' ', '\t']).split_once(DASHES)?;
     let (tag, own_spacing) = head.split_at_checked(2)?;
     let tag = tag.to_ascii_uppercase();
-    let is_standard = own_spacing == "  ";
+    let is_standard = own_spacing.chars().count() == 2 && own_spacing.trim().is_empty();
     let is_spaced = !own_spacing.is_empty() && own_spacing.trim().is_empty();
     let is_field = is_standard || (is_spaced && spacing.is_none_or(|spacing| spacing == own_spacing));
     (is_ris_tag(&tag) && is_field).then(|| Field { tag, value: value.trim() })
 }
 
 fn spacing_of(line: &str) -> String {
-    let head = line.split('-').next().unwrap_or_default();
+    let head = line.split(DASHES).next().unwrap_or_default();
     head[head.trim_end().len()..].to_owned()
 }
 
