@@ -5,7 +5,7 @@ import json
 import re
 import sys
 import tempfile
-from itertools import batched, islice
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
@@ -38,7 +38,8 @@ class Baseline:
 
     @torch.inference_mode()
     def encode(self, texts: list[str], batch_size: int) -> None:
-        for batch in batched(sorted(self.tokenizer(texts)["input_ids"], key=len), batch_size):
+        pieces = sorted(self.tokenizer(texts)["input_ids"], key=len)
+        for batch in (pieces[start : start + batch_size] for start in range(0, len(pieces), batch_size)):
             self.model(**self.tokenizer.pad({"input_ids": list(batch)}, return_tensors="pt"))
 
     def best_batch_size(self, texts: list[str]) -> int:

@@ -92,7 +92,8 @@ pub fn project(bytes: &[u8]) {
         let catalog = Catalog::of(topic.unit, texts.iter().copied());
         let tally = Tally::of(&log, topic, &catalog, texts.iter().copied());
         let own = TopicResults { tally: &tally, catalog: &catalog };
-        let results = Results { documents: documents.clone(), texts: texts.clone(), duplicates: &[], topics: vec![own] };
+        let results =
+            Results { documents: documents.clone(), texts: texts.clone(), duplicates: &[], topics: vec![own] };
         results.workbook(None);
         Methods::of(&log, &results, own, &review.files).sections();
     }

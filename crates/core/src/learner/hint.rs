@@ -5,17 +5,14 @@
 pub struct Trial {
     pub pile: &'static str,
     pub topics: usize,
-    /// The share of the pile that had been read when it came.
-    pub mean_read: f64,
     pub mean_recall: f64,
     pub least_recall: f64,
-    /// How many of the topics had reached 95% recall.
-    pub reached_target: usize,
 }
 
+/// From `benches/learning.py`, as in `docs/results.md`. Run it again whenever the learner or the hint changes.
 pub const TRIALS: [Trial; 2] = [
-    Trial { pile: "contracts", topics: 41, mean_read: 0.0, mean_recall: 0.0, least_recall: 0.0, reached_target: 0 },
-    Trial { pile: "abstracts", topics: 8, mean_read: 0.0, mean_recall: 0.0, least_recall: 0.0, reached_target: 0 },
+    Trial { pile: "contracts", topics: 41, mean_recall: 0.990, least_recall: 0.900 },
+    Trial { pile: "abstracts", topics: 8, mean_recall: 0.987, least_recall: 0.970 },
 ];
 
 /// However small the pile, a shorter run with no find can be chance.
