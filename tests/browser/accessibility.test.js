@@ -58,6 +58,16 @@ const STATES = {
     for (const key of "nanryk") await page.keyboard.press(key);
     await page.locator("mark.rejected").waitFor();
   },
+  "review, with the reviewer's panel": (page) => button(page, "Reviewer").click(),
+  results: async (page) => {
+    await link(page, "Results").click();
+    await page.locator(".finds li").first().waitFor();
+  },
+  "results by document": (page) => link(page, "Documents").click(),
+  report: async (page) => {
+    await link(page, "Report").click();
+    await page.locator(".report").waitFor();
+  },
   "eHealth-KD": async (page) => {
     await page.goto(kd);
     await page.getByText("By class and relation").click();

@@ -4,6 +4,7 @@
 //! like the accepted. These keep the learner's order, and are not calibrated. A unit's tokens take its chance, so its
 //! segments are whole units, and its first token begins one with that chance, so the `expected` scorer adds them up.
 
+use super::explanation::Emphasis;
 use super::matching::ranges_of_words;
 use super::model::{Model, ranks};
 use crate::corpus::bits::Bits;
@@ -35,7 +36,7 @@ pub fn set_info(name: impl Into<String>, unit: Unit, queries: &[String]) -> SetI
 /// What every document's annotation needs.
 pub(super) struct Chances {
     by_unit: Vec<Score>,
-    highest_worth: f32,
+    emphasis: Emphasis,
 }
 
 impl Chances {
@@ -61,7 +62,7 @@ impl Chances {
             }
         };
         let by_unit = ranks(&unread_scores).into_iter().zip(&model.verdicts).map(chance).collect();
-        Self { by_unit, highest_worth: model.highest_worth() }
+        Self { by_unit, emphasis: model.emphasis() }
     }
 }
 
@@ -109,7 +110,7 @@ impl Model<'_> {
             }
             if self.verdicts[unit].is_none() {
                 let ids: Vec<_> = self.pile.words_of(unit).iter().copied().map(Some).collect();
-                for mut word in ranges_of_words(index.slice(range), self.weighty_among(&ids, chances.highest_worth)) {
+                for mut word in ranges_of_words(index.slice(range), self.weighty_among(&ids, &chances.emphasis)) {
                     word.start += range.start;
                     word.end += range.start;
                     scores[overlapping(&tokens, word)].fill(raised(chance));

@@ -1,6 +1,6 @@
 //! What a model has learnt, in the pile's own words.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::{Matcher, ranges_of_words};
 use super::model::{Model, best_first};
@@ -13,6 +13,10 @@ const SHARE_OF_TEXT: f32 = 0.4;
 /// and this share of the weightiest anywhere.
 const SHARE_OF_PILE: f32 = 0.15;
 
+/// A word tells of a verdict if the units with that verdict have it this many times as often as the pile does.
+/// Words such as "he" and "on" get weight too, above all before the first "no", but they tell a reader nothing.
+const LEAST_EXCESS: usize = 3;
+
 /// A word, or two characters of a script with no spaces.
 struct Candidate {
     spelling: String,
@@ -23,23 +27,29 @@ struct Candidate {
     weight: f32,
 }
 
+/// What may stand out in a text.
+pub(super) struct Emphasis {
+    words: FxHashSet<WordId>,
+    /// Among those that no query has.
+    highest_worth: f32,
+}
+
 impl Model<'_> {
     /// The words that raise a unit most, weightiest first.
     pub fn words_for(&self, count: usize) -> Vec<String> {
-        weightiest(self.candidates(), 1.0, count)
+        weightiest(self.candidates(true), 1.0, count)
     }
 
     /// The words that lower a unit most, weightiest first.
     pub fn words_against(&self, count: usize) -> Vec<String> {
-        weightiest(self.candidates(), -1.0, count)
+        weightiest(self.candidates(false), -1.0, count)
     }
 
     /// Words of the accepted units that no query has, and that would find something unread.
     pub fn suggestions(&self, count: usize) -> Vec<String> {
         let vocabulary = &self.pile.vocabulary;
-        let mut asked = FxHashSet::default();
+        let mut asked = self.asked();
         for query in &self.queries {
-            asked.extend(Matcher::new(self.pile, query).all_words());
             asked.extend(query.exclusions.iter().flatten().filter_map(|word| vocabulary.find(word)));
         }
         let mut is_accepted = vec![false; vocabulary.words().len()];
@@ -54,7 +64,7 @@ impl Model<'_> {
                 flags[word as usize] = true;
             }
         }
-        let mut candidates = self.candidates();
+        let mut candidates = self.candidates(true);
         candidates.retain(|candidate| {
             let word = candidate.first_word;
             candidate.holders > 1 && is_accepted[word as usize] && is_unread[word as usize] && !asked.contains(&word)
@@ -73,13 +83,13 @@ impl Model<'_> {
         for &at in &chosen {
             ids[at] = None;
         }
-        chosen.extend(self.weighty_among(&ids, self.highest_worth()));
+        chosen.extend(self.weighty_among(&ids, &self.emphasis()));
         ranges_of_words(text, chosen)
     }
 
     /// The indices of the weighty ones among a text's words.
-    pub(super) fn weighty_among(&self, ids: &[Option<WordId>], highest_worth: f32) -> Vec<usize> {
-        let telling = |id: &Option<WordId>| id.filter(|&word| !self.pile.is_common(word));
+    pub(super) fn weighty_among(&self, ids: &[Option<WordId>], emphasis: &Emphasis) -> Vec<usize> {
+        let telling = |id: &Option<WordId>| id.filter(|word| emphasis.words.contains(word));
         let mut worths: Vec<f32> = ids.iter().map(|id| telling(id).map_or(0.0, |word| self.worth(word))).collect();
         for at in 1..ids.len() {
             let Some((first, second)) = telling(&ids[at - 1]).zip(telling(&ids[at])) else { continue };
@@ -87,18 +97,41 @@ impl Model<'_> {
             worths[at - 1] += pair_worth / 2.0;
             worths[at] += pair_worth / 2.0;
         }
-        let least = (SHARE_OF_TEXT * worths.iter().copied().fold(0.0, f32::max)).max(SHARE_OF_PILE * highest_worth);
+        let least =
+            (SHARE_OF_TEXT * worths.iter().copied().fold(0.0, f32::max)).max(SHARE_OF_PILE * emphasis.highest_worth);
         (0..ids.len()).filter(|&at| worths[at] > least).collect()
     }
 
-    /// Of the words that no query has.
-    pub(super) fn highest_worth(&self) -> f32 {
-        let mut asked = FxHashSet::<WordId>::default();
+    fn asked(&self) -> FxHashSet<WordId> {
+        let mut asked = FxHashSet::default();
         for query in &self.queries {
             asked.extend(Matcher::new(self.pile, query).all_words());
         }
-        let words = (0..self.pile.vocabulary.words().len() as WordId).filter(|word| !asked.contains(word));
-        words.map(|word| self.worth(word)).fold(0.0, f32::max)
+        asked
+    }
+
+    /// The words that tell of one verdict. The queries' tell of a yes.
+    fn telling_of(&self, relevant: bool) -> FxHashSet<WordId> {
+        let units: Vec<usize> =
+            (0..self.verdicts.len()).filter(|&unit| self.verdicts[unit] == Some(relevant)).collect();
+        let mut holders: FxHashMap<WordId, u64> = FxHashMap::default();
+        for &unit in &units {
+            for word in self.pile.words_of(unit).iter().collect::<FxHashSet<_>>() {
+                *holders.entry(*word).or_default() += 1;
+            }
+        }
+        let is_in_excess = |&(word, count): &(WordId, u64)| {
+            count * self.verdicts.len() as u64 >= (LEAST_EXCESS * units.len()) as u64 * self.pile.holders(word) as u64
+        };
+        let asked = if relevant { self.asked() } else { FxHashSet::default() };
+        let words = holders.into_iter().filter(is_in_excess).map(|(word, _)| word).chain(asked);
+        words.filter(|&word| !self.pile.is_common(word)).collect()
+    }
+
+    pub(super) fn emphasis(&self) -> Emphasis {
+        let words = self.telling_of(true);
+        let highest_worth = words.difference(&self.asked()).map(|&word| self.worth(word)).fold(0.0, f32::max);
+        Emphasis { words, highest_worth }
     }
 
     fn worth(&self, word: WordId) -> f32 {
@@ -111,11 +144,12 @@ impl Model<'_> {
         self.worths[term as usize] / self.pile.rows.rarity(term)
     }
 
-    fn candidates(&self) -> Vec<Candidate> {
+    fn candidates(&self, relevant: bool) -> Vec<Candidate> {
+        let telling = self.telling_of(relevant);
         let mut candidates = Vec::new();
         for (id, word) in (0..).zip(self.pile.vocabulary.words()) {
             let is_readable = word.spelling.chars().filter(|c| c.is_alphabetic()).count() > 1;
-            if self.weight(word.term) != 0.0 && is_readable && !self.pile.is_common(id) {
+            if self.weight(word.term) != 0.0 && is_readable && telling.contains(&id) {
                 candidates.push(Candidate {
                     spelling: word.spelling.to_string(),
                     family: word.stem,

@@ -206,6 +206,19 @@ fn the_words_that_count_are_named_as_the_pile_spells_them() {
     assert!(!highlighted.concat().contains("appetite"));
 }
 
+#[test]
+fn a_word_that_is_as_usual_elsewhere_is_neither_listed_nor_highlighted() {
+    let text = |day: usize| {
+        let who = if day.is_multiple_of(4) { "he" } else { "she" };
+        format!("Day {day}: {who} {}", if day < 6 { "had falls and tripped" } else { "slept" })
+    };
+    let texts: Vec<String> = (0..40).map(text).collect();
+    let pile = Pile::new(Unit::Document, texts.iter().map(String::as_str)).unwrap();
+    let model = Model::learn(&pile, &evidence("falls", &[(0, true), (1, true), (2, true), (4, true)]));
+    assert!(model.words_for(20).contains(&"tripped".to_owned()) && !model.words_for(20).contains(&"he".to_owned()));
+    assert_eq!(sliced("he tripped", model.highlights("he tripped")), ["tripped"]);
+}
+
 /// Each document's outcome at the set's recommended settings.
 fn outcomes(model: &Model, unit: Unit, texts: &[&str]) -> Vec<Outcome> {
     let set = set_info("topic", unit, &[]);

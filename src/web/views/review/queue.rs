@@ -154,7 +154,7 @@ fn search(place: Place) -> AnyView {
         <input
             type="search"
             aria-label="Search"
-            placeholder="Search: word \"a phrase\" -without"
+            placeholder="Search: word \"phrase\" -not"
             spellcheck="false"
             disabled=move || place.review.learning.indexing.get() != Indexing::Ready
             prop:value=query
