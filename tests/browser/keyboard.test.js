@@ -17,6 +17,8 @@ async function use(page, target, ...keys) {
   for (let presses = 0; !(await hasFocus(target)); presses++) {
     assert.ok(presses < 80, `Tab never reaches ${target}`);
     await page.keyboard.press(isBehind ? "Shift+Tab" : "Tab");
+    // A long list draws its next rows once it has scrolled.
+    await page.evaluate(() => new Promise(requestAnimationFrame));
   }
   const outline = await target.evaluate((one) => getComputedStyle(one.closest(".button") ?? one).outlineStyle);
   assert.notEqual(outline, "none", `${target} does not show its focus`);

@@ -79,7 +79,8 @@ async function pickStep(page) {
 }
 
 scenario(`a walk of ${STEPS} steps from seed ${SEED} can be reloaded and retraced at each`, async (page) => {
-  const receiver = await page.context().newPage();
+  // A second tab of this window would slow the first one's frames.
+  const receiver = await page.context().browser().newPage({ viewport: page.viewportSize() });
   const entry = () => page.evaluate(() => navigation.currentEntry.index);
   await page.goto(address);
   await page.locator(".ranking").waitFor();
@@ -114,6 +115,7 @@ scenario(`a walk of ${STEPS} steps from seed ${SEED} can be reloaded and retrace
     seen.add(after.view[0]);
     before = after;
   }
+  await receiver.close();
   if (!process.env.HARE_WALK_SEED && !process.env.HARE_WALK_STEPS) {
     assert.deepEqual([...seen].sort(), ["Analysis", "Compare", "Document", "Ranking"]);
   }
