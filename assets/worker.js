@@ -1,13 +1,14 @@
 // @ts-check
-// Runs in the worker, after the generated `hare-worker.js`. The first message is the wasm, and each later one a request
-// with its bytes.
+// Runs in the worker, after the generated `hare-worker.js`. The first message is the wasm or its address, and each
+// later one a request with its bytes.
 
 /** @type {Promise<unknown> | undefined} */
 let started;
 
 addEventListener("message", async ({ data }) => {
   if (!started) {
-    started = wasm_bindgen({ module_or_path: data });
+    const bytes = typeof data === "string" ? fetch(data).then((response) => response.arrayBuffer()) : data;
+    started = wasm_bindgen({ module_or_path: bytes });
     return;
   }
   try {

@@ -37,6 +37,13 @@ async fn built_in(name: &str) -> Result<web_sys::Response, JsValue> {
     fetch(&built_in_address(name).unwrap_or_default()).await
 }
 
+/// In the offline file its address is megabytes long, so it is passed on unread for the worker to decode.
+fn inlined_wasm() -> Option<JsValue> {
+    let tag = leptos::prelude::document().query_selector("meta[name=hare-worker-wasm]").ok()??;
+    let address: js_sys::JsString = js_sys::Reflect::get(&tag, &"content".into()).ok()?.dyn_into().ok()?;
+    address.starts_with("data:", 0).then(|| address.into())
+}
+
 impl Worker {
     pub async fn start() -> Result<Self, String> {
         Self::try_start().await.map_err(|error| describe(&error))
@@ -45,7 +52,10 @@ impl Worker {
     /// It starts from a blob, since a page that is a file may not start one from an address.
     async fn try_start() -> Result<Self, JsValue> {
         let glue = JsFuture::from(built_in("worker-glue").await?.text()?).await?.as_string().unwrap_or_default();
-        let wasm = JsFuture::from(built_in("worker-wasm").await?.array_buffer()?).await?;
+        let wasm = match inlined_wasm() {
+            Some(address) => address,
+            None => JsFuture::from(built_in("worker-wasm").await?.array_buffer()?).await?,
+        };
         let script = [glue.as_str(), include_str!("../../assets/worker.js")].join("\n");
         let script = ObjectUrl::from(Blob::new_with_options(script.as_str(), Some("text/javascript")));
         let inner = web_sys::Worker::new(&script)?;

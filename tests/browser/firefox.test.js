@@ -1,7 +1,7 @@
 // The offline file in Firefox, whose storage and workers follow other rules for `file://`.
 import { mkdirSync } from "node:fs";
 import { test } from "node:test";
-import { becomes, offlineFile, scratch, write } from "./harness.js";
+import { offlineFile, scratch, write } from "./harness.js";
 import { launchFirefox } from "./programs.js";
 
 const address = offlineFile("hare.html");
@@ -9,12 +9,15 @@ const address = offlineFile("hare.html");
 const pile = write("notes.csv", "id,text\nslept,He slept well.\nfell,She lost her balance on the stairs.\nate,She ate lunch.\n");
 mkdirSync(scratch("profile"));
 
-const expectText = (page, selector, text) => becomes(() => page.$eval(selector, (element) => element.textContent), text);
+const expectText = (page, selector, text) =>
+  page.waitForFunction((wanted, at) => document.querySelector(at)?.textContent === wanted, { polling: 200 }, text, selector);
 
 async function inFirefox(work) {
   const browser = await launchFirefox(scratch("profile"));
   try {
     const page = await browser.newPage();
+    // Under a driver, Firefox runs wasm many times slower.
+    page.setDefaultTimeout(180_000);
     await page.goto(address);
     await (await page.waitForSelector(".drop input")).uploadFile(pile);
     await work(page);

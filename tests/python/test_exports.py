@@ -98,7 +98,8 @@ def test_spacy_span_groups_are_read(tmp_path: Path) -> None:
 def test_label_studio_accepts_the_tasks(export: Export) -> None:
     interface = LabelInterface(CONFIG)
     for task in json.loads(export("label-studio")):
-        assert interface.validate_task(task)
+        # The SDK's own check of a task fails on any that has annotations, so those are checked apart.
+        assert interface.validate_task({"data": task["data"]})
         assert interface.validate_annotation(task["annotations"][0])
 
 

@@ -16,7 +16,7 @@ pub fn tokenize(text: &str) -> Vec<CharRange> {
     let mut tokens: Vec<CharRange> = Vec::new();
     let mut at = 0;
     let mut in_word = false;
-    for cluster in text.graphemes(true) {
+    for cluster in clusters(text) {
         let end = at + char_count(cluster);
         let is_word = cluster.starts_with(|c: char| (c.is_alphanumeric() || c == '_') && !is_ideograph(c));
         match tokens.last_mut() {
@@ -28,6 +28,19 @@ pub fn tokenize(text: &str) -> Vec<CharRange> {
         in_word = is_word;
     }
     tokens
+}
+
+/// Grapheme clusters, but with CRLF as two. Between two ASCII characters no table need be asked.
+fn clusters(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let length = match rest.as_bytes() {
+            [first, second, ..] if first.is_ascii() && second.is_ascii() => 1,
+            _ => rest.graphemes(true).next()?.len(),
+        };
+        let cluster;
+        (cluster, rest) = rest.split_at(length);
+        Some(cluster)
+    })
 }
 
 pub fn is_ideograph(c: char) -> bool {
@@ -149,5 +162,11 @@ mod tests {
             let from_tokens: Vec<&str> = words(&text).into_iter().flat_map(|word| word.graphemes(true)).collect();
             prop_assert_eq!(from_tokens, visible);
         }
+    }
+
+    #[test]
+    fn the_short_cut_for_ascii_keeps_every_cluster() {
+        let text = "ab e\u{301}x 1\u{fe0f}\u{20e3} \u{600}12 🇪🇸🇫🇷a 👩\u{200d}⚕\u{fe0f}.\n\u{301}z";
+        assert!(clusters(text).eq(text.graphemes(true)));
     }
 }

@@ -16,6 +16,7 @@ const SHARE_OF_PILE: f32 = 0.15;
 /// A word tells of a verdict if the units with that verdict have it this many times as often as the pile does.
 /// Words such as "he" and "on" get weight too, above all before the first "no", but they tell a reader nothing.
 const LEAST_EXCESS: usize = 3;
+const FINDS_TO_RIVAL_QUERIES: usize = 5;
 
 /// A word, or two characters of a script with no spaces.
 struct Candidate {
@@ -30,7 +31,6 @@ struct Candidate {
 /// What may stand out in a text.
 pub(super) struct Emphasis {
     words: FxHashSet<WordId>,
-    /// Among those that no query has.
     highest_worth: f32,
 }
 
@@ -130,7 +130,10 @@ impl Model<'_> {
 
     pub(super) fn emphasis(&self) -> Emphasis {
         let words = self.telling_of(true);
-        let highest_worth = words.difference(&self.asked()).map(|&word| self.worth(word)).fold(0.0, f32::max);
+        // At first no learnt word comes near the queries'. Later, one that is far below them is a find's incidental.
+        let finds = self.verdicts.iter().filter(|&&verdict| verdict == Some(true)).count();
+        let passed_over = if finds < FINDS_TO_RIVAL_QUERIES { self.asked() } else { FxHashSet::default() };
+        let highest_worth = words.difference(&passed_over).map(|&word| self.worth(word)).fold(0.0, f32::max);
         Emphasis { words, highest_worth }
     }
 
