@@ -65,6 +65,13 @@ pub fn save(name: &str, bytes: &[u8]) {
     gloo::timers::callback::Timeout::new(60_000, move || drop(address)).forget();
 }
 
+/// Without scrolling to it.
+pub fn focus_in_place(element: &web_sys::HtmlElement) {
+    let options = web_sys::FocusOptions::new();
+    options.set_prevent_scroll(true);
+    let _ = element.focus_with_options(&options);
+}
+
 pub fn describe(error: &JsValue) -> String {
     error.dyn_ref::<js_sys::Error>().map_or_else(|| format!("{error:?}"), |error| error.message().into())
 }

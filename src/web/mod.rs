@@ -89,9 +89,7 @@ fn keep_focus(shown: Memo<View>) {
             let title: web_sys::HtmlElement = title.unchecked_into();
             title.set_tab_index(-1);
             // Back may just have returned to a place further down.
-            let options = web_sys::FocusOptions::new();
-            options.set_prevent_scroll(true);
-            let _ = title.focus_with_options(&options);
+            browser::focus_in_place(&title);
         }
     };
     Effect::new(move || {

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use leptos::html::Div;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 
 use super::scroll::keep_scroll;
-use crate::web::browser::height_of;
+use crate::web::browser::{focus_in_place, height_of};
 
 /// Drawn above and below what is in sight, so that Tab always has a next row to go to.
 const SPARE_ROWS: usize = 2;
@@ -58,6 +59,19 @@ pub fn following(
         }
     });
     list.draw(label, class, chosen, header, Callback::new(row))
+}
+
+/// Drawing other rows may move those that stay, and a moved element loses the focus.
+fn keep_focus_within(frame: NodeRef<Div>) {
+    let Some((frame, focused)) = frame.get_untracked().zip(document().active_element()) else { return };
+    if !frame.contains(Some(&focused)) {
+        return;
+    }
+    queue_microtask(move || {
+        if document().active_element() == document().body().map(Into::into) {
+            focus_in_place(focused.unchecked_ref());
+        }
+    });
 }
 
 /// Lengths are in pixels.
@@ -139,6 +153,10 @@ impl List {
                 </tr>
             }
         };
+        let indices = move || {
+            keep_focus_within(frame);
+            drawn.get()
+        };
         let scrolled = move |event| scroll_top.set(f64::from(event_target::<web_sys::Element>(&event).scroll_top()));
         let class = format!("rows {class}");
         view! {
@@ -149,7 +167,7 @@ impl List {
                     </thead>
                     <tbody>
                         <tr aria-hidden="true" class="spacer" style:height=move || format!("{}px", above())></tr>
-                        <For each=move || drawn.get() key=|&index| index children=one_row />
+                        <For each=indices key=|&index| index children=one_row />
                         <tr aria-hidden="true" class="spacer" style:height=move || format!("{}px", below())></tr>
                     </tbody>
                 </table>
