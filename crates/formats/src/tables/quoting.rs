@@ -50,6 +50,8 @@ pub fn looks_like_several_rows(written: &[u8], delimiter: u8, width: usize) -> b
         let first_cell = line.split(|&byte| byte == delimiter).next().unwrap_or_default();
         !first_cell.contains(&b' ') && memchr::memchr_iter(delimiter, line).count() + 1 == width
     };
-    let mut lines = written.split(|&byte| is_line_end(byte)).filter(|line| !line.is_empty());
+    let ends = memchr::memchr2_iter(b'\n', b'\r', written).chain([written.len()]);
+    let lines = ends.scan(0, |start, end| Some(&written[std::mem::replace(start, end + 1)..end]));
+    let mut lines = lines.filter(|line| !line.is_empty());
     width > 1 && lines.clone().nth(1).is_some() && lines.all(is_row)
 }
