@@ -5,8 +5,12 @@
 const booting = document.getElementById("booting");
 /** @type {string} */
 const wasmAddress = document.querySelector("meta[name=hare-wasm]")?.getAttribute("content") ?? "";
+/** @type {((text: string) => Uint8Array) | undefined} */
+const fromBase64 = Reflect.get(Uint8Array, "fromBase64");
+// Fetching megabytes from a data address takes far longer than decoding them here.
+const inlined = wasmAddress.startsWith("data:") ? fromBase64?.(wasmAddress.slice(wasmAddress.indexOf(",") + 1)) : undefined;
 
-wasm_bindgen({ module_or_path: wasmAddress }).then(
+wasm_bindgen({ module_or_path: inlined ?? wasmAddress }).then(
   () => booting?.remove(),
   (/** @type {unknown} */ error) => {
     const remedy = "Open it through a web server, or make one file with `hare export -o report.html`.";

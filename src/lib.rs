@@ -12,7 +12,7 @@ mod web;
 pub use api::{Report, Results};
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
-pub use cli::main;
+pub use cli::{embedded, main};
 pub use hare_core::analysis::metrics::Figures;
 pub use hare_formats::input::error::ReadError;
 #[cfg(target_arch = "wasm32")]

@@ -12,14 +12,21 @@ use hare_formats::input::account::Account;
 static KEPT: OnceLock<(ReadArgs, Account)> = OnceLock::new();
 
 pub fn kept_for(args: &ReadArgs) -> Account {
-    KEPT.get_or_init(|| (args.clone(), Account::default())).1.clone()
+    match &args.embedding {
+        Some(embedding) => embedding.account.clone(),
+        None => KEPT.get_or_init(|| (args.clone(), Account::default())).1.clone(),
+    }
 }
 
 /// For a command that has read all that it will.
 pub fn close() -> Result<()> {
-    let Some((args, account)) = KEPT.get() else { return Ok(()) };
+    KEPT.get().map_or(Ok(()), |(args, _)| close_for(args))
+}
+
+pub fn close_for(args: &ReadArgs) -> Result<()> {
+    let account = kept_for(args);
     args.warn_of_unused(&account.formats());
-    save(args, account)
+    save(args, &account)
 }
 
 /// The account may explain a failure, unless that came before any file was met.

@@ -11,6 +11,7 @@ use hare_core::analysis::spans::SpanCounts;
 use hare_core::analysis::tuning::{self, Goal, Tuning};
 use hare_core::pacing::{Uninterrupted, at_once};
 use hare_core::report::comparisons::{self, Compared, USUAL_K};
+use hare_core::report::entities;
 use hare_core::report::table::Table;
 use hare_core::scores::Scores;
 use hare_core::scores::collection::Collection;
@@ -61,6 +62,9 @@ pub struct Args {
     /// List the N documents on which the first two sets differ most
     #[arg(long, value_name = "N")]
     disagreement: Option<usize>,
+    /// Add entity figures by label, and which types are taken for which
+    #[arg(long)]
+    entities: bool,
     /// Add the share of gold tokens at each level of score
     #[arg(long)]
     reliability: bool,
@@ -86,7 +90,7 @@ struct Extra {
 
 struct Comparison {
     /// Each has a row for every set.
-    by_set: [Table; 3],
+    by_set: [Table; 4],
     /// Between the first two sets.
     contrast: Option<Contrast>,
     extras: Vec<Extra>,
@@ -99,12 +103,18 @@ pub fn run(args: &Args) -> Result<()> {
     warn_of_unused(args, &sets);
     let spans: Vec<SpanCounts> = sets.iter().map(|set| at_once(SpanCounts::of(set, &mut Uninterrupted))).collect();
     let compared: Vec<_> = sets.iter().zip(&spans).map(|(set, spans)| Compared { set, spans }).collect();
+    for Compared { set, spans } in &compared {
+        if let Some(caveat) = spans.entities.caveat() {
+            progress::warn(format_args!("set {:?}: {caveat}", set.name()));
+        }
+    }
     let resampling = Resampling { group_by: args.group_by.clone(), resamples: args.resamples, seed: args.seed };
     let contrast = first_two(&sets).map(|pair| at_once(pair.contrast(&resampling, &mut Uninterrupted)));
     let comparison = Comparison {
         by_set: [
             comparisons::settings(&compared),
             comparisons::tagging(&compared),
+            entities::by_set(&compared),
             comparisons::ranking(&compared, args.k),
         ],
         contrast: contrast.transpose()?,
@@ -178,6 +188,14 @@ fn extras(args: &Args, scores: &Scores, sets: &[Set], compared: &[Compared<&Scor
             "--by takes span-length, document-length or a column, and no document has {by:?}"
         );
         add("buckets", "By bucket", comparisons::buckets(compared, by));
+    }
+    if args.entities {
+        add("entity_labels", "Entities by label", entities::stacked(compared, |report| &report.labels));
+        add(
+            "entity_confusion",
+            "Types of entities with the same ends",
+            entities::stacked(compared, |report| &report.confusion),
+        );
     }
     if args.reliability {
         add("reliability", "Reliability", Table::stacked(sets.iter().map(reliability)));

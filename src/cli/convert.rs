@@ -7,6 +7,8 @@ use anyhow::{Result, bail, ensure};
 use super::output::{Content, Folder, is_stream, write_file, write_shards, write_table};
 use super::selection::{ScoresArgs, SettingsArgs, no_scores, set_named};
 use super::{inputs, progress};
+use hare_core::analysis::entities::entities;
+use hare_core::analysis::highlights::Highlights;
 use hare_core::analysis::predicted::Predicted;
 use hare_core::analysis::predicted::segments;
 use hare_core::analysis::settings::Preparation;
@@ -16,7 +18,7 @@ use hare_core::corpus::gold::{Gold, Span};
 use hare_core::report::listings;
 use hare_core::report::table::Table;
 use hare_core::scores::collection::Collection;
-use hare_core::scores::set::{Mode, Smoothing};
+use hare_core::scores::set::{Mode, SetInfo, Smoothing};
 use hare_formats::Format;
 use hare_formats::columns::conll;
 use hare_formats::columns::hare_tsv;
@@ -94,7 +96,10 @@ const SEGMENTING: [&str; 3] = ["--threshold", "--blanks", "--smoothing"];
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Spans {
     Gold,
+    /// The segments, or the entities of a multiclass set unless a setting is given
     Predicted,
+    /// What `hare eval` counts as entities
+    Entities,
 }
 
 type Each<'a> = dyn FnMut(Document, Option<(&str, &[Predicted])>) -> Result<()> + 'a;
@@ -107,7 +112,7 @@ fn for_each(args: &Args, each: &mut Each) -> Result<()> {
 fn writes_predicted(args: &Args) -> Result<bool> {
     let reading = args.scores.reading();
     Ok(match args.spans {
-        Some(spans) => spans == Spans::Predicted,
+        Some(spans) => spans != Spans::Gold,
         None if args.set.is_some() => true,
         // Standard input can be read only once.
         None if args.input.iter().any(|path| is_stream(path)) => reading.format == Some(Format::Scores),
@@ -141,11 +146,20 @@ fn for_each_gold(args: &Args, each: &mut Each) -> Result<()> {
     gold.finish()
 }
 
+fn writes_entities(args: &Args, set: &SetInfo) -> bool {
+    args.spans == Some(Spans::Entities) || (set.mode == Mode::Multiclass && !args.settings.has_segmenting())
+}
+
 fn for_each_predicted(args: &Args, each: &mut Each) -> Result<()> {
     let (set, settings) =
         args.scores.stream(&args.input, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
             ensure!(!scored.text_withheld, "the scores were exported without their text");
-            let predicted = segments(&scored.document, annotation, set, settings);
+            let predicted = if writes_entities(args, set) {
+                let tracks = tracks(&scored.document, annotation, set, &settings.preparation);
+                entities(Highlights { annotation, tracks: &tracks, settings }, set)
+            } else {
+                segments(&scored.document, annotation, set, settings)
+            };
             let gold = Gold {
                 spans: predicted.iter().map(|span| Span::new(span.range, &span.label)).collect(),
                 ..Gold::default()
@@ -153,10 +167,12 @@ fn for_each_predicted(args: &Args, each: &mut Each) -> Result<()> {
             each(Document { gold: Some(gold), ..scored.document.clone() }, Some((&set.name, &predicted)))
         })?;
     args.scores.warn_of_unused_transitions(settings.preparation.smoothing);
-    progress::say(format_args!(
-        "Wrote the segments that {:?} predicts ({settings}). For gold, pass --spans gold.",
-        set.name
-    ));
+    let name = &set.name;
+    let written = match writes_entities(args, &set) {
+        true => format!("entities that {name:?} predicts"),
+        false => format!("segments that {name:?} predicts ({settings})"),
+    };
+    progress::say(format_args!("Wrote the {written}. For gold, pass --spans gold."));
     Ok(())
 }
 

@@ -6,18 +6,21 @@ use hare_core::analysis::gold_fit::GoldFit;
 use hare_core::analysis::lexicon::DEFAULT_MIN_FREQUENCY;
 use hare_core::analysis::metrics::{FIGURE_NAMES, figure_values, printed};
 use hare_core::report::assessment::{Assessment, EvalReport, Lexicalization};
-use hare_core::report::listings;
 use hare_core::report::table::{Cell, Table};
+use hare_core::report::{entities, listings};
 
 use super::output::{print, print_table};
 use super::selection::{ScoresArgs, SettingsArgs};
 
 const WORDS_PRINTED: usize = 20;
 
-/// Judge scores against gold: token metrics, and the ranking's correlation
+/// Judge scores or predicted spans against gold: token and entity figures, and the ranking's correlation
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  hare eval scores.json --gold test.jsonl --smoothing viterbi --json")]
+#[command(after_help = "Examples:
+  hare eval scores.json --gold test.jsonl --smoothing viterbi --json
+  hare eval predicted.conll --gold test.conll")]
 pub struct Args {
+    /// Scores, or with --gold a file of predicted spans in any format
     #[arg(required = true)]
     scores: Vec<PathBuf>,
     /// The annotation set [default: the first]
@@ -29,12 +32,12 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    input: ScoresArgs,
+    pub input: ScoresArgs,
     #[command(flatten)]
     settings: SettingsArgs,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn assess(args: &Args) -> Result<(Assessment, EvalReport)> {
     args.input.guard(&args.scores)?;
     let min_frequency = args.lexicalization.map(|given| given.unwrap_or(DEFAULT_MIN_FREQUENCY));
     let mut begun = None;
@@ -54,17 +57,30 @@ pub fn run(args: &Args) -> Result<()> {
     let assessment = begun.unwrap_or_else(|| Assessment::new(&set, &settings, min_frequency));
     let path = args.scores[0].display();
     let report = assessment.report().map_err(|no_gold| anyhow!("{path}: {no_gold}; add it with --gold CORPUS"))?;
+    assessment.entities.caveat().into_iter().for_each(progress::warn);
+    Ok((assessment, report))
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (assessment, report) = assess(args)?;
+    let Assessment { set, evaluation, .. } = &assessment;
     if args.json {
         return print(serde_json::to_value(&report)?);
     }
 
     let EvalReport { documents, judged_documents, tokens, .. } = report;
     print(format_args!("Set {:?}: {documents} documents ({judged_documents} with gold), {tokens} tokens", set.name))?;
-    print(format_args!("{settings}\n"))?;
+    print(format_args!("{}\n", evaluation.settings))?;
     print_figures(&report)?;
     if report.labels.rows.len() > 1 {
         print("")?;
-        print_table(&listings::labels_and_averages(&assessment.evaluation, &set))?;
+        print_table(&listings::labels_and_averages(evaluation, set))?;
+    }
+    print(format_args!("\nEntities with exact ends and type, {}:", entities::explanation(report.entities.basis)))?;
+    print_table(&entities::labels_and_totals(&assessment.entities))?;
+    if report.entities.labels.rows.len() > 1 {
+        print("")?;
+        print_table(&entities::confusion(&assessment.entities))?;
     }
     print("\nρ by scorer:")?;
     print_table(&report.scorer_matrix)?;

@@ -9,17 +9,19 @@ use hare_core::review::catalog::Catalog;
 use hare_core::review::progress::Progress;
 use hare_core::review::teaching;
 use hare_core::review::topic::Topic;
-use hare_core::scores::ScoredDocument;
+use hare_core::scores::{ScoredDocument, Scores};
 use hare_core::search::query::Query;
 
 use super::inputs::{self, ReadArgs};
-use super::output::{Content, write_documents, write_file};
-use super::{keyword, marks, progress};
+use super::output::{Content, write_scores};
+use super::{any_model, keyword, marks, progress};
 
 /// How many of the best units are shown, and how many characters of each.
 const PREVIEWS: usize = 3;
 const PREVIEW_CHARS: usize = 100;
 const NAME_CHARS: usize = 40;
+/// Past this many, queries are counted and not listed.
+const QUERIES_TOLD: usize = 10;
 
 /// Score documents from a few words, with no model and no labels
 ///
@@ -27,14 +29,18 @@ const NAME_CHARS: usize = 40;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hare find notes/ --query 'falls \"lost balance\" -denies' -o scores.json
+  hare find notes/ --terms terms.txt -o scores.json
   hare find abstracts.csv --query 'beta blockers' --unit document | hare rank - --top 20")]
 pub struct Args {
     /// Documents in any format that HARE reads; - is standard input
     #[arg(required = true)]
     corpus: Vec<PathBuf>,
     /// Words, "quoted phrases" and -exclusions, or a pasted passage. May be repeated
-    #[arg(long, value_name = "TEXT", required_unless_present = "marks", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", required_unless_present_any = ["marks", "terms"], allow_hyphen_values = true)]
     query: Vec<String>,
+    /// A list of terms, each of which is then a query
+    #[arg(long, value_name = "FILE")]
+    terms: Option<PathBuf>,
     /// Marks saved by the page. It then learns from their topic's verdicts and words too
     #[arg(long, value_name = "FILE")]
     marks: Vec<PathBuf>,
@@ -51,24 +57,36 @@ pub struct Args {
     #[arg(long)]
     name: Option<String>,
     #[command(flatten)]
-    read: ReadArgs,
+    pub read: ReadArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    for query in &args.query {
-        ensure_not_empty(query)?;
-    }
-    args.read.guard(args.corpus.iter().chain(&args.marks))?.file(&args.output, Content::Scores)?;
+    write_scores(&args.output, &find(args)?)
+}
+
+/// Those that were typed, and then those of the list.
+fn queries(args: &Args) -> Result<Vec<String>> {
+    args.query.iter().try_for_each(|query| ensure_not_empty(query))?;
+    let Some(path) = &args.terms else { return Ok(args.query.clone()) };
+    let list = any_model::term_list(&inputs::named_file(path), args.read.reading().encoding.as_deref())?;
+    let listed = list.queries().map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
+    Ok([args.query.clone(), listed].concat())
+}
+
+pub fn find(args: &Args) -> Result<Scores> {
+    let queries = queries(args)?;
+    args.read.guard(args.corpus.iter().chain(&args.marks).chain(&args.terms))?.file(&args.output, Content::Scores)?;
     let documents = inputs::corpus(&args.corpus, &args.read.reading())?;
-    let reviewed = if args.marks.is_empty() { None } else { Some(review(args, &documents)?) };
+    let reviewed = if args.marks.is_empty() { None } else { Some(review(args, &queries, &documents)?) };
     let pile = index(&documents, reviewed.as_ref().map(|(topic, _)| topic.unit).or(args.unit))?;
     let (topic, mut evidence) = reviewed.unzip();
-    let evidence = evidence.get_or_insert_with(|| Evidence { queries: args.query.clone(), ..Evidence::default() });
+    let evidence = evidence.get_or_insert_with(|| Evidence { queries, ..Evidence::default() });
     report_matches(&pile, evidence)?;
     let model = Model::learn(&pile, evidence);
     preview(&documents, &pile, &model);
 
     let name = args.name.clone().or_else(|| topic.as_ref().map(|topic| topic.name.clone()));
+    let name = name.or_else(|| Some(inputs::named_file(args.terms.as_ref()?).title().to_owned()));
     let name = name.unwrap_or_else(|| one_line(&evidence.queries.join(" "), NAME_CHARS));
     let mut sets = [set_info(name, pile.unit(), &evidence.queries)];
     if let Some(topic) = topic {
@@ -76,18 +94,18 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let scored = documents.into_iter().enumerate().map(|(index, document)| {
         let annotation = model.annotation(index, &document.text);
-        Ok(ScoredDocument { annotations: vec![Some(annotation)], ..document.into() })
+        ScoredDocument { annotations: vec![Some(annotation)], ..document.into() }
     });
-    write_file(&args.output, |out| write_documents(out, &sets, scored))
+    Ok(Scores { sets: sets.into(), documents: scored.collect() })
 }
 
 /// The topic of `--marks` with the flags applied to it, and what it teaches.
-fn review(args: &Args, documents: &[Document]) -> Result<(Topic, Evidence)> {
+fn review(args: &Args, queries: &[String], documents: &[Document]) -> Result<(Topic, Evidence)> {
     let texts = || documents.iter().map(|document| document.text.as_str());
     let log = marks::read(&args.marks)?;
     let mut topic = marks::topic(&log, args.topic.as_deref(), &Catalog::of(Unit::Document, texts()))?;
     topic.unit = args.unit.unwrap_or(topic.unit);
-    for query in &args.query {
+    for query in queries {
         if !topic.queries.contains(query) {
             topic.queries.push(query.clone());
         }
@@ -146,8 +164,18 @@ fn quoted(words: &[String]) -> String {
 fn report_matches(pile: &Pile, evidence: &Evidence) -> Result<()> {
     let queries: Vec<Query> = evidence.queries.iter().map(|text| Query::parse(text)).collect();
     let counts: Vec<usize> = queries.iter().map(|query| pile.search(query).len()).collect();
-    if evidence.judgements.is_empty() && counts.iter().all(|&count| count == 0) {
-        bail!(evidence.queries.iter().map(|text| no_match(pile, text)).collect::<Vec<_>>().join("; "));
+    let unmatched: Vec<&String> =
+        evidence.queries.iter().zip(&counts).filter(|&(_, &count)| count == 0).map(|(text, _)| text).collect();
+    if evidence.judgements.is_empty() && unmatched.len() == counts.len() {
+        bail!(unmatched.iter().take(QUERIES_TOLD).map(|text| no_match(pile, text)).collect::<Vec<_>>().join("; "));
+    }
+    if counts.len() > QUERIES_TOLD {
+        let matched = counts.len() - unmatched.len();
+        progress::say(format_args!("Queries with a match: {matched} of {}.", counts.len()));
+        if let Some(first) = unmatched.first() {
+            progress::warn(format_args!("queries with no match: {} (such as {first})", unmatched.len()));
+        }
+        return Ok(());
     }
     for ((text, query), count) in evidence.queries.iter().zip(&queries).zip(counts) {
         if count == 0 {

@@ -80,7 +80,9 @@ pub fn sources(paths: &[PathBuf], reading: &ReadOptions) -> Result<Vec<Source>> 
     let mut sources = Vec::new();
     let mut paired = HashSet::new();
     for path in paths {
-        if is_standard_stream(path) {
+        if let Some(held) = reading.held.iter().find(|file| Path::new(&file.path) == path) {
+            sources.push(Source::File(held.clone()));
+        } else if is_standard_stream(path) {
             sources.push(standard_input());
         } else if path.metadata().with_context(|| format!("cannot open {}", path.display()))?.is_dir() {
             sources.extend(folder_sources(path, reading)?);

@@ -27,9 +27,9 @@ const PLAN: Plan = Plan { epochs: 30, seeds: 6, seed: 1 };
 /// The eHealth-KD task: key phrases, their classes and their relations
 #[derive(clap::Subcommand)]
 pub enum Command {
-    Train(TrainArgs),
+    Train(Box<TrainArgs>),
     Predict(PredictArgs),
-    Score(kd_score::Args),
+    Score(Box<kd_score::Args>),
 }
 
 /// Train on folders that hold input/ and gold/, or on any corpus with relations, such as brat's

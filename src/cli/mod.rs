@@ -2,10 +2,12 @@
 
 mod account;
 mod agree;
+mod any_model;
 mod cache;
 mod compare;
 mod convert;
 mod cv;
+pub mod embedded;
 mod encode;
 mod eval;
 mod export;
@@ -38,6 +40,7 @@ mod tune;
 mod tune_plot;
 mod view;
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::process::ExitCode;
 use std::str::FromStr;
@@ -125,15 +128,20 @@ fn run(command: Command) -> Result<()> {
 }
 
 pub fn main() -> ExitCode {
-    let Err(error) = run(Cli::parse().command).and_then(|()| account::close()) else { return ExitCode::SUCCESS };
+    ExitCode::from(status_of(std::env::args_os()))
+}
+
+/// Runs the command, whose first argument is its own name.
+pub fn status_of(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let Err(error) = run(Cli::parse_from(arguments).command).and_then(|()| account::close()) else { return 0 };
     account::save_after_failure();
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<std::io::Error>());
     // The reader of a pipe, such as `head`, has had enough.
     if causes.any(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
+        return 0;
     }
     progress::say(format_args!("error: {}", remedies::explain(&error)));
-    ExitCode::FAILURE
+    1
 }
 
 /// Parses one of the core's enums, and lists its values in the help.

@@ -16,6 +16,7 @@ pub fn reword(cause: &(dyn std::error::Error + 'static)) -> Option<String> {
         Error::FastWithFeatures => "--preset fast uses no pretrained features; for those, use best or paper".to_owned(),
         Error::CannotFinetune => "--finetune needs --preset best and a BERT-family encoder".to_owned(),
         Error::CannotSample => "--negative-ratio and --positive-fraction belong to --preset paper".to_owned(),
+        Error::NoUnlabelled => format!("{error}, which `hare train` takes as --unlabelled CORPUS"),
         Error::NothingRelevant(_) => format!("{error}; label more"),
         Error::NothingIrrelevant { part: Part::Training, .. } => format!(
             "{error}, so a model would mark every word. \

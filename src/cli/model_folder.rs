@@ -68,6 +68,12 @@ pub fn load_tagger(
     Ok(description.into_tagger(&shown(folder, WEIGHTS), weights, features)?)
 }
 
+pub fn load_portable(folder: &Path) -> Result<Tagger> {
+    let description = Description::parse(&shown(folder, DESCRIPTION), &read_description(folder)?)?;
+    description.check_portable()?;
+    Ok(description.into_tagger(&shown(folder, WEIGHTS), read_weights(folder)?, None)?)
+}
+
 pub fn load_kd(folder: &Path, moved_to: Option<&str>, progress: &dyn Progress) -> Result<Model> {
     match kd::storage::Description::parse(&shown(folder, DESCRIPTION), &read_description(folder)?)? {
         kd::storage::Description::Baseline(baseline) => {

@@ -15,6 +15,8 @@ use super::output::write_documents;
 use hare_core::scores::Scores;
 use hare_core::scores::text_parts::TextParts;
 use hare_formats::kd::bundle::{self, exported};
+use hare_model::model::Model;
+use hare_model::portable;
 
 macro_rules! built {
     ($name:literal) => {
@@ -36,8 +38,37 @@ pub const DEMO: &[u8] = include_bytes!("../../assets/demo.json.gz");
 const DEMO_NAME: &str = "demo.json.gz";
 pub const INDEX_NAME: &str = "index.html";
 pub const DATA_NAME: &str = "scores.json.gz";
+pub const MODEL_NAME: &str = "hare-model.gz";
 const NO_PAGE: &str = "this hare was built without its page, because Rust's wasm target was missing. \
     Run `rustup target add wasm32-unknown-unknown`, then install hare again";
+
+/// What a page comes with.
+#[derive(Clone, Default)]
+pub struct Load {
+    /// Gzipped. The page opens it as it loads.
+    pub data: Option<Vec<u8>>,
+    pub finder: Option<Finder>,
+}
+
+/// A model that scores whatever is opened in the page.
+#[derive(Clone)]
+pub struct Finder {
+    name: String,
+    gzipped: Vec<u8>,
+}
+
+impl Finder {
+    pub fn new(model: &Model, with_examples: bool) -> Result<Self> {
+        let mut zipped = GzEncoder::new(Vec::new(), Compression::default());
+        zipped.write_all(&portable::pack(model, with_examples)?)?;
+        Ok(Self { name: model.set().name.clone(), gzipped: zipped.finish()? })
+    }
+}
+
+fn with_model_name(html: &str, finder: Option<&Finder>) -> Result<String> {
+    let name = finder.map_or("", |finder| &finder.name);
+    with_address(html, "hare-model-name", &html_escape::encode_double_quoted_attribute(name))
+}
 
 fn asset(name: &str) -> Result<&'static [u8]> {
     let found = BUILT.iter().find(|(own, _)| *own == name).map_or(&[][..], |(_, bytes)| bytes);
@@ -90,16 +121,20 @@ pub fn opens_data(index: &str) -> bool {
     index.contains(&address_tag("hare-data", DATA_NAME))
 }
 
-/// Each file's name and content, with `index.html` last. The page opens `data`, if there is any, as it loads.
-pub fn site(data: Option<Vec<u8>>, parts: Option<&TextParts>) -> Result<Vec<(&'static str, Vec<u8>)>> {
+/// Each file's name and content, with `index.html` last.
+pub fn site(Load { data, finder }: Load, parts: Option<&TextParts>) -> Result<Vec<(&'static str, Vec<u8>)>> {
     let index = with_address(text("index.html")?, "hare-data", if data.is_some() { DATA_NAME } else { "" })?;
     let index = with_address(&index, "hare-text", &parts.map(TextParts::to_string).unwrap_or_default())?;
+    let index = with_address(&index, "hare-model", if finder.is_some() { MODEL_NAME } else { "" })?;
+    let index = with_model_name(&index, finder.as_ref())?;
+    let loaded =
+        data.map(|data| (DATA_NAME, data)).into_iter().chain(finder.map(|finder| (MODEL_NAME, finder.gzipped)));
     let assets = BUILT[1..].iter().copied().chain([(DEMO_NAME, DEMO)]).map(|(name, bytes)| (name, bytes.to_vec()));
-    Ok(assets.chain(data.map(|data| (DATA_NAME, data))).chain([(INDEX_NAME, index.into_bytes())]).collect())
+    Ok(assets.chain(loaded).chain([(INDEX_NAME, index.into_bytes())]).collect())
 }
 
-/// Users' text goes in as base64 only, so nothing in it can be markup. The policy allows no request at all.
-pub fn single_file(data: Option<&[u8]>) -> Result<String> {
+/// Users' documents go in as base64 only, so nothing in them can be markup. The policy allows no request at all.
+pub fn single_file(Load { data, finder }: &Load) -> Result<String> {
     let address = |kind: &str, bytes: &[u8]| format!("data:application/{kind};base64,{}", STANDARD.encode(bytes));
     // A browser hashes inline text after turning CRLF into LF.
     let script = [text("hare.js")?, text("boot.js")?].join("\n").replace('\r', "");
@@ -115,9 +150,16 @@ pub fn single_file(data: Option<&[u8]>) -> Result<String> {
     html = replace_tag(&html, "\"hare.js\"", "")?;
     html = replace_tag(&html, "\"style.css\"", &format!("<style>{style}</style>"))?;
     html = with_address(&html, "hare-wasm", &address("wasm", asset("hare_bg.wasm")?))?;
-    html = with_address(&html, "hare-worker-glue", &address("javascript", asset("hare-worker.js")?))?;
-    html = with_address(&html, "hare-worker-wasm", &address("wasm", asset("hare-worker_bg.wasm")?))?;
     html = with_address(&html, "hare-demo", &address("gzip", DEMO))?;
-    html = with_address(&html, "hare-data", &data.map(|data| address("gzip", data)).unwrap_or_default())?;
-    replace_tag(&html, "\"boot.js\"", &format!("<script>{script}</script>"))
+    html = with_address(&html, "hare-data", &data.as_ref().map(|data| address("gzip", data)).unwrap_or_default())?;
+    // What only the worker needs comes after the script, so that the first screen does not wait for it.
+    let mut tail = format!("<script>{script}</script>");
+    let model = finder.as_ref().map(|finder| address("gzip", &finder.gzipped)).unwrap_or_default();
+    let glue = address("javascript", asset("hare-worker.js")?);
+    let wasm = address("wasm", asset("hare-worker_bg.wasm")?);
+    for (name, address) in [("hare-worker-glue", glue), ("hare-worker-wasm", wasm), ("hare-model", model)] {
+        html = replace_tag(&html, &format!("\"{name}\""), "")?;
+        tail += &address_tag(name, &address);
+    }
+    with_model_name(&replace_tag(&html, "\"boot.js\"", &tail)?, finder.as_ref())
 }

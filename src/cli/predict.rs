@@ -2,19 +2,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
+use super::any_model::ModelArgs;
 use super::inputs::{self, ReadArgs};
 use super::journal::{self, Journal};
 use super::output::{Content, is_stream, write_bytes, write_documents_under, write_file};
 use super::progress::{self, Bar};
-use super::{keyword, model_folder, remedies, within};
+use super::{remedies, within};
 use hare_core::corpus::Document;
 use hare_core::scores::ScoredDocument;
 use hare_core::scores::score::Score;
 use hare_core::scores::set::SetInfo;
 use hare_core::scores::shards::Shards;
 use hare_model::Progress;
+use hare_model::model::Model;
 use hare_model::scoring::{BatchScorer, Rationales, ScoringOptions, next_group};
-use hare_model::spec::Precision;
 
 /// Score documents with a model
 ///
@@ -23,25 +24,36 @@ use hare_model::spec::Precision;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hare predict model notes/ -o scores.json
+  hare predict dslim/bert-base-NER notes/ -o scores.json
+  hare predict terms.csv notes/ -o scores.json
   hare predict model warehouse.jsonl.gz --shard 2/8 --keep-going -o shard-2.json
   cat notes.jsonl | hare predict model - -o - | hare rank - --top 20")]
 pub struct Args {
-    model: PathBuf,
+    #[command(flatten)]
+    model: ModelArgs,
     /// Documents in any format that HARE reads; - is standard input
     #[arg(default_value = "-")]
     corpus: Vec<PathBuf>,
     /// The scores file, gzipped if it ends in .gz; - is standard output
     #[arg(short, long, value_name = "SCORES", default_value = "-")]
     output: PathBuf,
+    #[command(flatten)]
+    scoring: ScoringArgs,
+    /// Score every Nth document, starting with the Ith
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    shard: Option<Shards>,
+    /// Carry on past unreadable documents, and list them in OUTPUT.errors
+    #[arg(long)]
+    keep_going: bool,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+#[derive(clap::Args)]
+pub struct ScoringArgs {
     /// The annotation set's name [default: the model's]
     #[arg(long)]
     name: Option<String>,
-    /// Where the model's encoder or vectors are now, if they have moved
-    #[arg(long, visible_alias = "vectors", value_name = "HUB_NAME|PATH")]
-    encoder: Option<String>,
-    /// The encoder's precision; int8 is faster, for a small loss [default: as in training]
-    #[arg(long, ignore_case = true, value_parser = keyword::<Precision>())]
-    precision: Option<Precision>,
     /// Store scores below this as 0 [default: 0.01 with several labels, else 0]
     #[arg(long, value_name = "S")]
     floor: Option<Score>,
@@ -51,14 +63,6 @@ pub struct Args {
     /// Also store the nearest training examples. They are training text
     #[arg(long, requires = "explain")]
     examples: bool,
-    /// Score every Nth document, starting with the Ith
-    #[arg(long, value_name = "I/N", value_parser = shard)]
-    shard: Option<Shards>,
-    /// Carry on past unreadable documents, and list them in OUTPUT.errors
-    #[arg(long)]
-    keep_going: bool,
-    #[command(flatten)]
-    read: ReadArgs,
 }
 
 fn shard(text: &str) -> Result<Shards, String> {
@@ -74,9 +78,7 @@ impl Args {
     }
 
     fn check_outputs(&self) -> Result<()> {
-        let mut inputs = self.corpus.clone();
-        inputs.extend(model_folder::files(&self.model));
-        inputs.extend(self.encoder.iter().map(PathBuf::from));
+        let inputs = [self.corpus.clone(), self.model.files()].concat();
         let guard = self.read.guard(inputs)?.file(&self.output, Content::Scores)?;
         if !is_stream(&self.output) {
             let guard = guard.file(&journal::path_for(&self.output)?, Content::Bookkeeping)?;
@@ -84,8 +86,11 @@ impl Args {
         }
         Ok(())
     }
+}
 
-    fn scoring(&self) -> ScoringOptions {
+impl ScoringArgs {
+    /// With how its scores describe themselves.
+    pub fn scorer<'a>(&self, model: &'a Model) -> Result<(BatchScorer<'a>, SetInfo)> {
         let rationales = if self.examples {
             Rationales::WordsAndExamples
         } else if self.explain {
@@ -93,7 +98,15 @@ impl Args {
         } else {
             Rationales::None
         };
-        ScoringOptions { floor: self.floor, rationales }
+        let scorer = BatchScorer::new(model, &ScoringOptions { floor: self.floor, rationales })?;
+        let mut set = scorer.set();
+        if let Some(name) = &self.name {
+            set.name.clone_from(name);
+        }
+        if self.examples {
+            progress::warn("the scores will hold spans of the model's training text");
+        }
+        Ok((scorer, set))
     }
 }
 
@@ -148,15 +161,8 @@ pub fn run(args: &Args) -> Result<()> {
     let bar = Bar::new();
     let reading = args.read.reading();
     let sources = inputs::sources(&args.corpus, &reading)?;
-    let tagger = model_folder::load_tagger(&args.model, args.encoder.as_deref(), args.precision, &bar)?;
-    let scorer = BatchScorer::new(&tagger, &args.scoring())?;
-    let mut set = scorer.set();
-    if let Some(name) = &args.name {
-        set.name.clone_from(name);
-    }
-    if args.examples {
-        progress::warn("the scores will hold spans of the model's training text");
-    }
+    let model = args.model.load(reading.encoding.as_deref(), &bar)?;
+    let (scorer, set) = args.scoring.scorer(&model)?;
 
     let documents = inputs::documents(sources, &reading);
     let mut intake = Intake { args, documents, bar: &bar, read: 0, skipped: Vec::new() };
@@ -175,10 +181,10 @@ pub fn run(args: &Args) -> Result<()> {
     args.errors_file().map_or(Ok(()), |path| list_skipped(&path, &skipped))
 }
 
-fn scored_groups(
+pub fn scored_groups(
     scorer: &BatchScorer,
     documents: impl Iterator<Item = Result<Document>>,
-    bar: &Bar,
+    bar: &dyn Progress,
 ) -> impl Iterator<Item = Result<Vec<ScoredDocument>>> {
     bar.start("Documents scored:", 0);
     let mut documents = documents.fuse();
@@ -187,7 +193,7 @@ fn scored_groups(
         if group.is_empty() {
             return Ok(None);
         }
-        let scored = scorer.score(group)?;
+        let scored = scorer.score(group, bar)?;
         bar.advance(scored.len());
         Ok(Some(scored))
     };

@@ -1,15 +1,31 @@
 //! Progress bars, notes and warnings, all on standard error.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::Write;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use hare_formats::input::notices::Notices;
 use hare_model::Progress;
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
+
+/// A program that HARE runs within. It takes what would go to standard error.
+pub trait Listener: Progress + Send {
+    fn warn(&self, warning: &str);
+}
+
+thread_local! {
+    static LISTENER: RefCell<Option<Arc<dyn Listener>>> = const { RefCell::new(None) };
+}
+
+/// For all that this thread says from now on.
+pub fn listen(listener: Arc<dyn Listener>) {
+    LISTENER.set(Some(listener));
+}
 
 /// For a second pass over the same input, which would say everything again.
 pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
@@ -21,13 +37,18 @@ pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
 
 /// A message is not worth failing for, so a closed standard error is ignored.
 pub fn say(message: impl Display) {
-    if !IS_QUIET.load(Ordering::Relaxed) {
+    if let Some(listener) = LISTENER.with_borrow(Clone::clone) {
+        listener.note(&message.to_string());
+    } else if !IS_QUIET.load(Ordering::Relaxed) {
         let _ = writeln!(std::io::stderr(), "{message}");
     }
 }
 
 pub fn warn(message: impl Display) {
-    say(format_args!("warning: {message}"));
+    match LISTENER.with_borrow(Clone::clone) {
+        Some(listener) => listener.warn(&message.to_string()),
+        None => say(format_args!("warning: {message}")),
+    }
 }
 
 /// Warns of each flag that was given, as its pair says. `why` follows "has no effect".
@@ -58,7 +79,7 @@ impl Progress for Bar {
         let template = if steps == 0 {
             "{prefix} {human_pos} ({elapsed}) {msg}"
         } else {
-            "{prefix} {bar:30} {percent}% ({elapsed}) {msg}"
+            "{prefix} {bar:30} {percent}% ({elapsed}, up to {eta} left) {msg}"
         };
         self.0.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
         self.0.reset();
@@ -72,7 +93,12 @@ impl Progress for Bar {
     }
 
     fn status(&self, status: &str) {
-        if self.0.is_hidden() { say(status) } else { self.0.set_message(status.to_owned()) }
+        let left = self.0.eta();
+        match self.0.is_hidden() {
+            true if left.as_secs() > 0 => say(format_args!("{status}; up to {} left", HumanDuration(left))),
+            true => say(status),
+            false => self.0.set_message(status.to_owned()),
+        }
     }
 
     fn note(&self, note: &str) {

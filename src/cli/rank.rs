@@ -11,6 +11,7 @@ use hare_core::corpus::Document;
 use hare_core::corpus::metadata::Filter;
 use hare_core::pacing::{Uninterrupted, at_once};
 use hare_core::report::listings;
+use hare_core::report::table::Table;
 use hare_core::scores::set::SetInfo;
 use hare_core::scores::{ScoredDocument, Scores};
 
@@ -48,7 +49,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "output")]
     json: bool,
     #[command(flatten)]
-    input: ScoresArgs,
+    pub input: ScoresArgs,
     #[command(flatten)]
     settings: SettingsArgs,
 }
@@ -131,20 +132,29 @@ pub fn run(args: &Args) -> Result<()> {
     {
         bail!("writing scores reads the input twice, so {} must be a file", stream.display());
     }
+    let Ranking { set, table, ids } = ranking(args, writes_scores)?;
+    match &args.output {
+        None => print_or_json(&table, args.json),
+        Some(path) if is_table(path) => write_table(path, &table),
+        Some(path) => write_top(args, set, ids.iter().map(String::as_str), path),
+    }
+}
+
+pub struct Ranking {
+    set: SetInfo,
+    pub table: Table,
+    /// The documents', in order.
+    ids: Vec<String>,
+}
+
+pub fn ranking(args: &Args, writes_scores: bool) -> Result<Ranking> {
     let order = args.order();
     let Candidates { set, evaluation, documents, shingles } = read(args, &order)?;
     warn_of_unused(args, &evaluation, writes_scores);
     let documents: Vec<&Document> = documents.iter().collect();
     let arrangement = at_once(Arrangement::new(&evaluation, &documents, shingles, &order, &mut Uninterrupted));
-    let table = || listings::arranged(&evaluation, &arrangement, &documents);
-    match &args.output {
-        None => print_or_json(&table(), args.json),
-        Some(path) if is_table(path) => write_table(path, &table()),
-        Some(path) => {
-            let ids = arrangement.documents.iter().map(|placed| documents[placed.row].id.as_str());
-            write_top(args, set, ids, path)
-        }
-    }
+    let ids = arrangement.documents.iter().map(|placed| documents[placed.row].id.clone()).collect();
+    Ok(Ranking { set, table: listings::arranged(&evaluation, &arrangement, &documents), ids })
 }
 
 /// Reads the input again, so that only the chosen documents' text is ever held.

@@ -6,8 +6,10 @@ use anyhow::Result;
 
 use super::output::{Content, Guard};
 use super::{account, keyword, progress};
+use hare_formats::input::account::Account;
 use hare_formats::input::counting::Offsets;
 use hare_formats::input::encoding::{self, EncodingError};
+use hare_formats::input::file::File;
 use hare_formats::{Format, ReadOptions};
 
 #[derive(Clone, clap::Args)]
@@ -46,6 +48,16 @@ pub struct ReadArgs {
     /// Save a CSV that lists each input file as read, or as skipped with the reason
     #[arg(long, value_name = "FILE")]
     pub account: Option<PathBuf>,
+    /// Present within another program, which may run any number of commands.
+    #[arg(skip)]
+    pub embedding: Option<Embedding>,
+}
+
+#[derive(Clone, Default)]
+pub struct Embedding {
+    /// Inputs that are in memory.
+    pub held: Vec<File>,
+    pub account: Account,
 }
 
 fn encoding_label(label: &str) -> Result<String, EncodingError> {
@@ -108,6 +120,7 @@ impl ReadArgs {
             offsets: self.offsets,
             empty_is_unlabelled: self.empty_as_unlabelled,
             sheet: self.sheet.clone(),
+            held: self.embedding.as_ref().map(|embedding| embedding.held.clone()).unwrap_or_default(),
             account: account::kept_for(self),
             ..ReadOptions::default()
         }

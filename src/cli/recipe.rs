@@ -26,13 +26,14 @@ pub struct TrainingArgs {
     #[arg(required = true)]
     pub corpus: Vec<PathBuf>,
     /// paper: the paper's tagger. fast: a sequence model that downloads nothing. best: the same over an
-    /// encoder [default: fast; paper with --features or --vectors; best with --encoder]
+    /// encoder. distilled: fast, taught by best on --unlabelled text [default: fast; paper with --features or --vectors; best with --encoder]
     #[arg(long, ignore_case = true, value_parser = keyword::<Preset>())]
     preset: Option<Preset>,
     /// cv and tune take several
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = keyword::<Kind>())]
     features: Vec<Kind>,
-    /// A Hugging Face name or a folder [default: sentence-transformers/all-MiniLM-L6-v2]
+    /// A Hugging Face name, as NAME or NAME@REVISION, or a folder [default: sentence-transformers/all-MiniLM-L6-v2;
+    /// google-bert/bert-base-uncased for distilled]
     #[arg(long, value_name = "HUB_NAME|DIR")]
     encoder: Vec<String>,
     /// word2vec, GloVe or fastText vectors [default: learn them from the corpus]
@@ -116,7 +117,7 @@ pub struct OverrideArgs {
     /// Train the encoder's top N layers too, for best
     #[arg(long, value_name = "N")]
     finetune: Option<usize>,
-    /// int8 runs the encoder faster, for a small loss [f32]
+    /// int8 runs the encoder faster, for a small loss [f32; int8 for a teacher]
     #[arg(long, ignore_case = true, value_parser = keyword::<Precision>())]
     precision: Option<Precision>,
 }
@@ -134,7 +135,7 @@ fn sizes(text: &str) -> Result<Sizes, String> {
 }
 
 fn any_has(recipes: &[Recipe], kind: Kind) -> bool {
-    recipes.iter().flat_map(|recipe| &recipe.features).any(|spec| spec.kind == kind)
+    recipes.iter().filter_map(Recipe::pretrained).any(|spec| spec.kind == kind)
 }
 
 impl OverrideArgs {
@@ -147,7 +148,7 @@ impl OverrideArgs {
             let flags = [("--layers", self.layers.is_some()), ("--precision", self.precision.is_some())];
             progress::no_effect(flags, "without a BERT-family encoder");
         }
-        if recipes.iter().all(|recipe| recipe.features.as_ref().is_some_and(|spec| spec.finetune > 0)) {
+        if recipes.iter().all(|recipe| recipe.pretrained().is_some_and(|spec| spec.finetune > 0)) {
             progress::no_effect([("--layers", self.layers.is_some())], "with --finetune");
         }
         progress::no_effect([("--dev-fraction", self.dev_fraction.is_some() && !dev.is_empty())], "with --dev");
@@ -230,16 +231,19 @@ impl TrainingArgs {
         Ok(data)
     }
 
+    pub fn cache(&self) -> Result<Cache> {
+        Ok(Cache::new(Cache::default_folder()?, (self.cache_limit.unwrap_or(CACHE_GIGABYTES) * 1e9) as u64))
+    }
+
     /// A recipe's features, cached on disk if they come from an encoder.
     pub fn features(&self, recipe: &Recipe, progress: &dyn Progress) -> Result<Option<Features>> {
         let Some(spec) = &recipe.features else { return Ok(None) };
         if spec.kind == Kind::Static {
             return Ok(Some(pretrained::load(spec, None, progress)?));
         }
-        let folder = Cache::default_folder()?;
-        let cache = Cache::new(folder.clone(), (self.cache_limit.unwrap_or(CACHE_GIGABYTES) * 1e9) as u64);
+        let cache = self.cache()?;
+        let folder = cache.folder().display().to_string();
         let features = pretrained::load(spec, Some(cache), progress)?;
-        let folder = folder.display();
         progress.note(&format!(
             "Features derive from your text, and are cached in {folder}. `hare cache clear` removes them."
         ));

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
@@ -19,6 +20,7 @@ use hare_core::scores::shards::ShardTally;
 use hare_core::scores::{Annotation, ScoredDocument, Scores};
 use hare_formats::columns::transitions;
 use hare_formats::input::error::Place;
+use hare_formats::input::predicted_spans::Subjects;
 use hare_formats::{ReadOptions, Record};
 
 #[derive(clap::Args)]
@@ -33,7 +35,7 @@ pub struct ScoresArgs {
     #[arg(long, ignore_case = true, value_parser = keyword::<Breaks>())]
     breaks: Option<Breaks>,
     #[command(flatten)]
-    read: ReadArgs,
+    pub read: ReadArgs,
 }
 
 #[derive(clap::Args)]
@@ -98,6 +100,11 @@ impl SettingsArgs {
         Ok(self.choices().checked_settings(set)?)
     }
 
+    /// Whether any of those that turn scores into segments was given.
+    pub fn has_segmenting(&self) -> bool {
+        !self.threshold.is_empty() || self.blanks.is_some() || self.smoothing.is_some()
+    }
+
     /// Warns of those of `flags` that were given. `why` follows "has no effect".
     pub fn no_effect(&self, flags: &[&str], why: &str) {
         let given = [
@@ -126,6 +133,7 @@ impl SettingsArgs {
 pub struct GoldFile {
     path: String,
     corpus: GoldCorpus,
+    subjects: Option<Arc<Subjects>>,
 }
 
 impl GoldFile {
@@ -149,6 +157,11 @@ impl GoldFile {
 impl ScoresArgs {
     pub fn reading(&self) -> ReadOptions {
         ReadOptions { breaks: self.breaks.unwrap_or_default(), ..self.read.reading() }
+    }
+
+    /// Where gold comes apart, the spans of any other corpus are predictions.
+    fn reading_against(&self, gold: &GoldFile) -> ReadOptions {
+        ReadOptions { predicted_about: gold.subjects.clone(), ..self.reading() }
     }
 
     /// The files that are read along with the scores.
@@ -187,7 +200,8 @@ impl ScoresArgs {
         let Some(first) = self.gold.first() else { return Ok(GoldFile::default()) };
         // `--from` names the format of the scores, not of the gold.
         let documents = inputs::labelled(&self.gold, &ReadOptions { format: None, ..self.reading() })?;
-        Ok(GoldFile { path: first.display().to_string(), corpus: GoldCorpus::new(documents) })
+        let subjects = Some(Arc::new(Subjects::of(documents.iter())));
+        Ok(GoldFile { path: first.display().to_string(), corpus: GoldCorpus::new(documents), subjects })
     }
 
     /// Gives every label of `sets` the matrix of `--transitions`, if there is one.
@@ -209,8 +223,8 @@ impl ScoresArgs {
 
     /// The same, and which shards were among them.
     pub fn load_shards(&self, paths: &[PathBuf], collection: Collection) -> Result<(Scores, ShardTally)> {
-        let reading = self.reading();
         let mut gold = self.gold()?;
+        let reading = self.reading_against(&gold);
         let (mut scores, shards) = inputs::scores(paths, &reading, collection)?;
         self.warn_of_unused_breaks(&scores.sets);
         Self::give_transitions(&mut scores.sets, self.transitions(&reading)?);
@@ -230,9 +244,9 @@ impl ScoresArgs {
         settings: &SettingsArgs,
         mut each: impl FnMut(&SetInfo, &Settings, &ScoredDocument, &Annotation) -> Result<()>,
     ) -> Result<(SetInfo, Settings)> {
-        let reading = self.reading();
-        let matrix = self.transitions(&reading)?;
         let mut gold = self.gold()?;
+        let reading = self.reading_against(&gold);
+        let matrix = self.transitions(&reading)?;
         let mut choice = SetChoice { name, chosen: None, names_met: Vec::new() };
         let mut ids = HashSet::new();
         let mut has_token_transitions = true;
@@ -309,5 +323,8 @@ pub fn set_named(scores: &Scores, name: &str) -> Result<usize> {
 }
 
 pub fn no_scores(path: &Path) -> String {
-    format!("{} holds documents but no scores; make them with `hare predict`", path.display())
+    format!(
+        "{} holds documents but no scores; make them with `hare predict`, or to judge its spans as predictions, pass --gold CORPUS",
+        path.display()
+    )
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::output::{Content, Guard, Held, write_bytes, write_verbatim};
-use super::page::{self, DATA_NAME, INDEX_NAME};
+use super::page::{self, DATA_NAME, INDEX_NAME, Load, MODEL_NAME};
 use super::progress;
 use hare_core::scores::text_parts::{self, TextParts};
 
@@ -16,9 +16,9 @@ use hare_core::scores::text_parts::{self, TextParts};
 pub type TextApart = (TextParts, Vec<Vec<String>>);
 
 /// Refuses to replace an input, or a file that no earlier export wrote.
-pub fn check(folder: &Path, has_data: bool, mut guard: Guard) -> Result<()> {
+pub fn check(folder: &Path, inside: &Load, mut guard: Guard) -> Result<()> {
     let is_own_site = Held::by(&folder.join(INDEX_NAME)) == Some(Held::Viewer);
-    for (name, content) in page::site(has_data.then(Vec::new), None)? {
+    for (name, content) in page::site(inside.clone(), None)? {
         let path = folder.join(name);
         guard = guard.file(&path, Content::Bookkeeping)?;
         // The index is written last, so an export that was killed has none.
@@ -28,7 +28,7 @@ pub fn check(folder: &Path, has_data: bool, mut guard: Guard) -> Result<()> {
     Ok(())
 }
 
-pub fn write(folder: &Path, data: Option<Vec<u8>>, apart: Option<TextApart>) -> Result<()> {
+pub fn write(folder: &Path, inside: Load, apart: Option<TextApart>) -> Result<()> {
     let had_data = fs::read_to_string(folder.join(INDEX_NAME)).is_ok_and(|index| page::opens_data(&index));
     let mut written = Vec::new();
     if let Some((parts, texts)) = &apart {
@@ -38,14 +38,14 @@ pub fn write(folder: &Path, data: Option<Vec<u8>>, apart: Option<TextApart>) -> 
             written.push(name);
         }
     }
-    for (name, content) in page::site(data, apart.as_ref().map(|(parts, _)| parts))? {
+    for (name, content) in page::site(inside, apart.as_ref().map(|(parts, _)| parts))? {
         write_verbatim(&folder.join(name), &content)?;
         written.push(name.to_owned());
     }
     remove_earlier_text(folder, &written, had_data)
 }
 
-/// An earlier export's text must not be published with this one.
+/// An earlier export's text or model must not be published with this one.
 fn remove_earlier_text(folder: &Path, written: &[String], had_data: bool) -> Result<()> {
     for entry in fs::read_dir(folder)? {
         let name = entry?.file_name().to_string_lossy().into_owned();
@@ -53,7 +53,7 @@ fn remove_earlier_text(folder: &Path, written: &[String], had_data: bool) -> Res
         if written.contains(&name) {
             continue;
         }
-        if name.starts_with(text_parts::PREFIX) || (name == DATA_NAME && had_data) {
+        if name.starts_with(text_parts::PREFIX) || name == MODEL_NAME || (name == DATA_NAME && had_data) {
             fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
         } else if name == DATA_NAME {
             progress::warn(format_args!("{} is no part of this site, but would be published with it", path.display()));

@@ -1,87 +1,141 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::model_errors::suggesting_dev;
-use super::model_folder;
-use super::output::print;
+use super::output::{Guard, print};
 use super::progress::{self, Bar};
 use super::recipe::TrainingArgs;
+use super::{inputs, model_folder};
 use hare_core::analysis::settings::Choices;
-use hare_model::storage;
+use hare_model::distilling::{self, Tuition};
+use hare_model::recipe::{Preset, Recipe};
+use hare_model::tagger::Tagger;
 use hare_model::training::{Trained, gold_labels, train_on_split};
+use hare_model::{Error, Progress, storage};
 
 /// Train a tagger on labelled documents
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hare train brat-folder/ -o model
   hare train train.jsonl --dev dev.jsonl --preset best -o model
+  hare train labelled.jsonl --preset distilled --unlabelled notes/ -o model
   hare train notes.jsonl --features static --vectors cc.en.300.bin --group-by patient -o model")]
 pub struct Args {
     /// The model's folder
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
-    /// Documents for early stopping and for choosing settings [default: hold some out]
-    #[arg(long, value_name = "CORPUS")]
-    dev: Vec<PathBuf>,
-    /// Store the training spans' text in the model, for `hare predict --explain --examples`
-    #[arg(long)]
-    keep_examples: bool,
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    training: TrainingArgs,
+    job: Job,
+}
+
+/// What to train, wherever the model goes.
+#[derive(clap::Args)]
+pub struct Job {
+    /// Documents for early stopping and for choosing settings [default: hold some out]
+    #[arg(long, value_name = "CORPUS")]
+    dev: Vec<PathBuf>,
+    /// Text for the distilled preset's teacher to score. Any labels in it are ignored
+    #[arg(long, value_name = "CORPUS")]
+    unlabelled: Vec<PathBuf>,
+    /// Store the training spans' text in the model, for `hare predict --explain --examples`
+    #[arg(long)]
+    keep_examples: bool,
+    #[command(flatten)]
+    pub training: TrainingArgs,
+}
+
+impl Job {
+    pub fn recipe(&self) -> Result<Recipe> {
+        let mut request = self.training.request();
+        if !self.unlabelled.is_empty() {
+            let preset = *request.preset.get_or_insert(Preset::Distilled);
+            ensure!(
+                preset == Preset::Distilled,
+                "--unlabelled is for --preset distilled, and {preset} has no use for it"
+            );
+        }
+        let [variant] = &request.variants()?[..] else {
+            bail!("train takes one kind of features; cv and tune take several")
+        };
+        let recipe = request.recipe(variant, &self.training.overrides.values())?;
+        ensure!(recipe.teacher.is_none() || !self.unlabelled.is_empty(), Error::NoUnlabelled);
+        Ok(Recipe { keep_examples: self.keep_examples, ..recipe })
+    }
+
+    pub fn guard(&self) -> Result<Guard> {
+        self.training.guard(&[&self.dev[..], &self.unlabelled].concat())
+    }
+
+    pub fn train(&self, recipe: &Recipe, progress: &dyn Progress) -> Result<Trained> {
+        let training = &self.training;
+        training.warn_of_unused(std::slice::from_ref(recipe), &self.dev);
+        let data = training.read_data(&self.dev)?;
+        let corpus = data.corpus();
+        // A fault in a corpus is told before an encoder is downloaded.
+        let labels = gold_labels(recipe, &corpus.documents)?;
+        let split = corpus.split(recipe).map_err(suggesting_dev)?;
+        let trained = if let Some(teacher) = &recipe.teacher {
+            let documents = inputs::corpus(&self.unlabelled, &training.read.reading())?;
+            let unlabelled = distilling::usable(&documents, &split, corpus.group_by)?;
+            let left_out = documents.len() - unlabelled.len();
+            if left_out > 0 {
+                progress::warn(format_args!(
+                    "unlabelled documents left out as empty, labelled, or of a group in dev: {left_out}"
+                ));
+            }
+            let tuition =
+                Tuition { features: training.features(teacher, progress)?, unlabelled, cache: training.cache()? };
+            distilling::distil(recipe, tuition, &labels, &split, progress)
+        } else {
+            train_on_split(recipe, training.features(recipe, progress)?, &labels, &split, progress)
+        };
+        let mut trained = trained.map_err(suggesting_dev)?;
+        trained.tagger.set.provenance.extend(training.provenance.clone());
+        Ok(trained)
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let training = &args.training;
-    let request = training.request();
-    let [variant] = &request.variants()?[..] else {
-        bail!("train takes one kind of features; cv and tune take several")
-    };
-    let mut recipe = request.recipe(variant, &training.overrides.values())?;
-    recipe.keep_examples = args.keep_examples;
-    model_folder::check(&args.output, training.guard(&args.dev)?)?;
-    training.warn_of_unused(std::slice::from_ref(&recipe), &args.dev);
-    let data = training.read_data(&args.dev)?;
-    let corpus = data.corpus();
-    // A fault in the corpus is told before an encoder is downloaded.
-    let labels = gold_labels(&recipe, &corpus.documents)?;
-    let split = corpus.split(&recipe).map_err(suggesting_dev)?;
+    let recipe = args.job.recipe()?;
+    model_folder::check(&args.output, args.job.guard()?)?;
+    let trained = args.job.train(&recipe, &Bar::new())?;
+    let printed = if args.json { summary(&trained).to_string() } else { sentence(&trained) };
+    save(trained.tagger, &args.output)?;
+    print(printed)
+}
 
-    let bar = Bar::new();
-    let features = training.features(&recipe, &bar)?;
-    let mut trained = train_on_split(&recipe, features, &labels, &split, &bar).map_err(suggesting_dev)?;
-    drop(bar);
-
-    let tagger = &mut trained.tagger;
-    if let Some(name) = std::path::absolute(&args.output)?.file_name() {
+/// The model takes its folder's name.
+pub fn save(mut tagger: Tagger, folder: &Path) -> Result<()> {
+    if let Some(name) = std::path::absolute(folder)?.file_name() {
         tagger.set.name = name.display().to_string();
     }
-    tagger.set.provenance.extend(training.provenance.clone());
-    model_folder::save(&args.output, &storage::to_bytes(tagger)?)?;
+    model_folder::save(folder, &storage::to_bytes(&tagger)?)?;
     if !tagger.examples.is_empty() {
         let spans = tagger.examples.len();
         progress::warn(format_args!("the model holds {spans} spans of its training text, word for word"));
     }
-    report(&trained, args.json)
+    Ok(())
 }
 
-fn report(trained: &Trained, json: bool) -> Result<()> {
+pub fn summary(trained: &Trained) -> serde_json::Value {
+    serde_json::json!({
+        "training_documents": trained.training_documents,
+        "dev_documents": trained.dev_documents,
+        "beta": trained.tagger.recipe.beta,
+        "dev_f": trained.dev_figure,
+        "recommended": trained.tagger.set.recommended,
+    })
+}
+
+fn sentence(trained: &Trained) -> String {
     let Trained { tagger, dev_figure, training_documents, dev_documents } = trained;
     let beta = tagger.recipe.beta;
-    if json {
-        return print(serde_json::json!({
-            "training_documents": training_documents,
-            "dev_documents": dev_documents,
-            "beta": beta,
-            "dev_f": dev_figure,
-            "recommended": tagger.set.recommended,
-        }));
-    }
     let settings = Choices::default().settings(&tagger.set);
-    print(format_args!(
+    format!(
         "Trained on {training_documents} documents. \
         F{beta} is {dev_figure:.3} on {dev_documents} dev documents ({settings})."
-    ))
+    )
 }

@@ -80,7 +80,7 @@ pub fn demo(args: &DemoArgs) -> Result<()> {
 fn serve(data: Vec<u8>, args: &ServerArgs) -> Result<()> {
     // The server runs until it is killed.
     account::close()?;
-    let files = page::site(Some(data), None)?;
+    let files = page::site(page::Load { data: Some(data), finder: None }, None)?;
     let listen =
         |port: u16| Server::http(("127.0.0.1", port)).map_err(|error| anyhow!("cannot listen on port {port}: {error}"));
     let elsewhere = |_| {

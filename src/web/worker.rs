@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 
-use super::browser::{built_in_address, describe, fetch};
+use super::browser::{built_in_address, describe, fetch, page_parsed};
 use hare_worker::Request;
 
 const NO_START: &str = r#"{"Err":"the browser did not let the worker run"}"#;
@@ -51,6 +51,7 @@ impl Worker {
 
     /// It starts from a blob, since a page that is a file may not start one from an address.
     async fn try_start() -> Result<Self, JsValue> {
+        page_parsed().await;
         let glue = JsFuture::from(built_in("worker-glue").await?.text()?).await?.as_string().unwrap_or_default();
         let wasm = match inlined_wasm() {
             Some(address) => address,
@@ -86,7 +87,11 @@ impl Worker {
 
     /// `T` is what the request says that its reply holds.
     pub async fn ask<T: DeserializeOwned>(&self, request: &Request) -> Result<T, String> {
-        let reply = JsFuture::from(self.send(request, &[])?).await.map_err(|error| describe(&error))?;
+        self.ask_with(request, &[]).await
+    }
+
+    pub async fn ask_with<T: DeserializeOwned>(&self, request: &Request, attached: &[u8]) -> Result<T, String> {
+        let reply = JsFuture::from(self.send(request, attached)?).await.map_err(|error| describe(&error))?;
         parse(&reply).map(|(answer, _)| answer)
     }
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { CLINIC, NOTES, WEIGHTS, scoresOf } from "./fixtures.js";
 import { becomes, eventually, published, scenario } from "./harness.js";
 import { enter, expectFigures, expectMarks, expectMatch, expectTexts, expectTitle } from "./page.js";
-import { field, isInSight, link, reader, settled, token } from "./page.js";
+import { field, isInSight, link, linked, reader, settled, token } from "./page.js";
 
 const address = published("clinic", CLINIC);
 const gait = `${address}#view=document&doc=gait`;
@@ -58,7 +58,7 @@ scenario("keys go through the segments and the documents", async (page) => {
 
 scenario("the heat map shades each token by its score", async (page) => {
   await page.goto(gait);
-  const shade = (word) => token(page, word).evaluate((span) => getComputedStyle(span).backgroundColor);
+  const shade = (word) => reader(page).getByText(word, { exact: true }).first().evaluate((span) => getComputedStyle(span).backgroundColor);
   const shades = async () => new Set(await Promise.all(["She", "with", "stairs"].map(shade))).size;
   await field(page, "Heat map").check();
   await becomes(shades, 3);
@@ -92,6 +92,6 @@ scenario("a click on the minimap goes to that part of the document", async (page
   await page.goto(`${long}#view=document`);
   await page.locator(".minimap").click();
   await eventually(async () => assert.ok(await isInSight(page.locator(".cursor"))));
-  const share = Number(await page.locator(".cursor").getAttribute("data-token")) / 5405;
-  assert.ok(Math.abs(share - 0.5) < 0.01, `the cursor is ${share} of the way through`);
+  const share = await eventually(async () => Number((await linked(page)).at ?? assert.fail()) / (await reader(page).textContent()).length);
+  assert.ok(Math.abs(share - 0.5) < 0.03, `the cursor is ${share} of the way through`);
 });

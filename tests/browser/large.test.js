@@ -33,15 +33,16 @@ scenario("100,000 tokens are reachable, and few are marked up", async (page) => 
   const scores = generated(1, 100_000);
   await page.goto(`${published("tokens", scores)}#view=document`);
   await expectFigures(page, { Tokens: "100,000" });
-  for (const [share, token] of [[0, 0], [1, 99_999]]) {
+  for (const share of [0, 1]) {
     // Blocks have guessed heights until they are seen, so the end moves as it is approached.
     await eventually(async () => {
       await scrollTo(reader(page), share);
-      const wanted = page.locator(`[data-token="${token}"]`);
-      assert.ok((await wanted.count()) === 1 && (await wanted.evaluate(isInSight)), `token ${token} is out of sight`);
+      const marks = reader(page).locator("mark");
+      const wanted = share ? marks.last() : marks.first();
+      assert.ok((await marks.count()) > 0 && (await wanted.evaluate(isInSight)), `no highlight is in sight at ${share}`);
     });
-    const drawn = await page.locator("[data-token]").count();
-    assert.ok(drawn < 3000, `${drawn} tokens are marked up`);
+    const drawn = await reader(page).locator("*:not(.block)").count();
+    assert.ok(drawn < 1000, `the text has ${drawn} elements`);
   }
   assert.ok((await reader(page).textContent()) === scores.documents[0].text, "the browser cannot search the whole text");
 });

@@ -11,10 +11,40 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 export const link = (page, name) => page.getByRole("link", { name, exact: true });
 export const group = (page, name) => page.getByRole("group", { name, exact: true });
 export const reader = (page) => group(page, "Document text");
-export const token = (page, word) => reader(page).locator("[data-token]").getByText(word, { exact: true }).first();
 export const rows = (page, name) => group(page, name).locator("tbody tr[aria-rowindex]");
 export const fragment = (page) => page.evaluate(() => location.hash);
 export const linked = async (page) => Object.fromEntries(new URLSearchParams((await fragment(page)).slice(1)));
+
+/** Runs in the page. Where the first whole `word` lies in a reader, which it is scrolled into if `reveals`. */
+function areaOf(text, { word, reveals }) {
+  const walker = document.createTreeWalker(text, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const at = walker.currentNode.data.search(new RegExp(`(?<![\\p{L}\\p{N}])${word}(?![\\p{L}\\p{N}])`, "u"));
+    if (at < 0) continue;
+    const range = new Range();
+    range.setStart(walker.currentNode, at);
+    range.setEnd(walker.currentNode, at + word.length);
+    const [inner, outer] = [range, text].map((one) => one.getBoundingClientRect());
+    if (reveals && (inner.top < outer.top || inner.bottom > outer.bottom)) text.scrollBy(0, inner.top - outer.top - outer.height / 2);
+    if (reveals) scrollBy(0, Math.max(0, range.getBoundingClientRect().bottom - innerHeight + 20));
+    return range.getBoundingClientRect().toJSON();
+  }
+  throw new Error(`the text has no ${word}`);
+}
+
+/** A word of the text. It has no element, so this stands in for a locator. */
+export function token(page, word) {
+  const area = (reveals) => eventually(() => reader(page).evaluate(areaOf, { word, reveals }));
+  return {
+    boundingBox: () => area(false),
+    async click({ position, modifiers = [] } = {}) {
+      const { x, y, width, height } = await area(true);
+      for (const key of modifiers) await page.keyboard.down(key);
+      await page.mouse.click(x + (position?.x ?? width / 2), y + (position?.y ?? height / 2));
+      for (const key of modifiers) await page.keyboard.up(key);
+    },
+  };
+}
 
 export async function enter(page, name, value) {
   await field(page, name).fill(String(value));

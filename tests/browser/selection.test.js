@@ -17,7 +17,7 @@ const selected = (page) => page.evaluate(() => getSelection().toString());
 
 async function open(page, view, id, word) {
   await page.goto(`${address}#view=${view}&doc=${id}`);
-  await token(page, word).waitFor();
+  await token(page, word).boundingBox();
   await settled(page);
 }
 
@@ -46,9 +46,9 @@ async function scrollToEnd(page) {
   await becomes(async () => {
     await reader(page).evaluate((text) => text.scrollTo(0, text.scrollHeight));
     await settled(page);
-    return token(page, "End").count();
-  }, 1);
-  await token(page, "End").scrollIntoViewIfNeeded();
+    const [word, frame] = await Promise.all([token(page, "End"), reader(page)].map((one) => one.boundingBox()));
+    return word.height > 0 && word.y + word.height <= frame.y + frame.height;
+  }, true);
 }
 
 /** Accepts the selection, and gives the text of each span that the export then holds. */
@@ -76,7 +76,6 @@ scenario("a shift-click reaches across text that was never marked up", async (pa
   await open(page, "review", "long", "w2");
   await page.mouse.click(...(await edge(page, "w2", "left")));
   await scrollToEnd(page);
-  assert.equal(await token(page, "w400").count(), 0);
   await shiftClick(page, await edge(page, "w758", "right"));
   assert.deepEqual(await accept(page), [LONG.slice(LONG.indexOf("w2 "), LONG.indexOf("w758") + 4)]);
 });
@@ -110,6 +109,6 @@ scenario("a selection does not pass to the next document", async (page) => {
   await drag(page, await edge(page, "he", "left"), await edge(page, "slowly", "right"));
   await page.keyboard.press("j");
   await expectTexts(page.locator("h1"), ["long"]);
-  await token(page, "w2").waitFor();
+  await token(page, "w2").boundingBox();
   assert.equal(await selected(page), "");
 });

@@ -70,7 +70,7 @@ const NAVIGATIONS = {
   "the blanks": (page) => enter(page, "Blanks", pick([0, 1, 2])),
   "another document": press("j", "k"),
 };
-const MOVES = { "a segment": press("n", "p"), "a word": click(".reader [data-token]") };
+const MOVES = { "a segment": press("n", "p"), "a word": click(".reader .block, .reader mark") };
 
 async function pickStep(page) {
   const isReading = (await page.locator(".reader").count()) > 0;

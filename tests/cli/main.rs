@@ -2,13 +2,18 @@
 
 mod bad_input;
 mod cache;
+mod checkpoints;
 mod compare;
 mod corpus;
+mod distilling;
 mod documents;
+mod entities;
 mod experiments;
 mod find;
 mod formats;
+mod hub;
 mod kd;
+mod mock_hub;
 mod options;
 mod outputs;
 mod partial_gold;
@@ -18,6 +23,8 @@ mod reference;
 mod settings;
 mod site;
 mod support;
+mod terms;
 mod training;
 mod version_1;
+mod version_2;
 mod view;

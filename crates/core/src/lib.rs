@@ -11,3 +11,4 @@ pub mod review;
 pub mod scores;
 pub mod search;
 pub mod seeded;
+pub mod terms;

@@ -8,8 +8,11 @@ pub mod records;
 pub mod standoff;
 pub mod stored;
 pub mod tables;
+pub mod terms;
 #[cfg(test)]
 mod tests;
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
@@ -22,7 +25,9 @@ use hare_core::scores::shards::Shards;
 use input::account::Account;
 use input::counting::Offsets;
 use input::error::ReadError;
+use input::file::File;
 use input::notices::Notices;
+use input::predicted_spans::Subjects;
 use input::spellings::Spellings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray, Serialize, Deserialize)]
@@ -80,6 +85,10 @@ pub struct ReadOptions {
     pub breaks: Breaks,
     /// Whether a bad file among several is skipped even in a corpus. In a mixed folder it always is.
     pub skips_bad_files: bool,
+    /// Present where the spans of a corpus are predictions about these documents, and no gold.
+    pub predicted_about: Option<Arc<Subjects>>,
+    /// Files that the caller holds in memory. A path names one of these before it names anything on disk.
+    pub held: Vec<File>,
     pub account: Account,
     pub notices: Notices,
     pub spellings: Spellings,

@@ -19,6 +19,10 @@ fn log_odds(probability: f64) -> f64 {
     (probability / (1.0 - probability).max(0.0)).ln().clamp(-REACH, REACH)
 }
 
+pub fn logistic(log_odds: f64) -> f64 {
+    (1.0 + (-log_odds).exp()).recip()
+}
+
 #[derive(Clone, Copy, Default)]
 struct Bin {
     irrelevant: f64,
@@ -26,6 +30,7 @@ struct Bin {
 }
 
 /// Counts of irrelevant and relevant tokens, by their log-odds.
+#[derive(Clone)]
 pub struct Histogram(Vec<Bin>);
 
 impl Default for Histogram {
@@ -36,12 +41,20 @@ impl Default for Histogram {
 
 impl Histogram {
     pub fn add(&mut self, probability: f64, relevant: bool) {
-        let place = (log_odds(probability) / REACH + 1.0) * BINS as f64 / 2.0;
-        let bin = &mut self.0[place.round() as usize];
-        if relevant {
-            bin.relevant += 1.0;
-        } else {
-            bin.irrelevant += 1.0;
+        self.add_counts(log_odds(probability), f64::from(relevant), f64::from(!relevant));
+    }
+
+    pub fn add_counts(&mut self, log_odds: f64, relevant: f64, irrelevant: f64) {
+        let place = (log_odds.clamp(-REACH, REACH) / REACH + 1.0) * BINS as f64 / 2.0;
+        let bin = &mut self.0[(place + 0.5) as usize];
+        bin.relevant += relevant;
+        bin.irrelevant += irrelevant;
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        for (own, other) in self.0.iter_mut().zip(&other.0) {
+            own.relevant += other.relevant;
+            own.irrelevant += other.irrelevant;
         }
     }
 
@@ -101,7 +114,12 @@ impl Histogram {
 
 impl Calibration {
     fn of_log_odds(self, x: f64) -> f64 {
-        (1.0 + (-self.slope * x - self.shift).exp()).recip()
+        logistic(self.slope * x + self.shift)
+    }
+
+    /// The same as [`Self::apply`], in log-odds.
+    pub fn log_odds(self, probability: f64) -> f64 {
+        self.slope * log_odds(probability) + self.shift
     }
 
     pub fn apply(self, probability: f64) -> f64 {

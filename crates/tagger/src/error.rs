@@ -33,7 +33,14 @@ pub enum Error {
     #[error("only the paper's tagger samples its tokens")]
     CannotSample,
 
+    #[error("the distilled preset needs unlabelled documents")]
+    NoUnlabelled,
+    #[error("the work was cancelled")]
+    Cancelled,
+
     // Training.
+    #[error("no unlabelled document is left to learn from: each is empty, or among the labelled ones")]
+    NothingUnlabelled,
     #[error("the training documents have no gold spans")]
     NoGoldSpans,
     #[error("no span is labelled {label:?}; the labels are {{{}}}", quoted_list(present))]
@@ -78,6 +85,13 @@ pub enum Error {
     BadTensor { file: String, name: String, fault: String },
     #[error("the model holds no examples")]
     NoExamples,
+    #[error("only a model that HARE trained can explain its segments")]
+    CannotExplain,
+    #[error(
+        "the model needs {0:?}, which cannot run in a page; \
+        train one with the fast preset, or with the distilled preset to keep most of an encoder's skill"
+    )]
+    NotPortable(String),
 
     // Pretrained features.
     #[error("the model needs {needed:?}")]
@@ -105,8 +119,10 @@ pub enum Error {
     NotAnEncoder(String),
     #[error("there is no home folder for the hub's cache; set HF_HOME")]
     NoHubFolder,
-    #[error("found no {wanted} for {name:?}; check the name, and that HF_HUB_OFFLINE is not set")]
+    #[error("the hub has no {wanted} for {name:?}; check the name")]
     NotOnHub { name: String, wanted: String },
+    #[error("the cache has no {wanted} for {name:?}, and HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE forbids downloads")]
+    NotCached { name: String, wanted: String },
     #[error("cannot download {file} of {name:?}")]
     Download { name: String, file: String, source: Cause },
     #[error("there is no cache folder; set HARE_CACHE")]

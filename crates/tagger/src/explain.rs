@@ -60,12 +60,13 @@ fn effects(tagger: &Tagger, input: &Input, label: usize, segment: &Range<usize>)
         removals.iter().zip(&mut texts).map(|(&removed, text)| without(input, &stretch, removed, text)).collect();
     let mut means = Vec::new();
     for group in batches(&variants, GROUP_TOKENS, Input::len) {
-        for probabilities in tagger.probabilities(&tagger.members, &group.iter().collect::<Vec<_>>())? {
+        let scored = tagger.probabilities(&tagger.members, &group.iter().collect::<Vec<_>>())?;
+        for (variant, probabilities) in group.iter().zip(scored) {
+            let by_sentence = tagger.by_sentence(variant);
             let kept = stretch.clone().filter(|&token| Some(token) != removals[means.len()]);
-            let beliefs =
-                kept.zip(tagger.outputs().beliefs(&probabilities, label)).filter(|(token, _)| segment.contains(token));
-            let scores = beliefs.map(|(_, belief)| Some(tagger.score(belief)));
-            means.push(mean(scores).unwrap_or(0.0));
+            let scores = kept.zip(tagger.scores(variant, &probabilities, by_sentence.as_ref(), label));
+            let inside = scores.filter(|(token, _)| segment.contains(token));
+            means.push(mean(inside.map(|(_, (score, _))| Some(score))).unwrap_or(0.0));
         }
     }
     Ok(removals.into_iter().zip(&means).filter_map(|(removed, mean)| Some((removed?, means[0] - mean))).collect())

@@ -128,6 +128,11 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// Indices into the sentences.
+    pub fn sentence_of_each_token(&self) -> impl Iterator<Item = usize> {
+        self.sentences.iter().enumerate().flat_map(|(at, sentence)| std::iter::repeat_n(at, sentence.tokens.len()))
+    }
+
     /// The sentences of a passage.
     pub fn sentences_in(&self, passage: &Range<usize>) -> &[Sentence] {
         let at = |token: usize| self.sentences.partition_point(|sentence| sentence.tokens.start < token);

@@ -4,23 +4,31 @@
 
 pub mod calibration;
 #[cfg(not(target_arch = "wasm32"))]
+pub mod distilling;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod encoder;
 mod epoch;
 mod error;
+mod example;
 mod explain;
 pub mod features;
 pub mod fingerprint;
+mod fitting;
 mod hashing;
 pub mod input;
 pub mod kd;
+pub mod model;
 pub mod nn;
 mod outputs;
 mod paper;
+mod pool;
+pub mod portable;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod pretrained;
 pub mod recipe;
 pub mod request;
 pub mod scoring;
+mod sentence_path;
 mod sequence;
 pub mod spec;
 pub mod split;
@@ -43,6 +51,10 @@ pub trait Progress: Sync {
     fn status(&self, _status: &str) {}
     /// Something that the user should keep seeing.
     fn note(&self, _note: &str) {}
+    /// Asked every so often. [`Error::Cancelled`] ends the work.
+    fn carry_on(&self) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// Reports nothing.

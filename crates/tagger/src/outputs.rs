@@ -72,13 +72,13 @@ impl Outputs {
         self,
         gold: &[Option<TokenGold>],
         token: usize,
-        follows_break: bool,
+        starts_afresh: bool,
         class_weight: f32,
     ) -> impl Iterator<Item = Target> {
         gold.chunks(self.labels_per_softmax).map(move |gold| {
             let label_at =
                 |token: usize| gold.iter().position(|gold| gold.as_ref().is_some_and(|gold| gold.relevant.get(token)));
-            let continues = self.has_transitions() && !follows_break && token > 0;
+            let continues = self.has_transitions() && !starts_afresh && token > 0;
             let before = if continues { label_at(token - 1) } else { None };
             let class = |label: usize, part: usize| 1 + label * self.classes_per_label + part;
             let is_reviewed = |gold: &Option<TokenGold>| gold.as_ref().is_some_and(|gold| gold.get(token).is_some());

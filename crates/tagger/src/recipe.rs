@@ -1,4 +1,4 @@
-//! Everything that decides how a model trains, and the three presets.
+//! Everything that decides how a model trains, and the presets.
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
@@ -15,6 +15,7 @@ pub enum Preset {
     Paper,
     Fast,
     Best,
+    Distilled,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,9 +46,17 @@ pub struct Recipe {
     pub seeds: usize,
     pub beta: f64,
     pub keep_examples: bool,
+    /// The model whose scores on unlabelled text a distilled one learns from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub teacher: Option<Box<Recipe>>,
 }
 
 impl Recipe {
+    /// The vectors or encoder that training needs: its own, or its teacher's.
+    pub fn pretrained(&self) -> Option<&Spec> {
+        self.teacher.as_deref().unwrap_or(self).features.as_ref()
+    }
+
     pub fn new(preset: Preset, features: Option<Spec>) -> Self {
         let paper = Self {
             preset,
@@ -70,6 +79,7 @@ impl Recipe {
             seeds: 1,
             beta: 2.0,
             keep_examples: false,
+            teacher: None,
         };
         let fast = Self {
             hidden: vec![96],
@@ -84,6 +94,11 @@ impl Recipe {
             Preset::Paper => paper,
             Preset::Fast => fast,
             Preset::Best => Self { hidden: vec![128], seeds: 4, ..fast },
+            Preset::Distilled => {
+                let teacher = Some(Box::new(Self::new(Preset::Best, fast.features.clone())));
+                // Soft scores on much text are hard to overfit.
+                Self { teacher, features: None, dropout: 0.2, patience: 10, ..fast }
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use crate::recipe::{Preset, Recipe};
-use crate::spec::{DEFAULT_ENCODER, Extent, Kind, Origin, Precision, Spec};
+use crate::spec::{DEFAULT_ENCODER, DEFAULT_TEACHER, Extent, Kind, Origin, Precision, Spec};
 use crate::{Error, Result};
 use hare_core::corpus::tokens::Breaks;
 use hare_core::scores::set::Mode;
@@ -94,13 +94,14 @@ impl Request {
         let names_nothing = self.kinds.is_empty() && self.origins.is_empty();
         let wanted = match self.preset() {
             Preset::Paper if names_nothing => &[Kind::Static],
-            Preset::Best if names_nothing => &[Kind::Bert],
+            Preset::Best | Preset::Distilled if names_nothing => &[Kind::Bert],
             _ => &self.kinds[..],
         };
+        let encoder = if self.preset() == Preset::Distilled { DEFAULT_TEACHER } else { DEFAULT_ENCODER };
         let mut origins = self.origins.clone();
         for &kind in wanted {
             if origins.iter().all(|origin| origin.kind != kind) {
-                origins.push(Origin { kind, source: (kind == Kind::Bert).then(|| DEFAULT_ENCODER.to_owned()) });
+                origins.push(Origin { kind, source: (kind == Kind::Bert).then(|| encoder.to_owned()) });
             }
         }
         origins.sort_by_key(|origin| self.kinds.iter().position(|&kind| kind == origin.kind));
@@ -110,7 +111,7 @@ impl Request {
     pub fn recipe(&self, variant: &Variant, overrides: &Overrides) -> Result<Recipe> {
         let preset = self.preset();
         let is_bert = variant.origin.as_ref().is_some_and(|origin| origin.kind == Kind::Bert);
-        if overrides.finetune.unwrap_or(0) > 0 && !(preset == Preset::Best && is_bert) {
+        if overrides.finetune.unwrap_or(0) > 0 && !(matches!(preset, Preset::Best | Preset::Distilled) && is_bert) {
             return Err(Error::CannotFinetune);
         }
         let samples = overrides.negative_ratio.is_some() || overrides.positive_fraction.is_some();
@@ -118,12 +119,9 @@ impl Request {
             return Err(Error::CannotSample);
         }
         let features = variant.origin.clone().map(|origin| spec(preset, origin, overrides));
-        let usual = Recipe::new(preset, features);
+        let mut usual = self.for_task(Recipe::new(preset, features), overrides);
+        usual.teacher = usual.teacher.map(|teacher| Box::new(self.for_task(*teacher, overrides)));
         Ok(Recipe {
-            mode: self.mode,
-            labels: self.labels.iter().map(|label| label.trim().to_owned()).collect(),
-            breaks: self.breaks,
-            seed: overrides.seed.unwrap_or(usual.seed),
             hidden: overrides.hidden.clone().unwrap_or(usual.hidden),
             dropout: overrides.dropout.unwrap_or(usual.dropout),
             negative_ratio: overrides.negative_ratio.unwrap_or(usual.negative_ratio),
@@ -136,9 +134,20 @@ impl Request {
             min_gain: overrides.min_gain.unwrap_or(usual.min_gain),
             dev_fraction: overrides.dev_fraction.unwrap_or(usual.dev_fraction),
             seeds: overrides.seeds.unwrap_or(usual.seeds),
-            beta: overrides.beta.unwrap_or(usual.beta),
             ..usual
         })
+    }
+
+    /// What a teacher shares with its student.
+    fn for_task(&self, usual: Recipe, overrides: &Overrides) -> Recipe {
+        Recipe {
+            mode: self.mode,
+            labels: self.labels.iter().map(|label| label.trim().to_owned()).collect(),
+            breaks: self.breaks,
+            seed: overrides.seed.unwrap_or(usual.seed),
+            beta: overrides.beta.unwrap_or(usual.beta),
+            ..usual
+        }
     }
 }
 
@@ -159,11 +168,13 @@ fn spec(preset: Preset, origin: Origin, overrides: &Overrides) -> Spec {
         // A sequence model supplies the context between sentences itself, and gains from an encoder's lower layers.
         Spec { context: 0, layers: 7, extent: Extent::Sentence, ..Spec::plain(origin) }
     };
+    // A teacher reads all the unlabelled text, and loses little at a precision that it is also trained at.
+    let usual_precision = if preset == Preset::Distilled { Precision::Int8 } else { usual.precision };
     Spec {
         context: overrides.context.unwrap_or(usual.context),
         layers: overrides.layers.unwrap_or(usual.layers),
         finetune: overrides.finetune.unwrap_or(usual.finetune),
-        precision: overrides.precision.unwrap_or(usual.precision),
+        precision: overrides.precision.unwrap_or(usual_precision),
         ..usual
     }
 }

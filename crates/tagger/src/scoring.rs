@@ -4,12 +4,13 @@ use rayon::prelude::*;
 
 use crate::explain::Explainer;
 use crate::input::Input;
+use crate::model::Model;
 use crate::tagger::{GROUP_TOKENS, Tagger};
-use crate::{Error, Result};
+use crate::{Error, Progress, Result};
 use hare_core::corpus::Document;
-use hare_core::scores::ScoredDocument;
 use hare_core::scores::score::Score;
 use hare_core::scores::set::SetInfo;
+use hare_core::scores::{Annotation, ScoredDocument};
 
 /// Documents are read until they hold about a group's worth of tokens.
 const GROUP_BYTES: usize = 5 * GROUP_TOKENS;
@@ -35,29 +36,30 @@ pub struct ScoringOptions {
 }
 
 pub struct BatchScorer<'a> {
-    tagger: &'a Tagger,
+    model: &'a Model,
     floor: Score,
     rationales: Rationales,
-    explainer: Explainer<'a>,
+    explainer: Option<Explainer<'a>>,
 }
 
 impl<'a> BatchScorer<'a> {
-    pub fn new(tagger: &'a Tagger, options: &ScoringOptions) -> Result<Self> {
-        let with_examples = options.rationales == Rationales::WordsAndExamples;
-        if with_examples && tagger.examples.is_empty() {
-            return Err(Error::NoExamples);
+    pub fn new(model: &'a Model, options: &ScoringOptions) -> Result<Self> {
+        let ScoringOptions { floor, rationales } = *options;
+        let mut explainer = None;
+        if rationales != Rationales::None {
+            let tagger = model.tagger().ok_or(Error::CannotExplain)?;
+            let with_examples = rationales == Rationales::WordsAndExamples;
+            if with_examples && tagger.examples.is_empty() {
+                return Err(Error::NoExamples);
+            }
+            explainer = Some(Explainer::new(tagger, with_examples));
         }
-        Ok(Self {
-            tagger,
-            floor: options.floor.unwrap_or(tagger.usual_floor()),
-            rationales: options.rationales,
-            explainer: Explainer::new(tagger, with_examples),
-        })
+        Ok(Self { model, floor: floor.unwrap_or(model.usual_floor()), rationales, explainer })
     }
 
     /// How the scores describe themselves.
     pub fn set(&self) -> SetInfo {
-        let mut set = self.tagger.set.clone();
+        let mut set = self.model.set().clone();
         if self.floor > Score::ZERO {
             set.provenance.insert("stored as 0".to_owned(), format!("scores below {}", self.floor));
         }
@@ -71,19 +73,31 @@ impl<'a> BatchScorer<'a> {
     }
 
     /// A document's scores do not depend on the group that it comes in.
-    pub fn score(&self, group: Vec<Document>) -> Result<Vec<ScoredDocument>> {
-        let inputs: Vec<Input> = group.par_iter().map(|document| self.tagger.input(document)).collect();
-        let mut annotations = self.tagger.annotate(&inputs.iter().collect::<Vec<_>>(), self.floor)?;
-        if self.rationales != Rationales::None {
-            for ((document, input), annotation) in group.iter().zip(&inputs).zip(&mut annotations) {
-                self.explainer.explain(document, input, annotation)?;
-            }
-        }
+    pub fn score(&self, group: Vec<Document>, progress: &dyn Progress) -> Result<Vec<ScoredDocument>> {
+        progress.carry_on()?;
+        let annotations = match self.model {
+            Model::Tagger(tagger) => self.tag(tagger, &group, progress)?,
+            Model::Terms(list, set) => group.par_iter().map(|document| list.annotation(document, set)).collect(),
+            #[cfg(not(target_arch = "wasm32"))]
+            Model::Checkpoint(classifier) => classifier.annotate(&group, self.floor, progress)?,
+        };
         let mut scored = Vec::new();
         for (document, annotation) in group.into_iter().zip(annotations) {
             scored.push(ScoredDocument { annotations: vec![Some(annotation)], ..document.into() });
         }
         Ok(scored)
+    }
+
+    fn tag(&self, tagger: &Tagger, group: &[Document], progress: &dyn Progress) -> Result<Vec<Annotation>> {
+        let inputs: Vec<Input> = group.par_iter().map(|document| tagger.input(document)).collect();
+        let mut annotations = tagger.annotate(&inputs.iter().collect::<Vec<_>>(), self.floor, progress)?;
+        if let Some(explainer) = &self.explainer {
+            for ((document, input), annotation) in group.iter().zip(&inputs).zip(&mut annotations) {
+                progress.carry_on()?;
+                explainer.explain(document, input, annotation)?;
+            }
+        }
+        Ok(annotations)
     }
 }
 

@@ -22,6 +22,7 @@ use crate::subwords::{self, Subwords};
 pub const LONGEST_PASSAGE: usize = 400;
 /// Tokens per training step. A small corpus gets fewer, so that an epoch still takes many steps.
 pub const BATCH_TOKENS: usize = 2048;
+const RARE_LOGIT: f32 = -6.0;
 
 /// A run of one document's tokens in a batch.
 #[derive(Clone)]
@@ -99,13 +100,18 @@ impl TokenEncoder {
 
     pub fn apply(&self, tape: &mut Tape, passages: &[Passage]) -> Var {
         let spans: Vec<_> = passages.iter().map(|passage| (passage.input, passage.tokens())).collect();
-        let mut x = self.subwords.apply(tape, &spans);
+        let (mut x, layers) = match &self.layers[..] {
+            [first, rest @ ..] if !tape.is_training() && self.pretrained.is_none() => {
+                (self.subwords.predict(tape, &spans, *first).into(), rest)
+            }
+            all => (self.subwords.apply(tape, &spans), all),
+        };
         if let Some(pretrained) = &self.pretrained {
             let states = pretrained.apply(tape, passages);
             x = tape.concat(vec![x, states]);
         }
         let sequences = batch_rows(passages);
-        for layer in &self.layers {
+        for layer in layers {
             x = tape.dropout(x, self.dropout);
             x = layer.apply(tape, x, &sequences);
         }
@@ -172,6 +178,14 @@ impl Network {
                 .is_some()
                 .then(|| Linear::new(parameters, "from_word", tokens.width, outputs, rng)),
             tokens,
+        }
+    }
+
+    /// Makes every class but the first of each softmax unlikely. With many rare labels, a network that must first learn
+    /// that saturates its states in doing so.
+    pub fn expect_little(&self, parameters: &mut Parameters, classes: usize) {
+        for softmax in parameters[self.from_token.bias].data.chunks_mut(classes) {
+            softmax[1..].fill(RARE_LOGIT);
         }
     }
 

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
 pub const DEFAULT_ENCODER: &str = "sentence-transformers/all-MiniLM-L6-v2";
+/// A teacher runs once and is then thrown away, so it may be slow.
+pub const DEFAULT_TEACHER: &str = "google-bert/bert-base-uncased";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
 #[serde(rename_all = "lowercase")]
@@ -32,6 +34,16 @@ pub enum Extent {
     Sentence,
 }
 
+/// How an encoder's tokenizer is built.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tokenizing {
+    /// From its vocabulary, with most of its configuration ignored. A model that was trained so must be run so.
+    #[default]
+    Bare,
+    Configured,
+}
+
 /// Which features, and from where.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spec {
@@ -47,6 +59,11 @@ pub struct Spec {
     pub precision: Precision,
     #[serde(default)]
     pub extent: Extent,
+    #[serde(default)]
+    pub tokenizing: Tokenizing,
+    /// Whether int8 leaves the few huge weights unrounded. A model that was trained without that is run without it.
+    #[serde(default)]
+    pub exact_outliers: bool,
 }
 
 impl Spec {
@@ -60,6 +77,8 @@ impl Spec {
             finetune: 0,
             precision: Precision::default(),
             extent: Extent::default(),
+            tokenizing: Tokenizing::Configured,
+            exact_outliers: true,
         }
     }
 

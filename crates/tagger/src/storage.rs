@@ -14,6 +14,7 @@ use crate::nn::matrix::Matrix;
 use crate::nn::parameters::Parameters;
 use crate::outputs::Outputs;
 use crate::recipe::Recipe;
+use crate::sentence_path::SentencePath;
 use crate::spec::{Kind, Precision, Spec};
 use crate::tagger::{Network, Tagger};
 use crate::weights::Weights;
@@ -25,7 +26,8 @@ use hare_core::scores::stored::{Stamp, check_sets};
 pub const DESCRIPTION: &str = "model.json";
 pub const WEIGHTS: &str = "weights.safetensors";
 const FORMAT: &str = "hare-model";
-const VERSION: u32 = 1;
+/// Version 2 adds the distilled preset and the sentence path. A model with neither is written as version 1.
+const VERSION: u32 = 2;
 const LEARNED_VECTORS: &str = "vectors";
 
 /// The content of a model's files.
@@ -90,9 +92,25 @@ impl Description {
     /// False if the model has no encoder that can.
     pub fn set_precision(&mut self, precision: Precision) -> bool {
         let Some(spec) = self.recipe.features.as_mut().filter(|spec| spec.kind == Kind::Bert) else { return false };
+        spec.exact_outliers |= spec.precision != precision;
         spec.precision = precision;
         self.set.provenance.insert("precision".to_owned(), precision.to_string());
         true
+    }
+
+    /// Refuses a model that cannot run from its own two files, as it must in a page.
+    pub fn check_portable(&self) -> Result<()> {
+        self.needed().map_or(Ok(()), |needed| Err(Error::NotPortable(needed.name())))
+    }
+
+    /// The description's file. The training text's spans stay in it only if `with_examples`.
+    pub fn into_file(mut self, with_examples: bool) -> Result<Vec<u8>> {
+        self.examples.retain(|_| with_examples);
+        // Where the teacher's encoder lay is of no use to anyone else.
+        if let Some(spec) = self.recipe.teacher.as_mut().and_then(|teacher| teacher.features.as_mut()) {
+            spec.source = None;
+        }
+        description_file(&self)
     }
 
     pub fn needed(&self) -> Option<Needed<'_>> {
@@ -115,7 +133,8 @@ impl Description {
         let outputs = Outputs::new(&recipe, set.labels.len());
         let (network, blank) = Network::new(&recipe, features.as_ref(), outputs, &mut Rng::with_seed(0))?;
         let members = read_members(&weights, &blank, recipe.seeds)?;
-        Ok(Tagger { recipe, set, features, network, members, calibration, examples })
+        let sentence_path = SentencePath::read(&weights, set.labels.len())?;
+        Ok(Tagger { recipe, set, features, network, members, sentence_path, calibration, examples })
     }
 }
 
@@ -126,15 +145,21 @@ pub fn is_description(head: &str) -> bool {
 
 /// Loads a tagger that needs no pretrained vectors or encoder, as a `fast` one never does.
 pub fn from_bytes(description: &[u8], weights: Vec<u8>) -> Result<Tagger> {
-    Description::parse(DESCRIPTION, description)?.into_tagger(WEIGHTS, weights, None)
+    let description = Description::parse(DESCRIPTION, description)?;
+    description.check_portable()?;
+    description.into_tagger(WEIGHTS, weights, None)
 }
 
 pub fn to_bytes(tagger: &Tagger) -> Result<Saved> {
     let features = tagger.features.as_ref();
-    let weights = weights_file(&tagger.members, features.and_then(Features::learned_table))?;
+    let mut others =
+        Vec::from_iter(features.and_then(Features::learned_table).map(|table| (LEARNED_VECTORS, table.clone(), true)));
+    others.extend(tagger.sentence_path.iter().flat_map(SentencePath::tensors));
+    let weights = weights_file(&tagger.members, &others)?;
+    let needs_newest = tagger.sentence_path.is_some() || tagger.recipe.teacher.is_some();
     let description = Description {
         format: FORMAT.to_owned(),
-        version: VERSION,
+        version: if needs_newest { VERSION } else { 1 },
         tokenizer: TOKENIZER.to_owned(),
         recipe: tagger.recipe.clone(),
         set: tagger.set.clone(),
@@ -189,7 +214,8 @@ impl StoredTensor {
     }
 }
 
-pub(crate) fn weights_file(members: &[Parameters], learned_vectors: Option<&Matrix>) -> Result<Vec<u8>> {
+/// `others` are further tensors, each with its name and whether it is a lookup table.
+pub(crate) fn weights_file(members: &[Parameters], others: &[(&str, Matrix, bool)]) -> Result<Vec<u8>> {
     let mut tensors = Vec::new();
     for (member, parameters) in members.iter().enumerate() {
         for parameter in &parameters.0 {
@@ -197,8 +223,8 @@ pub(crate) fn weights_file(members: &[Parameters], learned_vectors: Option<&Matr
             tensors.push(StoredTensor::new(name, &parameter.value, parameter.is_table));
         }
     }
-    if let Some(table) = learned_vectors {
-        tensors.push(StoredTensor::new(LEARNED_VECTORS.to_owned(), table, true));
+    for (name, matrix, is_table) in others {
+        tensors.push(StoredTensor::new((*name).to_owned(), matrix, *is_table));
     }
     let unstorable = |error: safetensors::SafeTensorError| Error::Unstorable(error.into());
     let mut views = Vec::new();

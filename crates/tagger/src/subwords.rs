@@ -1,10 +1,13 @@
 //! What the sequence model knows of a token without pretraining: hashed spelling, shape and place.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use crate::hashing::{fasttext_hash, ngram_hashes};
-use crate::input::{Input, Place};
+use crate::input::{Input, Place, end_to_end};
+use crate::nn::lstm::{BiLstm, Shared};
+use crate::nn::matrix::Matrix;
 use crate::nn::parameters::{Id, Parameters};
 use crate::nn::tape::{Tape, Var};
 
@@ -42,27 +45,51 @@ fn form_row(feature: u8, value: impl IntoIterator<Item = u8>) -> u32 {
     fasttext_hash([feature].into_iter().chain(value)) % FORM_ROWS as u32
 }
 
-/// Bags of a table's rows, each distinct one held once, and which of them each token takes.
+/// Bags of a table's rows for each distinct word and place, and which of those each token has.
+#[derive(Default)]
 struct Bags {
-    distinct: Vec<Vec<u32>>,
-    by_token: Vec<usize>,
+    words: Vec<Vec<u32>>,
+    grams: Vec<Vec<u32>>,
+    shapes: Vec<Vec<u32>>,
+    places: Vec<Vec<u32>>,
+    word_of: Vec<usize>,
+    place_of: Vec<usize>,
 }
 
 /// The bag that a hidden word takes.
 const EMPTY_BAG: usize = 0;
 
 impl Bags {
-    fn new() -> Self {
-        Self { distinct: Vec::new(), by_token: Vec::new() }
+    fn of(passages: &[(&Input, Range<usize>)]) -> Self {
+        let empty = || vec![Vec::new()];
+        let mut bags = Self { words: empty(), grams: empty(), shapes: empty(), ..Self::default() };
+        let mut known_words = FxHashMap::default();
+        let mut known_places = FxHashMap::default();
+        for (input, passage) in passages {
+            for sentence in input.sentences_in(passage) {
+                // A sentence's tokens differ only in whether a space comes before them.
+                let places = [false, true].map(|follows_space| {
+                    *known_places.entry(place_bag(sentence.place, follows_space)).or_insert_with_key(|bag| {
+                        bags.places.push(bag.clone());
+                        bags.places.len() - 1
+                    })
+                });
+                for token in sentence.tokens.clone() {
+                    let word = *known_words.entry(input.word(token)).or_insert_with_key(|word| bags.add_word(word));
+                    bags.word_of.push(word);
+                    bags.place_of.push(places[usize::from(!input.gap(token).is_empty())]);
+                }
+            }
+        }
+        bags
     }
 
-    fn with_empty_bag() -> Self {
-        Self { distinct: vec![Vec::new()], by_token: Vec::new() }
-    }
-
-    fn look_up(self, tape: &mut Tape, table: Id) -> Var {
-        let distinct = tape.embed(table, self.distinct);
-        tape.gather(distinct, self.by_token)
+    fn add_word(&mut self, word: &str) -> usize {
+        let word = &word[..word.floor_char_boundary(40)];
+        self.words.push(word_bag(word));
+        self.grams.push(gram_bag(word));
+        self.shapes.push(shape_bag(word));
+        self.words.len() - 1
     }
 }
 
@@ -97,39 +124,40 @@ impl Subwords {
 
     /// One row per token of the passages.
     pub fn apply(self, tape: &mut Tape, passages: &[(&Input, Range<usize>)]) -> Var {
-        let mut words = Bags::with_empty_bag();
-        let mut grams = Bags::with_empty_bag();
-        let mut shapes = Bags::with_empty_bag();
-        let mut places = Bags::new();
-        let mut bag_of_word = HashMap::new();
-        for (input, passage) in passages {
-            for sentence in input.sentences_in(passage) {
-                // A sentence's tokens differ only in whether a space comes before them.
-                let first_place = places.distinct.len();
-                places.distinct.extend([place_bag(sentence.place, false), place_bag(sentence.place, true)]);
-                for token in sentence.tokens.clone() {
-                    let word = input.word(token);
-                    let bag = *bag_of_word.entry(word).or_insert_with(|| {
-                        let word = &word[..word.floor_char_boundary(40)];
-                        words.distinct.push(word_bag(word));
-                        grams.distinct.push(gram_bag(word));
-                        shapes.distinct.push(shape_bag(word));
-                        words.distinct.len() - 1
-                    });
-                    let hides_spelling = tape.chance(HIDE_SPELLING);
-                    let hides_word = hides_spelling || tape.chance(HIDE_WORD);
-                    words.by_token.push(if hides_word { EMPTY_BAG } else { bag });
-                    grams.by_token.push(if hides_spelling { EMPTY_BAG } else { bag });
-                    shapes.by_token.push(bag);
-                    places.by_token.push(first_place + usize::from(!input.gap(token).is_empty()));
-                }
+        let Bags { words, grams, shapes, places, word_of, place_of } = Bags::of(passages);
+        let mut shown_word = word_of.clone();
+        let mut shown_spelling = word_of.clone();
+        for (word, spelling) in shown_word.iter_mut().zip(&mut shown_spelling) {
+            if tape.chance(HIDE_SPELLING) {
+                *spelling = EMPTY_BAG;
+                *word = EMPTY_BAG;
+            } else if tape.chance(HIDE_WORD) {
+                *word = EMPTY_BAG;
             }
         }
-        let word = words.look_up(tape, self.spelling);
-        let gram = grams.look_up(tape, self.spelling);
-        let shape = shapes.look_up(tape, self.form);
-        let place = places.look_up(tape, self.form);
+        let mut look_up = |table, bags, by_token: Vec<usize>| {
+            let distinct = tape.embed(table, bags);
+            tape.gather(distinct, by_token)
+        };
+        let word = look_up(self.spelling, words, shown_word);
+        let gram = look_up(self.spelling, grams, shown_spelling);
+        let shape = look_up(self.form, shapes, word_of);
+        let place = look_up(self.form, places, place_of);
         let form = tape.add(shape, place);
         tape.concat(vec![word, gram, form])
+    }
+
+    /// The same through `layer`, without training. Each distinct word and place is worked on once.
+    pub fn predict(self, tape: &mut Tape, passages: &[(&Input, Range<usize>)], layer: BiLstm) -> Matrix {
+        let Bags { words, grams, shapes, places, word_of, place_of } = Bags::of(passages);
+        let by_word =
+            vec![tape.embed(self.spelling, words), tape.embed(self.spelling, grams), tape.embed(self.form, shapes)];
+        let by_word = tape.concat(by_word);
+        let by_place = tape.embed(self.form, places);
+        let parts = [
+            Shared { rows: &by_word, first_col: 0, by_token: &word_of },
+            Shared { rows: &by_place, first_col: WIDTH - FORM_WIDTH, by_token: &place_of },
+        ];
+        layer.predict(tape.parameters, &parts, &end_to_end(passages.iter().map(|(_, tokens)| tokens.len())))
     }
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use crate::calibration::Calibration;
+use crate::calibration::{Calibration, logistic};
 use crate::features::Features;
 use crate::features::frozen::Frozen;
 use crate::input::{Input, batches};
@@ -13,8 +13,9 @@ use crate::nn::parameters::Parameters;
 use crate::nn::tape::{Tape, Var};
 use crate::outputs::{Belief, Outputs};
 use crate::recipe::{Preset, Recipe};
+use crate::sentence_path::SentencePath;
 use crate::sequence::{self, Passage, TokenEncoder, frozen_rows, passages};
-use crate::{Error, Result, paper};
+use crate::{Error, Progress, Result, paper};
 use hare_core::corpus::Document;
 use hare_core::corpus::bits::Bits;
 use hare_core::scores::packed::{Column, Tokens};
@@ -24,7 +25,9 @@ use hare_core::scores::{Annotation, LabelScores, TokenTransitions};
 
 /// Tokens to score together: enough to fill every core with wide batches.
 pub const GROUP_TOKENS: usize = 60_000;
-const BATCH_TOKENS: usize = 4000;
+/// An encoder is slow, and its features are large.
+pub const ENCODED_GROUP_TOKENS: usize = 12_000;
+const BATCH_TOKENS: usize = 7500;
 
 #[derive(Clone)]
 pub enum Network {
@@ -68,6 +71,8 @@ pub struct Tagger {
     pub network: Network,
     /// One set of weights per seed.
     pub members: Vec<Parameters>,
+    /// Only for long documents.
+    pub(crate) sentence_path: Option<SentencePath>,
     pub calibration: Option<Calibration>,
     /// Gold spans of the training text with their labels' indices, if the user asked to keep them.
     pub examples: Vec<(usize, String)>,
@@ -92,7 +97,9 @@ impl Tagger {
         let mut passages = passages(inputs, &frozen);
         // Passages of like length keep each step of an LSTM wide.
         passages.sort_by_key(|(_, passage)| passage.tokens().len());
-        let batches = batches(&passages, BATCH_TOKENS, |(_, passage)| passage.tokens().len());
+        let tokens: usize = inputs.iter().map(|input| input.len()).sum();
+        let batch_tokens = BATCH_TOKENS.min(tokens.div_ceil(2 * rayon::current_num_threads()));
+        let batches = batches(&passages, batch_tokens, |(_, passage)| passage.tokens().len());
         let score = |batch: &&[(usize, Passage)]| {
             let batch: Vec<Passage> = batch.iter().map(|(_, passage)| passage.clone()).collect();
             self.mean_probabilities(members, &batch)
@@ -124,19 +131,37 @@ impl Tagger {
         mean
     }
 
-    pub fn score(&self, belief: Belief) -> f64 {
-        self.calibration.map_or(belief.relevant.into(), |calibration| calibration.apply(belief.relevant.into()))
+    /// For each sentence and label, the sentence path's log-odds, if there is such a path.
+    pub(crate) fn by_sentence(&self, input: &Input) -> Option<Matrix> {
+        self.sentence_path.as_ref().map(|path| path.log_odds(input))
     }
 
-    /// With many labels, nearly every score is close to 0, and storing them all would dwarf the text.
-    pub fn usual_floor(&self) -> Score {
-        if self.set.labels.len() > 1 { Score::nearest(0.01) } else { Score::ZERO }
+    /// One label's final score for each token, with the network's own belief.
+    pub(crate) fn scores<'a>(
+        &'a self,
+        input: &'a Input,
+        probabilities: &'a Matrix,
+        by_sentence: Option<&'a Matrix>,
+        label: usize,
+    ) -> impl Iterator<Item = (f64, Belief)> + 'a {
+        let score = move |belief: Belief, sentence: usize| {
+            let Some(calibration) = self.calibration else { return belief.relevant.into() };
+            let mut log_odds = calibration.log_odds(belief.relevant.into());
+            if let Some((path, by_sentence)) = self.sentence_path.as_ref().zip(by_sentence) {
+                log_odds += path.share(label) * (f64::from(by_sentence.row(sentence)[label]) - log_odds);
+            }
+            logistic(log_odds)
+        };
+        let beliefs = self.outputs().beliefs(probabilities, label).zip(input.sentence_of_each_token());
+        beliefs.map(move |(belief, sentence)| (score(belief, sentence), belief))
     }
 
     /// Scores below `floor` are stored as 0.
-    pub fn annotate(&self, inputs: &[&Input], floor: Score) -> Result<Vec<Annotation>> {
+    pub fn annotate(&self, inputs: &[&Input], floor: Score, progress: &dyn Progress) -> Result<Vec<Annotation>> {
+        let group_tokens = if self.features.is_some() { ENCODED_GROUP_TOKENS } else { GROUP_TOKENS };
         let mut annotations = Vec::new();
-        for group in batches(inputs, GROUP_TOKENS, |input| input.len()) {
+        for group in batches(inputs, group_tokens, |input| input.len()) {
+            progress.carry_on()?;
             let scored = self.probabilities(&self.members, group)?.into_par_iter().zip(group);
             annotations.par_extend(scored.map(|(probabilities, input)| self.annotation(input, &probabilities, floor)));
         }
@@ -145,31 +170,41 @@ impl Tagger {
 
     fn annotation(&self, input: &Input, probabilities: &Matrix, floor: Score) -> Annotation {
         let breaks = Bits::from_ranges(input.len(), input.breaks.iter().map(|&at| at..at + 1));
-        let labels = (0..self.set.labels.len()).map(|label| self.label_scores(probabilities, label, floor));
-        Annotation { tokens: Tokens::new(&input.tokens, &breaks), labels: labels.collect() }
+        let by_sentence = self.by_sentence(input);
+        let label_scores = |label| {
+            // The network's word on where segments begin says nothing of another model's segments.
+            let is_led_by_path = self.sentence_path.as_ref().is_some_and(|path| path.leads(label));
+            let scores = self.scores(input, probabilities, by_sentence.as_ref(), label);
+            columns(scores, input.len(), floor, self.outputs().has_transitions() && !is_led_by_path)
+        };
+        Annotation::new(Tokens::new(&input.tokens, &breaks), (0..self.set.labels.len()).map(label_scores).collect())
     }
+}
 
-    fn label_scores(&self, probabilities: &Matrix, label: usize, floor: Score) -> LabelScores {
-        let mut scores = vec![Score::ZERO; probabilities.rows];
-        let mut begins = scores.clone();
-        let mut enters = scores.clone();
-        let mut stays = scores.clone();
-        for (token, belief) in self.outputs().beliefs(probabilities, label).enumerate() {
-            let score = self.score(belief);
-            let stored = Score::nearest(score);
-            if stored >= floor {
-                scores[token] = stored;
-                begins[token] = Score::nearest(score * f64::from(belief.begins / belief.relevant.max(1e-12)));
-                enters[token] = Score::nearest(belief.enters().into());
-                stays[token] = Score::nearest(belief.stays().into());
-            }
+fn columns(
+    scored: impl Iterator<Item = (f64, Belief)>,
+    tokens: usize,
+    floor: Score,
+    with_transitions: bool,
+) -> LabelScores {
+    let mut scores = vec![Score::ZERO; tokens];
+    let mut begins = scores.clone();
+    let mut enters = scores.clone();
+    let mut stays = scores.clone();
+    for (token, (score, belief)) in scored.enumerate() {
+        let stored = Score::nearest(score);
+        if stored >= floor {
+            scores[token] = stored;
+            begins[token] = Score::nearest(score * f64::from(belief.begins / belief.relevant.max(1e-12)));
+            enters[token] = Score::nearest(belief.enters().into());
+            stays[token] = Score::nearest(belief.stays().into());
         }
-        let mut stored = LabelScores::from(Column::new(&scores));
-        if self.outputs().has_transitions() {
-            stored.begins = Some(Column::new(&begins));
-            stored.transitions =
-                Some(TokenTransitions { after_irrelevant: Column::new(&enters), after_relevant: Column::new(&stays) });
-        }
-        stored
     }
+    let mut stored = LabelScores::from(Column::new(&scores));
+    if with_transitions {
+        stored.begins = Some(Column::new(&begins));
+        stored.transitions =
+            Some(TokenTransitions { after_irrelevant: Column::new(&enters), after_relevant: Column::new(&stays) });
+    }
+    stored
 }

@@ -66,8 +66,9 @@ fn a_tagger_comes_back_from_its_bytes_and_scores() {
     let tagger = storage::from_bytes(&first.description, first.weights.clone().unwrap()).unwrap();
     assert!(storage::to_bytes(&tagger).unwrap() == first);
 
-    let scorer = BatchScorer::new(&tagger, &ScoringOptions::default()).unwrap();
-    let scored = scorer.score(vec![Document::new("a", "she walks")]).unwrap();
+    let model = tagger.into();
+    let scorer = BatchScorer::new(&model, &ScoringOptions::default()).unwrap();
+    let scored = scorer.score(vec![Document::new("a", "she walks")], &Quiet).unwrap();
     assert_eq!(scored[0].annotation(0).unwrap().tokens.len(), 2);
 }
 

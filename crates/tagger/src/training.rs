@@ -3,22 +3,21 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use rayon::prelude::*;
 
-use crate::calibration::Histogram;
-use crate::epoch::{self, Example, Pool, Trainee};
+use crate::example::{Example, examples, inputs};
 use crate::features::{Features, Source, skipgram};
 use crate::fingerprint::Fingerprint;
-use crate::input::{Input, batches};
+use crate::fitting::{fit, judge};
 use crate::nn::parameters::Parameters;
 use crate::outputs::Outputs;
+use crate::pool::Pool;
 use crate::recipe::{Preset, Recipe};
+use crate::sentence_path::{self, Survey};
 use crate::spec::Spec;
 use crate::split::{Corpus, Split};
-use crate::tagger::{GROUP_TOKENS, Network, Tagger};
+use crate::tagger::{Network, Tagger};
 use crate::{Error, Part, Progress, Result};
-use hare_core::analysis::metrics::Confusion;
-use hare_core::analysis::recommend::recommend;
+use hare_core::analysis::recommend::{recommend, recommend_unsmoothed};
 use hare_core::corpus::Document;
 use hare_core::corpus::gold::Gold;
 use hare_core::corpus::offsets::TextIndex;
@@ -64,39 +63,105 @@ pub fn train(recipe: &Recipe, features: Option<Features>, corpus: &Corpus, progr
 /// `gold_labels` may hold labels that the split happens to lack, so that every fold has the same ones.
 pub fn train_on_split(
     recipe: &Recipe,
-    mut features: Option<Features>,
+    features: Option<Features>,
     gold_labels: &[String],
     split: &Split,
     progress: &dyn Progress,
 ) -> Result<Trained> {
-    let mut set = untrained_set(recipe, gold_labels);
-    let train = examples(&split.training, recipe, &set);
-    let dev = examples(&split.dev, recipe, &set);
-    check_learnable(&train, &dev, &set)?;
-    for (index, label) in set.labels.iter_mut().enumerate() {
-        label.transitions = Some(count_transitions(&train, index));
+    if recipe.teacher.is_some() {
+        return Err(Error::NoUnlabelled);
+    }
+    Training::begin(recipe, features, gold_labels, split, progress)?.run(progress)
+}
+
+/// A tagger that has yet to get its members.
+pub(crate) struct Training<'a> {
+    pub tagger: Tagger,
+    pub train: Vec<Example<'a>>,
+    dev: Vec<Example<'a>>,
+    pub rng: Rng,
+    /// What the sentence path, if there is one, learned of the training text.
+    survey: Option<Survey>,
+    split: &'a Split<'a>,
+}
+
+impl<'a> Training<'a> {
+    pub fn begin(
+        recipe: &Recipe,
+        mut features: Option<Features>,
+        gold_labels: &[String],
+        split: &'a Split<'a>,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let mut set = untrained_set(recipe, gold_labels);
+        let train = examples(&split.training, recipe, &set);
+        let dev = examples(&split.dev, recipe, &set);
+        check_learnable(&train, &dev, &set)?;
+        for (index, label) in set.labels.iter_mut().enumerate() {
+            label.transitions = Some(count_transitions(&train, index));
+        }
+
+        let mut rng = Rng::with_seed(recipe.seed);
+        if let Some(features) = &mut features {
+            if matches!(features.source, Source::Unlearned) {
+                features.source = Source::Learned(skipgram::learn(&inputs(&train), &mut rng, progress).into());
+            }
+            features.prepare(&[inputs(&train), inputs(&dev)].concat(), progress)?;
+        }
+        let learned = sentence_path::suits(recipe, &train).then(|| sentence_path::learn(&train, recipe, progress));
+        let (sentence_path, survey) = learned.transpose()?.flatten().unzip();
+        let outputs = Outputs::new(recipe, set.labels.len());
+        let (network, _) = Network::new(recipe, features.as_ref(), outputs, &mut rng)?;
+        let examples = if recipe.keep_examples { example_spans(&train, &set) } else { Vec::new() };
+        let recipe = recipe.clone();
+        let tagger =
+            Tagger { recipe, set, features, network, members: Vec::new(), sentence_path, calibration: None, examples };
+        Ok(Self { tagger, train, dev, rng, survey, split })
     }
 
-    let mut rng = Rng::with_seed(recipe.seed);
-    if let Some(features) = &mut features {
-        if matches!(features.source, Source::Unlearned) {
-            features.source = Source::Learned(skipgram::learn(&inputs(&train), &mut rng, progress).into());
+    pub fn fit_member(&self, rng: Rng, progress: &dyn Progress) -> Result<Parameters> {
+        let mut pool = Pool::new(&self.tagger, &self.train);
+        if let Some(survey) = &self.survey {
+            pool = pool.weighed(&survey.worth);
         }
-        features.prepare(&[inputs(&train), inputs(&dev)].concat(), progress)?;
+        fit(&self.tagger, (&self.train, pool), &self.dev, rng, progress)
     }
-    let outputs = Outputs::new(recipe, set.labels.len());
-    let (network, _) = Network::new(recipe, features.as_ref(), outputs, &mut rng)?;
-    let examples = if recipe.keep_examples { example_spans(&train, &set) } else { Vec::new() };
-    let mut tagger =
-        Tagger { recipe: recipe.clone(), set, features, network, members: Vec::new(), calibration: None, examples };
-    progress.start("Training", recipe.seeds * recipe.epochs);
-    for _ in 0..recipe.seeds {
-        let member = fit(&tagger, &train, &dev, rng.fork(), progress)?;
-        tagger.members.push(member);
+
+    /// Fits every member, and finishes.
+    pub fn run(mut self, progress: &dyn Progress) -> Result<Trained> {
+        let Recipe { seeds, epochs, .. } = self.tagger.recipe;
+        progress.start("Training", seeds * epochs);
+        for _ in 0..seeds {
+            let rng = self.rng.fork();
+            let member = self.fit_member(rng, progress)?;
+            self.tagger.members.push(member);
+        }
+        self.finish(progress)
     }
-    let dev_figure = calibrate_on_dev(&mut tagger, &dev)?;
-    record_provenance(&mut tagger, train.len());
-    Ok(Trained { tagger, dev_figure, training_documents: split.training.len(), dev_documents: split.dev.len() })
+
+    pub fn finish(mut self, progress: &dyn Progress) -> Result<Trained> {
+        let dev_figure = self.calibrate_on_dev(progress)?;
+        record_provenance(&mut self.tagger, self.train.iter().filter(|example| example.taught.is_none()).count());
+        let Split { training, dev } = self.split;
+        Ok(Trained { tagger: self.tagger, dev_figure, training_documents: training.len(), dev_documents: dev.len() })
+    }
+
+    /// Calibrates and chooses settings on dev. The paper's tagger keeps the paper's.
+    fn calibrate_on_dev(&mut self, progress: &dyn Progress) -> Result<f64> {
+        let Self { tagger, dev, survey, .. } = self;
+        let counts = judge(tagger, &tagger.members, dev)?;
+        if tagger.recipe.preset == Preset::Paper {
+            return Ok(counts.figure(&tagger.recipe));
+        }
+        tagger.calibration = Some(counts.histogram.fit());
+        let own_thresholds = survey.as_ref().map(|survey| sentence_path::blend(tagger, survey, dev)).transpose()?;
+        let annotations = tagger.annotate(&inputs(dev), Score::ZERO, progress)?;
+        let scored: Vec<_> = dev.iter().map(|example| example.document).zip(&annotations).collect();
+        Ok(match own_thresholds {
+            Some(thresholds) => recommend_unsmoothed(&mut tagger.set, &scored, tagger.recipe.beta, &thresholds),
+            None => recommend(&mut tagger.set, &scored, tagger.recipe.beta),
+        })
+    }
 }
 
 fn untrained_set(recipe: &Recipe, gold_labels: &[String]) -> SetInfo {
@@ -140,21 +205,6 @@ fn check_learnable(train: &[Example], dev: &[Example], set: &SetInfo) -> Result<
     Ok(())
 }
 
-fn inputs<'a>(examples: &'a [Example]) -> Vec<&'a Input<'a>> {
-    examples.iter().map(|example| &example.input).collect()
-}
-
-fn examples<'a>(documents: &[&'a Document], recipe: &Recipe, set: &SetInfo) -> Vec<Example<'a>> {
-    let example = |&document: &&'a Document| {
-        let input = Input::new(document, recipe.breaks, recipe.longest_passage());
-        let gold = (0..set.labels.len())
-            .map(|label| document.gold.as_ref()?.on_tokens(&input.tokens, &set.label_filter(label)))
-            .collect();
-        Some(Example { document, input, gold }).filter(|example| example.gold.iter().any(Option::is_some))
-    };
-    documents.par_iter().filter_map(example).collect()
-}
-
 /// Between neighbours in a line. One count is added to each, so that no path is ruled out.
 fn count_transitions(examples: &[Example], label: usize) -> Transitions {
     let mut counts = [[1.0; 2]; 2];
@@ -183,100 +233,8 @@ fn example_spans(examples: &[Example], set: &SetInfo) -> Vec<(usize, String)> {
     spans.into_iter().collect()
 }
 
-/// A network after one of its epochs, and how it did on dev.
-struct Snapshot {
-    figure: f64,
-    epoch: usize,
-    weights: Parameters,
-}
-
-/// Trains one network, and returns its weights from the epoch that did best on dev.
-fn fit(
-    tagger: &Tagger,
-    train: &[Example],
-    dev: &[Example],
-    mut rng: Rng,
-    progress: &dyn Progress,
-) -> Result<Parameters> {
-    let recipe = &tagger.recipe;
-    let mut pool = Pool::new(tagger, train);
-    let (_, initial) = Network::new(recipe, tagger.features.as_ref(), tagger.outputs(), &mut rng)?;
-    let mut best = Snapshot { figure: f64::MIN, epoch: 0, weights: initial.clone() };
-    let mut trainee = Trainee::new(initial, recipe.learning_rate, recipe.preset != Preset::Paper, rng);
-    for epoch in 1..=recipe.epochs {
-        epoch::run(tagger, &mut trainee, &mut pool, train)?;
-        let figure = judge(tagger, std::slice::from_ref(trainee.weights()), dev)?.figure(recipe);
-        progress.advance(1);
-        progress.status(&format!("epoch {epoch}, dev F{} {figure:.3}", recipe.beta));
-        if figure > best.figure + recipe.min_gain {
-            best = Snapshot { figure, epoch, weights: trainee.weights().clone() };
-        } else if epoch - best.epoch >= recipe.patience {
-            progress.advance(recipe.epochs - epoch);
-            break;
-        }
-    }
-    if !best.weights.are_finite() {
-        return Err(Error::Diverged);
-    }
-    Ok(best.weights)
-}
-
-/// Uncalibrated scores against gold, pooled over the labels.
-#[derive(Default)]
-struct DevCounts {
-    histogram: Histogram,
-    at_half: Confusion,
-}
-
-impl DevCounts {
-    fn add(&mut self, probability: f32, relevant: bool) {
-        self.histogram.add(probability.into(), relevant);
-        let predicted = usize::from(probability >= 0.5);
-        let gold = usize::from(relevant);
-        self.at_half = self.at_half + Confusion { tokens: 1, predicted, gold, right: predicted * gold };
-    }
-
-    /// A sequence model's threshold is chosen afterwards, so it is judged at its best one.
-    fn figure(&self, recipe: &Recipe) -> f64 {
-        if recipe.preset == Preset::Paper {
-            self.at_half.f(recipe.beta).unwrap_or(0.0)
-        } else {
-            self.histogram.best_f(recipe.beta)
-        }
-    }
-}
-
-fn judge(tagger: &Tagger, members: &[Parameters], dev: &[Example]) -> Result<DevCounts> {
-    let mut counts = DevCounts::default();
-    for group in batches(dev, GROUP_TOKENS, |example| example.input.len()) {
-        for (example, probabilities) in group.iter().zip(tagger.probabilities(members, &inputs(group))?) {
-            for (label, gold) in example.gold.iter().enumerate() {
-                let Some(gold) = gold else { continue };
-                for (token, belief) in tagger.outputs().beliefs(&probabilities, label).enumerate() {
-                    if let Some(relevant) = gold.get(token) {
-                        counts.add(belief.relevant, relevant);
-                    }
-                }
-            }
-        }
-    }
-    Ok(counts)
-}
-
-/// Calibrates and chooses settings on dev. The paper's tagger keeps the paper's.
-fn calibrate_on_dev(tagger: &mut Tagger, dev: &[Example]) -> Result<f64> {
-    let counts = judge(tagger, &tagger.members, dev)?;
-    if tagger.recipe.preset == Preset::Paper {
-        return Ok(counts.figure(&tagger.recipe));
-    }
-    tagger.calibration = Some(counts.histogram.fit());
-    let annotations = tagger.annotate(&inputs(dev), Score::ZERO)?;
-    let scored: Vec<_> = dev.iter().map(|example| example.document).zip(&annotations).collect();
-    Ok(recommend(&mut tagger.set, &scored, tagger.recipe.beta))
-}
-
 /// The last part of a path says enough, and a scores file may be shared.
-fn short_name(spec: &Spec) -> String {
+pub(crate) fn short_name(spec: &Spec) -> String {
     let Some(source) = &spec.source else { return spec.kind.to_string() };
     let last_part = source.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(source);
     format!("{} ({last_part})", spec.kind)
@@ -288,7 +246,11 @@ fn record_provenance(tagger: &mut Tagger, documents: usize) {
     for parameter in tagger.members.iter().flat_map(|member| &member.0) {
         fingerprint.add_weights(&parameter.value.data);
     }
-    let features = recipe.features.as_ref().map_or("learned subwords".to_owned(), short_name);
+    let features = match (&recipe.features, &tagger.sentence_path) {
+        (Some(spec), _) => short_name(spec),
+        (None, Some(_)) => "learned subwords, and the words of each sentence".to_owned(),
+        (None, None) => "learned subwords".to_owned(),
+    };
     let facts = [
         ("preset", recipe.preset.to_string()),
         ("features", features),

@@ -2,6 +2,7 @@
 
 use crate::features::Features;
 use crate::input::Input;
+use crate::model::usual_floor;
 use crate::recipe::Recipe;
 use crate::split::Corpus;
 use crate::training::{gold_labels, train_on_split};
@@ -71,7 +72,7 @@ impl Folds {
 
             let tagger = trained.tagger;
             let inputs: Vec<Input> = self.members(fold).map(|at| tagger.input(corpus.documents[at])).collect();
-            let scored = tagger.annotate(&inputs.iter().collect::<Vec<_>>(), tagger.usual_floor())?;
+            let scored = tagger.annotate(&inputs.iter().collect::<Vec<_>>(), usual_floor(&tagger.set), progress)?;
             for (document, annotation) in self.members(fold).zip(scored) {
                 annotations[document] = Some(annotation);
             }

@@ -77,6 +77,16 @@ impl Weights {
         Ok(Self { file: file.to_owned(), bytes, tensors })
     }
 
+    /// Takes in the tensors of another shard.
+    pub fn append(&mut self, shard: Self) {
+        let offset = self.bytes.len();
+        self.bytes.extend(shard.bytes);
+        for (name, tensor) in shard.tensors {
+            self.tensors
+                .insert(name, Tensor { bytes: offset + tensor.bytes.start..offset + tensor.bytes.end, ..tensor });
+        }
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.tensors.keys().map(String::as_str)
     }

@@ -51,7 +51,7 @@ impl PackedScores {
         let tokens = Tokens::parse(self.tokens, u32::MAX).ok()?;
         let scores = Column::parse(self.scores, tokens.len()).ok()?;
         let begins = self.begins.and_then(|begins| Column::parse(begins, tokens.len()).ok());
-        Some(Annotation { tokens, labels: vec![LabelScores { begins, ..scores.into() }] })
+        Some(Annotation::new(tokens, vec![LabelScores { begins, ..scores.into() }]))
     }
 }
 
@@ -107,7 +107,7 @@ impl Learning {
         lesson.apply(&mut self.evidence);
         let model = Model::learn(self.pile()?, &self.evidence);
         let packed = |document: usize| {
-            let Annotation { tokens, labels } = model.annotation(document, &self.texts[document]);
+            let Annotation { tokens, labels, .. } = model.annotation(document, &self.texts[document]);
             PackedScores {
                 tokens: tokens.as_str().to_owned(),
                 scores: labels[0].scores.as_str().to_owned(),

@@ -3,12 +3,16 @@
 
 mod learning;
 mod lesson;
+#[cfg(feature = "tagger")]
+mod tagging;
 
 use serde::{Deserialize, Serialize};
 
+use hare_core::corpus::offsets::CharRange;
 use hare_core::passages::Unit;
 use hare_core::review::ids::Digest;
 use hare_core::review::teaching::Question;
+use hare_core::scores::set::SetInfo;
 use hare_formats::documents::preparing::{Made, Order};
 use hare_formats::input::error::ReadError;
 use learning::Learning;
@@ -32,6 +36,34 @@ pub enum Request {
     Score(Lesson, std::ops::Range<usize>),
     /// A [`Fulfilled`], for the file whose bytes come with it.
     Prepare(Order),
+    /// An [`OpenedModel`], which is then the one that tags.
+    OpenModel(ModelFiles),
+    /// A line of a scores file for each.
+    Tag(Vec<Untagged>),
+}
+
+/// What the bytes that come with it are.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum ModelFiles {
+    /// A model as an export packs it.
+    Packed,
+    /// The weights of the model with this description.
+    Folder { description: String },
+    /// A list of terms, from the file of this name.
+    Terms { name: String },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct OpenedModel {
+    pub set: SetInfo,
+    pub notices: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Untagged {
+    pub text: String,
+    /// Those that the document came with, if any.
+    pub tokens: Option<Vec<CharRange>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -44,6 +76,8 @@ pub struct Fulfilled {
 #[derive(Default)]
 pub struct Worker {
     learning: Learning,
+    #[cfg(feature = "tagger")]
+    tagging: Option<tagging::Tagging>,
     /// The bytes that go with the last reply.
     pub attachment: Vec<u8>,
 }
@@ -61,8 +95,27 @@ impl Worker {
             Ok(Request::Search { query, documents }) => reply(self.learning.search(&query, documents.as_deref())),
             Ok(Request::Score(lesson, documents)) => reply(self.learning.score(lesson, documents)),
             Ok(Request::Prepare(order)) => reply(self.prepare(&order, attached)),
+            #[cfg(feature = "tagger")]
+            Ok(Request::OpenModel(files)) => {
+                reply(self.open_model(&files, attached).map_err(|error| with_causes(&*error)))
+            }
+            #[cfg(feature = "tagger")]
+            Ok(Request::Tag(documents)) => match &self.tagging {
+                Some(tagging) => reply(tagging.tag(documents)),
+                None => reply(Err::<(), _>("no model is open")),
+            },
+            #[cfg(not(feature = "tagger"))]
+            Ok(Request::OpenModel(_) | Request::Tag(_)) => {
+                reply(Err::<(), _>("the worker was built without its tagger"))
+            }
             Err(error) => reply(Err::<(), _>(error)),
         }
+    }
+
+    #[cfg(feature = "tagger")]
+    fn open_model(&mut self, files: &ModelFiles, attached: &[u8]) -> Result<OpenedModel, Box<dyn std::error::Error>> {
+        let (tagging, notices) = tagging::Tagging::open(files, attached)?;
+        Ok(OpenedModel { set: self.tagging.insert(tagging).set()?, notices })
     }
 
     #[cfg(feature = "documents")]
@@ -79,6 +132,11 @@ impl Worker {
     fn prepare(&mut self, _: &Order, _: &[u8]) -> Result<Fulfilled, &str> {
         Err("the worker was built without its readers")
     }
+}
+
+#[cfg(feature = "tagger")]
+fn with_causes(error: &dyn std::error::Error) -> String {
+    std::iter::successors(Some(error), |error| error.source()).map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
 
 fn reply(result: Result<impl Serialize, impl ToString>) -> String {

@@ -60,6 +60,7 @@ pub enum Part {
     #[default]
     Summary,
     Documents,
+    Entities,
     Errors,
     Buckets,
 }

@@ -12,6 +12,10 @@ pub enum Purpose {
     Add,
     /// They must all be marks. Marks among other files join the review too.
     LoadMarks,
+    /// Their spans are another system's predictions about the open documents.
+    AddPredictions,
+    /// They are a model, or a list of terms.
+    UseModel,
 }
 
 /// Files to read, and what the link is to do once they are.

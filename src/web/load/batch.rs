@@ -23,6 +23,8 @@ const COMPANIONS: [&str; 2] = [".ann", ".knowtator.xml"];
 pub struct Batch {
     pub files: Vec<File>,
     pub folder: Option<String>,
+    /// Whether their spans are predictions, and no gold.
+    pub is_predicted: bool,
     /// What the user has said about how to read them.
     choices: Vec<Choice>,
     /// And about single files, by their paths.
@@ -38,7 +40,7 @@ fn extension(file: &File) -> Option<String> {
 
 impl Batch {
     pub fn new(first: File, folder: Option<String>) -> Self {
-        Self { files: vec![first], folder, choices: Vec::new(), file_choices: HashMap::new() }
+        Self { files: vec![first], folder, is_predicted: false, choices: Vec::new(), file_choices: HashMap::new() }
     }
 
     /// That of the folder, or else of the first file.

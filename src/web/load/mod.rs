@@ -5,6 +5,7 @@ mod batch;
 mod choice;
 mod contents;
 mod download;
+mod finder;
 mod opening;
 mod picked;
 mod preparing;
@@ -24,6 +25,7 @@ use batch::Batch;
 pub use choice::{Answer, Choice, Question};
 pub use contents::{Contents, FileAt};
 use download::Download;
+use finder::Finder;
 use hare_core::report::methods::OpenedFile;
 use hare_formats::ReadOptions;
 use hare_formats::documents::extracted::{self, TablePreview};
@@ -47,6 +49,8 @@ pub struct Loader {
     pub refusal: RwSignal<Option<Refusal>>,
     /// What became of each file, where none could be opened, and the error that was shown.
     pub refused_contents: RwSignal<Option<(Shared<Contents>, String)>>,
+    /// It scores whatever is opened.
+    finder: RwSignal<Option<Finder>>,
     shown: RwSignal<Option<Opening>>,
     openings: StoredValue<Openings>,
     /// What is being downloaded.
@@ -66,6 +70,7 @@ impl Loader {
             remarks: RwSignal::default(),
             refusal: RwSignal::default(),
             refused_contents: RwSignal::default(),
+            finder: RwSignal::new(Finder::built_in()),
             shown: RwSignal::default(),
             openings: StoredValue::default(),
             awaited: StoredValue::default(),
@@ -87,6 +92,23 @@ impl Loader {
         self.app.go(|link| *link = Link { data: Some(DEMO.to_owned()), ..Link::default() });
         self.app.forget_remembered();
         self.follow_link();
+    }
+
+    pub fn model_name(self) -> Option<String> {
+        Some(self.finder.read().as_ref()?.name.clone())
+    }
+
+    /// Goes on without a model. What is open is read again, and so loses that model's scores.
+    pub fn put_model_away(self) {
+        self.finder.set(None);
+        if let Some(attempt) = self.reopening() {
+            self.load("Reading", async |_| Ok(attempt));
+        }
+    }
+
+    fn reopening(self) -> Option<Attempt> {
+        let Opening { origin, batches, .. } = self.shown.get_untracked()?;
+        Some(Attempt::new(origin, batches, Some(Purpose::UseModel)))
     }
 
     /// The files that the link was made with, and that have yet to be added again.
@@ -172,23 +194,42 @@ impl Loader {
     }
 
     fn open_local(self, picked: Picked, purpose: Purpose) {
-        self.load("Reading", async move |_| {
+        self.load("Reading", async move |pace| {
             let unreadable = |error| format!("The file could not be read ({}).", describe(&error));
             let mut batches = picked.into_batches().await.map_err(unreadable)?;
+            let finder = match purpose {
+                Purpose::UseModel => Some(Finder::of_picked(std::mem::take(&mut batches))?),
+                _ => Finder::take_from(&mut batches)?,
+            };
+            if let Some(finder) = finder {
+                // A model that cannot be used must not take the place of one that can.
+                finder.start().await?;
+                if pace.is_stale() {
+                    return Err(Stopped::Superseded);
+                }
+                self.finder.set(Some(finder));
+                if batches.is_empty() {
+                    return self.reopening().ok_or(Stopped::NothingToOpen);
+                }
+            }
             let marks = batch::take_out(&mut batches, |file| purpose == Purpose::LoadMarks || is_marks(file));
             if !marks.is_empty() {
                 self.review.load_marks(&marks)?;
                 if batches.is_empty() {
-                    return Err(Stopped::OnlyMarks);
+                    return Err(Stopped::NothingToOpen);
                 }
             }
             Ok(self.attempt_with(batches, purpose)?)
         });
     }
 
-    fn attempt_with(self, batches: Vec<Batch>, purpose: Purpose) -> Result<Attempt, String> {
+    fn attempt_with(self, mut batches: Vec<Batch>, purpose: Purpose) -> Result<Attempt, String> {
         let name = batches.first().ok_or("There were no files to open.")?.name();
-        let shown = if purpose == Purpose::Add { self.shown.get_untracked() } else { None };
+        for batch in &mut batches {
+            batch.is_predicted = purpose == Purpose::AddPredictions;
+        }
+        let shown =
+            if matches!(purpose, Purpose::Add | Purpose::AddPredictions) { self.shown.get_untracked() } else { None };
         let Some(Opening { mut origin, batches: earlier, opened, .. }) = shown else {
             let origin = Origin { file: Some(name), ..Origin::default() };
             return Ok(Attempt::new(origin, batches, Some(Purpose::Replace)));
@@ -274,8 +315,15 @@ impl Loader {
             preparer.prepare(batch).await?;
         }
         let Preparer { mut answers, recalled, .. } = preparer;
-        let mut reader =
-            BatchReader { progress, pace, remarks: Vec::new(), contents: Contents::default(), projects: Vec::new() };
+        let finder = self.finder.get_untracked();
+        let mut reader = BatchReader {
+            progress,
+            pace,
+            finder,
+            remarks: Vec::new(),
+            contents: Contents::default(),
+            projects: Vec::new(),
+        };
         let read = reader.read(&attempt.batches).await;
         if reader.pace.is_stale() {
             return Err(Stopped::Superseded);
@@ -337,6 +385,11 @@ impl Loader {
             (Some(Purpose::Add), Some(name)) if !app.link.read_untracked().added.contains(&name) => {
                 app.go(|link| link.added.push(name));
             }
+            // The sets are others now, so the old ones' settings do not hold.
+            (Some(Purpose::UseModel), _) => app.replace(|link| {
+                let Link { data, file, added, .. } = std::mem::take(link);
+                *link = Link { data, file, added, ..Link::default() };
+            }),
             _ => {}
         }
         self.remember_opening();

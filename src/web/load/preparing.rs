@@ -31,7 +31,7 @@ pub struct Preparer<'a> {
     pub recalled: Vec<String>,
 }
 
-fn bytes_of(file: &File) -> Result<Vec<u8>, ReadError> {
+pub fn bytes_of(file: &File) -> Result<Vec<u8>, ReadError> {
     let mut bytes = Vec::new();
     let read = file.unprepared().bytes()?.take(MAX_PART_BYTES + 1).read_to_end(&mut bytes);
     match read.map_err(|error| file.failure(&error))? as u64 {

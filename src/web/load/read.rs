@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::batch::Batch;
 use super::choice::Question;
 use super::contents::Contents;
+use super::finder::Finder;
 use crate::web::browser::mark;
 use crate::web::job::Pace;
 use crate::web::state::{Opened, Progress};
@@ -17,6 +18,7 @@ use hare_core::scores::{gold_corpus, gold_set};
 use hare_formats::ReadOptions;
 use hare_formats::input::error::ReadError;
 use hare_formats::input::file::File;
+use hare_formats::input::predicted_spans::Subjects;
 use hare_formats::input::remedy::Remedy;
 use hare_formats::input::source;
 use hare_formats::kd::{bundle, opened};
@@ -57,8 +59,8 @@ impl From<String> for Remark {
 pub enum Stopped {
     /// Something else was opened meanwhile.
     Superseded,
-    /// The files were marks, which have joined the review.
-    OnlyMarks,
+    /// The files were marks, which have joined the review, or a model with no documents to score yet.
+    NothingToOpen,
     Failed(Remark),
 }
 
@@ -77,6 +79,7 @@ impl From<ReadError> for Stopped {
 pub struct BatchReader<'a> {
     pub progress: RwSignal<Option<Progress>>,
     pub pace: &'a mut Pace,
+    pub finder: Option<Finder>,
     /// What could not be kept as it was.
     pub remarks: Vec<Remark>,
     pub contents: Contents,
@@ -90,7 +93,10 @@ impl BatchReader<'_> {
         if let Some(opened) = self.read_kd(batches)? {
             return Ok(opened);
         }
-        let scores = self.gather(batches).await?;
+        let mut scores = self.gather(batches).await?;
+        if let Some(finder) = &self.finder {
+            self.remarks.extend(finder.score(&mut scores, self.progress, self.pace).await?);
+        }
         if !scores.sets.is_empty() || scores.documents.iter().all(|scored| scored.document.gold.is_none()) {
             return Ok(Opened::new(scores, None));
         }
@@ -122,7 +128,8 @@ impl BatchReader<'_> {
         let mut corpora = Vec::new();
         for (index, batch) in batches.iter().enumerate() {
             self.read_projects(batch)?;
-            let options = batch.options(&shared);
+            let predicted_about = batch.is_predicted.then(|| Subjects::of(collection.documents()).into());
+            let options = ReadOptions { predicted_about, ..batch.options(&shared) };
             let before = collection.records();
             let gathered = self.gather_batch(batch, &options, &mut collection).await.ok_or(Stopped::Superseded)?;
             self.contents.add(index, batch, &options);

@@ -106,7 +106,7 @@ fn context(subject: Subject) -> Option<Context> {
         topic: topic.id,
         scope: subject.scope.get()?.id,
         queries: topic.queries,
-        is_guided: subject.guide.read().is_some(),
+        is_guided: subject.ordering_guide.read().is_some(),
     })
 }
 
@@ -122,7 +122,9 @@ impl Learning {
                 answer.get().filter(|answer| answer.context == context).map(|answer| answer.outlook)
             }),
             is_busy: RwSignal::new(false),
-            prior: Memo::new(move |_| Some(teaching::prior(&subject.documents.get()?.catalog, &*subject.guide.get()?))),
+            prior: Memo::new(move |_| {
+                Some(teaching::prior(&subject.documents.get()?.catalog, &*subject.ordering_guide.get()?))
+            }),
             indexed: RwSignal::new_local(None),
             answer,
             context,

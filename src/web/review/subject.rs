@@ -65,6 +65,8 @@ pub struct Subject {
     pub topic_of_set: Memo<Option<Topic>>,
     /// The chosen set, if it finds the topic. It then gives the first order, and the highlights.
     pub guide: Memo<Option<Shared<EvaluatedSet>>>,
+    /// The same, but following its settings only once they have settled. The queue is ordered by it.
+    pub ordering_guide: Memo<Option<Shared<EvaluatedSet>>>,
     pub documents: Memo<Option<Shared<Catalogued>>>,
     pub filter: Memo<Option<Filter>>,
     /// The part of the pile that the reader has taken on.
@@ -160,6 +162,11 @@ impl Subject {
             let finds_topic = topic.read().as_ref()?.is_found_by(topic_of_set.read().as_ref()?);
             if finds_topic { set.get() } else { None }
         });
+        let tracks = Memo::new(move |_| guide.get().map(|guide| std::sync::Arc::as_ptr(&guide.prepared) as usize));
+        let ordering_guide = Memo::new(move |_| {
+            app.link_settled.track();
+            tracks.get().and_then(|_| guide.get_untracked())
+        });
         let is_begun = is_begun(app);
         let documents = catalogued(app, stored, topic, is_begun);
         let filter = app.linked(|link| Some(Filter { column: link.column.clone()?, value: link.value.clone()? }));
@@ -178,19 +185,31 @@ impl Subject {
         let scope = Memo::new(move |_| {
             let Catalogued { opened, catalog, .. } = &*documents.get()?;
             let filter = filter.get();
-            let guide = guide.get();
+            let guide = ordering_guide.get();
             let members = members.get()?;
             let keeps = |index: usize| members[index] && passes(opened, index, filter.as_ref(), guide.as_deref());
             Some(Shared::new(catalog.scope(keeps)))
         });
         let standing = standing(stored, topic, documents);
-        Self { topic, topic_of_set, guide, documents, filter, portion, scope, standing, is_begun, stored }
+        Self {
+            topic,
+            topic_of_set,
+            guide,
+            ordering_guide,
+            documents,
+            filter,
+            portion,
+            scope,
+            standing,
+            is_begun,
+            stored,
+        }
     }
 
     /// A document outside the reader's portion is in no queue, but a link may lead to it.
     pub fn can_show(self, document: usize) -> bool {
         let filter = self.filter.get();
-        let guide = self.guide.get();
+        let guide = self.ordering_guide.get();
         self.documents.get().is_some_and(|own| passes(&own.opened, document, filter.as_ref(), guide.as_deref()))
     }
 

@@ -9,6 +9,7 @@ use crate::web::link::{ReviewOrder, View};
 use hare_core::passages::Unit;
 use hare_core::review::event::Act;
 use hare_core::review::ids::Id;
+use hare_core::review::log::Log;
 use hare_core::review::topic::Topic;
 
 impl Review {
@@ -54,6 +55,18 @@ impl Review {
 
     /// Starts a topic from a few words. The same words go on with the same topic.
     pub fn find(self, query: String) {
+        self.find_with(move |log, unit| {
+            Topic::started_from(log, &query).unwrap_or_else(|| Topic::from_query(log, &query, unit()))
+        });
+    }
+
+    /// The same from a list of terms, each of which is a query.
+    pub fn find_terms(self, name: String, queries: Vec<String>) {
+        self.find_with(move |log, unit| Topic::from_list(log, &name, queries, unit()));
+    }
+
+    /// `topic` gets the log, and a way to learn which unit suits the documents.
+    fn find_with(self, topic: impl FnOnce(&Log, &dyn Fn() -> Unit) -> Topic + 'static) {
         let Some(opened) = self.app.opened.get_untracked() else { return };
         spawn_local(async move {
             if opened.fetch_text().await.is_none() {
@@ -61,7 +74,7 @@ impl Review {
             }
             let topic = self.stored.log.with_untracked(|log| {
                 let unit = || Unit::suited_to((0..opened.documents.len()).map(|index| opened.text(index)));
-                Topic::started_from(log, &query).unwrap_or_else(|| Topic::from_query(log, &query, unit()))
+                topic(log, &unit)
             });
             self.switch_to(&topic);
         });

@@ -60,9 +60,16 @@ fn number_in_browser() -> Option<u64> {
     state.as_f64().map(|number| number as u64)
 }
 
+/// In a notebook's frame, a fragment alone would be taken for one of the notebook's own address.
+fn whole_address(fragment: &str) -> String {
+    let own = window().location().href().unwrap_or_default();
+    format!("{}{fragment}", own.split('#').next().unwrap_or_default())
+}
+
 fn replace_in_browser(number: u64, address: Option<&str>) {
     if let Ok(history) = window().history() {
-        let _ = history.replace_state_with_url(&JsValue::from(number as f64), "", address);
+        let _ =
+            history.replace_state_with_url(&JsValue::from(number as f64), "", address.map(whole_address).as_deref());
     }
 }
 
@@ -101,7 +108,7 @@ impl History {
         let number = entries.next_number();
         entries.move_to(number);
         if let Ok(history) = window().history() {
-            let _ = history.push_state_with_url(&JsValue::from(number as f64), "", Some(address));
+            let _ = history.push_state_with_url(&JsValue::from(number as f64), "", Some(&whole_address(address)));
         }
     }
 

@@ -34,6 +34,8 @@ pub struct Progress {
 #[derive(Clone, Copy)]
 pub struct App {
     pub link: RwSignal<Link>,
+    /// Fires once the link has stopped changing. What can wait follows this, so that a slider moves freely.
+    pub link_settled: Trigger,
     /// What was loaded. It is another value only after something is opened or added, and it may have no set.
     pub opened: RwSignal<Option<Shared<Opened>>>,
     /// A further set, made in the page.
@@ -67,6 +69,7 @@ impl App {
         let scores = Memo::new(move |_| OpenScores::new(opened.get()?, learned.get()).map(Shared::new));
         let app = Self {
             link,
+            link_settled: Trigger::new(),
             opened,
             learned,
             scores,

@@ -1,5 +1,6 @@
 //! Keeps the link and the browser's address in step.
 
+use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
 use super::App;
@@ -7,6 +8,9 @@ use crate::web::link::{Link, View};
 
 /// The keys that step the value of a slider, a number or a menu.
 const STEP_KEYS: [&str; 8] = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "PageUp", "PageDown", "Home", "End"];
+
+/// Longer than the gap between two moves of a slider, and too short to be waited for.
+const SETTLING_MS: u32 = 150;
 
 /// A run of such keys in one field is one step in history, as a drag of the slider is.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -23,6 +27,11 @@ impl App {
     /// Reads the address now, and after Back, Forward or an edit of it.
     pub(super) fn follow_address(self) {
         self.read_address();
+        // Each timer is dropped, and so stopped, by the next change.
+        Effect::new(move |_| {
+            self.link.track();
+            Timeout::new(SETTLING_MS, move || self.link_settled.notify())
+        });
         window_event_listener(leptos::ev::popstate, move |_| self.read_address());
         window_event_listener(leptos::ev::keydown, move |event| self.note_key(&event));
         window_event_listener(leptos::ev::pointerdown, move |_| self.stepping.set_value(Stepping::No));
@@ -100,9 +109,10 @@ impl App {
         self.link.update(change);
     }
 
-    /// Where [`Self::go`] would lead.
+    /// Where [`Self::go`] would lead. It is worked out again only when the link has settled.
     pub fn address(self, change: impl FnOnce(&mut Link)) -> String {
-        self.changed(self.link.get(), change).fragment()
+        self.link_settled.track();
+        self.changed(self.link.get_untracked(), change).fragment()
     }
 
     /// A click on a link to [`Self::address`]. With a modifier it is the browser's, for a new tab.

@@ -15,6 +15,11 @@ use hare_core::analysis::settings::Choices;
 use hare_core::report::wording::{counted, grouped};
 use hare_core::scores::Scores;
 
+const LEAD: &str = "Open your files, and say in a few words what you are looking for. HARE shows the best passage first, \
+    and learns from each yes or no. Nothing you open leaves this computer.";
+const LEAD_WITH_MODEL: &str = "Open your files. This page ranks them with its model, and highlights what that finds. \
+    Nothing you open leaves this computer.";
+
 fn facts_of(scores: &Scores, index: usize) -> Vec<(String, String)> {
     let set = &scores.sets[index];
     let documents = scores.scored_by(index).count();
@@ -82,17 +87,41 @@ fn question(app: App) -> Option<AnyView> {
     let opened = app.opened.get()?;
     let loader = loader();
     let add = move |files| loader.open_picked(files, Purpose::Add);
+    let add_predictions = move |files| loader.open_picked(files, Purpose::AddPredictions);
+    let has_gold = opened.documents.iter().any(|scored| scored.document.gold.is_some());
     let card = view! {
         <section class="card" aria-label="What is open">
             <div class="row heading">
                 <h2>{format!("Open: {}", counted(opened.documents.len(), "document"))}</h2>
                 {picker("Add files", false, add)}
                 {picker("Add a folder", true, add)}
+                {has_gold.then(|| picker("Add predicted spans", false, add_predictions))}
             </div>
             {(!opened.lacks_text()).then(|| asking::new_topic(review()))}
         </section>
     };
     Some(card.into_any())
+}
+
+fn model() -> AnyView {
+    let loader = loader();
+    let pick = move |files| loader.open_picked(files, Purpose::UseModel);
+    let content = move || {
+        match loader.model_name() {
+        Some(name) => view! {
+            <p class="grow">"The files that you open are scored by "<strong><bdi>{name}</bdi></strong>", on this computer."</p>
+            {button("Go on without it", "", move || loader.put_model_away())}
+        }
+        .into_any(),
+        None => view! {
+            <p class="grow">"A model or a list of terms can score the files that you open."</p>
+            {picker("Use a model's folder", true, pick)}
+            {picker("Use a list of terms", false, pick)}
+        }
+        .into_any(),
+    }
+    };
+    view! { <section class="card scorer" aria-label="Model"><div class="row">{content}</div></section> }.into_any()
 }
 
 #[component]
@@ -105,10 +134,7 @@ pub fn Start() -> impl IntoView {
     view! {
         <div class="start">
             <h1>"Find where a topic appears in a pile of documents"</h1>
-            <p class="lead">
-                "Open your files, and say in a few words what you are looking for. HARE shows the best passage first, "
-                "and learns from each yes or no. Nothing you open leaves this computer."
-            </p>
+            <p class="lead">{move || if loader.model_name().is_some() { LEAD_WITH_MODEL } else { LEAD }}</p>
             {move || wanted_file(app)}
             {move || question(app)}
             {move || has_files.get().then(|| view! { <section class="card" aria-label="Files">{files}{columns::tables(loader)}</section> })}
@@ -120,6 +146,7 @@ pub fn Start() -> impl IntoView {
                 <p>"Or drop them here: PDF, Word, Excel, text or RIS files, a saved project, a labelled corpus, or a model's scores."</p>
                 <p>"The demo is 60 fictional physical-therapy notes, model-written and model-labelled."</p>
             </section>
+            {model()}
             {move || app.scores.get().map(sets)}
         </div>
     }

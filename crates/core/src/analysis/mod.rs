@@ -9,6 +9,7 @@ pub mod bootstrap;
 pub mod buckets;
 pub mod curves;
 pub mod disagreement;
+pub mod entities;
 pub mod evaluated;
 pub mod evaluation;
 #[cfg(test)]

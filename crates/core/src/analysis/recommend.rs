@@ -80,16 +80,43 @@ pub fn recommend(set: &mut SetInfo, scored: &[(&Document, &Annotation)], beta: f
         }
     }
     let documents = smoothed(set, scored, set.recommended.smoothing);
-    if set.mode != Mode::Binary {
-        for (index, label) in set.labels.iter_mut().enumerate() {
-            let own = documents.iter().map(|tracks| &tracks[index]);
-            let gold_segments: usize = own.clone().map(|track| track.gold_segments().len()).sum();
-            if gold_segments >= LEAST_SEGMENTS {
-                label.threshold = Some(steady_best(own, set.recommended.blanks, beta).threshold);
-            }
+    choose_label_thresholds(set, &documents, beta);
+    choose_scorer(set, &documents, beta)
+}
+
+/// The same for scores that need no smoothing. `known` has the thresholds that more than dev went into, by label.
+pub fn recommend_unsmoothed(
+    set: &mut SetInfo,
+    scored: &[(&Document, &Annotation)],
+    beta: f64,
+    known: &[Option<Score>],
+) -> f64 {
+    let documents = smoothed(set, scored, Smoothing::None);
+    set.recommended.threshold = steady_best(documents.iter().flatten(), 0, beta).threshold;
+    choose_label_thresholds(set, &documents, beta);
+    match (set.mode, known) {
+        (Mode::Binary, &[Some(threshold)]) => set.recommended.threshold = threshold,
+        _ => set.labels.iter_mut().zip(known).for_each(|(label, known)| label.threshold = known.or(label.threshold)),
+    }
+    choose_scorer(set, &documents, beta)
+}
+
+fn choose_label_thresholds(set: &mut SetInfo, documents: &[Vec<Track>], beta: f64) {
+    if set.mode == Mode::Binary {
+        return;
+    }
+    for (index, label) in set.labels.iter_mut().enumerate() {
+        let own = documents.iter().map(|tracks| &tracks[index]);
+        let gold_segments: usize = own.clone().map(|track| track.gold_segments().len()).sum();
+        if gold_segments >= LEAST_SEGMENTS {
+            label.threshold = Some(steady_best(own, set.recommended.blanks, beta).threshold);
         }
     }
-    let evaluation = Evaluation::of(&documents, Choices::default().settings(set));
+}
+
+/// Returns the F-beta at the settings, which are then complete.
+fn choose_scorer(set: &mut SetInfo, documents: &[Vec<Track>], beta: f64) -> f64 {
+    let evaluation = Evaluation::of(documents, Choices::default().settings(set));
     set.recommended.scorer = best_scorer(&evaluation);
     evaluation.confusion().f(beta).unwrap_or(0.0)
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::entities::EntityCounts;
 use super::evaluated::EvaluatedSet;
 use super::highlights::Highlights;
 use super::metrics::ratio;
@@ -65,7 +66,7 @@ impl Matches {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct SpanFigures {
     pub precision: Option<f64>,
     pub recall: Option<f64>,
@@ -98,10 +99,11 @@ impl SpanMatches {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct SpanCounts {
     /// Each segment, predicted or gold, goes by its own length.
     pub by_length: [SpanMatches; LENGTH_BUCKETS.len() + 1],
+    pub entities: EntityCounts,
 }
 
 impl SpanCounts {
@@ -109,6 +111,7 @@ impl SpanCounts {
         let mut counts = Self::default();
         for row in set.prepared.rows() {
             counts.add(set.highlights(row));
+            counts.entities.add(set.highlights(row), set.prepared.info(), set.prepared.document(row).gold.as_ref());
             pace.yield_if_due().await?;
         }
         Some(counts)

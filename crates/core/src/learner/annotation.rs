@@ -118,6 +118,6 @@ impl Model<'_> {
             }
         }
         let label = LabelScores { begins: Some(Column::new(&begins)), ..Column::new(&scores).into() };
-        Annotation { tokens: Tokens::new(&tokens, &breaks), labels: vec![label] }
+        Annotation::new(Tokens::new(&tokens, &breaks), vec![label])
     }
 }

@@ -2,10 +2,13 @@
 
 use serde::Serialize;
 
+use super::entities::EntityReport;
 use super::listings;
 use super::table::Table;
 use crate::analysis::curves::Distribution;
+use crate::analysis::entities::EntityCounts;
 use crate::analysis::evaluation::Evaluation;
+use crate::analysis::highlights::Highlights;
 use crate::analysis::lexicon::{Lexicon, Word};
 use crate::analysis::metrics::Figures;
 use crate::analysis::settings::Settings;
@@ -41,6 +44,7 @@ pub struct EvalReport {
     pub best_f2_threshold: Option<Score>,
     pub scorer_matrix: Table,
     pub labels: Table,
+    pub entities: EntityReport,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lexicalization: Option<Lexicalization>,
 }
@@ -60,8 +64,9 @@ pub struct NoGold {
 }
 
 pub struct Assessment {
-    set: SetInfo,
+    pub set: SetInfo,
     pub evaluation: Evaluation,
+    pub entities: EntityCounts,
     distribution: Distribution,
     lexicon: Lexicon,
     min_frequency: Option<usize>,
@@ -73,6 +78,7 @@ impl Assessment {
         Self {
             set: set.clone(),
             evaluation: Evaluation::new(settings.clone()),
+            entities: EntityCounts::default(),
             distribution: Distribution::default(),
             lexicon: Lexicon::default(),
             min_frequency,
@@ -88,6 +94,7 @@ impl Assessment {
         if self.min_frequency.is_some() {
             self.lexicon.add(&document.text, &annotation.tokens.ranges(), &tracks, settings.blanks);
         }
+        self.entities.add(Highlights { annotation, tracks: &tracks, settings }, &self.set, document.gold.as_ref());
         self.evaluation.add(&tracks);
     }
 
@@ -118,6 +125,7 @@ impl Assessment {
             best_f2_threshold: best.map(|peak| peak.threshold),
             scorer_matrix: listings::scorer_matrix(evaluation),
             labels: listings::labels(evaluation, &self.set),
+            entities: EntityReport::new(&self.entities),
             lexicalization: self.min_frequency.map(|min_frequency| self.lexicalization(min_frequency)),
         })
     }

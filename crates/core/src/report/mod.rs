@@ -3,6 +3,7 @@
 pub mod agreement;
 pub mod assessment;
 pub mod comparisons;
+pub mod entities;
 pub mod listings;
 pub mod methods;
 pub mod results;

@@ -49,6 +49,15 @@ impl Topic {
         Self { queries: vec![query.trim().to_owned()], ..Self::new(id, &name, unit) }
     }
 
+    /// A topic from a list of terms. The same list goes on with the same topic.
+    pub fn from_list(log: &Log, name: &str, queries: Vec<String>, unit: Unit) -> Self {
+        let is_same = |topic: &Self| topic.deleted_by.is_none() && topic.queries.starts_with(&queries);
+        Self::all(log).into_iter().find(is_same).unwrap_or_else(|| {
+            let new = Self::from_query(log, &queries.join(" "), unit);
+            Self { name: unused_name(log, name), queries, ..new }
+        })
+    }
+
     /// `None` if it was never named.
     pub fn of(log: &Log, id: Id) -> Option<Self> {
         let mut topic = Self::new(id, "", Unit::Document);

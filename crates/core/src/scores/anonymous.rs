@@ -25,6 +25,8 @@ pub fn strip(scores: &mut Scores) {
 fn renumber_offsets(scored: &mut ScoredDocument) {
     let mut unpacked: Vec<_> = scored.annotations.iter().flatten().map(|set| set.tokens.unpack()).collect();
     let mut ranges: Vec<&mut CharRange> = unpacked.iter_mut().flat_map(|(ranges, _)| ranges).collect();
+    let entities = scored.annotations.iter_mut().flatten().flat_map(|set| &mut set.entities);
+    ranges.extend(entities.map(|entity| &mut entity.range));
     if let Some(gold) = &mut scored.document.gold {
         ranges.extend(gold.spans.iter_mut().flat_map(|span| &mut span.fragments));
         ranges.extend(gold.coverage.ranges_mut());

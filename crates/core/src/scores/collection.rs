@@ -109,6 +109,10 @@ impl Collection {
         id
     }
 
+    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+        self.scores.documents.iter().map(|scored| &scored.document)
+    }
+
     /// Starts a file. A set that continues no earlier one, and whose name is taken, gets a number.
     pub fn begin(&mut self, sets: &[SetInfo]) {
         self.file += 1;

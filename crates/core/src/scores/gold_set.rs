@@ -31,7 +31,7 @@ pub fn stand_in(document: &Document) -> ScoredDocument {
     let tokens = Tokens::new(&tokens, &starts.without(&insides));
     ScoredDocument {
         document: Document { meta: document.meta.clone(), ..Document::new(&document.id, "") },
-        annotations: vec![Some(Annotation { tokens, labels: vec![Column::new(&scores).into()] })],
+        annotations: vec![Some(Annotation::new(tokens, vec![Column::new(&scores).into()]))],
         text_withheld: true,
     }
 }

@@ -18,7 +18,8 @@ use serde::{Deserialize, Serialize};
 use crate::corpus::Document;
 use crate::corpus::offsets::CharRange;
 use packed::{Column, Tokens};
-use set::SetInfo;
+use score::Score;
+use set::{Mode, SetInfo};
 
 /// Everything in one or more scores files.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -54,6 +55,9 @@ impl Scores {
         for scored in &mut self.documents {
             if let Some(Some(annotation)) = scored.annotations.get_mut(set) {
                 annotation.labels = labels.iter().map(|&label| annotation.labels[label].clone()).collect();
+                annotation
+                    .entities
+                    .retain(|entity| info.mode == Mode::Binary || info.label_named(&entity.label).is_some());
             }
         }
     }
@@ -86,9 +90,23 @@ pub struct Annotation {
     pub tokens: Tokens,
     /// In the order of the set's labels.
     pub labels: Vec<LabelScores>,
+    /// Empty unless the set [lists](SetInfo::entities) them.
+    pub entities: Vec<Predicted>,
+}
+
+/// A span that a system found.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Predicted {
+    pub range: CharRange,
+    pub label: String,
+    pub score: Score,
 }
 
 impl Annotation {
+    pub fn new(tokens: Tokens, labels: Vec<LabelScores>) -> Self {
+        Self { tokens, labels, entities: Vec::new() }
+    }
+
     pub fn has_token_transitions(&self) -> bool {
         self.labels.iter().all(|label| label.transitions.is_some())
     }

@@ -26,6 +26,23 @@ pub struct SetInfo {
     pub recommended: Recommended,
     #[serde(default)]
     pub provenance: BTreeMap<String, String>,
+    /// Present where each annotation lists the very spans that its system found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entities: Option<Listing>,
+}
+
+/// Whether the labels of a set's entities are to be judged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Listing {
+    Typed,
+    Untyped,
+}
+
+impl Listing {
+    pub fn of<'a>(mut labels: impl Iterator<Item = &'a str>) -> Self {
+        if labels.all(|label| label == RELEVANT) { Self::Untyped } else { Self::Typed }
+    }
 }
 
 fn one_label() -> Vec<Label> {
@@ -41,6 +58,7 @@ impl SetInfo {
             breaks: Breaks::default(),
             recommended: Recommended::default(),
             provenance: BTreeMap::new(),
+            entities: None,
         }
     }
 

@@ -36,7 +36,7 @@ fn scored(id: &str, text: &str) -> ScoredDocument {
     let document = Document::new(id, text);
     let tokens = Tokens::in_text(text, &document.tokens(), Default::default());
     let labels = vec![Column::constant(Score::HALF, tokens.len()).into()];
-    ScoredDocument { annotations: vec![Some(Annotation { tokens, labels })], ..document.into() }
+    ScoredDocument { annotations: vec![Some(Annotation::new(tokens, labels))], ..document.into() }
 }
 
 #[test]

@@ -179,7 +179,7 @@ fn record(rows: &[Row]) -> Record {
     }
     let scores: Vec<Score> = rows.iter().map(|row| row.score).collect();
     let tokens = Tokens::in_text(&joiner.text, &joiner.tokens, Breaks::Line);
-    let annotations = vec![Some(Annotation { tokens, labels: vec![Column::new(&scores).into()] })];
+    let annotations = vec![Some(Annotation::new(tokens, vec![Column::new(&scores).into()]))];
     let gold = (!gold.is_void()).then_some(gold);
     let document = Document { gold, ..joiner.into_document(rows[0].document.clone()) };
     Record { line: Some(rows[0].number), scored: ScoredDocument { annotations, ..document.into() } }

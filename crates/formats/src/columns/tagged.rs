@@ -9,8 +9,8 @@ use hare_core::corpus::offsets::{CharRange, char_count};
 pub struct Tag<'a> {
     /// `None` outside any span.
     pub label: Option<&'a str>,
-    opens: bool,
-    closes: bool,
+    pub opens: bool,
+    pub closes: bool,
 }
 
 impl<'a> Tag<'a> {

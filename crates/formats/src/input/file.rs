@@ -38,6 +38,12 @@ pub struct File {
     open: Arc<Opener>,
 }
 
+impl std::fmt::Debug for File {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("File").field(&self.path).finish()
+    }
+}
+
 impl File {
     pub fn new(path: String, name: String, open: impl Fn() -> io::Result<Bytes> + Send + Sync + 'static) -> Self {
         let open = Arc::new(open);

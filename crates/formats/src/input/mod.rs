@@ -14,6 +14,7 @@ pub mod lines;
 pub mod locate;
 pub mod notices;
 pub mod plan;
+pub mod predicted_spans;
 pub mod remedy;
 pub mod source;
 pub mod spans;

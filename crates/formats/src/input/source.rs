@@ -11,6 +11,7 @@ use crate::input::error::{Place, ReadError};
 use crate::input::file::{FULL_OF_NULS, File, MAX_LINE_BYTES, Text, is_full_of_nuls};
 use crate::input::folder::{Folder, skip_failed};
 use crate::input::join::{self, Located};
+use crate::input::predicted_spans;
 use crate::input::remedy::Remedy;
 use crate::records::{self, json};
 use crate::standoff::pubtator;
@@ -54,6 +55,13 @@ impl Source {
 
     /// The stream gives no id twice.
     pub fn open(self, reading: &ReadOptions) -> Result<Stream, ReadError> {
+        let Some(subjects) = &reading.predicted_about else { return self.open_as_written(reading) };
+        let path = self.path().to_owned();
+        let stream = self.open_as_written(&ReadOptions { predicted_about: None, ..reading.clone() })?;
+        Ok(predicted_spans::into_sets(stream, &path, subjects, reading))
+    }
+
+    fn open_as_written(self, reading: &ReadOptions) -> Result<Stream, ReadError> {
         match self {
             Self::File(file) => open_counted(&file, reading),
             Self::Skippable(file) => Ok(open_whole(&file, reading).unwrap_or_else(|error| {

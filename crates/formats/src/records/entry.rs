@@ -42,6 +42,8 @@ impl Origin<'_> {
 pub struct Prediction {
     pub model: String,
     pub spans: Vec<Predicted>,
+    /// By span: whether it is a further piece of the entity before it. Empty where none is.
+    pub continuations: Vec<bool>,
 }
 
 /// Gold whose offsets are not yet checked, since the file's other records may show how they count.

@@ -7,15 +7,15 @@ use serde_json::Value;
 use crate::columns::tagged::Tag;
 use crate::input::error::{ReadError, quoted};
 use crate::input::file::File;
-use crate::records::entry::Entry;
+use crate::records::entry::{Entry, Prediction};
 use crate::records::json::{range_of, scalar};
 use crate::{ReadOptions, Record, Stream};
-use hare_core::analysis::predicted::{Predicted, annotation};
+use hare_core::analysis::predicted::{Predicted, annotation, sets_for};
 use hare_core::corpus::offsets::{CharRange, TextIndex};
 use hare_core::corpus::tokens::is_ideograph;
-use hare_core::scores::ScoredDocument;
 use hare_core::scores::score::Score;
-use hare_core::scores::set::{Label, Mode, SetInfo};
+use hare_core::scores::set::SetInfo;
+use hare_core::scores::{Annotation, ScoredDocument};
 
 pub const HOLDS_OUTPUT: &str = "the record holds a model's output";
 
@@ -33,9 +33,11 @@ pub fn score(value: &Value) -> Result<Score, String> {
 }
 
 /// The output of a `token-classification` pipeline, grouped into entities or not.
-pub fn hugging_face(entities: Vec<Value>, text: &str) -> Result<Vec<Predicted>, String> {
+pub fn hugging_face(model: &str, entities: Vec<Value>, text: &str) -> Result<Prediction, String> {
     let text = TextIndex::new(text);
-    let mut predicted = Vec::new();
+    let mut spans: Vec<Predicted> = Vec::new();
+    let mut continuations = Vec::new();
+    let mut is_open = false;
     for entity in entities {
         let name = ["entity_group", "entity", "label"].iter().find_map(|key| scalar(entity.get(key)?));
         let name = name.ok_or("an entity has no label")?;
@@ -45,12 +47,32 @@ pub fn hugging_face(entities: Vec<Value>, text: &str) -> Result<Vec<Predicted>, 
         }
         let range = checked_range(&entity, &text)?;
         let score = score(&entity["score"])?;
-        let label = Tag::parse(&name).map_or(Some(name.as_str()), |tag| tag.label);
-        if let Some(label) = label {
-            predicted.push(Predicted { range, label: label.to_owned(), score });
+        let tag = Tag::parse(&name);
+        let Some(label) = tag.map_or(Some(name.as_str()), |tag| tag.label) else { continue };
+        let is_subword = entity["word"].as_str().is_some_and(|word| word.starts_with("##"));
+        let goes_on = spans.last().is_some_and(|last| {
+            let is_next = last.range.end <= range.start
+                && text.slice(CharRange::new(last.range.end, range.start)).trim().is_empty();
+            is_next && last.label == label && (is_subword || (is_open && !tag.is_some_and(|tag| tag.opens)))
+        });
+        // Only ungrouped output has this key.
+        continuations.push(goes_on && entity.get("entity").is_some());
+        is_open = !tag.is_some_and(|tag| tag.closes);
+        spans.push(Predicted { range, label: label.to_owned(), score });
+    }
+    Ok(Prediction { model: model.to_owned(), spans, continuations })
+}
+
+/// The spans, with the pieces of each entity joined under their first one's score.
+fn grouped(prediction: &Prediction) -> Vec<Predicted> {
+    let mut entities: Vec<Predicted> = Vec::new();
+    for (at, span) in prediction.spans.iter().enumerate().filter(|(_, span)| !span.range.is_empty()) {
+        match entities.last_mut() {
+            Some(last) if prediction.continuations.get(at) == Some(&true) => last.range.end = span.range.end,
+            _ => entities.push(span.clone()),
         }
     }
-    Ok(predicted)
+    entities
 }
 
 fn checked_range(entity: &Value, text: &TextIndex) -> Result<CharRange, String> {
@@ -105,20 +127,18 @@ struct ModelSet {
 
 /// Each model gives a binary set, and a second set with its own labels if it has several.
 fn sets<'a>(entries: impl Iterator<Item = &'a Entry>, file: &File, reading: &ReadOptions) -> Vec<ModelSet> {
-    let mut labels_by_model: BTreeMap<&String, BTreeSet<&String>> = BTreeMap::new();
+    let mut labels_by_model: BTreeMap<&String, BTreeSet<&str>> = BTreeMap::new();
     for prediction in entries.flat_map(|entry| &entry.predictions) {
-        labels_by_model.entry(&prediction.model).or_default().extend(prediction.spans.iter().map(|span| &span.label));
+        labels_by_model
+            .entry(&prediction.model)
+            .or_default()
+            .extend(prediction.spans.iter().map(|span| span.label.as_str()));
     }
     let mut sets = Vec::new();
     for (model, labels) in labels_by_model {
         let provenance = [("imported from".to_owned(), file.name.clone())].into();
         let binary = SetInfo { breaks: reading.breaks, provenance, ..SetInfo::binary(model) };
-        sets.push(ModelSet { model: model.clone(), info: binary.clone() });
-        if labels.len() > 1 {
-            let labels = labels.into_iter().map(Label::named).collect();
-            let info = SetInfo { name: format!("{model} by label"), mode: Mode::Multilabel, labels, ..binary };
-            sets.push(ModelSet { model: model.clone(), info });
-        }
+        sets.extend(sets_for(binary, &labels).into_iter().map(|info| ModelSet { model: model.clone(), info }));
     }
     sets
 }
@@ -126,7 +146,7 @@ fn sets<'a>(entries: impl Iterator<Item = &'a Entry>, file: &File, reading: &Rea
 fn scored(entry: Entry, sets: &[ModelSet]) -> Record {
     let annotate = |set: &ModelSet| {
         let latest = entry.predictions.iter().rfind(|prediction| prediction.model == set.model)?;
-        Some(annotation(&entry.document, &latest.spans, &set.info))
+        Some(Annotation { entities: grouped(latest), ..annotation(&entry.document, &latest.spans, &set.info) })
     };
     let annotations = sets.iter().map(annotate).collect();
     Record { line: Some(entry.line), scored: ScoredDocument { annotations, ..entry.document.into() } }

@@ -8,7 +8,7 @@ use crate::input::error::{ReadError, quoted};
 use crate::input::locate::Convention;
 use crate::input::remedy::Remedy;
 use crate::input::spans::RawGold;
-use crate::records::entry::{Entry, Origin, Pending, Prediction};
+use crate::records::entry::{Entry, Origin, Pending};
 use crate::records::json::{Object, elements, take, take_list};
 use crate::records::keys::{keep_metadata, take_id};
 use crate::records::prodigy::{self, Task};
@@ -77,8 +77,8 @@ pub fn entry(value: Value, from_model: bool, origin: Origin, reading: &ReadOptio
     let (document, tagged) = take_document(&mut record, id, origin, reading)?;
     let mut entry = Entry { input, ..Entry::new(document, origin) };
     if from_model && let Some(entities) = take_list(&mut record, &MODEL_KEYS, predictions::is_scored) {
-        let spans = predictions::hugging_face(entities, &entry.document.text).map_err(|cause| origin.error(cause))?;
-        entry.predictions.push(Prediction { model: origin.file.title().to_owned(), spans });
+        let prediction = predictions::hugging_face(origin.file.title(), entities, &entry.document.text);
+        entry.predictions.push(prediction.map_err(|cause| origin.error(cause))?);
     }
     let is_tagged = tagged.is_some();
     let raw = record_spans::take(&mut record, tagged, task.is_some(), origin, reading)?;

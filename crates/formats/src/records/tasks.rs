@@ -256,5 +256,5 @@ fn prediction(given: &Value, text: &str, origin: Origin, reading: &ReadOptions) 
         spans.push(Predicted { range: ranges[0], label: span.label, score });
     }
     let model = scalar(&given["model_version"]).filter(|name| !name.is_empty());
-    Ok(Prediction { model: model.unwrap_or_else(|| "predictions".to_owned()), spans })
+    Ok(Prediction { model: model.unwrap_or_else(|| "predictions".to_owned()), spans, continuations: Vec::new() })
 }

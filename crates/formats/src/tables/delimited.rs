@@ -23,6 +23,16 @@ pub fn preview(file: &File, reading: &ReadOptions) -> Result<Preview, ReadError>
     rows::preview(Rows::new(text, reading, Notices::default()), reading)
 }
 
+/// Every row, for a file that is no table of documents.
+pub(crate) fn rows(
+    text: Text,
+    delimiter: u8,
+    notices: &Notices,
+) -> impl Iterator<Item = Result<Row, ReadError>> + use<> {
+    let dialect = Dialect::new(delimiter, &text.head);
+    Rows::in_dialect(text, dialect, notices.clone())
+}
+
 pub fn is_recognised(text: &Text, reading: &ReadOptions) -> bool {
     Layout::of(text, reading.text_column.as_deref()).is_some_and(|layout| layout.header.names_text)
 }
@@ -161,7 +171,10 @@ struct Rows {
 impl Rows {
     fn new(text: Text, reading: &ReadOptions, notices: Notices) -> Self {
         let layout = Layout::of(&text, reading.text_column.as_deref());
-        let dialect = layout.map_or(Dialect::new(b',', ""), |layout| layout.dialect);
+        Self::in_dialect(text, layout.map_or(Dialect::new(b',', ""), |layout| layout.dialect), notices)
+    }
+
+    fn in_dialect(text: Text, dialect: Dialect, notices: Notices) -> Self {
         Self {
             parser: dialect.parser(Recording { reader: text.bytes, kept: Vec::new(), row_start: 0 }),
             record: ByteRecord::new(),

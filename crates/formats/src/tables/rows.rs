@@ -30,7 +30,7 @@ impl Row {
     }
 
     /// Trimmed, and empty where the row is too short.
-    fn cell(&self, column: usize) -> &str {
+    pub(crate) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }
 }

@@ -25,7 +25,7 @@ fn scored() -> impl Strategy<Value = Scores> {
     (document(), prop::collection::vec(0..=10_000u16, 1..9)).prop_map(|(document, units)| {
         let tokens = Tokens::in_text(&document.text, &document.tokens(), Breaks::Line);
         let scores: Vec<Score> = units.into_iter().cycle().take(tokens.len()).map(Score::from_units).collect();
-        let annotations = vec![Some(Annotation { tokens, labels: vec![Column::new(&scores).into()] })];
+        let annotations = vec![Some(Annotation::new(tokens, vec![Column::new(&scores).into()]))];
         Scores {
             sets: vec![SetInfo::binary("set")],
             documents: vec![ScoredDocument { annotations, ..document.into() }],

@@ -6,17 +6,18 @@ use rayon::prelude::*;
 use rten_simd::SimdUnaryOp;
 
 use super::bert_weights::{BertWeights, Config, Family};
-use super::checkpoint;
 use super::dense::Dense;
 use super::hub::Repository;
 use super::pieces::Splitter;
+use super::{checkpoint, tokenizer};
 use crate::features::frozen::Layout;
 use crate::input::{Input, end_to_end};
 use crate::nn::attention::Head;
 use crate::nn::layers::Affine;
 use crate::nn::matrix::{Matrix, add, normalize};
 use crate::nn::transformer::{Layer, TopWeights};
-use crate::spec::{Extent, Precision};
+use crate::spec::{Extent, Spec};
+use crate::weights::Weights;
 use crate::{Error, Progress, Result};
 use hare_core::corpus::Document;
 use hare_core::corpus::tokens::Breaks;
@@ -63,13 +64,13 @@ impl Embeddings {
     }
 }
 
-fn freeze(layer: Layer, precision: Precision) -> Layer<Dense> {
+fn freeze(layer: Layer, spec: &Spec) -> Layer<Dense> {
     Layer {
-        joined: Dense::new(layer.joined, precision),
-        merge: Dense::new(layer.merge, precision),
+        joined: Dense::new(layer.joined, spec),
+        merge: Dense::new(layer.merge, spec),
         attention_norm: layer.attention_norm,
-        widen: Dense::new(layer.widen, precision),
-        narrow: Dense::new(layer.narrow, precision),
+        widen: Dense::new(layer.widen, spec),
+        narrow: Dense::new(layer.narrow, spec),
         output_norm: layer.output_norm,
     }
 }
@@ -102,8 +103,18 @@ fn window_batches(layouts: &[Layout]) -> Vec<Vec<Window>> {
 
 impl Bert {
     /// The top `finetune` layers are kept apart, and [`Self::encode`] stops below them.
-    pub fn load(name: &str, precision: Precision, finetune: usize, progress: &dyn Progress) -> Result<Self> {
-        let repository = Repository::new(name)?;
+    pub fn load(name: &str, spec: &Spec, progress: &dyn Progress) -> Result<Self> {
+        Ok(Self::with_weights(&Repository::new(name)?, name, spec, progress)?.0)
+    }
+
+    /// Also gives the checkpoint, which may hold a head.
+    pub(super) fn with_weights(
+        repository: &Repository,
+        name: &str,
+        spec: &Spec,
+        progress: &dyn Progress,
+    ) -> Result<(Self, Weights)> {
+        let Spec { finetune, tokenizing, .. } = *spec;
         let config = Config::read(&repository.require(&["config.json", "bert_config.json"], progress)?)?;
         let family = config.family(name)?;
         let depth = config.num_hidden_layers;
@@ -112,7 +123,8 @@ impl Bert {
             return Err(Error::Unsupported(format!("cannot fine-tune {finetune} layers: {name:?} has {depth}")));
         }
 
-        let file = checkpoint::open(&repository.require(&["model.safetensors", "pytorch_model.bin"], progress)?)?;
+        let tokenizer = tokenizer::load(repository, tokenizing, config.tokenizer_class.as_deref(), progress)?;
+        let file = checkpoint::of(repository, progress)?;
         let mut weights = BertWeights::new(&file);
         let embeddings = Embeddings::read(&mut weights, &family, name)?;
         if heads == 0 || !embeddings.words.cols.is_multiple_of(heads) {
@@ -123,17 +135,18 @@ impl Bert {
         for index in 0..depth {
             let layer = weights.layer(index, &family, heads)?;
             if index + finetune < depth {
-                frozen.push(freeze(layer, precision));
+                frozen.push(freeze(layer, spec));
             } else {
                 top.layers.push(layer);
             }
         }
 
-        let splitter = Splitter::load(&repository, embeddings.positions.rows, progress)?;
+        let splitter = Splitter::new(tokenizer, embeddings.positions.rows)?;
         let probe = Document::new("", PROBE);
         let pieces = splitter.layout(&Input::new(&probe, Breaks::default(), None), Extent::default())?.ids;
         weights.fingerprint.add(format!("{heads} {pieces:?}").as_bytes());
-        Ok(Self { splitter, fingerprint: weights.fingerprint.finish(), embeddings, frozen, top })
+        let fingerprint = weights.fingerprint.finish();
+        Ok((Self { splitter, fingerprint, embeddings, frozen, top }, file))
     }
 
     pub fn width(&self) -> usize {

@@ -4,12 +4,15 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::hub::read_json;
 use crate::fingerprint::Fingerprint;
 use crate::nn::layers::Affine;
 use crate::nn::matrix::Matrix;
 use crate::nn::transformer::Layer;
 use crate::weights::Weights;
 use crate::{Error, Result};
+
+pub const FAMILIES: &str = "bert, distilbert, roberta and xlm-roberta";
 
 #[derive(Deserialize)]
 pub struct Config {
@@ -23,6 +26,7 @@ pub struct Config {
     pub layer_norm_eps: Option<f32>,
     pad_token_id: Option<usize>,
     position_embedding_type: Option<String>,
+    pub tokenizer_class: Option<String>,
 }
 
 /// How a family's checkpoints differ from the others'.
@@ -34,9 +38,14 @@ pub struct Family {
 
 impl Config {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = std::fs::read(path).map_err(|error| Error::unreadable(path, error))?;
-        serde_json::from_slice(&bytes)
-            .map_err(|error| Error::Unsupported(format!("{} is not a BERT configuration: {error}", path.display())))
+        let json = read_json(path)?;
+        // Another family names its sizes otherwise, and its name says more than a missing key does.
+        let kind =
+            json["model_type"].as_str().map(|kind| format!(" (it is of a {kind:?} model; HARE runs {FAMILIES})"));
+        Self::deserialize(&json).map_err(|error| {
+            let cause = kind.filter(|_| json["hidden_size"].is_null()).unwrap_or_else(|| format!(": {error}"));
+            Error::Unsupported(format!("{} is not a BERT configuration{cause}", path.display()))
+        })
     }
 
     /// Refuses what HARE does not run. `name` is the encoder's.
@@ -49,8 +58,7 @@ impl Config {
                 Family { first_position: self.pad_token_id.unwrap_or(1) + 1, ..bert }
             }
             other => {
-                let known = "bert, distilbert, roberta and xlm-roberta";
-                return Err(Error::Unsupported(format!("{name:?} is a {other:?} model; HARE runs {known}")));
+                return Err(Error::Unsupported(format!("{name:?} is a {other:?} model; HARE runs {FAMILIES}")));
             }
         };
         for (setting, supported) in [(&self.hidden_act, "gelu"), (&self.position_embedding_type, "absolute")] {

@@ -1,15 +1,37 @@
-//! Opens an encoder's weights: safetensors, or either form of `pytorch_model.bin`.
+//! Opens an encoder's weights: safetensors, or either form of `pytorch_model.bin`, whole or in shards.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::Cursor;
 use std::ops::Range;
 use std::path::Path;
 
 use safetensors::Dtype;
 
+use super::hub::{Repository, is_plain, read_json};
 use super::pickle;
 use crate::weights::{Tensor, Weights};
-use crate::{Error, Result};
+use crate::{Error, Progress, Result};
+
+const FILES: [&str; 4] =
+    ["model.safetensors", "model.safetensors.index.json", "pytorch_model.bin", "pytorch_model.bin.index.json"];
+
+pub(super) fn of(repository: &Repository, progress: &dyn Progress) -> Result<Weights> {
+    let path = repository.require(&FILES, progress)?;
+    if path.extension().is_none_or(|extension| extension != "json") {
+        return open(&path);
+    }
+    let index = read_json(&path)?;
+    let shards = index["weight_map"].as_object().into_iter().flatten().filter_map(|(_, shard)| shard.as_str());
+    let shards: BTreeSet<&str> = shards.collect();
+    if shards.is_empty() || !shards.iter().all(|shard| is_plain(shard)) {
+        return Err(Error::malformed(&path, "its weight_map must name files in the same folder"));
+    }
+    let mut all = Weights { file: path.display().to_string(), bytes: Vec::new(), tensors: HashMap::new() };
+    for shard in shards {
+        all.append(open(&repository.require(&[shard], progress)?)?);
+    }
+    Ok(all)
+}
 
 pub fn open(path: &Path) -> Result<Weights> {
     let bytes = std::fs::read(path).map_err(|error| Error::unreadable(path, error))?;

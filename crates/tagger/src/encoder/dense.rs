@@ -1,17 +1,19 @@
 //! A frozen linear layer, laid out once for the fastest multiply at the chosen precision.
 
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, PackedBMatrix, QuantParams};
 use rten_simd::SimdOp;
 use rten_tensor::NdTensorView;
 use rten_vecmath::MinMax;
 
 use crate::nn::layers::Affine;
-use crate::nn::matrix::{Matrix, Packed};
-use crate::spec::Precision;
+use crate::nn::matrix::{Matrix, Packed, dot};
+use crate::spec::{Precision, Spec};
 
 /// Without VNNI, pairs of products are summed in 16 bits, and wider weights would overflow. Using this
 /// range everywhere keeps scores the same from one processor to the next.
 const LARGEST_WEIGHT: f32 = 64.0;
+/// In root mean squares of its row.
+const OUTLIER_DEVIATIONS: f32 = 8.0;
 
 pub struct Dense {
     weights: Weights,
@@ -20,54 +22,101 @@ pub struct Dense {
 
 enum Weights {
     F32(Packed),
-    /// With a scale per output.
-    Int8(PackedBMatrix<i8>, Vec<f32>),
+    Int8(Rounded),
+}
+
+struct Rounded {
+    packed: PackedBMatrix<i8>,
+    /// By output.
+    scales: Vec<f32>,
+    outliers: Vec<Outlier>,
+}
+
+/// A weight so large that rounding with it would flatten the rest of its row. BERT-base has a few in each matrix.
+struct Outlier {
+    output: usize,
+    input: usize,
+    weight: f32,
+}
+
+/// Leaves zeros in their places.
+fn take_outliers(weights: &mut Matrix) -> Vec<Outlier> {
+    let mut outliers = Vec::new();
+    for (output, row) in weights.each_row_mut().enumerate() {
+        let limit = OUTLIER_DEVIATIONS * (dot(row, row) / row.len() as f32).sqrt();
+        for (input, weight) in row.iter_mut().enumerate().filter(|(_, weight)| weight.abs() > limit) {
+            outliers.push(Outlier { output, input, weight: std::mem::take(weight) });
+        }
+    }
+    outliers
+}
+
+impl Rounded {
+    fn new(mut weight: Matrix, exact_outliers: bool) -> Self {
+        let outliers = if exact_outliers { take_outliers(&mut weight) } else { Vec::new() };
+        let scale = |row: &[f32]| row.iter().fold(f32::MIN_POSITIVE, |most, w| most.max(w.abs())) / LARGEST_WEIGHT;
+        let scales: Vec<f32> = weight.each_row().map(scale).collect();
+        let rows =
+            weight.each_row().zip(&scales).flat_map(|(row, scale)| row.iter().map(move |w| (w / scale).round() as i8));
+        let rounded: Vec<i8> = rows.collect();
+        let view = NdTensorView::from_data([weight.rows, weight.cols], &rounded[..]);
+        Self { packed: GemmExecutor::<u8, i8, i32>::new().prepack_b(view.transposed()), scales, outliers }
+    }
+
+    fn apply(&self, x: &Matrix, bias: &[f32]) -> Matrix {
+        let Quantized { bytes, zero_points, scales: row_scales } = quantize(x);
+        let mut room = Vec::with_capacity(x.rows * bias.len());
+        let rows = GemmInputA::Unpacked(NdTensorView::from_data([x.rows, x.cols], &bytes[..]));
+        let options =
+            GemmUninitOptions { a_quant: Some(QuantParams { zero_point: &zero_points }), ..Default::default() };
+        let sums = GemmExecutor::<u8, i8, i32>::new()
+            .gemm_uninit(
+                &mut room.spare_capacity_mut()[..x.rows * bias.len()],
+                rows,
+                GemmInputB::Packed(&self.packed),
+                options,
+            )
+            .expect("the shapes agree");
+        let mut values = Vec::with_capacity(sums.len());
+        for (sums, row_scale) in sums.chunks_exact(bias.len()).zip(row_scales) {
+            let parts = sums.iter().zip(&self.scales).zip(bias);
+            values.extend(parts.map(|((&sum, scale), bias)| bias + sum as f32 * scale * row_scale));
+        }
+        let mut out = Matrix::new(x.rows, bias.len(), values);
+        for (out, x) in out.each_row_mut().zip(x.each_row()) {
+            for Outlier { output, input, weight } in &self.outliers {
+                out[*output] += weight * x[*input];
+            }
+        }
+        out
+    }
 }
 
 impl Dense {
     /// `weight` is outputs by inputs.
-    pub fn new(Affine { weight, bias }: Affine, precision: Precision) -> Self {
-        let weights = match precision {
-            Precision::F32 => Weights::F32(Packed::new(weight.transposed())),
-            Precision::Int8 => {
-                let scale =
-                    |row: &[f32]| row.iter().fold(f32::MIN_POSITIVE, |most, w| most.max(w.abs())) / LARGEST_WEIGHT;
-                let scales: Vec<f32> = weight.each_row().map(scale).collect();
-                let rows = weight
-                    .each_row()
-                    .zip(&scales)
-                    .flat_map(|(row, scale)| row.iter().map(move |w| (w / scale).round() as i8));
-                let rounded: Vec<i8> = rows.collect();
-                let view = NdTensorView::from_data([weight.rows, weight.cols], &rounded[..]);
-                Weights::Int8(GemmExecutor::<u8, i8, i32>::new().prepack_b(view.transposed()), scales)
-            }
-        };
-        Self { weights, bias: bias.data }
+    pub fn exact(Affine { weight, bias }: Affine) -> Self {
+        Self { weights: Weights::F32(Packed::new(weight.transposed())), bias: bias.data }
+    }
+
+    pub fn new(values: Affine, spec: &Spec) -> Self {
+        match spec.precision {
+            Precision::F32 => Self::exact(values),
+            Precision::Int8 => Self {
+                weights: Weights::Int8(Rounded::new(values.weight, spec.exact_outliers)),
+                bias: values.bias.data,
+            },
+        }
     }
 
     pub fn apply(&self, x: &Matrix) -> Matrix {
-        let mut out = Matrix::repeating(&self.bias, x.rows);
         match &self.weights {
-            Weights::F32(packed) => packed.accumulate(&mut out.data, x.view()),
-            Weights::Int8(packed, output_scales) => {
-                let Quantized { bytes, zero_points, scales: row_scales } = quantize(x);
-                let mut sums = vec![0; out.data.len()];
-                let rows = GemmInputA::Unpacked(NdTensorView::from_data([x.rows, x.cols], &bytes[..]));
-                let options =
-                    GemmOptions { a_quant: Some(QuantParams { zero_point: &zero_points }), ..GemmOptions::default() };
-                GemmExecutor::<u8, i8, i32>::new()
-                    .gemm(&mut sums, rows, GemmInputB::Packed(packed), options)
-                    .expect("the shapes agree");
-                for ((out, sums), row_scale) in
-                    out.each_row_mut().zip(sums.chunks_exact(self.bias.len())).zip(row_scales)
-                {
-                    for ((out, &sum), scale) in out.iter_mut().zip(sums).zip(output_scales) {
-                        *out += sum as f32 * scale * row_scale;
-                    }
-                }
+            Weights::F32(packed) => {
+                let mut out = Matrix::repeating(&self.bias, x.rows);
+                packed.accumulate(&mut out.data, x.view());
+                out
             }
+            Weights::Int8(rounded) => rounded.apply(x, &self.bias),
         }
-        out
     }
 }
 

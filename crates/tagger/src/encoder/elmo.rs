@@ -15,7 +15,6 @@ use crate::input::end_to_end;
 use crate::nn::layers::Affine;
 use crate::nn::lstm::Schedule;
 use crate::nn::matrix::{Matrix, Packed, add};
-use crate::spec::Precision;
 use crate::{Cause, Error, Result};
 
 /// The character ids that follow the 256 bytes.
@@ -119,7 +118,7 @@ impl Weights {
 /// From the first `inputs` rows of a weight stored inputs by outputs.
 fn dense(weight: &Matrix, inputs: usize, bias: Matrix) -> Dense {
     let turned = (0..weight.cols).flat_map(|col| (0..inputs).map(move |row| weight.row(row)[col])).collect();
-    Dense::new(Affine { weight: Matrix::new(weight.cols, inputs, turned), bias }, Precision::F32)
+    Dense::exact(Affine { weight: Matrix::new(weight.cols, inputs, turned), bias })
 }
 
 /// The file whose name has the earliest of `endings`.

@@ -3,10 +3,13 @@
 pub mod bert;
 mod bert_weights;
 pub mod checkpoint;
+pub mod classifier;
 mod dense;
 pub mod elmo;
-mod hub;
+pub mod hub;
 pub mod pickle;
 pub mod pieces;
+mod tags;
 #[cfg(test)]
 mod tests;
+mod tokenizer;

@@ -1,18 +1,13 @@
 //! Word pieces: the encoder's tokenizer, overlapping windows, and the way back to our tokens.
 
 use std::ops::Range;
-use std::path::Path;
 
-use serde_json::Value;
-use tokenizers::models::{bpe::BPE, wordpiece::WordPiece};
-use tokenizers::pre_tokenizers::{bert::BertPreTokenizer, byte_level::ByteLevel};
-use tokenizers::{Tokenizer, normalizers::BertNormalizer};
+use tokenizers::{Encoding, Tokenizer};
 
-use super::hub::Repository;
 use crate::features::frozen::Layout;
 use crate::input::Input;
 use crate::spec::Extent;
-use crate::{Error, Progress, Result};
+use crate::{Error, Result};
 
 pub struct Splitter {
     tokenizer: Tokenizer,
@@ -22,44 +17,8 @@ pub struct Splitter {
     capacity: usize,
 }
 
-fn load_tokenizer(repository: &Repository, progress: &dyn Progress) -> Result<Tokenizer> {
-    let path = repository.require(&["tokenizer.json", "vocab.txt", "vocab.json"], progress)?;
-    let tokenizer = if path.ends_with("tokenizer.json") {
-        Tokenizer::from_file(&path)
-    } else if path.ends_with("vocab.txt") {
-        word_piece(&path, &tokenizer_config(repository, progress)?)
-    } else {
-        byte_pairs(&path, &repository.require(&["merges.txt"], progress)?)
-    };
-    tokenizer.map_err(|error| Error::unreadable(&path, error))
-}
-
-/// Null where there is none.
-fn tokenizer_config(repository: &Repository, progress: &dyn Progress) -> Result<Value> {
-    let Some(path) = repository.first_of(&["tokenizer_config.json"], progress)? else { return Ok(Value::Null) };
-    let bytes = std::fs::read(&path).map_err(|error| Error::unreadable(&path, error))?;
-    serde_json::from_slice(&bytes).map_err(|error| Error::malformed(&path, error))
-}
-
-fn word_piece(vocabulary: &Path, config: &Value) -> tokenizers::Result<Tokenizer> {
-    // As in `transformers`, text is lower-cased unless the folder says otherwise.
-    let normalizer =
-        BertNormalizer::new(true, true, config["strip_accents"].as_bool(), config["do_lower_case"] != false);
-    let mut tokenizer = Tokenizer::new(WordPiece::from_file(&vocabulary.to_string_lossy()).build()?);
-    tokenizer.with_normalizer(Some(normalizer)).with_pre_tokenizer(Some(BertPreTokenizer));
-    Ok(tokenizer)
-}
-
-fn byte_pairs(vocabulary: &Path, merges: &Path) -> tokenizers::Result<Tokenizer> {
-    let model = BPE::from_file(&vocabulary.to_string_lossy(), &merges.to_string_lossy()).build()?;
-    let mut tokenizer = Tokenizer::new(model);
-    tokenizer.with_pre_tokenizer(Some(ByteLevel::new(false, true, true)));
-    Ok(tokenizer)
-}
-
 impl Splitter {
-    pub(super) fn load(repository: &Repository, window: usize, progress: &dyn Progress) -> Result<Self> {
-        let mut tokenizer = load_tokenizer(repository, progress)?;
+    pub(super) fn new(mut tokenizer: Tokenizer, window: usize) -> Result<Self> {
         tokenizer.with_padding(None).with_truncation(None).map_err(Error::Tokenizer)?;
         // "[SEP]" in a document is text, not a marker.
         tokenizer.set_encode_special_tokens(true);
@@ -68,6 +27,25 @@ impl Splitter {
             .or_else(|| pair(["<s>", "</s>"]))
             .ok_or_else(|| Error::Unsupported("the tokenizer has neither [CLS] nor <s>".to_owned()))?;
         Ok(Self { tokenizer, markers, capacity: window - 2 })
+    }
+
+    /// With offsets in bytes.
+    pub(super) fn pieces(&self, text: &str) -> Result<Encoding> {
+        self.tokenizer.encode(text, false).map_err(Error::Tokenizer)
+    }
+
+    /// Whether punctuation is parted from words before they are split, as BERT's tokenizers do.
+    pub(super) fn knows_words(&self) -> bool {
+        matches!(self.tokenizer.get_model(), tokenizers::ModelWrapper::WordPiece(_))
+    }
+
+    pub(super) fn windows(&self, pieces: usize) -> Vec<Range<usize>> {
+        windows(pieces, self.capacity)
+    }
+
+    /// A window's pieces between their markers.
+    pub(super) fn framed(&self, ids: &[u32]) -> Vec<u32> {
+        [&self.markers[..1], ids, &self.markers[1..]].concat()
     }
 
     pub fn layout(&self, input: &Input, extent: Extent) -> Result<Layout> {
@@ -91,14 +69,13 @@ impl Splitter {
         let first = layout.windows.len();
         let words = &input.bytes[tokens.clone()];
         let base = words[0].start;
-        let encoding = self.tokenizer.encode(&input.text[base..words[words.len() - 1].end], false);
-        let encoding = encoding.map_err(Error::Tokenizer)?;
+        let encoding = self.pieces(&input.text[base..words[words.len() - 1].end])?;
         let ids = encoding.get_ids();
         let offsets = encoding.get_offsets();
-        let windows = windows(ids.len(), self.capacity);
+        let windows = self.windows(ids.len());
         for window in &windows {
             let start = layout.ids.len();
-            layout.ids.extend([&self.markers[..1], &ids[window.clone()], &self.markers[1..]].concat());
+            layout.ids.extend(self.framed(&ids[window.clone()]));
             layout.windows.push(start..layout.ids.len());
         }
         let mut piece = 0;

@@ -10,7 +10,7 @@ use crate::nn::matrix::Matrix;
 use crate::nn::parameters::Parameters;
 use crate::nn::tape::Tape;
 use crate::nn::transformer::TopLayers;
-use crate::spec::{Extent, Precision};
+use crate::spec::{Extent, Kind, Origin, Precision, Spec};
 use hare_core::corpus::Document;
 use hare_core::corpus::tokens::Breaks;
 
@@ -33,7 +33,8 @@ fn largest_error(found: &Matrix, expected: &[Vec<Vec<f32>>]) -> f32 {
 }
 
 fn bert(name: &str, precision: Precision, finetune: usize) -> Bert {
-    Bert::load(fixture(&format!("encoders/{name}")).to_str().unwrap(), precision, finetune, &Quiet).unwrap()
+    let spec = Spec { precision, finetune, ..Spec::plain(Origin { kind: Kind::Bert, source: None }) };
+    Bert::load(fixture(&format!("encoders/{name}")).to_str().unwrap(), &spec, &Quiet).unwrap()
 }
 
 #[test]

@@ -79,7 +79,7 @@ pub fn to_bytes(model: Model) -> Result<Saved> {
         Model::Baseline(baseline) => return saved(Description::Baseline(baseline), None),
         Model::System(system) => *system,
     };
-    let weights = weights_file(&system.members, None)?;
+    let weights = weights_file(&system.members, &[])?;
     let description = SystemDescription {
         scheme: system.scheme,
         fingerprint: system.features.fingerprint().map(str::to_owned),

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use rten_simd::SimdUnaryOp;
+use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_vecmath::{Sigmoid, Tanh};
 
 use super::layers::{Affine, Linear};
+use super::lstm_step::Step;
 use super::matrix::{Matrix, Packed, add};
 use super::parameters::{Id, Parameters};
 use super::tape::{Tape, Var};
@@ -41,6 +42,13 @@ impl Schedule {
         let start = self.steps[time.checked_sub(1)?].start;
         Some(start..start + self.steps[time].len())
     }
+}
+
+/// Some columns of an input in which many tokens have the same values, with each distinct row held once.
+pub struct Shared<'a> {
+    pub rows: &'a Matrix,
+    pub first_col: usize,
+    pub by_token: &'a [usize],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -97,6 +105,39 @@ impl Direction {
             }
         }
         Trace { schedule, inputs, gates, cells, squashed, hidden }
+    }
+
+    /// Keeps only the present step, and takes each distinct input through the weights once.
+    fn predict(
+        self,
+        parameters: &Parameters,
+        parts: &[Shared; 2],
+        schedule: &Schedule,
+        mut emit: impl FnMut(usize, &[f32]),
+    ) {
+        let weight = &parameters[self.input.weight];
+        let project = |part: &Shared, mut start: Matrix| {
+            let cols = part.first_col..part.first_col + part.rows.cols;
+            Packed::new(weight.block(0..weight.rows, cols).transposed()).accumulate(&mut start.data, part.rows.view());
+            start
+        };
+        let first = project(&parts[0], Matrix::zeros(parts[0].rows.rows, weight.rows));
+        let second = project(&parts[1], Matrix::repeating(&parameters[self.input.bias].data, parts[1].rows.rows));
+        let recurrent = Packed::new(parameters[self.recurrent].transposed());
+        let size = parameters[self.recurrent].cols;
+        let widest = schedule.steps.first().map_or(0, Range::len);
+        let mut from_hidden = Matrix::zeros(widest, 4 * size);
+        let mut cells = Matrix::zeros(widest, size);
+        let mut hidden = Matrix::zeros(widest, size);
+        for rows in &schedule.steps {
+            recurrent.overwrite(from_hidden.slice_mut(0..rows.len()), hidden.block(0..rows.len(), 0..size));
+            for (slot, &token) in schedule.order[rows.clone()].iter().enumerate() {
+                let parts =
+                    [from_hidden.row(slot), first.row(parts[0].by_token[token]), second.row(parts[1].by_token[token])];
+                Step { parts, cell: cells.row_mut(slot), hidden: hidden.row_mut(slot) }.dispatch();
+                emit(token, hidden.row(slot));
+            }
+        }
     }
 
     /// Gradients by the input weights, bias and recurrent weights, and by the scheduled inputs.
@@ -169,6 +210,18 @@ impl BiLstm {
                 recurrent: parameters.add(format!("{name}.recurrent"), Matrix::uniform(4 * size, size, bound, rng)),
             }
         }))
+    }
+
+    /// As [`Self::apply`] without training, on the sum of two parts.
+    pub fn predict(self, parameters: &Parameters, parts: &[Shared; 2], sequences: &[Range<usize>]) -> Matrix {
+        let size = parameters[self.0[0].recurrent].cols;
+        let mut states = Matrix::zeros(parts[0].by_token.len(), 2 * size);
+        for (side, direction) in self.0.into_iter().enumerate() {
+            let emit =
+                |token: usize, hidden: &[f32]| states.row_mut(token)[side * size..][..size].copy_from_slice(hidden);
+            direction.predict(parameters, parts, &Schedule::new(sequences, side == 1), emit);
+        }
+        states
     }
 
     /// Both directions' states side by side. `sequences` must cover the rows of `x`.

@@ -119,6 +119,11 @@ impl Packed {
         Self(GemmExecutor::<f32>::new().prepack_b(b))
     }
 
+    /// `out = a × self`
+    pub fn overwrite(&self, out: &mut [f32], a: View) {
+        multiply(out, a, GemmInputB::Packed(&self.0), 0.0);
+    }
+
     /// `out += a × self`
     pub fn accumulate(&self, out: &mut [f32], a: View) {
         multiply(out, a, GemmInputB::Packed(&self.0), 1.0);

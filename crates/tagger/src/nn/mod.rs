@@ -6,6 +6,7 @@ pub mod attention;
 pub mod layers;
 pub mod loss;
 pub mod lstm;
+mod lstm_step;
 pub mod matrix;
 pub mod optimizer;
 pub mod parameters;

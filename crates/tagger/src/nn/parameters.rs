@@ -35,6 +35,24 @@ impl Parameters {
         self.add("mix".to_owned(), Matrix::filled(1, layers, (layers as f32).recip()))
     }
 
+    /// How many numbers they hold in all.
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|parameter| parameter.value.data.len()).sum()
+    }
+
+    pub fn flattened(&self) -> Vec<f32> {
+        self.0.iter().flat_map(|parameter| &parameter.value.data).copied().collect()
+    }
+
+    /// Weights of the same shapes, from [`Self::flattened`] ones.
+    pub fn filled_from(&self, values: &[f32]) -> Self {
+        let mut filled = self.clone();
+        for (weight, &value) in filled.0.iter_mut().flat_map(|parameter| &mut parameter.value.data).zip(values) {
+            *weight = value;
+        }
+        filled
+    }
+
     pub fn are_finite(&self) -> bool {
         self.0.iter().all(|parameter| parameter.value.data.iter().all(|weight| weight.is_finite()))
     }
@@ -60,6 +78,12 @@ impl std::ops::Index<Id> for Parameters {
 
     fn index(&self, id: Id) -> &Matrix {
         &self.0[id.0].value
+    }
+}
+
+impl std::ops::IndexMut<Id> for Parameters {
+    fn index_mut(&mut self, id: Id) -> &mut Matrix {
+        &mut self.0[id.0].value
     }
 }
 

@@ -1,4 +1,4 @@
-//! Frozen features on disk, by content. They derive from private text, so only their owner can read them.
+//! Frozen features and a teacher's work on disk, by content. They derive from private text, so only their owner can read them.
 
 use std::collections::HashSet;
 use std::io::Write;
@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use half::f16;
+use bytemuck::Pod;
 
 use crate::{Error, Result};
 
@@ -55,19 +55,19 @@ impl Cache {
     }
 
     /// `None` unless exactly `count` values are stored.
-    pub fn get(&self, key: &str, count: usize) -> Option<Vec<f16>> {
+    pub fn get<T: Pod>(&self, key: &str, count: usize) -> Option<Vec<T>> {
         let mut file = fs::File::options().read(true).write(true).open(self.claim(key)).ok()?;
-        if file.metadata().ok()?.len() != 2 * count as u64 {
+        if file.metadata().ok()?.len() != (size_of::<T>() * count) as u64 {
             return None;
         }
-        let mut values = vec![f16::ZERO; count];
+        let mut values = vec![T::zeroed(); count];
         io::Read::read_exact(&mut file, bytemuck::cast_slice_mut(&mut values)).ok()?;
         // Eviction goes by this time.
         file.set_modified(SystemTime::now()).ok()?;
         Some(values)
     }
 
-    pub fn put(&self, key: &str, values: &[f16]) -> Result<()> {
+    pub fn put<T: Pod>(&self, key: &str, values: &[T]) -> Result<()> {
         let write = || -> io::Result<()> {
             let mut builder = fs::DirBuilder::new();
             #[cfg(unix)]
@@ -128,6 +128,8 @@ impl Drop for Cache {
 
 #[cfg(test)]
 mod tests {
+    use half::f16;
+
     use super::*;
 
     #[test]
@@ -141,12 +143,15 @@ mod tests {
             file.set_modified(SystemTime::now() - std::time::Duration::from_secs(age)).unwrap();
         }
         cache.evict().unwrap();
-        assert_eq!((cache.files().len(), cache.get("a", 2), cache.get("a", 3)), (3, Some(vec![f16::ONE; 2]), None));
+        assert_eq!(
+            (cache.files().len(), cache.get("a", 2), cache.get::<f16>("a", 3)),
+            (3, Some(vec![f16::ONE; 2]), None)
+        );
         #[cfg(unix)]
         for path in [cache.folder(), &cache.files()[0].path] {
             assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o077, 0);
         }
         drop(cache);
-        assert_eq!(["a", "b", "c"].map(|key| open().get(key, 2).is_some()), [true, false, true]);
+        assert_eq!(["a", "b", "c"].map(|key| open().get::<f16>(key, 2).is_some()), [true, false, true]);
     }
 }

@@ -50,7 +50,7 @@ impl EncoderFeatures {
             return Err(Error::NoLayers);
         } else {
             let name = source.unwrap_or(DEFAULT_ENCODER);
-            Encoder::Bert(Box::new(Bert::load(name, spec.precision, spec.finetune, progress)?))
+            Encoder::Bert(Box::new(Bert::load(name, spec, progress)?))
         };
         Ok(Self { spec: spec.clone(), encoder, cache })
     }
@@ -104,11 +104,11 @@ impl EncoderFeatures {
 
     /// Everything that a document's features depend on. Changing how it is worded empties everyone's cache.
     fn key(&self, input: &Input) -> String {
-        let Spec { finetune, precision, extent, .. } = self.spec;
+        let Spec { finetune, precision, extent, tokenizing, exact_outliers, .. } = self.spec;
         let Shape { layers, width } = self.shape();
         let encoder = format!("1 Some({:?}) ({layers}, {width})", self.fingerprint());
         let mut key = Fingerprint::default();
-        key.add(format!("{encoder} {finetune} {precision} {extent:?}").as_bytes());
+        key.add(format!("{encoder} {finetune} {precision} {extent:?} {tokenizing:?} {exact_outliers}").as_bytes());
         key.add(input.text.as_bytes());
         for ranges in [&input.bytes, &input.passages] {
             let bounds: Vec<usize> = ranges.iter().flat_map(|range| [range.start, range.end]).collect();
@@ -151,22 +151,22 @@ impl Pretrained for EncoderFeatures {
         for batch in batches(&missing, ENCODING_BATCH, |&index| inputs[index].len()) {
             let computed = self.states(&batch.iter().map(|&index| inputs[index]).collect::<Vec<_>>())?;
             for (&index, states) in batch.iter().zip(computed) {
-                let frozen = Frozen::new(&states.values, states.pieces);
-                if let Some(cache) = &self.cache {
-                    cache.put(&self.key(inputs[index]), &frozen.values)?;
-                }
-                found[index] = Some(frozen);
+                found[index] = Some(Frozen::new(&states.values, states.pieces));
             }
         }
         Ok(found.into_iter().flatten().collect())
     }
 
-    /// Fills the cache, so that the wait has a progress bar.
+    /// Fills the cache. Text that is only scored is read once, and stays out of it.
     fn prepare(&self, inputs: &[&Input], progress: &dyn Progress) -> Result<()> {
         let Some(cache) = &self.cache else { return Ok(()) };
         progress.start("Encoding", inputs.iter().map(|input| input.len()).sum());
-        for batch in batches(inputs, ENCODING_BATCH, |input| input.len()) {
-            self.frozen(batch)?;
+        for batch in batches(inputs, ENCODING_BATCH / 4, |input| input.len()) {
+            progress.carry_on()?;
+            let missing: Vec<&Input> = batch.iter().copied().filter(|input| self.cached(input).is_none()).collect();
+            for (input, states) in missing.iter().zip(self.states(&missing)?) {
+                cache.put(&self.key(input), &Frozen::new(&states.values, None).values)?;
+            }
             progress.advance(batch.iter().map(|input| input.len()).sum());
         }
         cache.evict()

@@ -9,11 +9,16 @@ use hare_core::corpus::bits::Bits;
 use hare_core::corpus::offsets::{CharRange, TextIndex};
 use hare_core::corpus::tokens::overlapping;
 
+/// A class for some of the tokens, such as the one at the cursor.
+pub type Decoration = (&'static str, Bits);
+
 /// A token, or the space between two.
 struct Piece<'a> {
     text: &'a str,
     token: Option<usize>,
     layers: Vec<usize>,
+    /// Empty for most, which then need no element of their own.
+    class: String,
     gold: bool,
 }
 
@@ -44,8 +49,8 @@ pub fn plain(text: &str) -> String {
 
 impl Appearance {
     /// `text` is that of `block`.
-    pub(super) fn html(&self, text: &str, block: CharRange) -> String {
-        let pieces = self.pieces(text, block);
+    pub(super) fn html(&self, text: &str, block: CharRange, decorations: &[Decoration]) -> String {
+        let pieces = self.pieces(text, block, decorations);
         let mut html = String::new();
         for marked in pieces.chunk_by(|a, b| a.layers == b.layers) {
             if marked[0].layers.is_empty() {
@@ -64,7 +69,7 @@ impl Appearance {
         token > 0 && token < self.tokens.len() && flags.get(token - 1) && flags.get(token) && !self.breaks.get(token)
     }
 
-    fn pieces<'a>(&self, text: &'a str, block: CharRange) -> Vec<Piece<'a>> {
+    fn pieces<'a>(&self, text: &'a str, block: CharRange, decorations: &[Decoration]) -> Vec<Piece<'a>> {
         let index = TextIndex::new(text);
         let mut pieces = Vec::new();
         let mut reached = block.start;
@@ -74,7 +79,8 @@ impl Appearance {
             if start < reached {
                 let text = index.slice(CharRange::new(start - block.start, reached - block.start));
                 let layers = (0..self.layers.len()).filter(|&layer| is_in(&self.layers[layer].tokens)).collect();
-                pieces.push(Piece { text, token, layers, gold: self.gold.iter().any(is_in) });
+                let class = token.map(|token| self.class_of(token, decorations)).unwrap_or_default();
+                pieces.push(Piece { text, token, layers, class, gold: self.gold.iter().any(is_in) });
             }
         };
         let inside = overlapping(&self.tokens, block);
@@ -112,7 +118,7 @@ impl Appearance {
                 html.push_str("<u>");
             }
             for piece in run {
-                self.push_piece(html, piece);
+                push_piece(html, piece);
             }
             if is_gold {
                 html.push_str("</u>");
@@ -120,21 +126,23 @@ impl Appearance {
         }
     }
 
-    fn push_piece(&self, html: &mut String, piece: &Piece) {
-        let Some(token) = piece.token else { return push_text(html, piece.text) };
-        let mut class = String::new();
-        if let Some(heat) = &self.heat {
-            let _ = write!(class, "heat-{} ", heat[token]);
-        }
+    fn class_of(&self, token: usize, decorations: &[Decoration]) -> String {
+        let mut class = self.heat.as_ref().map(|heat| format!("heat-{} ", heat[token])).unwrap_or_default();
         if self.reviewed.as_ref().is_some_and(|reviewed| !reviewed.get(token)) {
-            class.push_str("unreviewed");
+            class.push_str("unreviewed ");
         }
-        let _ = write!(html, "<span data-token=\"{token}\"");
-        if !class.is_empty() {
-            let _ = write!(html, " class=\"{class}\"");
+        for (name, _) in decorations.iter().filter(|(_, tokens)| token < tokens.len() && tokens.get(token)) {
+            class.extend([name, " "]);
         }
-        html.push('>');
-        push_text(html, piece.text);
-        html.push_str("</span>");
+        class
     }
+}
+
+fn push_piece(html: &mut String, piece: &Piece) {
+    if piece.class.is_empty() {
+        return push_text(html, piece.text);
+    }
+    let _ = write!(html, "<span class=\"{}\">", piece.class.trim_end());
+    push_text(html, piece.text);
+    html.push_str("</span>");
 }

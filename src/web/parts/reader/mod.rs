@@ -1,12 +1,13 @@
 //! A document's text with its highlights and a minimap.
 //!
 //! All the text is in the page, so the browser can search it, but only the blocks near the viewport are marked up.
-//! The cursor is a class on its word, so a click draws nothing anew, and what is drawn anew keeps its selection.
+//! Words have no elements of their own, which would take most of the layout's time. What is drawn anew keeps its selection.
 
 mod appearance;
 mod blocks;
 mod markup;
 mod minimap;
+mod pointing;
 mod scrolling;
 mod selection;
 
@@ -14,8 +15,6 @@ use std::ops::Range;
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use web_sys::Element;
 
 use crate::web::job::Shared;
 use crate::web::parts::messages::hint;
@@ -26,6 +25,7 @@ use blocks::{Block, blocks};
 use hare_core::corpus::bits::Bits;
 use hare_core::corpus::offsets::CharRange;
 use hare_core::corpus::tokens::overlapping;
+use markup::Decoration;
 use minimap::minimap;
 pub use scrolling::link_scrolling;
 use scrolling::{Viewport, near_blocks, reveal_cursor, reveal_focus};
@@ -33,6 +33,8 @@ pub use selection::{clear_selection, selected_range};
 
 /// What is marked up before anything has been measured.
 const FIRST_BLOCKS: Range<usize> = 0..3;
+/// A pointer that has moved further, in pixels, is selecting and not clicking.
+const CLICK_SLACK: i32 = 4;
 
 /// What the parts of a reader share.
 #[derive(Clone, Copy)]
@@ -45,17 +47,9 @@ struct Pane {
     token: Memo<Option<CharRange>>,
     near: RwSignal<Range<usize>>,
     viewport: RwSignal<Viewport>,
-    /// Fires once a block has new markup.
-    redrawn: Trigger,
-}
-
-fn token_of(element: &Element) -> Option<usize> {
-    element.get_attribute("data-token")?.parse().ok()
-}
-
-fn elements_in(root: &Element, selector: &str) -> Vec<Element> {
-    let Ok(found) = root.query_selector_all(selector) else { return Vec::new() };
-    (0..found.length()).filter_map(|index| found.get(index)).map(JsCast::unchecked_into).collect()
+    decorations: Memo<Vec<Decoration>>,
+    /// Where the pointer last went down, in pixels.
+    pressed_at: StoredValue<(i32, i32)>,
 }
 
 impl Pane {
@@ -64,14 +58,43 @@ impl Pane {
         appearance: Memo<Option<Shared<Appearance>>>,
         cursor: RwSignal<Option<u32>>,
         focus: Signal<Option<CharRange>>,
+        ringed: Signal<Vec<CharRange>>,
+        found: Signal<Vec<CharRange>>,
     ) -> Self {
         let token = Memo::new(move |_| {
             let tokens = &appearance.get()?.tokens;
             Some(tokens[token_at(tokens, cursor.get()?)?])
         });
+        let decorations = Memo::new(move |_| {
+            let Some(appearance) = appearance.get() else { return Vec::new() };
+            let tokens = &appearance.tokens;
+            let all = [
+                ("cursor", Vec::from_iter(token.get())),
+                ("focus", Vec::from_iter(focus.get())),
+                ("ringed", ringed.get()),
+                ("found", found.get()),
+            ];
+            let covered = |ranges: &[CharRange]| {
+                Bits::from_ranges(tokens.len(), ranges.iter().map(|&range| overlapping(tokens, range)))
+            };
+            all.iter()
+                .filter(|(_, ranges)| !ranges.is_empty())
+                .map(|(class, ranges)| (*class, covered(ranges)))
+                .collect()
+        });
         let near = RwSignal::new(FIRST_BLOCKS);
         let viewport = RwSignal::new(Viewport::WHOLE);
-        Self { frame, appearance, cursor, focus, token, near, viewport, redrawn: Trigger::new() }
+        Self {
+            frame,
+            appearance,
+            cursor,
+            focus,
+            token,
+            near,
+            viewport,
+            decorations,
+            pressed_at: StoredValue::new((0, 0)),
+        }
     }
 
     fn measure(self) {
@@ -101,7 +124,10 @@ impl Pane {
         let html = Memo::new(move |_| {
             let text = &document.text()[block.bytes.clone()];
             let appearance = if is_wanted.get() { self.appearance.get() } else { None };
-            appearance.map_or_else(|| markup::plain(text), |appearance| appearance.html(text, block.chars))
+            appearance.map_or_else(
+                || markup::plain(text),
+                |appearance| appearance.html(text, block.chars, &self.decorations.read()),
+            )
         });
         Effect::new(move |was_drawn: Option<bool>| {
             let html = html.get();
@@ -113,34 +139,10 @@ impl Pane {
             // Plain text in place of markup only saves work, which is not worth disturbing a drag for.
             if is_wanted.get() || !selection::holds_an_end(&element) {
                 selection::redraw(&element, &html);
-                self.redrawn.notify();
             }
             true
         });
         view! { <div class="block" node_ref=element style:contain-intrinsic-block-size=height></div> }.into_any()
-    }
-
-    /// Keeps `class` on the words in `ranges`, and on no others.
-    fn decorate(self, class: &'static str, ranges: Signal<Vec<CharRange>>) {
-        let wanted = Memo::new(move |_| {
-            let tokens = &self.appearance.get()?.tokens;
-            let ranges = ranges.get();
-            let runs = ranges.iter().map(|&range| overlapping(tokens, range));
-            (!ranges.is_empty()).then(|| Bits::from_ranges(tokens.len(), runs))
-        });
-        Effect::new(move || {
-            self.redrawn.track();
-            let Some(frame) = self.frame.get() else { return };
-            for word in elements_in(&frame, &format!(".{class}")) {
-                let _ = word.class_list().remove_1(class);
-            }
-            let Some(wanted) = wanted.get() else { return };
-            for word in elements_in(&frame, "[data-token]") {
-                if token_of(&word).is_some_and(|token| token < wanted.len() && wanted.get(token)) {
-                    let _ = word.class_list().add_1(class);
-                }
-            }
-        });
     }
 
     fn move_to(self, token: usize) {
@@ -152,7 +154,14 @@ impl Pane {
     }
 
     fn take_click(self, event: &web_sys::MouseEvent) {
-        if let Some(token) = token_of(&event_target(event)) {
+        let (x, y) = self.pressed_at.get_value();
+        if (event.client_x() - x).abs().max((event.client_y() - y).abs()) > CLICK_SLACK {
+            return;
+        }
+        let Some((frame, appearance)) = self.frame.get_untracked().zip(self.appearance.get_untracked()) else { return };
+        if let Some(character) = pointing::character_at(&frame, event)
+            && let Some(token) = overlapping(&appearance.tokens, character).next()
+        {
             self.move_to(token);
         }
     }
@@ -194,7 +203,7 @@ pub fn Reader(
     frame: NodeRef<Div>,
     #[prop(default = "Document text")] label: &'static str,
 ) -> impl IntoView {
-    let pane = Pane::new(frame, appearance, cursor, focus);
+    let pane = Pane::new(frame, appearance, cursor, focus, ringed, found);
     let in_blocks = Memo::new(move |_| document.get().map(|document| (blocks(document.text()), document)));
     Effect::new(move || {
         in_blocks.track();
@@ -206,16 +215,12 @@ pub fn Reader(
             reveal_cursor(frame);
         }
     });
-    pane.decorate("cursor", Signal::derive(move || pane.token.get().into_iter().collect()));
     Effect::new(move || {
         in_blocks.track();
         if focus.get().is_some() {
             reveal_focus(frame);
         }
     });
-    pane.decorate("focus", Signal::derive(move || focus.get().into_iter().collect()));
-    pane.decorate("ringed", ringed);
-    pane.decorate("found", found);
     let text = move || {
         let (blocks, document) = in_blocks.get()?;
         let each = blocks.into_iter().enumerate().map(|(index, block)| pane.block(document.clone(), index, block));
@@ -234,6 +239,7 @@ pub fn Reader(
                 role="group"
                 aria-label=label
                 on:scroll=move |_| pane.measure()
+                on:mousedown=move |event| pane.pressed_at.set_value((event.client_x(), event.client_y()))
                 on:click=move |event| pane.take_click(&event)
                 on:keydown=move |event| pane.take_key(&event)
             >

@@ -7,9 +7,9 @@ use web_sys::{Element, Node, Selection};
 use hare_core::corpus::offsets::{CharRange, Utf16Range};
 
 /// One end of a selection. Its offset counts UTF-16 units in a text node, and children in any other.
-struct Point {
-    node: Node,
-    offset: u32,
+pub(super) struct Point {
+    pub node: Node,
+    pub offset: u32,
 }
 
 struct Ends {
@@ -34,7 +34,7 @@ fn is_text(node: &Node) -> bool {
     node.node_type() == Node::TEXT_NODE
 }
 
-fn text_in(node: &Node) -> String {
+pub(super) fn text_in(node: &Node) -> String {
     if node.node_type() == Node::COMMENT_NODE { String::new() } else { node.text_content().unwrap_or_default() }
 }
 
@@ -54,7 +54,7 @@ fn length_through(mut node: Option<Node>) -> u32 {
 }
 
 impl Point {
-    fn is_in(&self, root: &Node) -> bool {
+    pub fn is_in(&self, root: &Node) -> bool {
         root.contains(Some(&self.node))
     }
 
@@ -73,7 +73,7 @@ impl Point {
     }
 
     /// How many UTF-16 units of the text of `root` lie before this point.
-    fn units_into(&self, root: &Node) -> u32 {
+    pub fn units_into(&self, root: &Node) -> u32 {
         if !self.is_in(root) {
             return if self.is_after(root) { length_of(root) } else { 0 };
         }
@@ -88,7 +88,7 @@ impl Point {
     }
 
     /// The point that has this many UTF-16 units of the text of `root` before it.
-    fn at(root: &Node, mut units: u32) -> Self {
+    pub fn at(root: &Node, mut units: u32) -> Self {
         let mut child = root.first_child();
         while let Some(node) = child {
             let length = length_of(&node);
@@ -103,7 +103,7 @@ impl Point {
 }
 
 /// The characters that a range touches.
-fn chars_under(text: &str, units: Utf16Range) -> CharRange {
+pub(super) fn chars_under(text: &str, units: Utf16Range) -> CharRange {
     let mut chars = CharRange::default();
     let mut reached = 0;
     for character in text.chars() {

@@ -3,6 +3,7 @@
 mod best_settings;
 mod disputes;
 mod documents;
+mod entities;
 mod errors;
 mod sides;
 mod summary;
@@ -85,6 +86,7 @@ pub fn Compare() -> impl IntoView {
         Part::Documents => has_pair.get().then(|| documents::show(sides)).into_any(),
         _ if !has_gold.get() => no_gold("Metrics and errors"),
         Part::Summary => summary::show(sides),
+        Part::Entities => entities::show(sides),
         Part::Errors => errors::show(),
         Part::Buckets => buckets(sides),
     };

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use hare_core::analysis::entities::EntityCounts;
 use hare_core::analysis::pair::Pair;
 use hare_core::analysis::settings::{Choices, Settings, UnknownLabel};
 use hare_core::analysis::spans::SpanCounts;
@@ -127,6 +128,10 @@ impl Sides {
 
     pub fn sets(self) -> Vec<Shared<EvaluatedSet>> {
         self.all.get().map(|all| all.iter().map(|side| side.set.clone()).collect()).unwrap_or_default()
+    }
+
+    pub fn entities_of(self, set: &str) -> Option<EntityCounts> {
+        Some(self.all.get()?.iter().find(|side| side.set.name() == set)?.spans.entities.clone())
     }
 
     pub fn table(

@@ -2,11 +2,18 @@
 
 use leptos::html::Textarea;
 use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 
+use crate::web::browser::describe;
+use crate::web::load::PickedFile;
+use crate::web::parts::fields::picker;
 use crate::web::review::Review;
 use hare_core::review::event::Act;
 use hare_core::review::topic::Topic;
 use hare_core::search::query::Query;
+use hare_formats::input::file::File;
+use hare_formats::input::notices::Notices;
+use hare_formats::terms;
 
 const EMPTY: &str = "Type a few words that the passages are likely to hold, or paste one that you already have.";
 
@@ -53,7 +60,29 @@ fn form(label: &'static str, takes_focus: bool, find: Callback<String>) -> AnyVi
 pub fn new_topic(review: Review) -> AnyView {
     // Where a set is open, its own views are as likely to be wanted.
     let takes_focus = review.app.opened.get_untracked().is_some_and(|opened| opened.sets.is_empty());
-    form("What are you looking for?", takes_focus, Callback::new(move |words| review.find(words)))
+    let from_list = move |files: Vec<PickedFile>| {
+        spawn_local(async move {
+            match listed_queries(&files).await {
+                Ok((name, queries)) => review.find_terms(name, queries),
+                Err(cause) => review.app.error.set(Some(cause)),
+            }
+        });
+    };
+    view! {
+        {form("What are you looking for?", takes_focus, Callback::new(move |words| review.find(words)))}
+        <div class="row">{picker("Start from a list of terms", false, from_list)}</div>
+    }
+    .into_any()
+}
+
+/// A list's name, and its terms as queries.
+async fn listed_queries(files: &[PickedFile]) -> Result<(String, Vec<String>), String> {
+    let [picked] = files else { return Err("Choose one list of terms.".to_owned()) };
+    let bytes = picked.bytes().await.map_err(|error| format!("The file could not be read ({}).", describe(&error)))?;
+    let file = File::in_memory(&picked.path, bytes.to_vec());
+    let list = terms::read(&file, None, &Notices::default()).map_err(|error| error.to_string())?;
+    let queries = list.queries().map_err(|cause| format!("{}: {cause}.", file.name))?;
+    Ok((file.title().to_owned(), queries))
 }
 
 /// Puts other words in place of those that matched nothing.

@@ -96,7 +96,7 @@ fn arranged(review: Review) -> Memo<Option<Shared<Arranged>>> {
         let filters = subject.filter.get().into_iter().collect();
         let order = Order { filters, group_by: link.group_by.clone(), joint: link.joint, most: None };
         Some(Wanted {
-            set: subject.guide.get()?,
+            set: subject.ordering_guide.get()?,
             order,
             documents: subject.documents.get()?,
             scope: subject.scope.get()?,

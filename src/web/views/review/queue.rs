@@ -27,7 +27,7 @@ fn telling_part(place: Place, unit: usize, document: usize) -> Option<CharRange>
     if let Some(searched) = place.listings.searched.get() {
         return searched.found.best.iter().find(|found| found.unit == unit)?.words.first().copied();
     }
-    let guide = place.review.subject.guide.get()?;
+    let guide = place.review.subject.ordering_guide.get()?;
     if place.review.subject.documents.get()?.catalog.unit() == Unit::Passage {
         return None;
     }

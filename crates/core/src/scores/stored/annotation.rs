@@ -11,7 +11,7 @@ use crate::corpus::tokens;
 use crate::scores::packed::{Column, Tokens};
 use crate::scores::score::Score;
 use crate::scores::set::SetInfo;
-use crate::scores::{Annotation, LabelScores, Rationale, TokenTransitions};
+use crate::scores::{Annotation, LabelScores, Predicted, Rationale, TokenTransitions};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -26,6 +26,9 @@ pub struct StoredAnnotation<'a> {
     #[serde(skip_serializing)]
     scores: Option<StoredColumn<'a>>,
     labels: BTreeMap<Cow<'a, str>, StoredLabel<'a>>,
+    /// Start, end, label and score.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    entities: Vec<(u32, u32, Cow<'a, str>, Score)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,12 +56,16 @@ impl<'a> StoredAnnotation<'a> {
     pub fn new(annotation: &'a Annotation, set: &'a SetInfo) -> Self {
         let names = set.labels.iter().map(|label| Cow::from(&label.name));
         let labels = names.zip(annotation.labels.iter().map(StoredLabel::new)).collect();
-        Self { tokens: Some(annotation.tokens.as_str().into()), labels, ..Self::default() }
+        let stored =
+            |entity: &'a Predicted| (entity.range.start, entity.range.end, Cow::from(&entity.label), entity.score);
+        let entities = annotation.entities.iter().map(stored).collect();
+        Self { tokens: Some(annotation.tokens.as_str().into()), labels, entities, ..Self::default() }
     }
 
     /// `length` is the text's, or the most that an offset may be if the text is withheld.
     pub fn check(mut self, set: &SetInfo, text: Option<&str>, length: u32) -> Result<Annotation, Fault> {
         let tokens = self.take_tokens(set, text, length)?;
+        let entities = self.take_entities(set, length)?;
         match (self.scores, &set.labels[..]) {
             (Some(scores), [only]) if self.labels.is_empty() => {
                 let label = StoredLabel { scores, begins: None, transitions: None, rationales: Cow::default() };
@@ -76,8 +83,21 @@ impl<'a> StoredAnnotation<'a> {
         }
         match self.labels.into_keys().next() {
             Some(unknown) => Err(Fault::UnknownLabel(unknown.into_owned())),
-            None => Ok(Annotation { tokens, labels }),
+            None => Ok(Annotation { tokens, labels, entities }),
         }
+    }
+
+    fn take_entities(&mut self, set: &SetInfo, length: u32) -> Result<Vec<Predicted>, Fault> {
+        if set.entities.is_none() && !self.entities.is_empty() {
+            return Err(Fault::UnannouncedEntities);
+        }
+        let mut entities = Vec::new();
+        for (start, end, label, score) in std::mem::take(&mut self.entities) {
+            let range = CharRange::new(start, end);
+            check_inside([range], length)?;
+            entities.push(Predicted { range, label: label.into_owned(), score });
+        }
+        Ok(entities)
     }
 
     fn take_tokens(&mut self, set: &SetInfo, text: Option<&str>, length: u32) -> Result<Tokens, Fault> {

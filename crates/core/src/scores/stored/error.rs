@@ -42,6 +42,8 @@ pub enum Fault {
     SpanWithoutOffsets,
     #[error("the span {range} is empty or outside the text's {length} characters")]
     SpanOutside { range: CharRange, length: u32 },
+    #[error("there are \"entities\", and the set's header does not say \"entities\": \"typed\" or \"untyped\"")]
+    UnannouncedEntities,
     #[error("a relation names a span that is not there")]
     LooseRelation,
     #[error("plain offsets need the document's \"text\"")]

@@ -1,4 +1,4 @@
-//! Version 1 of the scores file, line by line. `docs/scores.schema.json` describes the same shapes.
+//! The scores file, line by line. `docs/scores.schema.json` describes the same shapes.
 
 mod annotation;
 mod error;
@@ -19,7 +19,8 @@ pub use error::{DocumentError, Fault, HeaderError};
 use gold::StoredGold;
 
 pub const FORMAT: &str = "hare-scores";
-pub const VERSION: u32 = 1;
+/// Version 2 adds entities. A file that lists none is written as version 1.
+pub const VERSION: u32 = 2;
 pub const CLOSING_LINE: &str = "]}";
 /// Packed numbers hold 30 bits.
 const MAX_OFFSET: u32 = 1 << 28;
@@ -71,7 +72,8 @@ pub fn header_line(sets: &[SetInfo]) -> String {
 pub fn header_line_of_shards(sets: &[SetInfo], shards: Option<&Shards>) -> String {
     let shards = shards.filter(|shards| !shards.are_all());
     let shards = shards.map(|shards| format!("\"shards\":{},", json(shards))).unwrap_or_default();
-    format!("{{\"format\":\"{FORMAT}\",\"version\":{VERSION},{shards}\"sets\":{},\"documents\":[\n", json(&sets))
+    let version = if sets.iter().any(|set| set.entities.is_some()) { VERSION } else { 1 };
+    format!("{{\"format\":\"{FORMAT}\",\"version\":{version},{shards}\"sets\":{},\"documents\":[\n", json(&sets))
 }
 
 /// The comma leads, so a line is final once written and the file can be appended to.

@@ -1,0 +1,81 @@
+// Times a model in the page against `hare predict` on one thread, and the first screen against an earlier release's.
+
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+
+import { hare, launch, run, serve } from "../tests/browser/programs.js";
+import * as probes from "./viewer/probes.js";
+
+const [model, corpus, earlier] = process.argv.slice(2);
+if (!corpus) {
+  console.error("Usage: node benches/finder.js MODEL CORPUS [EARLIER_HARE]");
+  process.exit(2);
+}
+const ROUNDS = 9;
+const folder = mkdtempSync(path.join(tmpdir(), "hare-bench-"));
+const scratch = (/** @type {string} */ name) => path.join(folder, name);
+const browser = await launch();
+const server = await serve(folder);
+const median = (/** @type {number[]} */ values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** Runs before the page's own scripts. It marks the first frame that follows the first view. */
+function markFirstScreen() {
+  const look = () => requestAnimationFrame(() => (document.querySelector("main h1") ? performance.mark("first-screen") : look()));
+  look();
+}
+
+/** @param {string} address */
+async function firstScreen(address) {
+  const page = await browser.newPage();
+  await page.addInitScript(markFirstScreen);
+  await page.goto(address);
+  const marked = await page.waitForFunction(() => performance.getEntriesByName("first-screen")[0]?.startTime);
+  const time = await marked.jsonValue();
+  await page.close();
+  return time;
+}
+
+async function scoring() {
+  process.env.RAYON_NUM_THREADS = "1";
+  const start = performance.now();
+  hare("predict", model, corpus, "-o", scratch("native.json"));
+  const native = performance.now() - start;
+
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(scratch("finder.html")).href);
+  await page.getByLabel("Open files", { exact: true }).setInputFiles(corpus);
+  await page.locator("td.document").first().waitFor({ timeout: 0 });
+  const own = await page.evaluate(probes.between, ["tag-start", "tag-end"]);
+  await page.close();
+  console.log(`Scoring: ${own.toFixed(0)} ms in the page, ${native.toFixed(0)} ms natively: ${(native / own).toFixed(2)} ×`);
+}
+
+/** @param {Record<string, string>} addresses */
+async function firstScreens(addresses) {
+  const pages = Object.entries(addresses).map(([name, address]) => ({ name, address, times: /** @type {number[]} */ ([]) }));
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const { address, times } of pages) times.push(await firstScreen(address));
+  }
+  for (const { name, times } of pages) console.log(`First screen, ${name}: ${median(times).toFixed(0)} ms`);
+}
+
+try {
+  hare("export", "--model", model, "-o", scratch("finder.html"));
+  hare("export", "--model", model, "--site", scratch("finder"));
+  await scoring();
+  /** @type {Record<string, string>} */
+  const addresses = { "the finder": pathToFileURL(scratch("finder.html")).href, "its site": `${server.address}finder/` };
+  if (earlier) {
+    run(earlier, "export", "-o", scratch("earlier.html"));
+    run(earlier, "export", "--site", scratch("earlier"));
+    addresses["the earlier file"] = pathToFileURL(scratch("earlier.html")).href;
+    addresses["the earlier site"] = `${server.address}earlier/`;
+  }
+  await firstScreens(addresses);
+} finally {
+  await browser.close();
+  server.close();
+  rmSync(folder, { recursive: true });
+}

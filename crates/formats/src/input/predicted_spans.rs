@@ -1,0 +1,95 @@
+//! A corpus in any format, read as a system's output: its spans are predictions, and no gold.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use crate::{ReadOptions, Record, Stream};
+use hare_core::analysis::predicted::{Predicted, annotation, sets_for};
+use hare_core::corpus::Document;
+use hare_core::corpus::gold::Span;
+use hare_core::review::ids::Digest;
+use hare_core::scores::score::Score;
+use hare_core::scores::set::SetInfo;
+
+/// The documents that predictions are about. Some formats name documents after their file, so a text finds its own.
+#[derive(Clone, Debug, Default)]
+pub struct Subjects {
+    ids: HashSet<String>,
+    ids_by_text: HashMap<Digest, Vec<String>>,
+}
+
+impl Subjects {
+    pub fn of<'a>(documents: impl Iterator<Item = &'a Document>) -> Self {
+        let mut subjects = Self::default();
+        for Document { id, text, .. } in documents {
+            subjects.ids.insert(id.clone());
+            subjects.ids_by_text.entry(Digest::of(text)).or_default().push(id.clone());
+        }
+        subjects
+    }
+
+    /// Only where no id is known, so that two ways of matching are never mixed. Copies of a text match in order.
+    fn lend_ids(&self, documents: &mut [&mut Document]) -> bool {
+        if documents.iter().any(|document| self.ids.contains(&document.id)) {
+            return false;
+        }
+        let mut copies_met: HashMap<Digest, usize> = HashMap::new();
+        let mut has_lent = false;
+        for document in documents {
+            let digest = Digest::of(&document.text);
+            let copy = copies_met.entry(digest).or_default();
+            if let Some(id) = self.ids_by_text.get(&digest).and_then(|ids| ids.get(*copy)) {
+                document.id.clone_from(id);
+                has_lent = true;
+            }
+            *copy += 1;
+        }
+        has_lent
+    }
+}
+
+fn spans_of(document: &Document) -> impl Iterator<Item = &Span> {
+    document.gold.iter().flat_map(|gold| &gold.spans)
+}
+
+/// A stream that has sets of its own, or no labels at all, stays as it is. `path` names the new sets.
+pub(super) fn into_sets(stream: Stream, path: &str, subjects: &Subjects, reading: &ReadOptions) -> Stream {
+    if !stream.sets.is_empty() {
+        return stream;
+    }
+    let mut records: Vec<_> = stream.records.collect();
+    let mut documents: Vec<&mut Document> =
+        records.iter_mut().flatten().map(|record| &mut record.scored.document).collect();
+    if documents.iter().all(|document| document.gold.is_none()) {
+        return Stream::unscored(records.into_iter());
+    }
+    if subjects.lend_ids(&mut documents) {
+        reading.notices.add("predictions with other ids than the gold's, matched by their text", path);
+    }
+    for document in documents.iter().filter(|document| document.gold.is_none()) {
+        reading.notices.add("documents with no list of spans, taken to have no predictions", &document.id);
+    }
+    let file = path.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(path);
+    let name = file.trim_end_matches(".gz").rsplit_once('.').map_or(file, |(stem, _)| stem);
+    let provenance = [("imported from".to_owned(), file.to_owned())].into();
+    let labels: BTreeSet<&str> =
+        documents.iter().flat_map(|document| spans_of(document)).map(|span| &*span.label).collect();
+    let sets = sets_for(SetInfo { breaks: reading.breaks, provenance, ..SetInfo::binary(name) }, &labels);
+    let own_sets = sets.clone();
+    let records = records.into_iter().map(move |record| Ok(scored(record?, &own_sets)));
+    Stream { sets, shards: None, records: Box::new(records) }
+}
+
+fn scored(mut record: Record, sets: &[SetInfo]) -> Record {
+    let document = &record.scored.document;
+    let predicted = |span: &Span, range| Predicted { range, label: span.label.clone(), score: Score::ONE };
+    let fragments = spans_of(document).flat_map(|span| span.fragments.iter().map(move |&range| predicted(span, range)));
+    let fragments: Vec<Predicted> = fragments.collect();
+    for set in sets {
+        let mut annotation = annotation(document, &fragments, set);
+        // A discontinuous span is one entity.
+        annotation.entities = spans_of(document).map(|span| predicted(span, span.extent())).collect();
+        record.scored.annotations.push(Some(annotation));
+    }
+    record.scored.document.gold = None;
+    record
+}

@@ -1,0 +1,141 @@
+"""The module `hare`, as installed from a wheel."""
+
+import json
+import multiprocessing
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+
+import hare
+import numpy as np
+import pandas as pd
+import pytest
+import spacy
+import support
+from spacy.tokens import Span
+
+SMALL = {"hidden": [8], "epochs": 3, "learning_rate": 0.02}
+
+
+@pytest.fixture(scope="module")
+def records(corpus):
+    return [json.loads(line) for line in corpus.read_text().splitlines()]
+
+
+@pytest.fixture(scope="module")
+def trained(corpus):
+    return hare.train(corpus, mode="multiclass", **SMALL)
+
+
+def test_figures_equal_the_commands(corpus, trained, tmp_path):
+    support.hare(
+        "train", corpus, "--mode=multiclass", "--hidden=8", "--epochs=3", "--learning-rate=0.02", "-o", tmp_path / "own"
+    )
+    trained.save(tmp_path / "saved")
+    weights = [(tmp_path / name / "weights.safetensors").read_bytes() for name in ["own", "saved"]]
+    assert weights[0] == weights[1]
+
+    support.hare("predict", tmp_path / "own", corpus, "-o", tmp_path / "own.json")
+    scores = hare.load(tmp_path / "own").predict(corpus)
+    assert scores.evaluate(threshold=0.4) == json.loads(
+        support.hare("eval", tmp_path / "own.json", "--threshold=0.4", "--json")
+    )
+    assert scores.rank(top=3) == json.loads(support.hare("rank", tmp_path / "own.json", "--top=3", "--json"))
+    scores.save(tmp_path / "saved.json")
+    assert (tmp_path / "saved.json").read_bytes() == (tmp_path / "own.json").read_bytes()
+    assert pickle.loads(pickle.dumps(scores)).rank() == hare.read(tmp_path / "saved.json").rank()
+
+
+def test_paths_records_frames_and_strings_are_the_same_documents(corpus, records, trained):
+    expected = trained.predict(corpus).evaluate()
+    frame = pd.DataFrame(records).assign(seen=pd.Timestamp("2020-01-01"), age=np.nan, ward=pd.NA)
+    frame["label"] = [np.array(spans, dtype=object) for spans in frame["label"]]
+    for documents in [str(corpus), [corpus], records, iter(records), frame, frame.set_index("id")]:
+        assert trained.predict(documents).evaluate() == expected
+    assert trained.predict(frame.rename(columns={"text": "story"}), text_column="story").evaluate() == expected
+    by_place = [{**record, "id": str(at)} for at, record in enumerate(records)]
+    assert trained.predict([record["text"] for record in records]).evaluate(gold=by_place) == expected
+
+
+def test_terms_and_find():
+    texts = ["No complaints.", "🙂 FEVER and a dry cough"]
+    scores = hare.terms({"fever": "Sign", "dry cough": "Sign"}).predict(texts)
+    assert [(row["id"], row["text"]) for row in scores.entities()] == [("1", "FEVER"), ("1", "dry cough")]
+    assert all(texts[1][row["start"] : row["end"]] == row["text"] for row in scores.entities())
+    both = scores + hare.find(texts, "cough", name="found")
+    assert (len(both), both.sets, both.rank(set="found")[0]["id"]) == (2, ["terms", "found"], "1")
+
+
+def test_scores_from_tokens_spacy_and_a_pipeline():
+    tags = [["B-PER", "B-PER", "O"]]
+    rows = np.array([[0.1, 0.8, 0.1], [0.2, 0.45, 0.35], [0.9, 0.0, 0.1]], dtype=np.float32)
+    own = hare.from_tokens([["Ann", "Bob", "sat"]], [rows], labels=["O", "B-PER", "I-PER"], gold=tags)
+    assert (own.evaluate()["f2"], own.evaluate()["entities"]["f1"]) == (1, 1)
+    assert (
+        hare.from_tokens([["a", "b"]], [np.array([0.9, 0.8])], texts=[" a\nb"], gold=[[1, 0]]).evaluate()["precision"]
+        == 0.5
+    )
+
+    gold = [{"text": "Ann Bob sat", "label": [[0, 3, "PER"], [4, 7, "PER"]]}]
+    doc = spacy.blank("en")("Ann Bob sat")
+    doc.ents = [Span(doc, 0, 1, "PER"), Span(doc, 1, 2, "PER")]
+    assert hare.from_spacy([doc]).evaluate(gold)["entities"]["f1"] == 1
+    output = [{"entity_group": "PER", "score": np.float32(0.4), "word": "Ann", "start": 0, "end": 3}]
+    assert hare.from_pipeline(["Ann Bob sat"], [output]).evaluate(gold)["entities"]["recall"] == 0.5
+    pieces = [("B-PER", "An", 0, 2), ("B-PER", "##n", 2, 3), ("B-PER", "B", 4, 5), ("I-PER", "##ob", 5, 7)]
+    output = [dict(zip(["entity", "word", "start", "end"], piece, strict=True), score=0.9) for piece in pieces]
+    assert hare.from_pipeline(["Ann Bob sat"], [output]).evaluate(gold)["entities"]["f1"] == 1
+    assert hare.read([{"text": "Ann Bob sat", "label": [[0, 7, "PER"]]}], gold=gold).evaluate()["entities"]["f1"] == 0
+
+
+def test_faults_are_ordinary_exceptions(corpus, trained, tmp_path):
+    for error, words, call in [
+        (FileNotFoundError, "nowhere", lambda: hare.train(tmp_path / "nowhere.jsonl")),
+        (FileNotFoundError, "in a list", lambda: trained.predict("She walks far.")),
+        (TypeError, "epoch_count", lambda: hare.train(corpus, epoch_count=3)),
+        (ValueError, "epochs=", lambda: hare.train(corpus, epochs=0)),
+        (ValueError, ":2", lambda: trained.predict([{"text": "a"}, {"text": "b", "label": [[0, 9, "A"]]}])),
+        (ValueError, "gold=", lambda: trained.predict(["walks"]).evaluate()),
+        (ValueError, "pathlib", lambda: trained.predict([str(corpus)])),
+        (ValueError, "corpus", lambda: trained.predict(["walks"]).save(corpus)),
+        (ValueError, "2 scores for 1", lambda: hare.from_tokens([["a"]], [[0.1, 0.2]])),
+    ]:
+        with pytest.raises(error, match=words):
+            call()
+    with pytest.warns(hare.HareWarning, match="context= has no effect"):
+        hare.train(corpus, context=3, **SMALL)
+
+
+def test_ctrl_c_stops_training_while_other_threads_run(corpus):
+    started = threading.Event()
+
+    def interrupt():
+        started.wait()
+        os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        hare.train(corpus, epochs=10_000, patience=10_000, seeds=32, progress=lambda *_: started.set())
+
+
+def rank_in_child(queue):
+    queue.put(hare.terms(["walks"]).predict(["sits", "walks"]).rank()[0]["id"])
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_forked_process_can_go_on(trained):
+    context = multiprocessing.get_context("fork")
+    queue = context.Queue()
+    context.Process(target=rank_in_child, args=[queue], daemon=True).start()
+    assert queue.get(timeout=120) == "1"
+
+
+def test_the_command_and_its_page_come_with_the_module(trained, corpus, tmp_path):
+    subprocess.run([sys.executable, "-m", "hare", "export", "-o", tmp_path / "empty.html"], check=True)
+    trained.predict(corpus).export(tmp_path / "report.html")
+    trained.export(tmp_path / "finder.html")
+    sizes = [(tmp_path / f"{name}.html").stat().st_size for name in ["empty", "report", "finder"]]
+    assert 1_000_000 < sizes[0] < sizes[1] < sizes[2]
