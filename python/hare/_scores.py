@@ -76,7 +76,8 @@ class Scores:
         request.run(_native.export)
 
     def _repr_html_(self) -> str:
-        page = html.escape(self._request({}).run(_native.page))
+        # The page's policy holds hashes of its text, so no host's encoding may change that.
+        page = html.escape(self._request({}).run(_native.page)).encode("ascii", "xmlcharrefreplace").decode()
         style = f"width: 100%; height: {FRAME_HEIGHT}px; border: 0"
         return f'<iframe title="HARE" style="{style}" srcdoc="{page}"></iframe>'
 

@@ -136,8 +136,10 @@ pub fn site(Load { data, finder }: Load, parts: Option<&TextParts>) -> Result<Ve
 /// Users' documents go in as base64 only, so nothing in them can be markup. The policy allows no request at all.
 pub fn single_file(Load { data, finder }: &Load) -> Result<String> {
     let address = |kind: &str, bytes: &[u8]| format!("data:application/{kind};base64,{}", STANDARD.encode(bytes));
+    // The glue asks for its own address, which an inline script does not need and a notebook's frame cannot give.
+    let glue = text("hare.js")?.replace("document.currentScript !== null", "false");
     // A browser hashes inline text after turning CRLF into LF.
-    let script = [text("hare.js")?, text("boot.js")?].join("\n").replace('\r', "");
+    let script = [&glue, text("boot.js")?].join("\n").replace('\r', "");
     let style = text("style.css")?.replace('\r', "");
     let hash = |text: &str| format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text)));
     let policy = format!(

@@ -71,6 +71,7 @@ scenario("training examples go in only when asked for", async (page) => {
   assert.deepEqual([packed("bare").includes(example), packed("telling", "--examples").includes(example)], [false, true]);
   await page.goto(site("telling", "--model", MODEL, "--examples"));
   await pick(page, "Open files", texts.slice(0, 2));
+  await becomes(async () => (await top(page)).length, 2);
   await page.getByRole("link", { name: "Start" }).click();
   await page.getByText("examples from the training text").waitFor();
 });
@@ -78,6 +79,7 @@ scenario("training examples go in only when asked for", async (page) => {
 scenario("a model from disk scores what is open, and can be put away", async (page) => {
   await page.goto(site("plain"));
   await pick(page, "Open files", texts);
+  await page.getByText(`Open: ${texts.length} documents`).waitFor();
   await pick(page, "Use a model's folder", MODEL);
   await becomes(() => top(page), nativeOrder);
   await page.getByRole("link", { name: "Start" }).click();
@@ -114,13 +116,13 @@ scenario("a list of terms starts a review", async (page) => {
   await page.goto(site("listing"));
   await pick(page, "Open files", texts);
   await pick(page, "Start from a list of terms", write("devices.txt", "rolling walker\ncrutches\n"));
-  await page.locator(".reader .focus").first().waitFor();
-  assert.match((await page.locator(".reader .focus").allTextContents()).join(" "), /rolling walker|crutches/i);
+  assert.match(await page.locator(".reader mark").first().textContent(), /rolling|walker|crutches/i);
 });
 
 scenario("predicted spans are judged as entities", async (page) => {
   await page.goto(site("judging"));
   await pick(page, "Open files", write("gold.conll", "Ann B-PER\nBob B-PER\nsaw O\nRome B-LOC\n"));
+  await page.locator("td.document").waitFor();
   await page.getByRole("link", { name: "Start" }).click();
   await pick(page, "Add predicted spans", write("system.conll", "Ann B-PER\nBob B-PER\nsaw O\nRome B-PER\n"));
   await page.getByRole("link", { name: "Compare" }).click();

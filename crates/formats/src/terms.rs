@@ -123,7 +123,7 @@ mod tests {
     #[test]
     fn what_is_ambiguous_is_refused_with_its_line() {
         for (name, content, cause) in [
-            ("a.csv", "fever\npain, chest\n", "a.csv:1"),
+            ("a.csv", "fever\npain, chest\n", "a.csv, line 1"),
             ("a.csv", "1,fever,Sign\n", "header"),
             ("a.txt", "\n \n", "no terms"),
             ("a.jsonl", "{}", "list of terms"),
