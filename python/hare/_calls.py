@@ -13,6 +13,7 @@ Result = TypeVar("Result")
 
 # Quoted text is the user's own, and stays as it is.
 FLAG = re.compile(r'("(?:[^"\\]|\\.)*")|(?<![\w-])--([a-z][a-z-]*)')
+IN_MEMORY = re.compile(r"<(\w+)>\.jsonl?(?:, line (\d+))?")
 # These say where a command prints, which here is the return value.
 NOT_OPTIONS = {"json", "output", "help"}
 
@@ -22,6 +23,7 @@ class HareWarning(UserWarning):
 
 
 def in_python_terms(message: str) -> str:
+    message = IN_MEMORY.sub(lambda found: f"{found[1]}[{int(found[2]) - 1}]" if found[2] else found[1], message)
     return FLAG.sub(lambda found: found[1] or found[2].replace("-", "_") + "=", message)
 
 

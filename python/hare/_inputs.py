@@ -1,5 +1,7 @@
 """Documents as Python holds them. Those in memory reach HARE as JSON Lines, and never touch the disk."""
 
+import ast
+import contextlib
 import datetime
 import decimal
 import json
@@ -19,7 +21,7 @@ class Frame(Protocol):
     columns: Any
     index: Any
 
-    def to_dict(self, orient: Any) -> Any: ...
+    def convert_dtypes(self) -> Any: ...
 
 
 Documents = PathName | Frame | Record | Iterable[Record] | Iterable[str] | Iterable[os.PathLike[str]]
@@ -27,6 +29,7 @@ Documents = PathName | Frame | Record | Iterable[Record] | Iterable[str] | Itera
 
 # The longest name that a file may have.
 LONGEST_PATH = 4096
+SPAN_COLUMNS = {"label", "labels", "entities", "spans", "ents", "annotations", "annotation"}
 
 
 def path_argument(path: PathName) -> str:
@@ -80,6 +83,20 @@ def with_ids(items: list[Any], ids: Iterable[Any]) -> list[Record]:
     return records
 
 
+def cell_value(column: Any, cell: Any) -> Any:
+    """A column of spans that has been through a CSV file holds their text."""
+    if column in SPAN_COLUMNS and isinstance(cell, str) and cell.startswith("["):
+        with contextlib.suppress(ValueError, SyntaxError):
+            return ast.literal_eval(cell)
+    return cell
+
+
+def rows_of(frame: Frame) -> list[Record]:
+    # One missing value makes floats of a column of whole numbers, and this undoes that.
+    rows = frame.convert_dtypes().to_dict("records")
+    return with_ids([{column: cell_value(column, cell) for column, cell in row.items()} for row in rows], frame.index)
+
+
 def paths_or_lines(documents: Any) -> list[str] | bytes:
     if (
         isinstance(documents, str)
@@ -90,7 +107,7 @@ def paths_or_lines(documents: Any) -> list[str] | bytes:
     if isinstance(documents, str | os.PathLike):
         return [path_argument(documents)]
     if hasattr(documents, "columns") and hasattr(documents, "index"):
-        return json_lines(with_ids(documents.to_dict("records"), documents.index))
+        return json_lines(rows_of(documents))
     if hasattr(documents, "to_list") and hasattr(documents, "index"):
         return json_lines(with_ids(documents.to_list(), documents.index))
     items: list[Any] = [documents] if isinstance(documents, Mapping) else list(documents)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from hare import _native
 from hare._calls import Request
-from hare._inputs import Documents, PathName, path_argument
+from hare._inputs import Documents, Frame, PathName, path_argument
 from hare._progress import Progress
 from hare._scores import Scores
 
@@ -82,14 +82,22 @@ def load(
     return Model(request.run(_native.load))
 
 
-def terms(listed: Iterable[str] | Mapping[str, str]) -> Model:
-    """A model that matches whole words in any letter case. A dict gives each term its label."""
+def terms(listed: Iterable[str] | Mapping[str, str] | Frame) -> Model:
+    """A model that matches whole words in any letter case. A dict gives each term its label, as a frame's columns do."""
     if isinstance(listed, str | os.PathLike):
         raise TypeError("expected a list of terms; to read a file of them, use hare.load")
+    return Model(Request({}).hold("terms.tsv", table_of_terms(listed).encode()).run(_native.load))
+
+
+def table_of_terms(listed: Any) -> str:
+    if hasattr(listed, "columns"):
+        if not any(str(column).lower() in ("term", "terms") for column in listed.columns):
+            raise ValueError(f"a frame of terms has the columns term and label, and this has {list(listed.columns)}")
+        return str(listed.to_csv(sep="\t", index=False))
+    if hasattr(listed, "to_list") and all(isinstance(key, str) for key in listed.index):
+        raise TypeError("this series may hold terms or their labels; pass its to_list() or its to_dict()")
     pairs = listed.items() if isinstance(listed, Mapping) else ((term, "") for term in listed)
-    rows = ("\t".join(quoted(cell) for cell in pair) + "\n" for pair in pairs)
-    request = Request({}).hold("terms.tsv", "".join(["term\tlabel\n", *rows]).encode())
-    return Model(request.run(_native.load))
+    return "term\tlabel\n" + "".join("\t".join(map(quoted, pair)) + "\n" for pair in pairs)
 
 
 def quoted(cell: str) -> str:

@@ -14,6 +14,8 @@ OUTSIDE = "O"
 PREFIXES = ("B-", "I-", "E-", "S-", "L-", "U-")
 # Rounding can take a sum of probabilities just past 1.
 SUM_TOLERANCE = 1e-3
+# The gold of special tokens and later pieces in `transformers`.
+IGNORED = -100
 
 
 def by_document(values: Iterable[Any] | None, count: int, name: str) -> list[Any]:
@@ -41,6 +43,38 @@ def located(tokens: Sequence[str], text: str, document: str) -> Offsets:
 
 def label_of(tag: str) -> str:
     return tag[2:] if tag.startswith(PREFIXES) else tag
+
+
+def tag_names(labels: Sequence[str] | Mapping[Any, Any]) -> list[str]:
+    """In the order of their columns, from a list or from a checkpoint's `id2label` or `label2id`."""
+    if isinstance(labels, Mapping):
+        has_names_first = all(isinstance(value, int) for value in labels.values())
+        numbered = {value: key for key, value in labels.items()} if has_names_first else labels
+        labels = [numbered[key] for key in sorted(numbered, key=int)]
+    names = list(labels)
+    if not all(isinstance(name, str) for name in names) or "LABEL_0" in names:
+        raise ValueError(f"labels names each column, as in ['O', 'B-PER', 'I-PER'], and {names[:3]} does not")
+    return names
+
+
+def gold_tags(gold: Sequence[Any], names: Sequence[str] | None, document: str) -> Sequence[Any]:
+    """Where labels compete, a number is a place among them."""
+    if IGNORED in gold:
+        raise ValueError(f"document {document!r}: leave out the tokens whose gold is {IGNORED}, and their scores")
+    if names is None or all(isinstance(tag, str) for tag in gold):
+        return gold
+    if OUTSIDE not in names or not all(tag in range(len(names)) for tag in gold):
+        raise ValueError(f"document {document!r}: gold is tags, or their places among labels that include 'O'")
+    return [names[int(tag)] for tag in gold]
+
+
+def check_probabilities(rows: Sequence[Any], document: str) -> None:
+    for row in rows:
+        for score in row if isinstance(row, list) else [row]:
+            if score is None:
+                raise ValueError(f"document {document!r}: a score is missing or not a number")
+            if isinstance(score, int | float) and not 0 <= score <= 1:
+                raise ValueError(f"document {document!r}: {score} is no probability; logits need a softmax or sigmoid")
 
 
 def spans_of(tags: Sequence[Any], offsets: Offsets, document: str) -> list[list[Any]]:
@@ -89,7 +123,7 @@ def from_tokens(
     scores: Iterable[Any],
     *,
     texts: Iterable[str] | None = None,
-    labels: Sequence[str] | None = None,
+    labels: Sequence[str] | Mapping[Any, Any] | None = None,
     gold: Iterable[Sequence[Any]] | None = None,
     ids: Iterable[Any] | None = None,
     name: str = "scores",
@@ -98,8 +132,9 @@ def from_tokens(
 
     `tokens` are strings, or with `texts` may be (start, end) pairs. Without `texts`, they are joined by spaces.
     `scores` are probabilities: one per token, or with `labels` a row per token. Labels that include "O" compete.
-    `gold` is a 0 or 1, or a tag such as "B-PER", per token.
+    `gold` is per token: a tag such as "B-PER", its place in `labels`, or without those a 0 or 1.
     """
+    labels = None if labels is None else tag_names(labels)
     each_tokens = [plain(own) for own in tokens]
     count = len(each_tokens)
     if any(isinstance(own, str) for own in each_tokens):
@@ -114,6 +149,7 @@ def from_tokens(
         offsets = located(own, text, document) if are_words else own
         annotation: dict[str, Any] = {"starts": [start for start, _ in offsets], "ends": [end for _, end in offsets]}
         rows = plain(rows)
+        check_probabilities(rows, document)
         if labels is not None:
             annotation["labels"] = label_columns(rows, labels, document)
             if OUTSIDE in labels:
@@ -122,8 +158,9 @@ def from_tokens(
             annotation["scores"] = [float(score) for score in rows]
         else:
             raise ValueError(f"document {document!r}: expected a number for each token, or labels= to name columns")
-        spans = {} if tags is None else {"gold": {"spans": spans_of(plain(tags), offsets, document)}}
-        documents.append({"id": document, "text": text, "sets": {name: annotation}, **spans})
+        documents.append({"id": document, "text": text, "sets": {name: annotation}})
+        if tags is not None:
+            documents[-1]["gold"] = {"spans": spans_of(gold_tags(plain(tags), labels, document), offsets, document)}
 
     described: dict[str, Any] = {"name": name}
     if labels is not None:
@@ -153,8 +190,14 @@ def from_spacy(
     docs: Iterable[Any], *, spans_key: str | None = None, ids: Iterable[Any] | None = None, name: str = "spacy"
 ) -> Scores:
     """From each `Doc`'s entities, or from one of its span groups with the scores that a span categorizer left there."""
+    if hasattr(docs, "ents"):
+        raise TypeError("docs is a list; for one document, pass [doc]")
     texts, outputs = [], []
-    for doc in docs:
+    for given in docs:
+        # The offsets in a sentence or another span count from the start of its document.
+        doc = given.as_doc() if hasattr(given, "as_doc") else given
+        if spans_key is not None and spans_key not in doc.spans:
+            raise ValueError(f"a document has no span group {spans_key!r}; it has {list(doc.spans)}")
         spans = doc.ents if spans_key is None else doc.spans[spans_key]
         scores = getattr(spans, "attrs", {}).get("scores", [1.0] * len(spans))
         texts.append(doc.text)

@@ -7,6 +7,7 @@ use hare_core::analysis::curves::Distribution;
 use hare_core::analysis::evaluated::EvaluatedSet;
 use hare_core::analysis::mistakes::{by_word, mistakes};
 use hare_core::analysis::pair::{Contrast, Pair, Resampling};
+use hare_core::analysis::predicted::are_of_one_system;
 use hare_core::analysis::spans::SpanCounts;
 use hare_core::analysis::tuning::{self, Goal, Tuning};
 use hare_core::pacing::{Uninterrupted, at_once};
@@ -109,7 +110,7 @@ pub fn run(args: &Args) -> Result<()> {
         }
     }
     let resampling = Resampling { group_by: args.group_by.clone(), resamples: args.resamples, seed: args.seed };
-    let contrast = first_two(&sets).map(|pair| at_once(pair.contrast(&resampling, &mut Uninterrupted)));
+    let contrast = first_two(args, &sets).map(|pair| at_once(pair.contrast(&resampling, &mut Uninterrupted)));
     let comparison = Comparison {
         by_set: [
             comparisons::settings(&compared),
@@ -174,8 +175,13 @@ fn evaluate<'a>(args: &Args, scores: &'a Scores) -> Result<Vec<Set<'a>>> {
     Ok(sets)
 }
 
-fn first_two<'a, 'b>(sets: &'b [Set<'a>]) -> Option<Pair<'b, &'a Scores>> {
-    Some(Pair { first: sets.first()?, second: sets.get(1)? })
+/// Unless the sets were chosen, the second is another system's, if there is one.
+fn first_two<'a, 'b>(args: &Args, sets: &'b [Set<'a>]) -> Option<Pair<'b, &'a Scores>> {
+    let (first, others) = sets.split_first()?;
+    let rival = others
+        .iter()
+        .find(|other| !args.set.is_empty() || !are_of_one_system(first.prepared.info(), other.prepared.info()));
+    Some(Pair { first, second: rival.or(others.first())? })
 }
 
 fn extras(args: &Args, scores: &Scores, sets: &[Set], compared: &[Compared<&Scores>]) -> Result<Vec<Extra>> {
@@ -204,7 +210,7 @@ fn extras(args: &Args, scores: &Scores, sets: &[Set], compared: &[Compared<&Scor
         add("errors", "Errors", Table::stacked(sets.iter().map(|set| errors(args, set, count))));
     }
     if let Some(count) = args.disagreement {
-        let Some(pair) = first_two(sets) else { bail!("--disagreement needs two sets") };
+        let Some(pair) = first_two(args, sets) else { bail!("--disagreement needs two sets") };
         add("disagreement", "Characters that one set alone finds relevant", disagreement(args, &pair, count));
     }
     if let Some(goal) = args.find_best {

@@ -28,6 +28,9 @@ pub struct ScoresArgs {
     /// Attach this corpus's labels to the scores, by document id
     #[arg(long, value_name = "CORPUS")]
     gold: Vec<PathBuf>,
+    /// The gold's column of tags in a CoNLL file, where it is not that of --tag-columns
+    #[arg(long, requires = "gold", value_name = "N,M", value_delimiter = ',')]
+    gold_tag_columns: Vec<usize>,
     /// A transition matrix for smoothing, as the original HARE writes it
     #[arg(long, value_name = "FILE")]
     transitions: Option<PathBuf>,
@@ -160,8 +163,13 @@ impl ScoresArgs {
     }
 
     /// Where gold comes apart, the spans of any other corpus are predictions.
-    fn reading_against(&self, gold: &GoldFile) -> ReadOptions {
-        ReadOptions { predicted_about: gold.subjects.clone(), ..self.reading() }
+    fn reading_against(&self, gold: &GoldFile, paths: &[PathBuf]) -> ReadOptions {
+        let reading = ReadOptions { predicted_about: gold.subjects.clone(), ..self.reading() };
+        let shares_columns = !reading.tag_columns.is_empty() && self.gold_tag_columns.is_empty();
+        if shares_columns && self.gold.iter().any(|path| paths.contains(path)) {
+            progress::warn("gold and predictions are the same column of one file; pass --gold-tag-columns");
+        }
+        reading
     }
 
     /// The files that are read along with the scores.
@@ -199,7 +207,11 @@ impl ScoresArgs {
     pub fn gold(&self) -> Result<GoldFile> {
         let Some(first) = self.gold.first() else { return Ok(GoldFile::default()) };
         // `--from` names the format of the scores, not of the gold.
-        let documents = inputs::labelled(&self.gold, &ReadOptions { format: None, ..self.reading() })?;
+        let mut reading = ReadOptions { format: None, ..self.reading() };
+        if !self.gold_tag_columns.is_empty() {
+            reading.tag_columns.clone_from(&self.gold_tag_columns);
+        }
+        let documents = inputs::labelled(&self.gold, &reading)?;
         let subjects = Some(Arc::new(Subjects::of(documents.iter())));
         Ok(GoldFile { path: first.display().to_string(), corpus: GoldCorpus::new(documents), subjects })
     }
@@ -224,7 +236,7 @@ impl ScoresArgs {
     /// The same, and which shards were among them.
     pub fn load_shards(&self, paths: &[PathBuf], collection: Collection) -> Result<(Scores, ShardTally)> {
         let mut gold = self.gold()?;
-        let reading = self.reading_against(&gold);
+        let reading = self.reading_against(&gold, paths);
         let (mut scores, shards) = inputs::scores(paths, &reading, collection)?;
         self.warn_of_unused_breaks(&scores.sets);
         Self::give_transitions(&mut scores.sets, self.transitions(&reading)?);
@@ -245,9 +257,9 @@ impl ScoresArgs {
         mut each: impl FnMut(&SetInfo, &Settings, &ScoredDocument, &Annotation) -> Result<()>,
     ) -> Result<(SetInfo, Settings)> {
         let mut gold = self.gold()?;
-        let reading = self.reading_against(&gold);
+        let reading = self.reading_against(&gold, paths);
         let matrix = self.transitions(&reading)?;
-        let mut choice = SetChoice { name, chosen: None, names_met: Vec::new() };
+        let mut choice = SetChoice { name, choices: settings.choices(), chosen: None, names_met: Vec::new() };
         let mut ids = HashSet::new();
         let mut has_token_transitions = true;
         let mut shards = ShardTally::default();
@@ -284,8 +296,9 @@ impl ScoresArgs {
 
 /// Finds the same set in each of several files.
 struct SetChoice<'a> {
-    /// `None` takes each file's first.
+    /// `None` takes each file's first that has the chosen labels.
     name: Option<&'a str>,
+    choices: Choices,
     chosen: Option<SetInfo>,
     names_met: Vec<String>,
 }
@@ -295,9 +308,11 @@ impl SetChoice<'_> {
     fn find_in(&mut self, sets: &[SetInfo], path: &str) -> Result<Option<usize>> {
         ensure!(!sets.is_empty(), no_scores(Path::new(path)));
         self.names_met.extend(sets.iter().map(|set| set.name.clone()));
-        let Some(index) = sets.iter().position(|set| self.name.is_none_or(|name| set.name == name)) else {
-            return Ok(None);
+        let index = match self.name {
+            Some(name) => sets.iter().position(|set| set.name == name),
+            None => sets.iter().position(|set| self.choices.checked_settings(set).is_ok()).or(Some(0)),
         };
+        let Some(index) = index else { return Ok(None) };
         let found = &sets[index];
         let name = &found.name;
         if self.chosen.is_none() && self.name.is_none() && sets.len() > 1 {
@@ -306,7 +321,7 @@ impl SetChoice<'_> {
         let chosen = self.chosen.get_or_insert_with(|| found.clone());
         ensure!(
             chosen == found,
-            "{path}: its set {name:?} is not the one in the files before it; choose one with --set"
+            "{path}: its set {name:?} is not the one in the files before it; choose one with --set, or see both with `hare compare`"
         );
         Ok(Some(index))
     }

@@ -39,6 +39,34 @@ fn compare_sets_files_of_spans_side_by_side() {
 }
 
 #[test]
+fn two_systems_are_compared_with_each_other_and_a_label_finds_its_set() {
+    let dir = with_tags();
+    let report = dir.json("compare system.conll gold.conll --gold gold.conll");
+    assert_eq!((&report["a"], &report["b"]), (&json!("system"), &json!("gold")));
+    assert_eq!(dir.json("eval system.conll --gold gold.conll --labels PER")["entities"]["recall"], 1.0);
+}
+
+#[test]
+fn one_file_may_hold_gold_and_predictions() {
+    let dir = Dir::new();
+    dir.write("both.conll", "Ann B-PER O\nsaw O O\nBob B-PER O\n");
+    dir.refuses("eval both.conll --gold both.conll", &["several columns"]);
+    let chosen = "eval both.conll --gold both.conll --tag-columns";
+    assert_eq!(dir.json(&format!("{chosen} 3 --gold-tag-columns 2"))["entities"]["recall"], 0.0);
+    assert_holds(&dir.run(&format!("{chosen} 2")).stderr, "--gold-tag-columns");
+}
+
+#[test]
+fn a_span_may_begin_with_i_only_where_most_do() {
+    let dir = with_tags();
+    dir.write("iob1.conll", "Ann I-PER\nBob B-PER\nsaw O\nRome I-LOC\n\nIn O\nNew I-LOC\nYork I-LOC\n");
+    assert_eq!(dir.json("eval iob1.conll --gold gold.conll")["entities"]["f1"], 1.0);
+    dir.write("stray.conll", dir.read("gold.conll").replace("Rome B-", "Rome I-"));
+    let report = dir.json("eval stray.conll --gold gold.conll");
+    assert_eq!((&report["recall"], &report["entities"]["recall"]), (&json!(1.0), &json!(0.75)));
+}
+
+#[test]
 fn a_multiclass_model_keeps_touching_entities_apart() {
     let dir = Dir::new();
     let note = |number: usize| {

@@ -12,7 +12,7 @@ TYPES = ["PER", "LOC", "ORG"]
 
 
 def valid(tags):
-    """Strict mode drops a span that starts with I, which a CoNLL file in IOB1 may well mean."""
+    """Gold has no span that starts with I. Predictions may, and strict mode drops those."""
     return [
         "B" + tag[1:] if tag[0] == "I" and before[2:] != tag[2:] else tag
         for before, tag in zip(["O", *tags], tags, strict=False)
@@ -34,9 +34,7 @@ def test_entity_figures_equal_seqevals(tmp_path, seed):
 
     # One type is never predicted.
     gold = [valid([tag([*TYPES, "DATE"]) for _ in range(rng.randint(1, 15))]) for _ in range(200)]
-    predicted = [
-        valid([own if rng.random() < 0.8 and "DATE" not in own else tag(TYPES) for own in tags]) for tags in gold
-    ]
+    predicted = [[own if rng.random() < 0.8 and "DATE" not in own else tag(TYPES) for own in tags] for tags in gold]
     files = [write_conll(tmp_path / name, tags) for name, tags in [("system.conll", predicted), ("gold.conll", gold)]]
     found = json.loads(hare("eval", files[0], "--gold", files[1], "--json"))["entities"]
 

@@ -60,11 +60,21 @@ def test_paths_records_frames_and_strings_are_the_same_documents(corpus, records
     assert trained.predict([record["text"] for record in records]).evaluate(gold=by_place) == expected
 
 
+def test_a_frame_is_the_same_after_a_csv_file(records, trained, tmp_path):
+    frame = pd.DataFrame(records).assign(ward=[3, *[None] * (len(records) - 1)])
+    frame.to_csv(tmp_path / "frame.csv", index=False)
+    scores = trained.predict(pd.read_csv(tmp_path / "frame.csv"))
+    assert scores.evaluate() == trained.predict(records).evaluate()
+    assert len(scores.rank(where={"ward": 3})) == 1
+
+
 def test_terms_and_find():
     texts = ["No complaints.", "🙂 FEVER and a dry cough"]
     scores = hare.terms({"fever": "Sign", "dry cough": "Sign"}).predict(texts)
     assert [(row["id"], row["text"]) for row in scores.entities()] == [("1", "FEVER"), ("1", "dry cough")]
     assert all(texts[1][row["start"] : row["end"]] == row["text"] for row in scores.entities())
+    frame = pd.DataFrame({"Label": "Sign", "Term": ["fever", "dry cough"]})
+    assert hare.terms(frame).predict(texts).entities() == scores.entities()
     both = scores + hare.find(texts, "cough", name="found")
     assert (len(both), both.sets, both.rank(set="found")[0]["id"]) == (2, ["terms", "found"], "1")
 
@@ -74,6 +84,9 @@ def test_scores_from_tokens_spacy_and_a_pipeline():
     rows = np.array([[0.1, 0.8, 0.1], [0.2, 0.45, 0.35], [0.9, 0.0, 0.1]], dtype=np.float32)
     own = hare.from_tokens([["Ann", "Bob", "sat"]], [rows], labels=["O", "B-PER", "I-PER"], gold=tags)
     assert (own.evaluate()["f2"], own.evaluate()["entities"]["f1"]) == (1, 1)
+    for labels in [{2: "I-PER", 0: "O", 1: "B-PER"}, {"I-PER": 2, "O": 0, "B-PER": 1}]:
+        numbered = hare.from_tokens([["Ann", "Bob", "sat"]], [rows], labels=labels, gold=[np.array([1, 1, 0])])
+        assert numbered.evaluate() == own.evaluate()
     assert (
         hare.from_tokens([["a", "b"]], [np.array([0.9, 0.8])], texts=[" a\nb"], gold=[[1, 0]]).evaluate()["precision"]
         == 0.5
@@ -83,6 +96,7 @@ def test_scores_from_tokens_spacy_and_a_pipeline():
     doc = spacy.blank("en")("Ann Bob sat")
     doc.ents = [Span(doc, 0, 1, "PER"), Span(doc, 1, 2, "PER")]
     assert hare.from_spacy([doc]).evaluate(gold)["entities"]["f1"] == 1
+    assert [(row["start"], row["text"]) for row in hare.from_spacy([doc[1:]]).entities()] == [(0, "Bob")]
     output = [{"entity_group": "PER", "score": np.float32(0.4), "word": "Ann", "start": 0, "end": 3}]
     assert hare.from_pipeline(["Ann Bob sat"], [output]).evaluate(gold)["entities"]["recall"] == 0.5
     pieces = [("B-PER", "An", 0, 2), ("B-PER", "##n", 2, 3), ("B-PER", "B", 4, 5), ("I-PER", "##ob", 5, 7)]
@@ -97,10 +111,15 @@ def test_faults_are_ordinary_exceptions(corpus, trained, tmp_path):
         (FileNotFoundError, "in a list", lambda: trained.predict("She walks far.")),
         (TypeError, "epoch_count", lambda: hare.train(corpus, epoch_count=3)),
         (ValueError, "epochs=", lambda: hare.train(corpus, epochs=0)),
-        (ValueError, "line 2", lambda: trained.predict([{"text": "a"}, {"text": "b", "label": [[0, 9, "A"]]}])),
+        (ValueError, r"documents\[1\]", lambda: trained.predict([{"text": "a"}, {"text": "b", "label": [[0, 9, "A"]]}])),
         (ValueError, "gold=", lambda: trained.predict(["walks"]).evaluate()),
         (ValueError, "pathlib", lambda: trained.predict([str(corpus)])),
         (ValueError, "corpus", lambda: trained.predict(["walks"]).save(corpus)),
+        (ValueError, "softmax", lambda: hare.from_tokens([["a"]], [[[2.5, -1]]], labels=["O", "PER"])),
+        (ValueError, "LABEL_0", lambda: hare.from_tokens([["a"]], [[[1, 0]]], labels=["LABEL_0", "LABEL_1"])),
+        (ValueError, "-100", lambda: hare.from_tokens([["a"]], [[0.5]], gold=[[-100]])),
+        (ValueError, "columns term", lambda: hare.terms(pd.DataFrame({"code": ["R50"]}))),
+        (TypeError, "to_dict", lambda: hare.terms(pd.Series({"fever": "Sign"}))),
         (ValueError, "2 scores for 1", lambda: hare.from_tokens([["a"]], [[0.1, 0.2]])),
     ]:
         with pytest.raises(error, match=words):

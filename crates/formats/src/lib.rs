@@ -87,6 +87,8 @@ pub struct ReadOptions {
     pub skips_bad_files: bool,
     /// Present where the spans of a corpus are predictions about these documents, and no gold.
     pub predicted_about: Option<Arc<Subjects>>,
+    /// Set while such a corpus is read.
+    pub tags_are_predicted: bool,
     /// Files that the caller holds in memory. A path names one of these before it names anything on disk.
     pub held: Vec<File>,
     pub account: Account,

@@ -3,6 +3,7 @@
 use crate::input::error::{ReadError, quoted};
 use crate::input::file::{File, Text};
 use crate::input::notices::Notices;
+use crate::input::spellings::Spellings;
 use crate::tables::rows::Row;
 use crate::tables::{delimited, header};
 use hare_core::terms::{Added, TermList};
@@ -12,6 +13,10 @@ const SUFFIXES: [&str; 3] = [".txt", ".csv", ".tsv"];
 const TERM_NAMES: [&str; 10] =
     ["term", "terms", "phrase", "phrases", "keyword", "keywords", "pattern", "word", "words", "name"];
 const LABEL_NAMES: [&str; 6] = ["label", "labels", "type", "category", "class", "tag"];
+/// Other names in the headers of vocabularies. None says for sure which column holds the terms.
+const OTHER_NAMES: [&str; 10] =
+    ["id", "code", "cui", "concept", "description", "display", "entity", "string", "synonym", "text"];
+const NAME_THE_COLUMNS: &str = "name the columns in a header, as term and label";
 
 pub fn is_named_as_list(file: &File) -> bool {
     file.has_suffix(&SUFFIXES)
@@ -35,6 +40,39 @@ impl Columns {
             (at == 0 || label.is_some() || first_wide == Some(at)).then_some(Self { term, label, skipped: at + 1 })
         })
     }
+}
+
+/// Refuses rows that would be misread in these columns, and tells of columns that are not read.
+fn check_columns(columns: &Columns, rows: &[Row], file: &File, notices: &Notices) -> Result<(), ReadError> {
+    let Some(names) = rows[..columns.skipped].last() else {
+        if let Some(row) = rows.iter().find(|row| filled(row) > 2) {
+            return Err(file.line(row.line).error(format!("there are over two columns; {NAME_THE_COLUMNS}")));
+        }
+        let is_header = |row: &&Row| {
+            filled(row) > 1 && !header::usual(&row.cells, &[&OTHER_NAMES[..], &LABEL_NAMES].concat()).is_empty()
+        };
+        return rows.first().filter(is_header).map_or(Ok(()), |row| {
+            Err(file.line(row.line).error(format!("this header does not say where the terms are; {NAME_THE_COLUMNS}")))
+        });
+    };
+    let is_too_wide = |row: &&Row| row.cells.iter().skip(names.cells.len()).any(|cell| !cell.trim().is_empty());
+    if let Some(row) = rows[columns.skipped..].iter().find(is_too_wide) {
+        return Err(file
+            .line(row.line)
+            .error("the row has more cells than the header; quote a term that holds a comma"));
+    }
+    let unread = names.cells.iter().enumerate().filter(|&(at, name)| at != columns.term && !name.trim().is_empty());
+    for (_, name) in unread.filter(|_| columns.label.is_none()) {
+        notices.add("columns that were not read; a column of labels is named \"label\"", quoted(name.trim()));
+    }
+    Ok(())
+}
+
+/// What follows a bullet or a number such as "1.", as in a list that was pasted from a document.
+fn after_bullet(term: &str) -> Option<&str> {
+    let (first, rest) = term.split_once(' ')?;
+    let is_numbered = first.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u32>().is_ok());
+    (is_numbered || ["-", "*", "•", "–"].contains(&first)).then(|| rest.trim_start())
 }
 
 fn filled(row: &Row) -> usize {
@@ -67,7 +105,15 @@ pub fn read(file: &File, encoding: Option<&str>, notices: &Notices) -> Result<Te
     let mut rows: Vec<Row> = delimited::rows(text, delimiter, notices).collect::<Result<_, _>>()?;
     rows.retain(|row| !row.is_blank());
     let columns = Columns::of_header(&rows).unwrap_or(Columns { term: 0, label: Some(1), skipped: 0 });
+    check_columns(&columns, &rows, file, notices)?;
     let rows = &rows[columns.skipped..];
+    let terms = || rows.iter().map(|row| row.cell(columns.term));
+    let has_bullets = terms().all(|term| after_bullet(term).is_some());
+    if !rows.is_empty() && delimiter == b'\t' && terms().all(|term| term.contains([',', ';', '|'])) {
+        let what = "lists with a comma, a semicolon or a bar in every line, which is read as part of one term";
+        notices.add(what, &file.path);
+    }
+    let spellings = Spellings::default();
     let label_of =
         |row: &'_ Row| columns.label.map(|column| row.cell(column).to_owned()).filter(|label| !label.is_empty());
     let has_labels = rows.iter().any(|row| label_of(row).is_some());
@@ -75,10 +121,10 @@ pub fn read(file: &File, encoding: Option<&str>, notices: &Notices) -> Result<Te
     for row in rows {
         let place = file.line(row.line);
         let term = row.cell(columns.term);
+        let term = after_bullet(term).filter(|_| has_bullets).unwrap_or(term);
         let label = label_of(row);
-        if columns.skipped == 0 && filled(row) > 2 {
-            return Err(place.error("there are over two columns; name them in a header, as term and label"));
-        } else if term.is_empty() {
+        spellings.check_labels(&label, place, notices);
+        if term.is_empty() {
             notices.add("rows with no term, left out", place);
             continue;
         } else if has_labels && label.is_none() {
@@ -113,6 +159,7 @@ mod tests {
             ("a.txt", "\u{feff}fever\tSign\r\n\r\n pain, chest \t Symptom"),
             ("a.csv", "fever,Sign\n\"pain, chest\",Symptom\n,\n"),
             ("a.CSV", "My terms\n\nLabel;Source;TERM\rSign;x;fever\rSymptom;y;pain, chest\r"),
+            ("a.txt", "- fever\tSign\n2. pain, chest\tSymptom\n"),
             ("a.txt", "term,label\nfever,Sign\n\"pain, chest\",Symptom\n"),
         ] {
             assert_eq!(read_as(name, content), clean, "{content:?}");
@@ -121,10 +168,25 @@ mod tests {
     }
 
     #[test]
+    fn what_may_be_unmeant_is_told() {
+        for (name, content, told) in [
+            ("a.csv", "term,kind\nfever,Sign\n", "kind"),
+            ("a.csv", "fever,Sign\ncough,sign\n", "letter case"),
+            ("a.txt", "fever, cough, rash\n", "comma"),
+        ] {
+            let notices = Notices::default();
+            read(&File::in_memory(name, content.as_bytes()), None, &notices).unwrap();
+            assert!(notices.take().concat().contains(told), "{content:?}");
+        }
+    }
+
+    #[test]
     fn what_is_ambiguous_is_refused_with_its_line() {
         for (name, content, cause) in [
             ("a.csv", "fever\npain, chest\n", "a.csv, line 1"),
             ("a.csv", "1,fever,Sign\n", "header"),
+            ("a.csv", "code,description\nR50,fever\n", "where the terms are"),
+            ("a.csv", "term,label\npain, chest,Symptom\n", "a.csv, line 2"),
             ("a.txt", "\n \n", "no terms"),
             ("a.jsonl", "{}", "list of terms"),
         ] {

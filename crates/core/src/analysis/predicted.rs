@@ -20,10 +20,19 @@ pub fn sets_for(binary: SetInfo, labels: &BTreeSet<&str>) -> Vec<SetInfo> {
     if labels.len() < 2 {
         return vec![binary];
     }
-    let name = format!("{} by label", binary.name);
+    let name = by_label_name(&binary);
     let labels = labels.iter().copied().map(Label::named).collect();
     let by_label = SetInfo { name, mode: Mode::Multilabel, labels, ..binary.clone() };
     vec![binary, by_label]
+}
+
+fn by_label_name(binary: &SetInfo) -> String {
+    format!("{} by label", binary.name)
+}
+
+/// Whether two sets are the two that one system's spans give.
+pub fn are_of_one_system(a: &SetInfo, b: &SetInfo) -> bool {
+    by_label_name(a) == b.name || by_label_name(b) == a.name
 }
 
 /// A token takes the highest score among the spans that it overlaps.

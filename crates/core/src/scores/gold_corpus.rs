@@ -33,7 +33,7 @@ pub struct Unscored {
 
 impl fmt::Display for Unscored {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "gold documents with no scores: {} (such as {:?})", self.count, self.example)
+        write!(f, "gold documents with no scores: {} (such as {:?}), which no figure counts", self.count, self.example)
     }
 }
 

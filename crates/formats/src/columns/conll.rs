@@ -111,7 +111,8 @@ impl Reader<'_> {
 
     fn add_sentence(&self, rows: &[Row], joiner: &mut Joiner) -> Result<Vec<RawSpan>, ReadError> {
         let notices = &self.reading.notices;
-        let mut builders: Vec<SpanBuilder> = self.layout.tag_columns.iter().map(|_| SpanBuilder::default()).collect();
+        let mut builders: Vec<SpanBuilder> =
+            self.layout.tag_columns.iter().map(|_| SpanBuilder::new(self.reading)).collect();
         for row in rows {
             let place = self.file.line(row.line);
             let range = match self.layout.token(row).map_err(|cause| place.error(cause))? {

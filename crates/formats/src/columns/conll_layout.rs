@@ -91,7 +91,8 @@ impl Layout {
         if !candidates.iter().all(Candidate::holds_chunks) {
             candidates.retain(|column| !column.holds_chunks());
         }
-        if candidates.iter().any(|column| !column.labels.is_empty()) {
+        // A system may well predict nothing, beside a column of gold.
+        if !reading.tags_are_predicted && candidates.iter().any(|column| !column.labels.is_empty()) {
             candidates.retain(|column| !column.labels.is_empty());
         }
         // With no tags at all, the first row is refused for what its last column holds.

@@ -1,5 +1,6 @@
 //! Tokens with one tag each, in IOB1, IOB2, IOBES or BILOU: shared by CoNLL and `ner_tags` rows.
 
+use crate::ReadOptions;
 use crate::input::error::quoted;
 use crate::input::locate::RawSpan;
 use hare_core::corpus::Document;
@@ -73,19 +74,30 @@ impl Joiner {
     }
 }
 
+/// Goes before the label of a predicted span whose first tag opens none. Only the whole file shows whether its
+/// scheme allows that.
+pub(crate) const UNOPENED: char = '\0';
+
 /// Makes the spans of one sentence from its tokens' tags.
-#[derive(Default)]
 pub struct SpanBuilder<'a> {
     spans: Vec<RawSpan>,
     /// The label of the last span, while it may go on.
     open: Option<&'a str>,
+    marks_unopened: bool,
 }
 
 impl<'a> SpanBuilder<'a> {
+    pub fn new(reading: &ReadOptions) -> Self {
+        Self { spans: Vec::new(), open: None, marks_unopened: reading.tags_are_predicted }
+    }
+
     pub fn push(&mut self, range: CharRange, tag: Tag<'a>, line: usize) {
         let goes_on = self.goes_on(tag);
         match (tag.label, self.spans.last_mut()) {
             (Some(_), Some(span)) if goes_on => span.ranges[0].end = range.end,
+            (Some(label), _) if self.marks_unopened && !tag.opens => {
+                self.spans.push(RawSpan::new(range.into(), format!("{UNOPENED}{label}"), line));
+            }
             (Some(label), _) => self.spans.push(RawSpan::new(range.into(), label, line)),
             (None, _) => {}
         }

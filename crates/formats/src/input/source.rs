@@ -57,7 +57,8 @@ impl Source {
     pub fn open(self, reading: &ReadOptions) -> Result<Stream, ReadError> {
         let Some(subjects) = &reading.predicted_about else { return self.open_as_written(reading) };
         let path = self.path().to_owned();
-        let stream = self.open_as_written(&ReadOptions { predicted_about: None, ..reading.clone() })?;
+        let as_written = ReadOptions { predicted_about: None, tags_are_predicted: true, ..reading.clone() };
+        let stream = self.open_as_written(&as_written)?;
         Ok(predicted_spans::into_sets(stream, &path, subjects, reading))
     }
 

@@ -20,8 +20,12 @@ struct Seen {
 
 impl Spellings {
     pub fn check(&self, gold: &Gold, place: Place, notices: &Notices) {
+        self.check_labels(gold.spans.iter().map(|span| &span.label).chain(gold.coverage.labels()), place, notices);
+    }
+
+    pub fn check_labels<'a>(&self, labels: impl IntoIterator<Item = &'a String>, place: Place, notices: &Notices) {
         let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        for label in gold.spans.iter().map(|span| &span.label).chain(gold.coverage.labels()) {
+        for label in labels {
             if seen.labels.contains(label) {
                 continue;
             }

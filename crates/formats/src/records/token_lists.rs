@@ -39,7 +39,7 @@ pub fn tagged_document(
     if tags.len() != words.len() {
         return Err(origin.error(format!("there are {} tags for {} tokens", tags.len(), words.len())));
     }
-    let mut spans = SpanBuilder::default();
+    let mut spans = SpanBuilder::new(reading);
     let mut ranges = document.tokens().into_iter();
     for (tag, word) in tags.iter().zip(words) {
         match (parse_tag(tag, origin, reading), word) {

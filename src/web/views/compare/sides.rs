@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use hare_core::analysis::entities::EntityCounts;
 use hare_core::analysis::pair::Pair;
+use hare_core::analysis::predicted::are_of_one_system;
 use hare_core::analysis::settings::{Choices, Settings, UnknownLabel};
 use hare_core::analysis::spans::SpanCounts;
 use hare_core::report::comparisons::Compared;
@@ -97,12 +98,13 @@ pub struct Sides {
     pub pair: Memo<Option<SetPair>>,
 }
 
-/// The set that the link names, or else the first other that can be compared, or else the first other.
+/// The set that the link names, or else the first other that can be compared, by another system if there is one.
 fn versus(chosen: &EvaluatedSet, link: &Link) -> Option<String> {
     let others = chosen.prepared.scores.sets.iter().filter(|set| set.name != chosen.name());
     let named = others.clone().find(|set| link.versus.as_ref() == Some(&set.name));
-    let comparable = others.clone().find(|set| lacking_label(link, set).is_none());
-    Some(named.or(comparable).or(others.clone().next())?.name.clone())
+    let mut comparable = others.clone().filter(|set| lacking_label(link, set).is_none());
+    let rival = comparable.clone().find(|set| !are_of_one_system(chosen.prepared.info(), set));
+    Some(named.or(rival).or(comparable.next()).or(others.clone().next())?.name.clone())
 }
 
 impl Sides {
