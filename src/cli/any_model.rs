@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::{inputs, keyword, model_folder, progress};
+use hare_core::report::wording::counted;
+use hare_core::scores::set::RELEVANT;
 use hare_core::terms::TermList;
 use hare_formats::input::file::File;
 use hare_formats::input::notices::Notices;
@@ -69,6 +71,10 @@ pub fn term_list(file: &File, encoding: Option<&str>) -> Result<TermList> {
     let notices = Notices::default();
     let list = terms::read(file, encoding, &notices)?;
     progress::report(&notices);
+    if let Some((first, label)) = list.entries().next() {
+        let label = if label == RELEVANT { String::new() } else { format!(", with the label {label:?}") };
+        progress::say(format_args!("Read {}. The first is {first:?}{label}.", counted(list.entries().count(), "term")));
+    }
     Ok(list)
 }
 
@@ -81,7 +87,10 @@ fn of_terms(path: &Path, encoding: Option<&str>) -> Result<Model> {
 pub fn portable(path: &Path, encoding: Option<&str>) -> Result<Model> {
     match kind_of(path)? {
         Kind::Tagger => Ok(model_folder::load_portable(path)?.into()),
-        Kind::Checkpoint => Err(hare_model::Error::NotPortable(path.display().to_string()).into()),
+        Kind::Checkpoint => bail!(
+            "a checkpoint cannot run in a page; export the scores that `hare predict` makes with it, \
+            or train a model with the fast or the distilled preset"
+        ),
         Kind::Terms => of_terms(path, encoding),
     }
 }

@@ -109,6 +109,7 @@ pub fn run(args: &Args) -> Result<()> {
             progress::warn(format_args!("set {:?}: {caveat}", set.name()));
         }
     }
+    comparisons::unevenness(&sets).into_iter().for_each(progress::warn);
     let resampling = Resampling { group_by: args.group_by.clone(), resamples: args.resamples, seed: args.seed };
     let contrast = first_two(args, &sets).map(|pair| at_once(pair.contrast(&resampling, &mut Uninterrupted)));
     let comparison = Comparison {

@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, requires = "scores")]
     no_text: bool,
     /// A model with no encoder, or a list of terms. The page then scores whatever files are opened in it
-    #[arg(long, value_name = "MODEL", conflicts_with = "scores")]
+    #[arg(long, value_name = "MODEL", conflicts_with_all = ["scores", "no_text"])]
     model: Option<PathBuf>,
     /// Put in the model's training examples too, to explain its segments. They are training text
     #[arg(long, requires = "model")]

@@ -54,6 +54,7 @@ pub struct Load {
 #[derive(Clone)]
 pub struct Finder {
     name: String,
+    finds: String,
     gzipped: Vec<u8>,
 }
 
@@ -61,13 +62,14 @@ impl Finder {
     pub fn new(model: &Model, with_examples: bool) -> Result<Self> {
         let mut zipped = GzEncoder::new(Vec::new(), Compression::default());
         zipped.write_all(&portable::pack(model, with_examples)?)?;
-        Ok(Self { name: model.set().name.clone(), gzipped: zipped.finish()? })
+        Ok(Self { name: model.set().name.clone(), finds: model.set().topics(), gzipped: zipped.finish()? })
     }
 }
 
 fn with_model_name(html: &str, finder: Option<&Finder>) -> Result<String> {
-    let name = finder.map_or("", |finder| &finder.name);
-    with_address(html, "hare-model-name", &html_escape::encode_double_quoted_attribute(name))
+    let Some(Finder { name, finds, .. }) = finder else { return Ok(html.to_owned()) };
+    let html = with_address(html, "hare-model-name", &html_escape::encode_double_quoted_attribute(name))?;
+    with_address(&html, "hare-model-finds", &html_escape::encode_double_quoted_attribute(finds))
 }
 
 fn asset(name: &str) -> Result<&'static [u8]> {

@@ -63,7 +63,7 @@ scenario("the heat map shades each token by its score", async (page) => {
   await field(page, "Heat map").check();
   await becomes(shades, 3);
   await page.keyboard.press("h");
-  await becomes(shades, 1);
+  await becomes(() => reader(page).locator("[class*='heat-']").count(), 0);
 });
 
 scenario("changing set keeps the document, though the ranking changes", async (page) => {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { eventually, offlineFile, scenario, scratch, write } from "./harness.js";
-import { button, enter, expectFigures, expectMatch, expectTexts, field, fragment, link, reader, rows, settled } from "./page.js";
+import { button, enter, expectFigures, expectMatch, expectTexts, field, fragment, link, reader, rows, settled, token } from "./page.js";
 import { hare } from "./programs.js";
 import { advice, expectMarked, expectReading, press, reading, saved } from "./reviewing.js";
 
@@ -134,7 +134,7 @@ scenario("a passage shows in its context, and identical ones are judged once", a
 
 scenario("a marked part teaches at once", async (page) => {
   await find(page, pile, "fall");
-  await reader(page).getByText("landed", { exact: true }).dblclick();
+  await token(page, "landed").click({ clickCount: 2 });
   const place = await reading(page);
   await press(page, "a");
   await expectMarked(page, "accepted", ["landed"]);

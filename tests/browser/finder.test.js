@@ -101,22 +101,75 @@ scenario("a model that cannot run in a page is refused with the remedy", async (
   await becomes(async () => /not a model/.test(await error(page)), true);
 });
 
-scenario("scoring shows its progress, and Cancel leaves the page as it was", async (page) => {
+/** Enough text to be seen scoring. */
+function many() {
   const long = texts.map((file) => readFileSync(file, "utf8")).join("\n");
   const lines = Array.from({ length: 300 }, (_, id) => JSON.stringify({ id, text: `${id} ${long}` }));
+  return write("many.jsonl", lines.join("\n"));
+}
+
+scenario("scoring shows its progress, and Cancel leaves the page as it was", async (page) => {
   await page.goto(finder);
-  await pick(page, "Open files", write("many.jsonl", lines.join("\n")));
+  await pick(page, "Open files", many());
   await page.getByText(/Scoring: [1-9]\d* of 300 documents/).waitFor();
   await page.getByRole("button", { name: "Cancel" }).click();
   await becomes(() => page.workers().length, 0);
   assert.equal(await page.getByRole("link", { name: "Ranking" }).count(), 0);
 });
 
+/** As a user drops them, which alone gives the page a folder. */
+async function drop(page, ...files) {
+  const session = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await session.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data: { items: [], files, dragOperationsMask: 1 } });
+  }
+}
+
+const scorer = (page) => page.getByRole("region", { name: "Model" }).locator("p").textContent();
+const notices = (page) => page.locator(".notices").textContent();
+
+scenario("an offline finder takes a dropped folder, and says what a second drop replaces", async (page) => {
+  await page.goto(finder);
+  assert.match(await scorer(page), /It finds .*Mobility/);
+  await drop(page, scratch("texts"));
+  await becomes(() => top(page), nativeOrder);
+  await drop(page, texts[0]);
+  await becomes(async () => (await notices(page)).includes(`place of the ${texts.length} documents`), true);
+  await page.goBack();
+  await becomes(() => top(page), nativeOrder);
+});
+
+scenario("a change of model holds once it has scored, and Back takes it back", async (page) => {
+  await page.goto(finder);
+  await pick(page, "Use a list of terms", write("canes.txt", "cane\n"));
+  await becomes(async () => /canes/.test(await scorer(page)), true);
+  await pick(page, "Open files", many());
+  await page.getByRole("link", { name: "Ranking" }).waitFor();
+  await page.getByRole("link", { name: "Start" }).click();
+  await page.getByRole("button", { name: "Use this page's model" }).click();
+  await page.getByText(/Scoring: \d+ of 300/).waitFor();
+  await page.getByRole("button", { name: "Cancel" }).click();
+  assert.match(await scorer(page), /canes/);
+
+  await pick(page, "Use a list of terms", write("walkers.txt", "walker\n"));
+  await becomes(async () => /Back returns to those of canes/.test(await notices(page)), true);
+  await page.goBack();
+  await becomes(async () => /canes/.test(await scorer(page)), true);
+});
+
+scenario("files that were still being scored are not left out in silence", async (page) => {
+  await page.goto(finder);
+  await pick(page, "Open files", many());
+  await page.getByText(/Scoring: \d+ of 300/).waitFor();
+  await pick(page, "Open files", texts[0]);
+  await becomes(async () => /many.jsonl was still loading/.test(await notices(page)), true);
+});
+
 scenario("a list of terms starts a review", async (page) => {
   await page.goto(site("listing"));
   await pick(page, "Open files", texts);
-  await pick(page, "Start from a list of terms", write("devices.txt", "rolling walker\ncrutches\n"));
-  assert.match(await page.locator(".reader mark").first().textContent(), /rolling|walker|crutches/i);
+  await pick(page, "Start from a list of terms", write("devices.txt", "rolling walker\ncane\n"));
+  assert.match(await page.locator(".reader mark").first().textContent(), /rolling|walker|cane/i);
 });
 
 scenario("predicted spans are judged as entities", async (page) => {

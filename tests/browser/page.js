@@ -37,10 +37,10 @@ export function token(page, word) {
   const area = (reveals) => eventually(() => reader(page).evaluate(areaOf, { word, reveals }));
   return {
     boundingBox: () => area(false),
-    async click({ position, modifiers = [] } = {}) {
+    async click({ position, modifiers = [], clickCount = 1 } = {}) {
       const { x, y, width, height } = await area(true);
       for (const key of modifiers) await page.keyboard.down(key);
-      await page.mouse.click(x + (position?.x ?? width / 2), y + (position?.y ?? height / 2));
+      await page.mouse.click(x + (position?.x ?? width / 2), y + (position?.y ?? height / 2), { clickCount });
       for (const key of modifiers) await page.keyboard.up(key);
     },
   };

@@ -25,7 +25,7 @@ const place = (page) =>
     return {
       view: texts("nav [aria-current]"),
       title: texts("main h1, .reading .heading h2"),
-      cursor: [...document.querySelectorAll(".cursor")].map((one) => one.dataset.token),
+      cursor: [...document.querySelectorAll(".cursor")].map((one) => one.textContent),
       highlights: texts(".reader mark"),
       figures: texts("dd[data-figure]"),
       fields: fields.map((one) => (one.type === "checkbox" ? one.checked : one.value)),

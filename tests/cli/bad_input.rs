@@ -44,12 +44,12 @@ fn bad_scores_are_refused_by_file_and_line() {
     dir.fixture("v1/scores.json");
     let whole = dir.read("scores.json");
     dir.write("cut.json", whole.strip_suffix("]}\n").unwrap());
-    dir.write("newer.json", whole.replacen("\"version\":1", "\"version\":2", 1));
+    dir.write("newer.json", whole.replacen("\"version\":1", "\"version\":3", 1));
     dir.write("range.tsv", "a\t0\tShe\t0\t0.1\na\t0\twalks\t1\t1.5\n");
     dir.write("nan.tsv", "a\t0\tShe\t0\t0.1\na\t0\twalks\t1\tNaN\n");
     for (input, words) in [
         ("cut.json", &["cut.json", "cut off"][..]),
-        ("newer.json", &["newer.json", "version 2", "upgrade"]),
+        ("newer.json", &["newer.json", "version 3", "upgrade"]),
         ("range.tsv", &["range.tsv, line 2", "1.5"]),
         ("nan.tsv", &["nan.tsv, line 2", "NaN"]),
     ] {
@@ -70,8 +70,8 @@ fn a_bad_model_is_refused() {
     dir.refuses("predict absent test.jsonl -o scores.json", &["absent", "not a model"]);
     dir.write("model/weights.safetensors", &dir.bytes("model/weights.safetensors")[..5000]);
     dir.refuses(predict, &["weights.safetensors"]);
-    dir.write("model/model.json", dir.read("model/model.json").replacen("\"version\": 1", "\"version\": 2", 1));
-    dir.refuses(predict, &["model.json", "version 2", "upgrade"]);
+    dir.write("model/model.json", dir.read("model/model.json").replacen("\"version\": 1", "\"version\": 3", 1));
+    dir.refuses(predict, &["model.json", "version 3", "upgrade"]);
 }
 
 #[test]

@@ -110,7 +110,7 @@ pub fn read(file: &File, encoding: Option<&str>, notices: &Notices) -> Result<Te
     let terms = || rows.iter().map(|row| row.cell(columns.term));
     let has_bullets = terms().all(|term| after_bullet(term).is_some());
     if !rows.is_empty() && delimiter == b'\t' && terms().all(|term| term.contains([',', ';', '|'])) {
-        let what = "lists with a comma, a semicolon or a bar in every line, which is read as part of one term";
+        let what = "lists with a separator in every line, each read as one term; put one term to a line";
         notices.add(what, &file.path);
     }
     let spellings = Spellings::default();
@@ -124,6 +124,9 @@ pub fn read(file: &File, encoding: Option<&str>, notices: &Notices) -> Result<Te
         let term = after_bullet(term).filter(|_| has_bullets).unwrap_or(term);
         let label = label_of(row);
         spellings.check_labels(&label, place, notices);
+        if term.ends_with('*') {
+            notices.add("terms that end in *, which is no wildcard here; list each form of the word", place);
+        }
         if term.is_empty() {
             notices.add("rows with no term, left out", place);
             continue;
@@ -172,7 +175,8 @@ mod tests {
         for (name, content, told) in [
             ("a.csv", "term,kind\nfever,Sign\n", "kind"),
             ("a.csv", "fever,Sign\ncough,sign\n", "letter case"),
-            ("a.txt", "fever, cough, rash\n", "comma"),
+            ("a.txt", "fever, cough, rash\n", "one term to a line"),
+            ("a.txt", "fever*\n", "wildcard"),
         ] {
             let notices = Notices::default();
             read(&File::in_memory(name, content.as_bytes()), None, &notices).unwrap();

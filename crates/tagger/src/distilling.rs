@@ -65,6 +65,7 @@ pub fn distil(
     let mut student = Training::begin(recipe, None, gold_labels, split, progress)?;
     student.train.extend(teach(&teacher.tagger, &unlabelled, &key, &cache, progress)?);
     drop(teacher);
+    progress.note("Training the student.");
     let mut trained = student.run(progress)?;
     let encoder = recipe.pretrained().map(short_name).unwrap_or_default();
     let fact = format!("best over {encoder}, on {} unlabelled documents", unlabelled.len());
@@ -101,6 +102,7 @@ fn train_teacher(mut training: Training, key: &str, cache: &Cache, progress: &dy
             progress.advance(epochs);
             blank.filled_from(&kept)
         } else {
+            progress.note(&format!("Training the teacher's network {} of {seeds}.", member + 1));
             let weights = training.fit_member(rng, progress)?;
             cache.put(&key, &weights.flattened())?;
             weights
@@ -144,7 +146,7 @@ fn teach<'a>(
         }
         done += group.len();
         progress.advance(group_inputs.iter().map(|input| input.len()).sum());
-        progress.status(&format!("{done} of {} documents", inputs.len()));
+        progress.status(&format!("{done} of {} documents scored by the teacher", inputs.len()));
     }
     let taught = documents.iter().zip(inputs).zip(scores.into_iter().flatten());
     Ok(taught.map(|((document, input), scores)| Example::taught(document, input, scores)).collect())

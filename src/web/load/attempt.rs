@@ -2,6 +2,7 @@
 
 use super::batch::Batch;
 use super::choice::Choice;
+use super::finder::Finder;
 use super::opening::Origin;
 use super::read::{Doubt, Remark};
 
@@ -9,6 +10,8 @@ use super::read::{Doubt, Remark};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Replace,
+    /// They replace what is open too, though the user did not say so.
+    Drop,
     Add,
     /// They must all be marks. Marks among other files join the review too.
     LoadMarks,
@@ -25,13 +28,17 @@ pub struct Attempt {
     pub batches: Vec<Batch>,
     /// `None` where the link names these files already.
     pub purpose: Option<Purpose>,
+    /// The model that scores them.
+    pub finder: Option<Finder>,
+    /// The name of files whose loading this one ended.
+    pub overtaken: Option<String>,
     /// The refusal that this answers. It is asked again if the answer fails and raises no new question.
-    answered: Option<Box<Refusal>>,
+    pub(super) answered: Option<Box<Refusal>>,
 }
 
 impl Attempt {
-    pub fn new(origin: Origin, batches: Vec<Batch>, purpose: Option<Purpose>) -> Self {
-        Self { origin, batches, purpose, answered: None }
+    pub fn new(origin: Origin, batches: Vec<Batch>, purpose: Option<Purpose>, finder: Option<Finder>) -> Self {
+        Self { origin, batches, purpose, finder, overtaken: None, answered: None }
     }
 
     pub fn with_choice(mut self, choice: Choice, doubt: &Doubt) -> Self {

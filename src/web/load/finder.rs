@@ -34,6 +34,8 @@ const CHECKPOINT: &str = "That checkpoint needs its encoder, which cannot run in
 #[derive(Clone)]
 pub struct Finder {
     pub name: String,
+    /// Its labels, in a few words.
+    pub finds: String,
     files: ModelFiles,
     /// `None` for the page's own model, which is fetched when it is first needed.
     bytes: Option<Arc<[u8]>>,
@@ -50,11 +52,16 @@ fn key(document: &Document) -> Digest {
 
 impl Finder {
     fn new(name: String, files: ModelFiles, bytes: Option<Vec<u8>>) -> Self {
-        Self { name, files, bytes: bytes.map(Arc::from), known: Arc::default() }
+        Self { name, finds: String::new(), files, bytes: bytes.map(Arc::from), known: Arc::default() }
     }
 
     pub fn built_in() -> Option<Self> {
-        Some(Self::new(built_in_address("model-name")?, ModelFiles::Packed, None))
+        let finds = built_in_address("model-finds").unwrap_or_default();
+        Some(Self { finds, ..Self::new(built_in_address("model-name")?, ModelFiles::Packed, None) })
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.bytes.is_none()
     }
 
     /// Takes a model's folder, or its two files, out of what was picked.
@@ -66,7 +73,7 @@ impl Finder {
         let has_loose_weights = batches.iter().flat_map(|batch| &batch.files).any(|file| file.name == WEIGHTS);
         let (name, files) = match folder.map(|at| batches.remove(at)) {
             Some(batch) => (batch.name(), batch.files),
-            None if has_loose_weights => ("model".to_owned(), take_out(batches, is_own)),
+            None if has_loose_weights => (DESCRIPTION.to_owned(), take_out(batches, is_own)),
             None => return Ok(None),
         };
         let read = |name: &str| files.iter().find(|file| file.name == name).map(bytes_of).transpose();
@@ -94,8 +101,16 @@ impl Finder {
         }
     }
 
+    /// Checks that it can be used, and learns what it calls itself.
+    pub async fn try_out(&mut self) -> Result<(), String> {
+        let (_, OpenedModel { set, .. }) = self.start().await?;
+        self.finds = set.topics();
+        self.name = set.name;
+        Ok(())
+    }
+
     /// A worker that holds the model.
-    pub async fn start(&self) -> Result<(Worker, OpenedModel), String> {
+    async fn start(&self) -> Result<(Worker, OpenedModel), String> {
         let failure = |cause: String| format!("The model {} cannot be used: {cause}.", self.name);
         let bytes = match &self.bytes {
             Some(bytes) => bytes.clone(),
@@ -122,7 +137,7 @@ impl Finder {
                 format!("These scores came without their text, so {} cannot score them", self.name).into(),
             ]);
         }
-        progress.set(Some(Progress { what: format!("Loading the model {}", self.name), done: None }));
+        progress.set(Some(Progress { what: "Loading the model".to_owned(), done: None }));
         let (worker, OpenedModel { mut set, notices }) = self.start().await?;
         let keys = pace
             .collect(scores.documents.iter().map(|scored| key(&scored.document)))

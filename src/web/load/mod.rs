@@ -5,7 +5,9 @@ mod batch;
 mod choice;
 mod contents;
 mod download;
+mod entering;
 mod finder;
+mod model_choice;
 mod opening;
 mod picked;
 mod preparing;
@@ -17,14 +19,13 @@ use wasm_bindgen_futures::spawn_local;
 use super::browser::{built_in_address, describe};
 use super::job::{Pace, Runs, Shared};
 use super::link::{DEMO, Link};
-use super::review::{Answers, Extractions, Review, review};
+use super::review::{Answers, Review, review};
 use super::state::{App, Progress};
 use attempt::Attempt;
 pub use attempt::{Purpose, Refusal};
 use batch::Batch;
 pub use choice::{Answer, Choice, Question};
 pub use contents::{Contents, FileAt};
-use download::Download;
 use finder::Finder;
 use hare_core::report::methods::OpenedFile;
 use hare_formats::ReadOptions;
@@ -36,9 +37,6 @@ pub use picked::{PickedFile, take_files};
 use preparing::Preparer;
 use read::{BatchReader, Stopped};
 pub use read::{Doubt, Remark};
-
-/// The name under which an entry in history remembers its opening.
-const OPENING: &str = "opening";
 
 #[derive(Clone, Copy)]
 pub struct Loader {
@@ -55,6 +53,8 @@ pub struct Loader {
     openings: StoredValue<Openings>,
     /// What is being downloaded.
     awaited: StoredValue<Option<Origin>>,
+    /// The name of the picked files that are being read.
+    under_way: StoredValue<Option<String>>,
     runs: StoredValue<Runs, LocalStorage>,
 }
 
@@ -74,6 +74,7 @@ impl Loader {
             shown: RwSignal::default(),
             openings: StoredValue::default(),
             awaited: StoredValue::default(),
+            under_way: StoredValue::default(),
             runs: StoredValue::new_local(Runs::default()),
         };
         provide_context(loader);
@@ -92,23 +93,6 @@ impl Loader {
         self.app.go(|link| *link = Link { data: Some(DEMO.to_owned()), ..Link::default() });
         self.app.forget_remembered();
         self.follow_link();
-    }
-
-    pub fn model_name(self) -> Option<String> {
-        Some(self.finder.read().as_ref()?.name.clone())
-    }
-
-    /// Goes on without a model. What is open is read again, and so loses that model's scores.
-    pub fn put_model_away(self) {
-        self.finder.set(None);
-        if let Some(attempt) = self.reopening() {
-            self.load("Reading", async |_| Ok(attempt));
-        }
-    }
-
-    fn reopening(self) -> Option<Attempt> {
-        let Opening { origin, batches, .. } = self.shown.get_untracked()?;
-        Some(Attempt::new(origin, batches, Some(Purpose::UseModel)))
     }
 
     /// The files that the link was made with, and that have yet to be added again.
@@ -132,7 +116,7 @@ impl Loader {
     /// Reads the open files again.
     pub fn answer_remark(self, doubt: &Doubt, choice: Choice) {
         if let Some(Opening { origin, batches, .. }) = self.shown.get_untracked() {
-            let attempt = Attempt::new(origin, batches, None).with_choice(choice, doubt);
+            let attempt = self.attempt(origin, batches, None).with_choice(choice, doubt);
             self.load("Reading", async |_| Ok(attempt));
         }
     }
@@ -143,7 +127,7 @@ impl Loader {
         for place in places {
             batches[place.batch].choose_for(&place.path, choice);
         }
-        self.load("Reading", async |_| Ok(Attempt::new(origin, batches, None)));
+        self.load("Reading", async move |_| Ok(self.attempt(origin, batches, None)));
     }
 
     pub fn contents(self) -> Option<Shared<Contents>> {
@@ -189,27 +173,27 @@ impl Loader {
         event.prevent_default();
         let picked = Picked::dropped(&transfer.items());
         if !picked.is_empty() {
-            self.open_local(picked, Purpose::Replace);
+            self.open_local(picked, Purpose::Drop);
         }
     }
 
     fn open_local(self, picked: Picked, purpose: Purpose) {
+        let overtaken = self.under_way.get_value();
         self.load("Reading", async move |pace| {
             let unreadable = |error| format!("The file could not be read ({}).", describe(&error));
             let mut batches = picked.into_batches().await.map_err(unreadable)?;
-            let finder = match purpose {
+            let mut finder = match purpose {
                 Purpose::UseModel => Some(Finder::of_picked(std::mem::take(&mut batches))?),
                 _ => Finder::take_from(&mut batches)?,
             };
-            if let Some(finder) = finder {
+            if let Some(finder) = &mut finder {
                 // A model that cannot be used must not take the place of one that can.
-                finder.start().await?;
+                finder.try_out().await?;
                 if pace.is_stale() {
                     return Err(Stopped::Superseded);
                 }
-                self.finder.set(Some(finder));
                 if batches.is_empty() {
-                    return self.reopening().ok_or(Stopped::NothingToOpen);
+                    return Ok(Attempt { overtaken, ..self.attempt_by(Some(finder.clone()))? });
                 }
             }
             let marks = batch::take_out(&mut batches, |file| purpose == Purpose::LoadMarks || is_marks(file));
@@ -219,8 +203,15 @@ impl Loader {
                     return Err(Stopped::NothingToOpen);
                 }
             }
-            Ok(self.attempt_with(batches, purpose)?)
+            self.under_way.set_value(batches.first().map(Batch::name));
+            let attempt = self.attempt_with(batches, purpose)?;
+            Ok(Attempt { overtaken, finder: finder.or(attempt.finder), ..attempt })
         });
+    }
+
+    /// With the model that is in use.
+    fn attempt(self, origin: Origin, batches: Vec<Batch>, purpose: Option<Purpose>) -> Attempt {
+        Attempt::new(origin, batches, purpose, self.finder.get_untracked())
     }
 
     fn attempt_with(self, mut batches: Vec<Batch>, purpose: Purpose) -> Result<Attempt, String> {
@@ -232,44 +223,15 @@ impl Loader {
             if matches!(purpose, Purpose::Add | Purpose::AddPredictions) { self.shown.get_untracked() } else { None };
         let Some(Opening { mut origin, batches: earlier, opened, .. }) = shown else {
             let origin = Origin { file: Some(name), ..Origin::default() };
-            return Ok(Attempt::new(origin, batches, Some(Purpose::Replace)));
+            let purpose = if purpose == Purpose::Drop { purpose } else { Purpose::Replace };
+            return Ok(self.attempt(origin, batches, Some(purpose)));
         };
         if opened.has_remote_text() {
             let why = "Nothing can be added to this site, which fetches its text on demand.";
             return Err(format!("{why} Export it again with the other files."));
         }
         origin.added.push(name);
-        Ok(Attempt::new(origin, [earlier, batches].concat(), Some(Purpose::Add)))
-    }
-
-    /// Shows what the link points at: from memory, or downloaded, or else once the user has opened it.
-    fn follow_link(self) {
-        let wanted = Origin::of(&self.app.link.read_untracked());
-        let id = self.app.remembered(OPENING).get_untracked();
-        let kept = self.openings.read_value().find(&wanted, id.as_deref()).cloned();
-        if let Some(opening) = kept {
-            if self.shown.read_untracked().as_ref().is_none_or(|shown| shown.id != opening.id) {
-                self.supersede();
-                self.show(Some(opening));
-            }
-            self.remember_opening();
-            return;
-        }
-        let origin = Origin { added: Vec::new(), ..wanted };
-        if self.awaited.read_value().as_ref() == Some(&origin) {
-            return;
-        }
-        self.supersede();
-        self.show(None);
-        let waits_for_file = origin.data.is_none() && origin.file.is_some();
-        if !waits_for_file && let Some(download) = Download::of(origin.data.as_deref()) {
-            let awaited = origin.clone();
-            self.load("Downloading", async move |pace| {
-                let batches = vec![download.fetch(self.app.progress, pace).await?];
-                Ok(Attempt::new(origin, batches, None))
-            });
-            self.awaited.set_value(Some(awaited));
-        }
+        Ok(self.attempt(origin, [earlier, batches].concat(), Some(Purpose::Add)))
     }
 
     /// Ends any load that is under way, and gives the pace for the next.
@@ -278,6 +240,7 @@ impl Loader {
         self.app.progress.set(None);
         self.refusal.set(None);
         self.awaited.set_value(None);
+        self.under_way.set_value(None);
         self.runs.read_value().next(None)
     }
 
@@ -295,6 +258,7 @@ impl Loader {
             }
             self.app.progress.set(None);
             self.awaited.set_value(None);
+            self.under_way.set_value(None);
             if let Err(Stopped::Failed(remark)) = result {
                 self.app.error.set(Some(remark.text));
             }
@@ -315,7 +279,7 @@ impl Loader {
             preparer.prepare(batch).await?;
         }
         let Preparer { mut answers, recalled, .. } = preparer;
-        let finder = self.finder.get_untracked();
+        let finder = attempt.finder.clone();
         let mut reader = BatchReader {
             progress,
             pace,
@@ -335,7 +299,7 @@ impl Loader {
         }
         let mut opened = read?;
         self.review.merge_projects(reader.projects)?;
-        let Attempt { origin, batches, purpose, .. } = attempt;
+        let Attempt { origin, batches, purpose, finder, overtaken, .. } = attempt;
         for batch in &batches {
             batch.remember(&mut answers);
         }
@@ -353,58 +317,13 @@ impl Loader {
             opened = opened.with_remote_text(layout, self.app.error);
         }
         let id = self.openings.write_value().next_id();
-        let opening = Opening { id, origin, batches, opened: Shared::new(opened), remarks: reader.remarks, contents };
+        let opening =
+            Opening { id, origin, batches, finder, opened: Shared::new(opened), remarks: reader.remarks, contents };
         self.openings.write_value().keep(opening.clone());
         self.enter(opening, purpose);
+        let left_out =
+            overtaken.map(|name| format!("{name} was still loading, so it is left out. Add it again on Start."));
+        self.app.notices.write().extend(left_out);
         Ok(())
-    }
-
-    /// Shows a new opening, and names it in the link.
-    fn enter(self, opening: Opening, purpose: Option<Purpose>) {
-        let app = self.app;
-        let names_files = Origin::of(&app.link.read_untracked()) != Origin::default();
-        let was_awaited = names_files && app.opened.read_untracked().is_none();
-        let Origin { file, mut added, .. } = opening.origin.clone();
-        self.show(Some(opening));
-        match (purpose, added.pop()) {
-            // A link that was waiting for its file keeps its view.
-            (Some(Purpose::Replace), _) if was_awaited => {
-                let wanted = app.link.read_untracked().file.clone();
-                if let Some((wanted, given)) = wanted.zip(file.clone()).filter(|(wanted, given)| wanted != given) {
-                    app.notices.set(vec![format!("The link was made on {wanted}. Its settings now apply to {given}.")]);
-                }
-                app.replace(|link| {
-                    link.data = None;
-                    link.file = file;
-                });
-            }
-            (Some(Purpose::Replace), _) => {
-                app.go(|link| *link = Link { file, ..Link::default() });
-                app.forget_remembered();
-            }
-            (Some(Purpose::Add), Some(name)) if !app.link.read_untracked().added.contains(&name) => {
-                app.go(|link| link.added.push(name));
-            }
-            // The sets are others now, so the old ones' settings do not hold.
-            (Some(Purpose::UseModel), _) => app.replace(|link| {
-                let Link { data, file, added, .. } = std::mem::take(link);
-                *link = Link { data, file, added, ..Link::default() };
-            }),
-            _ => {}
-        }
-        self.remember_opening();
-    }
-
-    fn show(self, opening: Option<Opening>) {
-        self.remarks.set(opening.as_ref().map(|opening| opening.remarks.clone()).unwrap_or_default());
-        let files = opening.iter().flat_map(|opening| &opening.batches).flat_map(Batch::all_files);
-        self.review.kept.extractions.set_value(Extractions::of(files));
-        self.app.set_opened(opening.as_ref().map(|opening| opening.opened.clone()));
-        self.shown.set(opening);
-    }
-
-    fn remember_opening(self) {
-        let id = self.shown.read_untracked().as_ref().map(|shown| shown.id.clone());
-        self.app.remembered(OPENING).set(id);
     }
 }

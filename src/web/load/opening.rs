@@ -2,6 +2,7 @@
 
 use super::batch::Batch;
 use super::contents::Contents;
+use super::finder::Finder;
 use super::read::Remark;
 use crate::web::job::Shared;
 use crate::web::link::Link;
@@ -37,6 +38,8 @@ pub struct Opening {
     pub origin: Origin,
     /// They are read again beside any that are added.
     pub batches: Vec<Batch>,
+    /// The model that scored them.
+    pub finder: Option<Finder>,
     pub opened: Shared<Opened>,
     pub remarks: Vec<Remark>,
     pub contents: Shared<Contents>,

@@ -1,6 +1,7 @@
 //! Files that the user picks or drops.
 
-use js_sys::{Array, Promise, Reflect, Uint8Array};
+use js_sys::{Array, Function, Promise, Reflect, Uint8Array};
+use leptos::prelude::window;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DataTransferItemList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
@@ -40,11 +41,13 @@ pub fn take_files(field: &web_sys::HtmlInputElement) -> Vec<PickedFile> {
 pub struct Picked {
     files: Vec<PickedFile>,
     folders: Vec<FileSystemEntry>,
+    /// Promises of folders, where their entries cannot be read.
+    handles: Vec<JsValue>,
 }
 
 impl From<Vec<PickedFile>> for Picked {
     fn from(files: Vec<PickedFile>) -> Self {
-        Self { files, folders: Vec::new() }
+        Self { files, ..Self::default() }
     }
 }
 
@@ -55,7 +58,12 @@ impl Picked {
         for item in (0..items.length()).filter_map(|index| items.get(index)) {
             let entry = item.webkit_get_as_entry().ok().flatten();
             if let Some(folder) = entry.filter(FileSystemEntry::is_directory) {
-                picked.folders.push(folder);
+                // Chromium lists no entries for a page that is a file. It alone has handles.
+                let is_offline = window().location().protocol().is_ok_and(|protocol| protocol == "file:");
+                match is_offline.then(|| call(&item, "getAsFileSystemHandle")) {
+                    Some(Ok(handle)) => picked.handles.push(handle),
+                    _ => picked.folders.push(folder),
+                }
             } else if let Ok(Some(file)) = item.get_as_file() {
                 picked.files.push(PickedFile::new(file));
             }
@@ -64,12 +72,15 @@ impl Picked {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.folders.is_empty()
+        self.files.is_empty() && self.folders.is_empty() && self.handles.is_empty()
     }
 
     /// Brings every file into memory. The loose files make one batch, and each folder another.
     pub async fn into_batches(mut self) -> Result<Vec<Batch>, JsValue> {
         self.files.extend(files_under(self.folders).await?);
+        for handle in self.handles {
+            self.files.extend(files_of_handle(awaited(handle).await?).await?);
+        }
         let mut batches: Vec<Batch> = Vec::new();
         for picked in self.files {
             let (folder, name) = match picked.path.split_once('/') {
@@ -84,6 +95,36 @@ impl Picked {
         }
         Ok(batches)
     }
+}
+
+/// web-sys has these methods only among its unstable ones.
+fn call(object: &JsValue, method: &str) -> Result<JsValue, JsValue> {
+    Reflect::get(object, &method.into())?.dyn_into::<Function>()?.call0(object)
+}
+
+async fn awaited(promise: JsValue) -> Result<JsValue, JsValue> {
+    JsFuture::from(Promise::resolve(&promise)).await
+}
+
+async fn files_of_handle(folder: JsValue) -> Result<Vec<PickedFile>, JsValue> {
+    let mut files = Vec::new();
+    let mut waiting = vec![(String::new(), folder)];
+    while let Some((above, handle)) = waiting.pop() {
+        let path = above + &Reflect::get(&handle, &"name".into())?.as_string().unwrap_or_default();
+        if Reflect::get(&handle, &"kind".into())? == "file" {
+            files.push(PickedFile { path, file: awaited(call(&handle, "getFile")?).await?.unchecked_into() });
+            continue;
+        }
+        let children = call(&handle, "values")?;
+        loop {
+            let next: js_sys::IteratorNext = awaited(call(&children, "next")?).await?.unchecked_into();
+            if next.done() {
+                break;
+            }
+            waiting.push((format!("{path}/"), next.value()));
+        }
+    }
+    Ok(files)
 }
 
 async fn files_under(mut entries: Vec<FileSystemEntry>) -> Result<Vec<PickedFile>, JsValue> {

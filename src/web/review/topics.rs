@@ -55,18 +55,18 @@ impl Review {
 
     /// Starts a topic from a few words. The same words go on with the same topic.
     pub fn find(self, query: String) {
-        self.find_with(move |log, unit| {
+        self.find_with(Vec::new(), move |log, unit| {
             Topic::started_from(log, &query).unwrap_or_else(|| Topic::from_query(log, &query, unit()))
         });
     }
 
     /// The same from a list of terms, each of which is a query.
-    pub fn find_terms(self, name: String, queries: Vec<String>) {
-        self.find_with(move |log, unit| Topic::from_list(log, &name, queries, unit()));
+    pub fn find_terms(self, name: String, queries: Vec<String>, notices: Vec<String>) {
+        self.find_with(notices, move |log, unit| Topic::from_list(log, &name, queries, unit()));
     }
 
     /// `topic` gets the log, and a way to learn which unit suits the documents.
-    fn find_with(self, topic: impl FnOnce(&Log, &dyn Fn() -> Unit) -> Topic + 'static) {
+    fn find_with(self, notices: Vec<String>, topic: impl FnOnce(&Log, &dyn Fn() -> Unit) -> Topic + 'static) {
         let Some(opened) = self.app.opened.get_untracked() else { return };
         spawn_local(async move {
             if opened.fetch_text().await.is_none() {
@@ -77,6 +77,7 @@ impl Review {
                 topic(log, &unit)
             });
             self.switch_to(&topic);
+            self.app.notices.write().extend(notices);
         });
     }
 

@@ -75,6 +75,13 @@ impl App {
         self.push(self.changed(self.link.get_untracked(), change));
     }
 
+    /// The same for other documents, which are a step even if the link reads as it did.
+    pub fn go_anew(self, change: impl FnOnce(&mut Link)) {
+        let link = self.changed(self.link.get_untracked(), change);
+        self.history.push(&link.clone().fragment());
+        self.push(link);
+    }
+
     fn push(self, link: Link) {
         let (in_address, _) = Link::parse(&self.history.fragment());
         if link != in_address {

@@ -12,7 +12,7 @@ use crate::web::parts::fields::{anchor, button, picker};
 use crate::web::review::review;
 use crate::web::state::{App, OpenScores, app};
 use hare_core::analysis::settings::Choices;
-use hare_core::report::wording::{counted, grouped};
+use hare_core::report::wording::counted;
 use hare_core::scores::Scores;
 
 const LEAD: &str = "Open your files, and say in a few words what you are looking for. HARE shows the best passage first, \
@@ -27,14 +27,14 @@ fn facts_of(scores: &Scores, index: usize) -> Vec<(String, String)> {
     let gold = match scores.scored_by(index).filter(|(_, document, _)| document.gold.is_some()).count() {
         0 => "none".to_owned(),
         labelled if labelled == documents => "on every document".to_owned(),
-        labelled => format!("on {} documents", grouped(labelled)),
+        labelled => format!("on {}", counted(labelled, "document")),
     };
     let labels = match set.labels.len() {
         1 => set.span_label(0).to_owned(),
         count => format!("{count} ({})", set.mode),
     };
     let facts = [
-        ("size", format!("{} documents, {} tokens", grouped(documents), grouped(tokens))),
+        ("size", format!("{}, {}", counted(documents, "document"), counted(tokens, "token"))),
         ("gold", gold),
         ("labels", labels),
         ("recommended", Choices::default().settings(set).to_string()),
@@ -77,7 +77,7 @@ fn wanted_file(app: App) -> Option<AnyView> {
     let name = app.link.read().file.clone().filter(|_| app.opened.read().is_none())?;
     let message = view! {
         <div class="message">
-            <p>"This link was made on "<strong><bdi>{name}</bdi></strong>". Open that file to restore the view."</p>
+            <p>"This link was made on "<strong><bdi>{name}</bdi></strong>". Open it, with any files that were opened with it, to restore the view."</p>
         </div>
     };
     Some(message.into_any())
@@ -106,22 +106,26 @@ fn question(app: App) -> Option<AnyView> {
 fn model() -> AnyView {
     let loader = loader();
     let pick = move |files| loader.open_picked(files, Purpose::UseModel);
-    let content = move || {
-        match loader.model_name() {
-        Some(name) => view! {
-            <p class="grow">"The files that you open are scored by "<strong><bdi>{name}</bdi></strong>", on this computer."</p>
-            {button("Go on without it", "", move || loader.put_model_away())}
-        }
-        .into_any(),
-        None => view! {
-            <p class="grow">"A model or a list of terms can score the files that you open."</p>
-            {picker("Use a model's folder", true, pick)}
-            {picker("Use a list of terms", false, pick)}
-        }
-        .into_any(),
-    }
+    let sentence = move || {
+        let Some((name, finds)) = loader.model() else {
+            return "A model or a list of terms can score the files that you open.".into_any();
+        };
+        let finds = (!finds.is_empty()).then(|| view! { " It finds "<bdi>{finds}</bdi>"." });
+        view! { "The files that you open are scored by "<strong><bdi>{name}</bdi></strong>", on this computer."{finds} }
+            .into_any()
     };
-    view! { <section class="card scorer" aria-label="Model"><div class="row">{content}</div></section> }.into_any()
+    view! {
+        <section class="card scorer" aria-label="Model">
+            <p>{sentence}</p>
+            <div class="row">
+                {picker("Use a model's folder", true, pick)}
+                {picker("Use a list of terms", false, pick)}
+                {move || loader.idle_model().map(|_| button("Use this page's model", "", move || loader.use_own_model()))}
+                {move || loader.model().map(|_| button("Go on without it", "", move || loader.put_model_away()))}
+            </div>
+        </section>
+    }
+    .into_any()
 }
 
 #[component]
@@ -134,7 +138,7 @@ pub fn Start() -> impl IntoView {
     view! {
         <div class="start">
             <h1>"Find where a topic appears in a pile of documents"</h1>
-            <p class="lead">{move || if loader.model_name().is_some() { LEAD_WITH_MODEL } else { LEAD }}</p>
+            <p class="lead">{move || if loader.model().is_some() { LEAD_WITH_MODEL } else { LEAD }}</p>
             {move || wanted_file(app)}
             {move || question(app)}
             {move || has_files.get().then(|| view! { <section class="card" aria-label="Files">{files}{columns::tables(loader)}</section> })}

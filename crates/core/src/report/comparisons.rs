@@ -33,6 +33,17 @@ fn span_cells(matches: &SpanMatches) -> [Cell; 6] {
     [exact.precision, exact.recall, exact.f1, overlap.precision, overlap.recall, overlap.f1].map(Cell::from)
 }
 
+/// Says so if the sets' figures are not over the same number of documents.
+pub fn unevenness<'a, S: ScoresHandle + 'a>(sets: impl IntoIterator<Item = &'a EvaluatedSet<S>>) -> Option<String> {
+    let judged = |set: &EvaluatedSet<S>| set.evaluation.outcomes.iter().filter(|one| one.judged.is_some()).count();
+    let mut counts = sets.into_iter().map(|set| (set.name(), judged(set)));
+    let (first, count) = counts.next()?;
+    let (other, other_count) = counts.find(|&(_, other)| other != count)?;
+    Some(format!(
+        "{first:?} is judged on {count} documents and {other:?} on {other_count}, so their rows do not compare."
+    ))
+}
+
 pub fn settings<S: ScoresHandle>(sets: &[Compared<S>]) -> Table {
     let mut table = Table::new(["Set", "Documents", "Threshold", "Blanks", "Smoothing", "Scorer"]);
     for Compared { set, .. } in sets {

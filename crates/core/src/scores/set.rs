@@ -74,6 +74,20 @@ impl SetInfo {
         }
     }
 
+    /// What it finds, for someone who does not know it. Empty if it has no name for that.
+    pub fn topics(&self) -> String {
+        const MOST_NAMED: usize = 6;
+        let names = self.labels.iter().flat_map(|label| match &label.gold_labels {
+            Some(gold) => &gold[..],
+            None => std::slice::from_ref(&label.name),
+        });
+        let names: Vec<&str> = names.map(String::as_str).filter(|&name| name != RELEVANT).collect();
+        match names.split_at_checked(MOST_NAMED) {
+            Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
+            _ => names.join(", "),
+        }
+    }
+
     /// The gold that a label is judged against.
     pub fn label_filter(&self, label: usize) -> LabelFilter {
         let label = &self.labels[label];
@@ -189,4 +203,18 @@ pub enum Scorer {
     Sum,
     Density,
     Expected,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn topics_are_the_names_that_say_something() {
+        let with = |labels: Vec<Label>| SetInfo { labels, ..SetInfo::binary("") }.topics();
+        assert_eq!(with(vec![Label::named(RELEVANT)]), "");
+        let gold_labels = Some(vec!["Gait".to_owned(), "Aid".to_owned()]);
+        assert_eq!(with(vec![Label { gold_labels, ..Label::named(RELEVANT) }]), "Gait, Aid");
+        assert_eq!(with("a b c d e f g h".split(' ').map(Label::named).collect()), "a, b, c, d, e, f and 2 more");
+    }
 }

@@ -39,7 +39,7 @@ fn scores_files_say_what_is_wrong() {
     refused(&[("s.json", easy("[0.1]"))], "there are 1 scores for 2 tokens");
     refused(&[("s.json", easy("[0.1,2]"))], "the score 2 is outside 0 to 1");
     refused(&[("s.json", easy("[0.1,NaN]"))], "NaN");
-    refused(&[("s.json", r#"{"format":"hare-scores","version":2,"sets":7}"#)], "newer than the version 1");
+    refused(&[("s.json", r#"{"format":"hare-scores","version":3,"sets":7}"#)], "newer than the version 2");
     refused(&[("s.json", header_line(&[SetInfo::binary("m")]))], "cut off: its closing line is missing");
 }
 

@@ -98,6 +98,7 @@ pub fn Compare() -> impl IntoView {
             {move || has_others.get().then(|| against(app, sides))}
         </div>
         {move || (!has_others.get()).then(|| hint(alone))}
+        {move || comparisons::unevenness(sides.sets().iter().map(|set| &**set)).map(hint)}
         {move || left_out.get().into_iter().map(why_left_out).collect_view()}
         {shown}
     }

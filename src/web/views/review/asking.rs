@@ -62,8 +62,9 @@ pub fn new_topic(review: Review) -> AnyView {
     let takes_focus = review.app.opened.get_untracked().is_some_and(|opened| opened.sets.is_empty());
     let from_list = move |files: Vec<PickedFile>| {
         spawn_local(async move {
-            match listed_queries(&files).await {
-                Ok((name, queries)) => review.find_terms(name, queries),
+            let notices = Notices::default();
+            match listed_queries(&files, &notices).await {
+                Ok((name, queries)) => review.find_terms(name, queries, notices.take()),
                 Err(cause) => review.app.error.set(Some(cause)),
             }
         });
@@ -76,11 +77,11 @@ pub fn new_topic(review: Review) -> AnyView {
 }
 
 /// A list's name, and its terms as queries.
-async fn listed_queries(files: &[PickedFile]) -> Result<(String, Vec<String>), String> {
+async fn listed_queries(files: &[PickedFile], notices: &Notices) -> Result<(String, Vec<String>), String> {
     let [picked] = files else { return Err("Choose one list of terms.".to_owned()) };
     let bytes = picked.bytes().await.map_err(|error| format!("The file could not be read ({}).", describe(&error)))?;
     let file = File::in_memory(&picked.path, bytes.to_vec());
-    let list = terms::read(&file, None, &Notices::default()).map_err(|error| error.to_string())?;
+    let list = terms::read(&file, None, notices).map_err(|error| error.to_string())?;
     let queries = list.queries().map_err(|cause| format!("{}: {cause}.", file.name))?;
     Ok((file.title().to_owned(), queries))
 }

@@ -1,0 +1,117 @@
+//! Keeps the link and the opening on show in step.
+
+use leptos::prelude::*;
+
+use super::Loader;
+use super::attempt::Purpose;
+use super::batch::Batch;
+use super::download::Download;
+use super::opening::{Opening, Origin};
+use crate::web::link::Link;
+use crate::web::review::Extractions;
+use hare_core::report::wording::counted;
+
+/// The name under which an entry in history remembers its opening.
+const OPENING: &str = "opening";
+
+/// What gave way to `opening`, where the user may not have meant that.
+fn displaced(earlier: &Opening, opening: &Opening, purpose: Purpose) -> Option<String> {
+    match purpose {
+        Purpose::Drop => Some(format!(
+            "What you dropped takes the place of the {} that you had open. To keep both, go Back and use Add files on Start.",
+            counted(earlier.opened.documents.len(), "document")
+        )),
+        Purpose::UseModel => {
+            let (old, new) = earlier.finder.as_ref().zip(opening.finder.as_ref())?;
+            Some(format!("These are the scores of {}. Back returns to those of {}.", new.name, old.name))
+        }
+        _ => None,
+    }
+}
+
+impl Loader {
+    /// Shows what the link points at: from memory, or downloaded, or else once the user has opened it.
+    pub(super) fn follow_link(self) {
+        let wanted = Origin::of(&self.app.link.read_untracked());
+        let id = self.app.remembered(OPENING).get_untracked();
+        let kept = self.openings.read_value().find(&wanted, id.as_deref()).cloned();
+        if let Some(opening) = kept {
+            if self.shown.read_untracked().as_ref().is_none_or(|shown| shown.id != opening.id) {
+                self.supersede();
+                self.show(Some(opening));
+            }
+            self.remember_opening();
+            return;
+        }
+        let origin = Origin { added: Vec::new(), ..wanted };
+        if self.awaited.read_value().as_ref() == Some(&origin) {
+            return;
+        }
+        self.supersede();
+        self.show(None);
+        let waits_for_file = origin.data.is_none() && origin.file.is_some();
+        if !waits_for_file && let Some(download) = Download::of(origin.data.as_deref()) {
+            let awaited = origin.clone();
+            self.load("Downloading", async move |pace| {
+                let batches = vec![download.fetch(self.app.progress, pace).await?];
+                Ok(self.attempt(origin, batches, None))
+            });
+            self.awaited.set_value(Some(awaited));
+        }
+    }
+
+    /// Shows a new opening, and names it in the link.
+    pub(super) fn enter(self, opening: Opening, purpose: Option<Purpose>) {
+        let app = self.app;
+        let names_files = Origin::of(&app.link.read_untracked()) != Origin::default();
+        let was_awaited = names_files && app.opened.read_untracked().is_none();
+        let Origin { file, mut added, .. } = opening.origin.clone();
+        let earlier = self.shown.get_untracked().zip(purpose);
+        let displaced = earlier.and_then(|(earlier, purpose)| displaced(&earlier, &opening, purpose));
+        self.show(Some(opening));
+        match (purpose, added.pop()) {
+            // A link that was waiting for its file keeps its view.
+            (Some(Purpose::Replace | Purpose::Drop), _) if was_awaited => {
+                let wanted = app.link.read_untracked().file.clone();
+                if let Some((wanted, given)) = wanted.zip(file.clone()).filter(|(wanted, given)| wanted != given) {
+                    app.notices.set(vec![format!("The link was made on {wanted}. Its settings now apply to {given}.")]);
+                }
+                app.replace(|link| {
+                    link.data = None;
+                    link.file = file;
+                });
+            }
+            (Some(Purpose::Replace | Purpose::Drop), _) => {
+                app.go_anew(|link| *link = Link { file, ..Link::default() });
+                app.forget_remembered();
+            }
+            (Some(Purpose::Add), Some(name)) if !app.link.read_untracked().added.contains(&name) => {
+                app.go(|link| link.added.push(name));
+            }
+            // The sets are others now, so the old ones' settings do not hold.
+            (Some(Purpose::UseModel), _) => app.go_anew(|link| {
+                let Link { data, file, added, .. } = std::mem::take(link);
+                *link = Link { data, file, added, ..Link::default() };
+            }),
+            _ => {}
+        }
+        app.notices.write().extend(displaced);
+        self.remember_opening();
+    }
+
+    fn show(self, opening: Option<Opening>) {
+        self.remarks.set(opening.as_ref().map(|opening| opening.remarks.clone()).unwrap_or_default());
+        let files = opening.iter().flat_map(|opening| &opening.batches).flat_map(Batch::all_files);
+        self.review.kept.extractions.set_value(Extractions::of(files));
+        if let Some(opening) = &opening {
+            self.finder.set(opening.finder.clone());
+        }
+        self.app.set_opened(opening.as_ref().map(|opening| opening.opened.clone()));
+        self.shown.set(opening);
+    }
+
+    fn remember_opening(self) {
+        let id = self.shown.read_untracked().as_ref().map(|shown| shown.id.clone());
+        self.app.remembered(OPENING).set(id);
+    }
+}
