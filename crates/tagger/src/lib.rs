@@ -2,6 +2,7 @@
 //!
 //! `encoder` and `pretrained` read vectors and encoders that are too large for that, and are native only.
 
+mod abbreviations;
 pub mod calibration;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod distilling;

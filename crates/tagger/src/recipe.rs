@@ -46,6 +46,9 @@ pub struct Recipe {
     pub seeds: usize,
     pub beta: f64,
     pub keep_examples: bool,
+    /// Whether a short form that a text defines takes on its long form's score.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub follows_abbreviations: bool,
     /// The model whose scores on unlabelled text a distilled one learns from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub teacher: Option<Box<Recipe>>,
@@ -79,6 +82,7 @@ impl Recipe {
             seeds: 1,
             beta: 2.0,
             keep_examples: false,
+            follows_abbreviations: false,
             teacher: None,
         };
         let fast = Self {
@@ -93,7 +97,7 @@ impl Recipe {
         match preset {
             Preset::Paper => paper,
             Preset::Fast => fast,
-            Preset::Best => Self { hidden: vec![128], seeds: 4, ..fast },
+            Preset::Best => Self { hidden: vec![128], seeds: 4, follows_abbreviations: true, ..fast },
             Preset::Distilled => {
                 let teacher = Some(Box::new(Self::new(Preset::Best, fast.features.clone())));
                 // Soft scores on much text are hard to overfit.

@@ -26,7 +26,7 @@ use hare_core::scores::stored::{Stamp, check_sets};
 pub const DESCRIPTION: &str = "model.json";
 pub const WEIGHTS: &str = "weights.safetensors";
 const FORMAT: &str = "hare-model";
-/// Version 2 adds the distilled preset and the sentence path. A model with neither is written as version 1.
+/// Version 2 adds the distilled preset, the sentence path and abbreviations. A model with none is written as version 1.
 const VERSION: u32 = 2;
 const LEARNED_VECTORS: &str = "vectors";
 
@@ -156,7 +156,8 @@ pub fn to_bytes(tagger: &Tagger) -> Result<Saved> {
         Vec::from_iter(features.and_then(Features::learned_table).map(|table| (LEARNED_VECTORS, table.clone(), true)));
     others.extend(tagger.sentence_path.iter().flat_map(SentencePath::tensors));
     let weights = weights_file(&tagger.members, &others)?;
-    let needs_newest = tagger.sentence_path.is_some() || tagger.recipe.teacher.is_some();
+    let Recipe { teacher, follows_abbreviations, .. } = &tagger.recipe;
+    let needs_newest = tagger.sentence_path.is_some() || teacher.is_some() || *follows_abbreviations;
     let description = Description {
         format: FORMAT.to_owned(),
         version: if needs_newest { VERSION } else { 1 },

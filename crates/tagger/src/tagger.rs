@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use rayon::prelude::*;
 
+use crate::abbreviations::Abbreviations;
 use crate::calibration::{Calibration, logistic};
 use crate::features::Features;
 use crate::features::frozen::Frozen;
@@ -171,27 +172,24 @@ impl Tagger {
     fn annotation(&self, input: &Input, probabilities: &Matrix, floor: Score) -> Annotation {
         let breaks = Bits::from_ranges(input.len(), input.breaks.iter().map(|&at| at..at + 1));
         let by_sentence = self.by_sentence(input);
+        let abbreviations = if self.recipe.follows_abbreviations { Abbreviations::of(input) } else { Abbreviations::default() };
         let label_scores = |label| {
             // The network's word on where segments begin says nothing of another model's segments.
             let is_led_by_path = self.sentence_path.as_ref().is_some_and(|path| path.leads(label));
-            let scores = self.scores(input, probabilities, by_sentence.as_ref(), label);
-            columns(scores, input.len(), floor, self.outputs().has_transitions() && !is_led_by_path)
+            let mut scores: Vec<_> = self.scores(input, probabilities, by_sentence.as_ref(), label).collect();
+            abbreviations.follow(&mut scores);
+            columns(&scores, floor, self.outputs().has_transitions() && !is_led_by_path)
         };
         Annotation::new(Tokens::new(&input.tokens, &breaks), (0..self.set.labels.len()).map(label_scores).collect())
     }
 }
 
-fn columns(
-    scored: impl Iterator<Item = (f64, Belief)>,
-    tokens: usize,
-    floor: Score,
-    with_transitions: bool,
-) -> LabelScores {
-    let mut scores = vec![Score::ZERO; tokens];
+fn columns(scored: &[(f64, Belief)], floor: Score, with_transitions: bool) -> LabelScores {
+    let mut scores = vec![Score::ZERO; scored.len()];
     let mut begins = scores.clone();
     let mut enters = scores.clone();
     let mut stays = scores.clone();
-    for (token, (score, belief)) in scored.enumerate() {
+    for (token, &(score, belief)) in scored.iter().enumerate() {
         let stored = Score::nearest(score);
         if stored >= floor {
             scores[token] = stored;

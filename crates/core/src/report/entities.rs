@@ -47,7 +47,7 @@ impl EntityReport {
 pub fn explanation(basis: Basis) -> &'static str {
     match basis {
         Basis::Listed => "as the system listed them, whatever the threshold",
-        Basis::Decoded => "as the model's likeliest tags give them, whatever the threshold",
+        Basis::Decoded => "the spans that the model finds likeliest, whatever the threshold",
         Basis::Segments => "taken to be the segments at these settings",
     }
 }

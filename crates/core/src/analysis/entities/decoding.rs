@@ -1,21 +1,27 @@
-//! The likeliest tags for a run of tokens, among those in which every span has a beginning.
+//! The spans that a sequence model most believes in, each weighed whole: it begins here, goes on, and ends there.
 
 use std::ops::Range;
 
 use crate::corpus::bits::Bits;
-use crate::scores::Annotation;
+use crate::corpus::sorting::sort_by_key;
 use crate::scores::score::Score;
+use crate::scores::{Annotation, LabelScores};
 
-/// A token that scores less for every label is outside any span. That leaves little to search.
-const LEAST_SCORE: f64 = 0.02;
-/// A stored 0 is a rounded figure, and must not rule a path out.
-const LEAST_PROBABILITY: f64 = 1e-5;
+/// A span raises F1 if it is right more often than half of that F1, which is near 0.9 for a good tagger.
+const LEAST_PROBABILITY: f64 = 0.45;
+/// No choice of ends is likely for a span of so many tokens, so it is enough that its tokens are.
+const LONG_SPAN: usize = 8;
+const LEAST_MEAN_SCORE: f64 = 0.5;
+/// A span is followed no further once it is this unlikely.
+const HOPELESS: f64 = 0.01;
 
 pub struct Found {
     pub label: usize,
     pub tokens: Range<usize>,
     /// The mean of its tokens'.
     pub score: Score,
+    /// That it has exactly these ends.
+    probability: Score,
 }
 
 /// One label's columns.
@@ -23,86 +29,62 @@ struct Rival {
     label: usize,
     scores: Vec<Score>,
     begins: Vec<Score>,
+    stays: Vec<Score>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Tag {
-    Outside,
-    /// With the rival's index.
-    Begins(usize),
-    GoesOn(usize),
-}
-
-impl Tag {
-    fn all(rivals: usize) -> Vec<Self> {
-        let inside = (0..rivals).flat_map(|rival| [Self::Begins(rival), Self::GoesOn(rival)]);
-        [Self::Outside].into_iter().chain(inside).collect()
+impl Rival {
+    fn new(label: usize, columns: &LabelScores) -> Option<Self> {
+        let begins = columns.begins.as_ref()?.unpack();
+        let stays = columns.transitions.as_ref()?.after_relevant.unpack();
+        Some(Self { label, scores: columns.scores.unpack(), begins, stays })
     }
 
-    fn log_probability(self, rivals: &[Rival], token: usize) -> f64 {
-        let probability = match self {
-            Self::Outside => 1.0 - rivals.iter().map(|rival| rival.scores[token].value()).sum::<f64>(),
-            Self::Begins(rival) => rivals[rival].begins[token].value(),
-            Self::GoesOn(rival) => rivals[rival].scores[token].value() - rivals[rival].begins[token].value(),
-        };
-        libm::log(probability.max(LEAST_PROBABILITY))
-    }
-}
-
-/// A token takes at most one of `labels`.
-pub fn decode(annotation: &Annotation, labels: &[usize], breaks: &Bits) -> Vec<Found> {
-    let unpacked = |&label: &usize| {
-        let columns = &annotation.labels[label];
-        Some(Rival { label, scores: columns.scores.unpack(), begins: columns.begins.as_ref()?.unpack() })
-    };
-    let rivals: Vec<Rival> = labels.iter().filter_map(unpacked).collect();
-    let least = Score::nearest(LEAST_SCORE);
-    let mut candidates = Bits::zeros(annotation.tokens.len());
-    for rival in &rivals {
-        for (token, _) in rival.scores.iter().enumerate().filter(|&(_, &score)| score >= least) {
-            candidates.fill(token..token + 1);
+    /// The probability that a span which holds the token before this one holds this one too.
+    /// The model says so twice, in its transition and in the two scores, and the geometric mean beats either.
+    fn goes_on(&self, token: usize, breaks: &Bits) -> f64 {
+        if token == self.scores.len() || breaks.get(token) {
+            return 0.0;
         }
+        let continuing = (self.scores[token].value() - self.begins[token].value()).max(0.0);
+        let by_scores = (continuing / self.scores[token - 1].value().max(HOPELESS)).min(1.0);
+        (self.stays[token].value() * by_scores).sqrt()
     }
-    let mut found = Vec::new();
-    for run in candidates.runs(breaks) {
-        let path = best_path(&rivals, run.clone());
-        let mut start = run.start;
-        for span in path.chunk_by(|_, next| matches!(next, Tag::GoesOn(_))) {
-            let tokens = start..start + span.len();
-            start = tokens.end;
-            if let Tag::Begins(rival) = span[0] {
-                let Rival { label, scores, .. } = &rivals[rival];
-                let sum: f64 = scores[tokens.clone()].iter().map(|score| score.value()).sum();
-                found.push(Found { label: *label, score: Score::nearest(sum / span.len() as f64), tokens });
+
+    fn add_spans_from(&self, start: usize, breaks: &Bits, spans: &mut Vec<Found>) {
+        let mut reached = self.begins[start].value();
+        let mut score_sum = 0.0;
+        let mut tokens = start..start;
+        while reached > HOPELESS {
+            score_sum += self.scores[tokens.end].value();
+            tokens.end += 1;
+            let goes_on = self.goes_on(tokens.end, breaks);
+            let probability = reached * (1.0 - goes_on);
+            let mean_score = score_sum / tokens.len() as f64;
+            if probability >= LEAST_PROBABILITY || (tokens.len() >= LONG_SPAN && mean_score >= LEAST_MEAN_SCORE) {
+                let (score, probability) = (Score::nearest(mean_score), Score::nearest(probability));
+                spans.push(Found { label: self.label, tokens: tokens.clone(), score, probability });
             }
+            reached *= goes_on;
         }
     }
-    found
 }
 
-fn best_path(rivals: &[Rival], run: Range<usize>) -> Vec<Tag> {
-    let tags = Tag::all(rivals.len());
-    let best_of =
-        |totals: &[f64], among: Range<usize>| among.max_by(|&a, &b| totals[a].total_cmp(&totals[b])).unwrap_or(0);
-    let mut totals: Vec<f64> = tags.iter().map(|&tag| if tag == Tag::Outside { 0.0 } else { f64::MIN }).collect();
-    // For each token and tag, the best tag before it.
-    let mut before = Vec::with_capacity(run.len() * tags.len());
-    for token in run {
-        let earlier = totals.clone();
-        let best = best_of(&earlier, 0..tags.len());
-        for (at, tag) in tags.iter().enumerate() {
-            // A span goes on from its own beginning, which is listed just before, or from itself.
-            let from = if let Tag::GoesOn(_) = tag { best_of(&earlier, at - 1..at + 1) } else { best };
-            totals[at] = earlier[from] + tag.log_probability(rivals, token);
-            before.push(from);
+/// A token takes at most one of `labels`: of spans that overlap, the likeliest stays.
+pub fn decode(annotation: &Annotation, labels: &[usize], breaks: &Bits) -> Vec<Found> {
+    let mut spans = Vec::new();
+    for rival in labels.iter().filter_map(|&label| Rival::new(label, &annotation.labels[label])) {
+        for start in 0..rival.scores.len() {
+            rival.add_spans_from(start, breaks, &mut spans);
         }
     }
-    let mut at = best_of(&totals, 0..tags.len());
-    let mut path = Vec::new();
-    for choices in before.chunks(tags.len()).rev() {
-        path.push(tags[at]);
-        at = choices[at];
-    }
-    path.reverse();
-    path
+    sort_by_key(&mut spans, |span| std::cmp::Reverse(span.probability));
+    let mut taken = Bits::zeros(annotation.tokens.len());
+    spans.retain(|span| {
+        let is_free = taken.count_in(span.tokens.clone()) == 0;
+        if is_free {
+            taken.fill(span.tokens.clone());
+        }
+        is_free
+    });
+    spans
 }

@@ -65,22 +65,42 @@ fn types_under_other_names_are_pointed_out() {
     assert_eq!(counted(&[(0, 3, "Person")], &gold, &Choices::default()).caveat(), None);
 }
 
-#[test]
-fn decoding_keeps_neighbours_apart_and_gives_a_span_one_type() {
-    let column = |values: [f64; 6]| Column::new(&values.map(Score::nearest));
-    let label = |scores, begins| LabelScores {
+/// Each label is its tokens' scores, the shares of them that begin a span, and the chances of going on.
+fn decoded(text: &str, labels: &[[&[f64]; 3]]) -> Vec<Span> {
+    let column = |values: &[f64]| Column::new(&values.iter().copied().map(Score::nearest).collect::<Vec<_>>());
+    let columns = |&[scores, begins, stays]: &[&[f64]; 3]| LabelScores {
         begins: Some(column(begins)),
-        transitions: Some(TokenTransitions { after_irrelevant: column([0.0; 6]), after_relevant: column([0.0; 6]) }),
+        transitions: Some(TokenTransitions { after_irrelevant: column(begins), after_relevant: column(stays) }),
         ..column(scores).into()
     };
-    let person = label([0.9, 0.9, 0.9, 0.0, 0.0, 0.55], [0.9, 0.1, 0.8, 0.0, 0.0, 0.0]);
-    let place = label([0.0, 0.0, 0.0, 0.0, 0.9, 0.4], [0.0, 0.0, 0.0, 0.0, 0.9, 0.0]);
-    let document = Document::new("", TEXT);
-    let labels = ["PER", "LOC"].map(Label::named).into();
-    let set = SetInfo { mode: Mode::Multiclass, labels, ..SetInfo::binary("model") };
-    let annotation = Annotation::new(Tokens::in_text(TEXT, &document.tokens(), set.breaks), vec![person, place]);
+    let names = ["PER", "LOC"].into_iter().take(labels.len()).map(Label::named).collect();
+    let set = SetInfo { mode: Mode::Multiclass, labels: names, ..SetInfo::binary("model") };
+    let tokens = Tokens::in_text(text, &Document::new("", text).tokens(), set.breaks);
+    let annotation = Annotation::new(tokens, labels.iter().map(columns).collect());
     let settings = Choices::default().settings(&set);
     let found = entities(Highlights { annotation: &annotation, tracks: &[], settings: &settings }, &set);
-    let found: Vec<Span> = found.into_iter().map(|entity| Span::new(entity.range, entity.label)).collect();
-    assert_eq!(found, spans(&[(0, 7, "PER"), (8, 11, "PER"), (16, 24, "LOC")]));
+    found.into_iter().map(|entity| Span::new(entity.range, entity.label)).collect()
+}
+
+#[test]
+fn decoding_keeps_neighbours_apart_and_gives_a_span_one_type() {
+    let person: [&[f64]; 3] =
+        [&[0.9, 0.9, 0.9, 0.0, 0.0, 0.46], &[0.9, 0.1, 0.8, 0.0, 0.0, 0.46], &[0.0, 0.9, 0.1, 0.0, 0.0, 0.0]];
+    let place: [&[f64]; 3] =
+        [&[0.0, 0.0, 0.0, 0.0, 0.9, 0.54], &[0.0, 0.0, 0.0, 0.0, 0.9, 0.0], &[0.0, 0.0, 0.0, 0.0, 0.0, 0.6]];
+    assert_eq!(decoded(TEXT, &[person, place]), spans(&[(0, 7, "PER"), (8, 11, "PER"), (16, 24, "LOC")]));
+}
+
+#[test]
+fn a_span_with_no_likely_ends_is_left_out_unless_it_is_long() {
+    assert_eq!(decoded("Ann Lee", &[[&[0.7, 0.35], &[0.7, 0.0], &[0.0, 0.5]]]), []);
+    let scores = [0.4, 0.7, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
+    let begins = [0.4, 0.3, 0.3, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+    assert_eq!(decoded("a b c d e f g h i j", &[[&scores, &begins, &[1.0; 10]]]), spans(&[(0, 19, "PER")]));
+}
+
+#[test]
+fn no_span_crosses_a_break() {
+    let found = decoded("Ann\nLee", &[[&[0.9, 0.9], &[0.9, 0.0], &[0.0, 1.0]]]);
+    assert_eq!(found, spans(&[(0, 3, "PER")]));
 }
