@@ -22,6 +22,13 @@ impl<T> Shared<T> {
     }
 }
 
+impl<T: PartialEq> Shared<T> {
+    /// The one before, if it is equal, so that nothing is drawn again.
+    pub fn after(before: Option<&Self>, value: T) -> Self {
+        before.filter(|before| *before.0 == value).cloned().unwrap_or_else(|| Self::new(value))
+    }
+}
+
 impl<T> Clone for Shared<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())

@@ -32,26 +32,26 @@ pub fn main() -> std::process::ExitCode {
 
 /// Whether a set is on show that is more than the gold itself.
 fn has_scores(app: App) -> bool {
-    app.with_current(|current| !current.prepared.scores.shows_gold())
+    app.with_prepared(|prepared| !prepared.scores.shows_gold())
 }
 
 /// The views that have something to show of what is open.
 fn offered_views(app: App, review: Review) -> Vec<View> {
-    let has_set = app.current.read().is_some() || review.will_give_set();
+    let has_set = app.prepared.read().is_some() || review.will_give_set();
     let has_kd = app.opened.get().is_some_and(|opened| opened.kd.is_some());
     let mut views = View::VARIANTS.to_vec();
     views.retain(|view| has_set || !view.needs_set());
     views.retain(|view| has_scores(app) || review.will_give_set() || !view.needs_scores());
     views.retain(|view| has_kd || *view != View::Kd);
     views.retain(|view| app.opened.read().is_some() || !matches!(view, View::Review | View::Results));
-    let has_results = review.subject.is_begun.get() || app.link.read().view == Some(View::Results);
+    let has_results = review.subject.is_begun.get() || app.untuned.read().view == Some(View::Results);
     views.retain(|view| has_results || *view != View::Results);
     views
 }
 
 /// The link's view if it is offered, or else the usual one, or else Start.
 fn shown_view(app: App, offered: &[View]) -> View {
-    let linked = app.link.read().view;
+    let linked = app.untuned.read().view;
     let usual = app.opened.get().map(|opened| opened.usual_view());
     [linked, usual].into_iter().flatten().find(|view| offered.contains(view)).unwrap_or(View::Start)
 }
@@ -113,7 +113,7 @@ fn Page() -> impl IntoView {
     let app = App::start();
     let review = Review::start(app);
     Loader::start(app);
-    let has_set = Memo::new(move |_| app.current.read().is_some());
+    let has_set = Memo::new(move |_| app.prepared.read().is_some());
     let has_scores = Memo::new(move |_| has_scores(app));
     let offered = Memo::new(move |_| offered_views(app, review));
     let shown = Memo::new(move |_| shown_view(app, &offered.read()));

@@ -23,6 +23,7 @@ pub struct Example<'a> {
 }
 
 impl<'a> Example<'a> {
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn taught(document: &'a Document, input: Input<'a>, probabilities: Frozen) -> Self {
         Self { document, fresh_starts: Bits::zeros(input.len()), input, gold: Vec::new(), taught: Some(probabilities) }
     }

@@ -172,7 +172,8 @@ impl Tagger {
     fn annotation(&self, input: &Input, probabilities: &Matrix, floor: Score) -> Annotation {
         let breaks = Bits::from_ranges(input.len(), input.breaks.iter().map(|&at| at..at + 1));
         let by_sentence = self.by_sentence(input);
-        let abbreviations = if self.recipe.follows_abbreviations { Abbreviations::of(input) } else { Abbreviations::default() };
+        let abbreviations =
+            if self.recipe.follows_abbreviations { Abbreviations::of(input) } else { Abbreviations::default() };
         let label_scores = |label| {
             // The network's word on where segments begin says nothing of another model's segments.
             let is_led_by_path = self.sentence_path.as_ref().is_some_and(|path| path.leads(label));

@@ -1,9 +1,11 @@
 //! Settings belong to a set, and row classes to a scorer. The link holds those in use, and keeps the others aside.
 
+use std::collections::BTreeMap;
+
 use super::{Link, Side};
-use hare_core::analysis::settings::Choices;
+use hare_core::analysis::settings::{Choices, Preparation, Settings};
 use hare_core::scores::Scores;
-use hare_core::scores::set::Scorer;
+use hare_core::scores::set::{Scorer, SetInfo};
 
 /// The choices of `own`, with those of `common` that say what every set is judged on.
 fn combined(own: Choices, common: &Choices) -> Choices {
@@ -27,6 +29,18 @@ impl Link {
             return self.choices.clone();
         }
         combined(self.other_choices.get(set).cloned().unwrap_or_default(), &self.choices)
+    }
+
+    /// The settings for a set's tracks, which may be those of the set, labels or smoothing that were chosen before.
+    pub fn settings_after(&self, preparation: &Preparation, set: &SetInfo, scores: &Scores) -> Settings {
+        let is_chosen = self.shared || scores.sets[self.set_index(scores)].name == set.name;
+        let choices = if is_chosen { &self.choices } else { &self.choices_for(&set.name, scores) };
+        choices.settings_after(preparation.clone(), set)
+    }
+
+    /// Without the thresholds, blanks and scorers, or the row classes that go with a scorer.
+    pub fn untuned(&self) -> Self {
+        Self { choices: self.choices.of_preparation(), classes: None, other_classes: BTreeMap::new(), ..self.clone() }
     }
 
     fn class_scorer(&self, scores: &Scores) -> Scorer {

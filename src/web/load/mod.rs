@@ -99,7 +99,7 @@ impl Loader {
     pub fn missing(self) -> Vec<String> {
         let shown = self.shown.read();
         let Some(shown) = shown.as_ref() else { return Vec::new() };
-        let mut names = self.app.link.read().added.clone();
+        let mut names = self.app.untuned.read().added.clone();
         let is_open =
             |name: &String| shown.batches.iter().flat_map(|batch| &batch.files).any(|file| file.name == *name);
         names.retain(|name| !shown.origin.added.contains(name) && !is_open(name));

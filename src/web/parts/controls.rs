@@ -24,13 +24,13 @@ fn set_menu(app: App) -> AnyView {
         let Some(scores) = app.scores.get() else { return Vec::new() };
         scores.sets.iter().map(|set| set.name.clone()).collect()
     });
-    let chosen = Memo::new(move |_| app.with_current(|current| current.prepared.info().name.clone()));
+    let chosen = Memo::new(move |_| app.with_prepared(|prepared| prepared.info().name.clone()));
     let choose = move |name: String| app.go(|link| link.set = Some(name));
     select("Set", names.into(), chosen.into(), Callback::new(choose))
 }
 
 fn threshold_fields(app: App, settings: Memo<Option<Settings>>) -> AnyView {
-    let threshold = Signal::derive(move || settings.read().as_ref()?.common_threshold().map(Score::value));
+    let threshold = Memo::new(move |_| settings.read().as_ref()?.common_threshold().map(Score::value));
     let set = move |value: f64| app.go(|link| set_threshold(link, value));
     let slid_to = |event| event_target::<web_sys::HtmlInputElement>(&event).value_as_number();
     view! {
@@ -47,7 +47,7 @@ fn threshold_fields(app: App, settings: Memo<Option<Settings>>) -> AnyView {
                     on:input=move |event| app.preview(|link| set_threshold(link, slid_to(event)))
                     on:change=move |event| set(slid_to(event))
                 />
-                {number("Exact threshold".into(), Limits::any(0.0, 1.0), threshold, Callback::new(set))}
+                {number("Exact threshold".into(), Limits::any(0.0, 1.0), threshold.into(), Callback::new(set))}
             </div>
         </div>
     }
@@ -55,23 +55,26 @@ fn threshold_fields(app: App, settings: Memo<Option<Settings>>) -> AnyView {
 }
 
 fn blanks_field(app: App, settings: Memo<Option<Settings>>) -> AnyView {
-    let blanks = Signal::derive(move || Some(settings.read().as_ref()?.blanks as f64));
+    let blanks = Memo::new(move |_| Some(settings.read().as_ref()?.blanks as f64));
     let set = move |value: f64| app.go(|link| link.choices.blanks = Some(value as usize));
-    labelled("Blanks", number("Blanks".into(), Limits::whole(0.0, MAX_BLANKS as f64), blanks, Callback::new(set)))
+    labelled(
+        "Blanks",
+        number("Blanks".into(), Limits::whole(0.0, MAX_BLANKS as f64), blanks.into(), Callback::new(set)),
+    )
 }
 
 #[component]
 pub fn Controls() -> impl IntoView {
     let app = app();
     // What the link asks for, which may be ahead of the figures on show.
-    let settings = Memo::new(move |_| Some(app.link.read().choices.settings(app.current.get()?.prepared.info())));
-    let smoothing = move || Some(settings.read().as_ref()?.preparation.smoothing);
+    let settings = Memo::new(move |_| Some(app.link.read().choices.settings(app.prepared.get()?.info())));
+    let smoothing = move || Some(app.untuned.read().choices.settings(app.prepared.get()?.info()).preparation.smoothing);
     let is_recommended = move || app.link.with(|link| link.choices == recommended(&link.choices));
     let reset = move |_| app.go(|link| link.choices = recommended(&link.choices));
     view! {
         <section class="controls" aria-label="Settings">
             {set_menu(app)}
-            <LabelMenu settings />
+            <LabelMenu />
             {threshold_fields(app, settings)}
             {blanks_field(app, settings)}
             {keyword("Smoothing", smoothing, |link, value| link.choices.smoothing = Some(value))}

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::fields::{Limits, button, check, number};
 use super::reader::label_class;
 use crate::web::state::{App, app};
-use hare_core::analysis::settings::{Choices, Settings};
+use hare_core::analysis::settings::Choices;
 use hare_core::scores::score::Score;
 
 #[derive(Clone, Copy)]
@@ -40,14 +40,14 @@ impl Labels {
     /// What it is, or would be if the label were on.
     fn threshold(self, label: usize) -> Option<f64> {
         let with_all_on = Choices { labels: Vec::new(), ..self.app.link.read().choices.clone() };
-        let settings = with_all_on.settings(self.app.current.get()?.prepared.info());
+        let settings = with_all_on.settings(self.app.prepared.get()?.info());
         Some(settings.thresholds.get(label)?.value())
     }
 
     fn summary(self) -> String {
         let names = self.names.get();
         match self.chosen.get()[..] {
-            _ if names.len() == 1 => self.app.with_current(|current| current.prepared.info().span_label(0).to_owned()),
+            _ if names.len() == 1 => self.app.with_prepared(|prepared| prepared.info().span_label(0).to_owned()),
             [only] => names.get(only).cloned().unwrap_or_default(),
             ref chosen => format!("{} of {}", chosen.len(), names.len()),
         }
@@ -111,12 +111,14 @@ fn close_on_a_press_outside(is_open: RwSignal<bool>) {
 }
 
 #[component]
-pub fn LabelMenu(settings: Memo<Option<Settings>>) -> impl IntoView {
+pub fn LabelMenu() -> impl IntoView {
     let app = app();
     let names = Memo::new(move |_| {
-        app.with_current(|current| current.prepared.info().labels.iter().map(|label| label.name.clone()).collect())
+        app.with_prepared(|prepared| prepared.info().labels.iter().map(|label| label.name.clone()).collect())
     });
-    let chosen = Memo::new(move |_| settings.get().map(|settings| settings.preparation.labels).unwrap_or_default());
+    let chosen = Memo::new(move |_| {
+        app.with_prepared(|prepared| app.untuned.read().choices.settings(prepared.info()).preparation.labels)
+    });
     let labels = Labels { app, names, chosen };
     let filter = RwSignal::new(String::new());
     let is_open = RwSignal::new(false);

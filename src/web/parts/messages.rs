@@ -7,14 +7,13 @@ use super::remedies::{FileNotices, RefusalRemedy};
 use crate::web::link::{DEMO, Link, View};
 use crate::web::load::loader;
 use crate::web::review::LEARNED;
-use crate::web::state::{EvaluatedSet, Progress, app};
+use crate::web::state::{PreparedSet, Progress, app};
 
 const DEMO_NOTE: &str =
     "Demo: these notes are fictional, model-written and model-labelled. The figures say nothing about real notes.";
 
 /// What the link or the settings ask for that the open scores cannot give.
-fn caveats(current: &EvaluatedSet, link: &Link) -> Vec<String> {
-    let prepared = &current.prepared;
+fn caveats(prepared: &PreparedSet, link: &Link) -> Vec<String> {
     let set = prepared.info();
     let mut caveats = Vec::new();
     if let Some(name) = link.set.as_ref().filter(|name| prepared.scores.set_named(name).is_none()) {
@@ -74,8 +73,8 @@ pub fn Messages() -> impl IntoView {
     let dismiss_notices = Callback::new(move |()| app.notices.set(Vec::new()));
     let notices = move || message("message", app.notices.get(), Some(dismiss_notices));
     let is_loading = Memo::new(move |_| app.progress.read().is_some());
-    let caveats = Memo::new(move |_| app.with_current(|current| caveats(current, &app.link.read())));
-    let is_demo = Memo::new(move |_| app.with_current(|current| current.prepared.info().provenance.contains_key(DEMO)));
+    let caveats = Memo::new(move |_| app.with_prepared(|prepared| caveats(prepared, &app.untuned.read())));
+    let is_demo = Memo::new(move |_| app.with_prepared(|prepared| prepared.info().provenance.contains_key(DEMO)));
     view! {
         {move || is_loading.get().then(|| progress_bar(app.progress))}
         <div role="alert">{error} <RefusalRemedy /></div>
@@ -98,7 +97,7 @@ pub fn hint(text: impl Into<String>) -> AnyView {
 pub fn no_gold(what: &'static str) -> AnyView {
     let app = app();
     let explanation = move || {
-        if app.with_current(|current| current.prepared.scores.shows_gold()) {
+        if app.with_prepared(|prepared| prepared.scores.shows_gold()) {
             hint("These documents have no scores, so their gold spans are shown. For metrics, add scores under Start.")
         } else {
             hint(format!("{what} need gold. Add a labelled corpus under Start."))

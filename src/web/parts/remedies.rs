@@ -42,7 +42,7 @@ fn remarks(loader: Loader) -> Option<AnyView> {
 /// Start lists them itself.
 fn skipped_files(app: App, loader: Loader) -> Option<AnyView> {
     let skipped = Some(loader.contents()?.skipped()).filter(|&count| count > 0)?;
-    let view = app.link.read().view.or(Some(app.opened.get()?.usual_view()));
+    let view = app.untuned.read().view.or(Some(app.opened.get()?.usual_view()));
     let list = anchor("See which, and why.".to_owned(), |link| link.view = Some(View::Start));
     let line = view! { <p class="demo">{format!("Not read: {}. ", counted(skipped, "file"))}{list}</p> };
     (view != Some(View::Start)).then(|| line.into_any())

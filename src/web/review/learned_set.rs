@@ -6,7 +6,7 @@ use super::learning::batches;
 use super::{Catalogued, Indexing, Review};
 use crate::web::job::{Pace, Shared, job};
 use crate::web::link::View;
-use crate::web::state::{EvaluatedSet, LearnedSet};
+use crate::web::state::{LearnedSet, PreparedSet};
 use hare_core::learner::{Evidence, set_info};
 use hare_core::review::topic::Topic;
 use hare_worker::{PackedScores, Request};
@@ -14,8 +14,8 @@ use hare_worker::{PackedScores, Request};
 /// The set's name. It stands in links, so it is not the topic's, which may be words of the text.
 pub const LEARNED: &str = "learned";
 
-pub fn is_learned(set: &EvaluatedSet) -> bool {
-    set.prepared.set >= set.prepared.scores.opened.sets.len()
+pub fn is_learned(prepared: &PreparedSet) -> bool {
+    prepared.set >= prepared.scores.opened.sets.len()
 }
 
 #[derive(Clone, PartialEq)]

@@ -1,6 +1,7 @@
 //! What is under review: the topic, the documents in their units, and how far the reader has come.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use leptos::prelude::*;
 
@@ -8,7 +9,7 @@ use super::learned_set::is_learned;
 use super::stored_log::StoredLog;
 use crate::web::job::{Pace, Shared, job};
 use crate::web::link::View;
-use crate::web::state::{App, EvaluatedSet, Opened};
+use crate::web::state::{App, EvaluatedSet, Opened, PreparedSet};
 use hare_core::corpus::metadata::Filter;
 use hare_core::passages::Unit;
 use hare_core::review::catalog::{Catalog, Scope};
@@ -64,8 +65,8 @@ pub struct Subject {
     /// The chosen set's topic, if one label of an opened set is chosen.
     pub topic_of_set: Memo<Option<Topic>>,
     /// The chosen set, if it finds the topic. It then gives the first order, and the highlights.
-    pub guide: Memo<Option<Shared<EvaluatedSet>>>,
-    /// The same, but following its settings only once they have settled. The queue is ordered by it.
+    pub guide: Memo<Option<Arc<PreparedSet>>>,
+    /// The same with its figures, which follow the settings only once those have settled. The queue is ordered by it.
     pub ordering_guide: Memo<Option<Shared<EvaluatedSet>>>,
     pub documents: Memo<Option<Shared<Catalogued>>>,
     pub filter: Memo<Option<Filter>>,
@@ -79,18 +80,28 @@ pub struct Subject {
 }
 
 /// The chosen set, or the one that was chosen before the learned set.
-fn opened_set(app: App) -> Memo<Option<Shared<EvaluatedSet>>> {
-    Memo::new(move |before: Option<&Option<Shared<EvaluatedSet>>>| {
+fn opened_set(app: App) -> Memo<Option<Arc<PreparedSet>>> {
+    Memo::new(move |before: Option<&Option<Arc<PreparedSet>>>| {
         let opened = app.opened.get()?;
-        let chosen = app.current.get().filter(|current| !is_learned(current));
-        chosen.or(before.cloned().flatten()).filter(|set| set.prepared.scores.opened == opened)
+        let chosen = app.prepared.get().filter(|prepared| !is_learned(prepared));
+        chosen.or(before.cloned().flatten()).filter(|set| set.scores.opened == opened)
+    })
+}
+
+fn once_settled(app: App, guide: Memo<Option<Arc<PreparedSet>>>) -> Memo<Option<Shared<EvaluatedSet>>> {
+    Memo::new(move |before: Option<&Option<Shared<EvaluatedSet>>>| {
+        app.link_settled.track();
+        let guide = guide.get()?;
+        let settings = untrack(|| app.settings_of(&guide))?;
+        let unchanged = before.cloned().flatten().filter(|old| old.prepared == guide && *old.settings() == settings);
+        Some(unchanged.unwrap_or_else(|| Shared::new(EvaluatedSet::new(guide, settings))))
     })
 }
 
 fn is_begun(app: App) -> Memo<bool> {
     let begun_on = Memo::new(move |before: Option<&Option<Shared<Opened>>>| {
         let opened = app.opened.get().filter(|opened| !opened.lacks_text())?;
-        let link = app.link.read();
+        let link = app.untuned.read();
         let needs_learned_set = link.topic.is_some() && (opened.sets.is_empty() || link.names_set(super::LEARNED));
         let was_begun = before.is_some_and(|before| before.as_ref() == Some(&opened));
         (was_begun || needs_learned_set || matches!(link.view, Some(View::Review | View::Results))).then_some(opened)
@@ -149,7 +160,7 @@ impl Subject {
     pub fn start(app: App, stored: StoredLog) -> Self {
         let set = opened_set(app);
         let topic_of_set = Memo::new(move |_| {
-            let prepared = &set.get()?.prepared;
+            let prepared = set.get()?;
             let [label] = prepared.preparation.labels[..] else { return None };
             stored.is_loaded.get().then(|| Topic::of_set(&stored.log.read(), prepared.info(), label))
         });
@@ -162,11 +173,7 @@ impl Subject {
             let finds_topic = topic.read().as_ref()?.is_found_by(topic_of_set.read().as_ref()?);
             if finds_topic { set.get() } else { None }
         });
-        let tracks = Memo::new(move |_| guide.get().map(|guide| std::sync::Arc::as_ptr(&guide.prepared) as usize));
-        let ordering_guide = Memo::new(move |_| {
-            app.link_settled.track();
-            tracks.get().and_then(|_| guide.get_untracked())
-        });
+        let ordering_guide = once_settled(app, guide);
         let is_begun = is_begun(app);
         let documents = catalogued(app, stored, topic, is_begun);
         let filter = app.linked(|link| Some(Filter { column: link.column.clone()?, value: link.value.clone()? }));

@@ -1,4 +1,6 @@
-//! Keeps the figures of the set that the link chooses up to date.
+//! Keeps the tracks and the figures of the set that the link chooses up to date.
+
+use std::sync::Arc;
 
 use leptos::prelude::*;
 
@@ -6,48 +8,52 @@ use super::evaluated::{evaluate, prepare};
 use super::{EvaluatedSet, OpenScores, PreparedSet};
 use crate::web::browser::mark;
 use crate::web::job::{Shared, job};
-use crate::web::link::{Link, Side};
-use hare_core::analysis::settings::Settings;
+use crate::web::link::Link;
+use hare_core::analysis::settings::{Preparation, Settings};
 
-#[derive(Clone, PartialEq)]
-struct Chosen {
-    scores: Shared<OpenScores>,
-    set: usize,
-    settings: Settings,
-    order: Side,
+type OpenSets = Memo<Option<Shared<OpenScores>>>;
+
+fn wanted(scores: Shared<OpenScores>, link: &Link) -> (Shared<OpenScores>, usize, Preparation) {
+    let set = link.set_index(&scores);
+    let preparation = link.choices.settings(&scores.sets[set]).preparation;
+    (scores, set, preparation)
 }
 
-impl Chosen {
-    fn new(scores: Shared<OpenScores>, link: &Link) -> Self {
-        let set = link.set_index(&scores);
-        let settings = link.choices.settings(&scores.sets[set]);
-        Self { scores, set, settings, order: link.order }
-    }
-
-    fn is_served_by(&self, prepared: &PreparedSet) -> bool {
-        prepared.scores == self.scores && prepared.set == self.set && prepared.preparation == self.settings.preparation
-    }
+/// Whether `prepared` is what the link asks for, and not the old tracks that stay up meanwhile.
+pub fn is_up_to_date(prepared: &PreparedSet, scores: Shared<OpenScores>, link: &Link) -> bool {
+    let (scores, set, preparation) = wanted(scores, link);
+    prepared.scores == scores && prepared.set == set && prepared.preparation == preparation
 }
 
-/// Whether `current` is what the link asks for, and not the old figures that stay up meanwhile.
-pub fn is_up_to_date(current: &EvaluatedSet, scores: Shared<OpenScores>, link: &Link) -> bool {
-    let chosen = Chosen::new(scores, link);
-    chosen.is_served_by(&current.prepared) && chosen.settings == *current.settings()
+pub fn settings_of(prepared: &PreparedSet, scores: &OpenScores, link: &Link) -> Settings {
+    link.settings_after(&prepared.preparation, prepared.info(), scores)
 }
 
-pub fn current(link: RwSignal<Link>, scores: Memo<Option<Shared<OpenScores>>>) -> Memo<Option<Shared<EvaluatedSet>>> {
-    let chosen = Memo::new(move |_| Some(Chosen::new(scores.get()?, &link.read())));
-    let wanted = move || chosen.get().map(|chosen| (chosen.scores, chosen.set, chosen.settings.preparation));
-    let prepared = job(wanted, prepare);
-    Memo::new(move |before: Option<&Option<Shared<EvaluatedSet>>>| {
-        let chosen = chosen.get()?;
-        let prepared = prepared.get()?;
-        if !chosen.is_served_by(&prepared) {
-            // The old figures stay up while new tracks are made.
-            return before.cloned().flatten();
-        }
+pub fn prepared(untuned: RwSignal<Link>, scores: OpenSets) -> Memo<Option<Arc<PreparedSet>>> {
+    let made = job(move || Some(wanted(scores.get()?, &untuned.read())), prepare);
+    Memo::new(move |before: Option<&Option<Arc<PreparedSet>>>| {
+        let scores = scores.get()?;
+        let made = made.get()?;
+        if is_up_to_date(&made, scores, &untuned.read()) { Some(Arc::clone(&made)) } else { before.cloned().flatten() }
+    })
+}
+
+pub fn current(
+    link: RwSignal<Link>,
+    scores: OpenSets,
+    prepared: Memo<Option<Arc<PreparedSet>>>,
+) -> Memo<Option<Shared<EvaluatedSet>>> {
+    let chosen = Memo::new(move |before: Option<&Option<(Arc<PreparedSet>, _, _)>>| {
+        let (prepared, scores, link) = (prepared.get()?, scores.get()?, link.read());
+        let settings = settings_of(&prepared, &scores, &link);
+        // The old figures stay up while new tracks are made.
+        let is_kept = |(old, ..): &(Arc<PreparedSet>, _, _)| *old == prepared && !is_up_to_date(old, scores, &link);
+        before.cloned().flatten().filter(is_kept).or(Some((prepared, settings, link.order)))
+    });
+    Memo::new(move |_| {
+        let (prepared, settings, order) = chosen.get()?;
         mark("recompute-start");
-        let current = evaluate(&prepared, chosen.settings, chosen.order);
+        let current = evaluate(&prepared, settings, order);
         mark("recompute-end");
         Some(Shared::new(current))
     })

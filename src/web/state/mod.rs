@@ -10,12 +10,14 @@ mod scores;
 mod search;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use leptos::prelude::*;
 
 use super::job::{Shared, Working};
 use super::link::Link;
 pub use evaluated::{Current, EvaluatedSet, PreparedSet};
+use hare_core::analysis::settings::Settings;
 use history::History;
 use navigation::Stepping;
 pub use navigation::to_document;
@@ -34,6 +36,9 @@ pub struct Progress {
 #[derive(Clone, Copy)]
 pub struct App {
     pub link: RwSignal<Link>,
+    /// [`Link::untuned`]. A signal's change visits all that depends on it, even through a memo that stays the same. So
+    /// whatever a threshold cannot change follows this and `prepared`, and not `link` and `current`.
+    pub untuned: RwSignal<Link>,
     /// Fires once the link has stopped changing. What can wait follows this, so that a slider moves freely.
     pub link_settled: Trigger,
     /// What was loaded. It is another value only after something is opened or added, and it may have no set.
@@ -42,7 +47,9 @@ pub struct App {
     pub learned: RwSignal<Option<Shared<LearnedSet>>>,
     /// The opened sets and the learned one, or with neither the gold as a set. `None` where there is no gold either.
     pub scores: Memo<Option<Shared<OpenScores>>>,
-    /// The chosen set at the chosen settings.
+    /// The chosen set's tracks. The old ones stay while new ones are made.
+    pub prepared: Memo<Option<Arc<PreparedSet>>>,
+    /// The same at the chosen settings.
     pub current: Memo<Option<Shared<Current>>>,
     pub progress: RwSignal<Option<Progress>>,
     pub error: RwSignal<Option<String>>,
@@ -64,16 +71,20 @@ impl App {
         let working = RwSignal::new(0);
         provide_context(Working(working));
         let link = RwSignal::default();
+        let untuned = RwSignal::default();
         let opened = RwSignal::default();
         let learned = RwSignal::default();
         let scores = Memo::new(move |_| OpenScores::new(opened.get()?, learned.get()).map(Shared::new));
+        let prepared = chosen::prepared(untuned, scores);
         let app = Self {
             link,
+            untuned,
             link_settled: Trigger::new(),
             opened,
             learned,
             scores,
-            current: chosen::current(link, scores),
+            prepared,
+            current: chosen::current(link, scores, prepared),
             progress: RwSignal::default(),
             error: RwSignal::default(),
             notices: RwSignal::default(),
@@ -100,12 +111,22 @@ impl App {
         self.current.get().map(|current| read(&current)).unwrap_or_default()
     }
 
-    /// Follows one part of the link, and not the rest.
+    /// Reads something that no threshold changes.
+    pub fn with_prepared<T: Default>(self, read: impl FnOnce(&PreparedSet) -> T) -> T {
+        self.prepared.get().map(|prepared| read(&prepared)).unwrap_or_default()
+    }
+
+    /// What the link asks of a set, whether or not it is the chosen one.
+    pub fn settings_of(self, prepared: &PreparedSet) -> Option<Settings> {
+        Some(chosen::settings_of(prepared, &*self.scores.get()?, &self.link.read()))
+    }
+
+    /// Follows one part of the untuned link, and not the rest.
     pub fn linked<T: PartialEq + Send + Sync + 'static>(
         self,
         part: impl Fn(&Link) -> T + Send + Sync + 'static,
     ) -> Memo<T> {
-        Memo::new(move |_| self.link.with(&part))
+        Memo::new(move |_| self.untuned.with(&part))
     }
 
     /// A value that belongs to the entry in history, and may not stand in a link. Back and Forward restore it.
@@ -124,7 +145,7 @@ impl App {
     }
 
     pub fn has_gold(self) -> Memo<bool> {
-        Memo::new(move |_| self.with_current(|current| current.has_gold))
+        Memo::new(move |_| self.with_prepared(PreparedSet::has_gold))
     }
 
     /// The names in the documents' metadata.

@@ -50,8 +50,18 @@ impl App {
         self.history.arrive();
         self.stepping.set_value(Stepping::No);
         let (link, notices) = Link::parse(&self.history.fragment());
+        self.set_link(link);
+        if notices != *self.notices.read_untracked() {
+            self.notices.set(notices);
+        }
+    }
+
+    fn set_link(self, link: Link) {
+        let untuned = link.untuned();
+        if untuned != *self.untuned.read_untracked() {
+            self.untuned.set(untuned);
+        }
         self.link.set(link);
-        self.notices.set(notices);
     }
 
     fn changed(self, before: Link, change: impl FnOnce(&mut Link)) -> Link {
@@ -98,7 +108,7 @@ impl App {
         if !self.notices.read_untracked().is_empty() {
             self.notices.set(Vec::new());
         }
-        self.link.set(link);
+        self.set_link(link);
     }
 
     /// Changes the view and its address, with no step in history.
@@ -107,13 +117,15 @@ impl App {
         change(&mut link);
         if link != *self.link.read_untracked() {
             self.history.replace(&link.clone().fragment());
-            self.link.set(link);
+            self.set_link(link);
         }
     }
 
     /// Changes the view alone, as while a slider is held. [`Self::go`] ends it.
     pub fn preview(self, change: impl FnOnce(&mut Link)) {
-        self.link.update(change);
+        let mut link = self.link.get_untracked();
+        change(&mut link);
+        self.set_link(link);
     }
 
     /// Where [`Self::go`] would lead. It is worked out again only when the link has settled.

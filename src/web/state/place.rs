@@ -14,12 +14,12 @@ impl App {
     /// link gets its id as soon as it is known.
     pub(super) fn name_shown_document(self) {
         let unnamed = Memo::new(move |_| {
-            let link = self.link.read();
+            let link = self.untuned.read();
             if link.doc.is_some() || !shows_one_document(&link) {
                 return None;
             }
             let current = self.current.get()?;
-            if !chosen::is_up_to_date(&current, self.scores.get()?, &link) {
+            if !chosen::is_up_to_date(&current.prepared, self.scores.get()?, &link) {
                 return None;
             }
             Some(current.prepared.document(current.chosen_row(None)?).id.clone())

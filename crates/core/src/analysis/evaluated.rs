@@ -50,11 +50,7 @@ impl<S: ScoresHandle> EvaluatedSet<S> {
     }
 
     pub fn highlights(&self, row: usize) -> Highlights<'_> {
-        Highlights {
-            annotation: self.prepared.annotation(row),
-            tracks: &self.prepared.tracks[row],
-            settings: self.settings(),
-        }
+        self.prepared.highlights(row, self.settings())
     }
 
     /// The row with this id, or else the first in the ranking.

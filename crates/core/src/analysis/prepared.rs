@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::evaluation::order_by_id;
 use super::gold_fit::GoldFit;
-use super::settings::Preparation;
+use super::highlights::Highlights;
+use super::settings::{Preparation, Settings};
 use super::track::{Track, tracks};
 use crate::corpus::Document;
 use crate::pacing::Pacing;
@@ -96,6 +97,11 @@ impl<S: ScoresHandle> PreparedSet<S> {
         self.scored(row).annotation(self.set).expect("a row is a document that the set scored")
     }
 
+    /// `settings` must have this set's preparation.
+    pub fn highlights<'a>(&'a self, row: usize, settings: &'a Settings) -> Highlights<'a> {
+        Highlights { annotation: self.annotation(row), tracks: &self.tracks[row], settings }
+    }
+
     /// The row of the document with this index among all of them.
     pub fn row_at(&self, index: usize) -> Option<usize> {
         self.documents.binary_search(&index).ok()
@@ -104,6 +110,10 @@ impl<S: ScoresHandle> PreparedSet<S> {
     pub fn row_of(&self, id: &str) -> Option<usize> {
         let place = self.by_id.binary_search_by(|&row| self.document(row).id.as_str().cmp(id)).ok()?;
         Some(self.by_id[place])
+    }
+
+    pub fn has_gold(&self) -> bool {
+        self.tracks.iter().flatten().any(|track| track.gold.is_some())
     }
 
     /// The name of each track's label.

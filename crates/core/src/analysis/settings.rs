@@ -52,6 +52,11 @@ pub struct UnknownLabel {
 }
 
 impl Choices {
+    /// Only those that new tracks would be needed for.
+    pub fn of_preparation(&self) -> Self {
+        Self { labels: self.labels.clone(), smoothing: self.smoothing, min_score: self.min_score, ..Self::default() }
+    }
+
     /// The label names here that `set` lacks. [`Self::settings`] passes over them.
     pub fn unknown_labels<'a>(&'a self, set: &'a SetInfo) -> impl Iterator<Item = &'a String> {
         self.labels.iter().chain(self.label_thresholds.keys()).filter(|name| set.label_named(name).is_none())
@@ -98,18 +103,20 @@ impl Choices {
         if labels.is_empty() {
             labels.extend(all);
         }
+        let smoothing = self.smoothing.unwrap_or(set.recommended.smoothing);
+        self.settings_after(Preparation { labels, smoothing, min_score: self.min_score }, set)
+    }
+
+    /// The same for tracks that are already made, whatever labels and smoothing these choices name.
+    pub fn settings_after(&self, preparation: Preparation, set: &SetInfo) -> Settings {
         let threshold = |&label: &usize| {
             let label = &set.labels[label];
             let own = self.label_thresholds.get(&label.name).copied();
             own.or(self.threshold).or(label.threshold).unwrap_or(set.recommended.threshold)
         };
         Settings {
-            thresholds: labels.iter().map(threshold).collect(),
-            preparation: Preparation {
-                labels,
-                smoothing: self.smoothing.unwrap_or(set.recommended.smoothing),
-                min_score: self.min_score,
-            },
+            thresholds: preparation.labels.iter().map(threshold).collect(),
+            preparation,
             blanks: self.blanks.unwrap_or(set.recommended.blanks).min(MAX_BLANKS),
             collapse_gold: self.collapse_gold,
             model_scorer: self.model_scorer.unwrap_or(set.recommended.scorer),

@@ -25,10 +25,13 @@ pub fn best_segment(tracks: &[Track], settings: &Settings) -> Option<Range<usize
 
 /// For each of `cells` equal parts of a document, whether it holds a set flag.
 pub fn occupied_cells(flags: &[Bits], cells: usize) -> Vec<bool> {
-    let holds = |bits: &Bits, cell: usize| {
-        bits.count_in(cell * bits.len() / cells..((cell + 1) * bits.len()).div_ceil(cells)) > 0
-    };
-    (0..cells).map(|cell| flags.iter().any(|bits| holds(bits, cell))).collect()
+    let mut occupied = vec![false; cells];
+    for bits in flags {
+        for run in bits.runs(&Bits::zeros(bits.len())) {
+            occupied[run.start * cells / bits.len()..(run.end * cells).div_ceil(bits.len())].fill(true);
+        }
+    }
+    occupied
 }
 
 /// A stretch of text with its surroundings, on one line.

@@ -16,6 +16,7 @@ pub fn label_class(label: usize) -> String {
 }
 
 /// One kind of highlight.
+#[derive(PartialEq)]
 pub struct Layer {
     pub name: String,
     /// Its class in the style sheet.
@@ -31,6 +32,7 @@ pub struct RangeLayer {
 }
 
 /// How a document's tokens are to look.
+#[derive(PartialEq)]
 pub struct Appearance {
     pub tokens: Vec<CharRange>,
     /// The tokens that no highlight runs into from the token before.

@@ -45,20 +45,21 @@ impl Reading {
     pub fn start(app: App) -> Self {
         let id = app.linked(|link| link.doc.clone());
         let document = Memo::new(move |_| {
-            let current = app.current.get()?;
-            let row = current.chosen_row(id.read().as_deref())?;
-            Some(current.prepared.scores.open_document(current.prepared.documents[row]))
+            let prepared = app.prepared.get()?;
+            let named = id.read().as_deref().and_then(|id| prepared.row_of(id));
+            let row = named.or_else(|| app.current.get()?.chosen_row(None))?;
+            Some(prepared.scores.open_document(prepared.documents[row]))
         });
         let heat = app.linked(|link| link.heat);
         let gold_labels = Memo::new(move |_| gold_labels(app));
-        let appearance = Memo::new(move |_| {
+        let appearance = Memo::new(move |before: Option<&Option<Shared<Appearance>>>| {
             let (current, row) = row_of(app, document)?;
             let appearance = if current.prepared.scores.shows_gold() {
                 gold_appearance(&current, row, document.get()?.document(), &gold_labels.read())
             } else {
                 appearance_of(&current, row, heat.get())
             };
-            Some(Shared::new(appearance))
+            Some(Shared::after(before.and_then(Option::as_ref), appearance))
         });
         let found = Memo::new(move |_| match (app.search.phrase.get(), document.get()) {
             (Some(phrase), Some(document)) => phrase.ranges_in(document.text()),
@@ -75,7 +76,7 @@ impl Reading {
         let wanted = Memo::new(move |_| {
             self.document.track();
             let first = self.found.read().first()?.start;
-            self.app.link.read().at.is_none().then_some(first)
+            self.app.untuned.read().at.is_none().then_some(first)
         });
         Effect::new(move || {
             if let Some(at) = wanted.get() {
@@ -90,7 +91,7 @@ impl Reading {
 
     /// Whether the highlights are the gold itself, for want of any scores.
     pub fn shows_gold(self) -> bool {
-        self.app.with_current(|current| current.prepared.scores.shows_gold())
+        self.app.with_prepared(|prepared| prepared.scores.shows_gold())
     }
 
     pub fn inspected(self) -> Option<Inspected> {

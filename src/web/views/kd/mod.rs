@@ -50,7 +50,7 @@ pub fn Kd() -> impl IntoView {
     let app = app();
     let loader = loader();
     let bundle = Memo::new(move |_| app.opened.get()?.kd.clone());
-    let threshold = app.linked(|link| link.choices.threshold.unwrap_or(Score::HALF));
+    let threshold = Memo::new(move |_| app.link.read().choices.threshold.unwrap_or(Score::HALF));
     let title = move || match bundle.get().and_then(|bundle| bundle.submission.clone()) {
         Some(name) => format!("Submission: {name}"),
         None => "Gold, with no submission".to_owned(),

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use crate::web::link::{Class, Classes, Link, Side};
 use crate::web::parts::fields::{Limits, button, keyword, number};
 use crate::web::state::{App, EvaluatedSet, app};
+use hare_core::analysis::outcome::Outcome;
 use hare_core::scores::set::Scorer;
 
 /// A row's class as it is shown.
@@ -14,34 +15,35 @@ pub struct Badge {
     pub colour: String,
 }
 
-/// The side that classes go by, which is the model's where there is no gold.
-fn side(current: &EvaluatedSet, link: &Link) -> Side {
-    if current.has_gold { link.classes_by } else { Side::Model }
+/// The classes in use, and the score that they go by.
+pub struct Classing {
+    /// The model's where there is no gold.
+    side: Side,
+    scorer: Scorer,
+    classes: Classes,
 }
 
-fn scorer(current: &EvaluatedSet, link: &Link) -> Scorer {
-    match side(current, link) {
-        Side::Model => current.settings().model_scorer,
-        Side::Gold => current.settings().gold_scorer,
+impl Classing {
+    pub fn new(current: &EvaluatedSet, link: &Link) -> Self {
+        let side = if current.has_gold { link.classes_by } else { Side::Model };
+        let scorer = match side {
+            Side::Model => current.settings().model_scorer,
+            Side::Gold => current.settings().gold_scorer,
+        };
+        Self { side, scorer, classes: link.classes.clone().unwrap_or_else(|| Classes::usual(scorer)) }
     }
-}
 
-fn in_use(current: &EvaluatedSet, link: &Link) -> Classes {
-    link.classes.clone().unwrap_or_else(|| Classes::usual(scorer(current, link)))
-}
-
-pub fn badge(current: &EvaluatedSet, link: &Link, row: usize) -> Badge {
-    let uncoloured = |name: &str| Badge { name: name.to_owned(), colour: "transparent".to_owned() };
-    let outcome = current.evaluation.outcomes[row];
-    let tally = match (side(current, link), outcome.judged) {
-        (Side::Model, _) => outcome.model,
-        (Side::Gold, Some(judged)) => judged.gold,
-        (Side::Gold, None) => return uncoloured("–"),
-    };
-    let classes = in_use(current, link);
-    match classes.of(tally.score(scorer(current, link))) {
-        Some(class) => Badge { name: Classes::NAMES[class].to_owned(), colour: classes.0[class].css_colour() },
-        None => uncoloured("None"),
+    pub fn badge(&self, outcome: &Outcome) -> Badge {
+        let uncoloured = |name: &str| Badge { name: name.to_owned(), colour: "transparent".to_owned() };
+        let tally = match (self.side, outcome.judged) {
+            (Side::Model, _) => outcome.model,
+            (Side::Gold, Some(judged)) => judged.gold,
+            (Side::Gold, None) => return uncoloured("–"),
+        };
+        match self.classes.of(tally.score(self.scorer)) {
+            Some(class) => Badge { name: Classes::NAMES[class].to_owned(), colour: self.classes.0[class].css_colour() },
+            None => uncoloured("None"),
+        }
     }
 }
 
@@ -81,10 +83,11 @@ fn class_fields(app: App, classes: Memo<Option<Classes>>, index: usize) -> AnyVi
 pub fn Editor() -> impl IntoView {
     let app = app();
     let has_gold = app.has_gold();
-    let classes = Memo::new(move |_| app.current.get().map(|current| in_use(&current, &app.link.read())));
+    let classes =
+        Memo::new(move |_| app.current.get().map(|current| Classing::new(&current, &app.link.read()).classes));
     let fields = (0..Classes::NAMES.len()).map(|index| class_fields(app, classes, index)).collect_view();
     let side_menu =
-        move || keyword("Classes by", move || Some(app.link.read().classes_by), |link, side| link.classes_by = side);
+        move || keyword("Classes by", move || Some(app.untuned.read().classes_by), |link, side| link.classes_by = side);
     view! {
         <details class="classes">
             <summary>"Row classes"</summary>

@@ -11,12 +11,28 @@ use crate::web::parts::figures::{Named, figures, token_figures};
 use crate::web::parts::messages::{hint, no_gold};
 use crate::web::parts::rows::{headings, rows};
 use crate::web::state::{App, EvaluatedSet, SearchState, app};
+use classes::Classing;
 use hare_core::analysis::evaluation::Ranked;
 use hare_core::analysis::metrics::printed;
 use hare_core::report::listings;
 use hare_core::report::wording::grouped;
 
 const ROW_HEIGHT: f64 = 58.0;
+
+/// All that the rows are drawn from.
+pub struct Listing {
+    current: Shared<EvaluatedSet>,
+    /// Those that the search leaves.
+    rows: Vec<Ranked>,
+    classing: Classing,
+}
+
+impl Listing {
+    fn new(app: App) -> Option<Self> {
+        let current = app.current.get()?;
+        Some(Self { rows: app.search.narrow(&current), classing: Classing::new(&current, &app.link.read()), current })
+    }
+}
 
 fn summary(current: &EvaluatedSet) -> Named {
     let evaluation = &current.evaluation;
@@ -46,19 +62,19 @@ fn header(has_gold: Memo<bool>) -> AnyView {
     .into_any()
 }
 
-fn toolbar(app: App, listed: Memo<Shared<Vec<Ranked>>>, has_gold: Memo<bool>) -> AnyView {
+fn toolbar(app: App, listing: Memo<Option<Shared<Listing>>>, has_gold: Memo<bool>) -> AnyView {
     let words = app.search.words;
     let model_scorer = move || Some(app.current.get()?.settings().model_scorer);
     let gold_scorer = move || Some(app.current.get()?.settings().gold_scorer);
     let gold_menus = move || {
         view! {
             {keyword("Gold scorer", gold_scorer, |link, scorer| link.choices.gold_scorer = Some(scorer))}
-            {keyword("Order by", move || Some(app.link.read().order), |link, side| link.order = side)}
+            {keyword("Order by", move || Some(app.untuned.read().order), |link, side| link.order = side)}
         }
     };
     let table = move || {
-        let current = app.current.get_untracked()?;
-        Some(listings::ranking(&current.evaluation, &listed.get_untracked(), &current.prepared.all_documents()))
+        let Listing { current, rows, .. } = &*listing.get_untracked()?;
+        Some(listings::ranking(&current.evaluation, rows, &current.prepared.all_documents()))
     };
     view! {
         <div class="row toolbar">
@@ -98,15 +114,15 @@ fn explanation(app: App, count: usize) -> Option<&'static str> {
 pub fn Ranking() -> impl IntoView {
     let app = app();
     let has_gold = app.has_gold();
-    let listed = Memo::new(move |_| Shared::new(app.with_current(|current| app.search.narrow(current))));
-    let count = Memo::new(move |_| listed.read().len());
+    let listing = Memo::new(move |_| Listing::new(app).map(Shared::new));
+    let count = Memo::new(move |_| listing.get().map_or(0, |listing| listing.rows.len()));
     let explanation = Memo::new(move |_| explanation(app, count.get()));
-    let row = move |index: usize| row::cells(Signal::derive(move || listed.read().get(index).copied()), has_gold);
+    let row = move |index: usize| row::cells(listing, index);
     view! {
         <h1 class="unseen">"Ranking"</h1>
         {figures("Corpus metrics", move || app.with_current(summary))}
         {move || (!has_gold.get()).then(|| no_gold("Metrics and the gold ranking"))}
-        {toolbar(app, listed, has_gold)}
+        {toolbar(app, listing, has_gold)}
         {move || explanation.get().map(hint)}
         {rows("Ranking", "ranking fill", ROW_HEIGHT, count.into(), header(has_gold), row)}
     }

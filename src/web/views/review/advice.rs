@@ -47,9 +47,9 @@ fn advice(review: Review) -> Memo<Option<Shared<Advice>>> {
 fn scope_in_words(review: Review) -> String {
     let mut words = String::new();
     if let Some(guide) = review.subject.guide.get()
-        && guide.prepared.documents.len() < guide.prepared.scores.documents.len()
+        && guide.documents.len() < guide.scores.documents.len()
     {
-        words.push_str(&format!(" that “{}” scored", guide.name()));
+        words.push_str(&format!(" that “{}” scored", guide.info().name));
     }
     if review.subject.portion.get() != Portion::All {
         words.push_str(&format!(" in {}", review.subject.portion.get()));

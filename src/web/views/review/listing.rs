@@ -92,7 +92,7 @@ async fn arrange(wanted: Wanted, mut pace: Pace) -> Option<Arranged> {
 fn arranged(review: Review) -> Memo<Option<Shared<Arranged>>> {
     let subject = review.subject;
     let wanted = Memo::new(move |_| {
-        let link = review.app.link.read();
+        let link = review.app.untuned.read();
         let filters = subject.filter.get().into_iter().collect();
         let order = Order { filters, group_by: link.group_by.clone(), joint: link.joint, most: None };
         Some(Wanted {
@@ -178,7 +178,7 @@ impl Listings {
         let searched = searched(review, query);
         let arranged = arranged(review);
         let is_sample = review.app.linked(|link| link.queue == ReviewOrder::Sample);
-        let is_fixed = Memo::new(move |_| review.subject.guide.read().is_some() && review.app.link.with(is_fixed));
+        let is_fixed = Memo::new(move |_| review.subject.guide.read().is_some() && review.app.untuned.with(is_fixed));
         let shown = Memo::new(move |_| {
             let ranking = || arranged.get().map(|arranged| arranged.listing.clone());
             if let Some(searched) = searched.get().filter(|searched| searched.found.count > 0) {

@@ -44,7 +44,7 @@ fn reading(review: Review) -> AnyView {
 
 /// What stands in for the review until there is a topic.
 fn without_topic(review: Review) -> AnyView {
-    let labels = Memo::new(move |_| review.app.with_current(|current| current.prepared.label_names()));
+    let labels = Memo::new(move |_| review.app.with_prepared(|prepared| prepared.label_names()));
     let choose_label = move || {
         let store = |link: &mut crate::web::link::Link, label: Option<String>| {
             link.choices.labels = label.into_iter().collect()
@@ -70,7 +70,7 @@ enum State {
 fn state(review: Review) -> State {
     let opened = review.app.opened.get();
     let awaits_set =
-        opened.as_ref().is_some_and(|opened| !opened.sets.is_empty()) && review.app.current.read().is_none();
+        opened.as_ref().is_some_and(|opened| !opened.sets.is_empty()) && review.app.prepared.read().is_none();
     if opened.is_some_and(|opened| opened.lacks_text()) {
         State::NoText
     } else if review.subject.topic.read().is_some() {

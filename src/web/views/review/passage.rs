@@ -64,7 +64,8 @@ fn suggested(place: Place) -> Option<Vec<CharRange>> {
         return Some(found.words.clone());
     }
     if let Some(guide) = place.review.subject.guide.get() {
-        return Some(guide.highlights(guide.prepared.row_at(place.document.get()?.index)?).segments());
+        let row = guide.row_at(place.document.get()?.index)?;
+        return Some(guide.highlights(row, &place.review.app.settings_of(&guide)?).segments());
     }
     let outlook = place.review.learning.outlook.get()?;
     (outlook.now.shown == Some(unit)).then(|| outlook.now.highlights.clone())

@@ -36,7 +36,7 @@ pub fn warnings(review: Review) -> AnyView {
         Some(view! { <div class="message error"><p>{text}</p></div> })
     };
     let unknown_topic = move || {
-        let id = review.app.link.read().topic?;
+        let id = review.app.untuned.read().topic?;
         let is_known = Topic::of(&stored.log.read(), id).is_some()
             || review.subject.topic_of_set.get().is_some_and(|own| own.id == id);
         (stored.is_loaded.get() && !is_known).then(|| {
