@@ -69,7 +69,7 @@ pub fn Controls() -> impl IntoView {
     // What the link asks for, which may be ahead of the figures on show.
     let settings = Memo::new(move |_| Some(app.link.read().choices.settings(app.prepared.get()?.info())));
     let smoothing = move || Some(app.untuned.read().choices.settings(app.prepared.get()?.info()).preparation.smoothing);
-    let is_recommended = move || app.link.with(|link| link.choices == recommended(&link.choices));
+    let is_recommended = Memo::new(move |_| app.link.with(|link| link.choices == recommended(&link.choices)));
     let reset = move |_| app.go(|link| link.choices = recommended(&link.choices));
     view! {
         <section class="controls" aria-label="Settings">

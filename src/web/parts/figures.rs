@@ -19,17 +19,20 @@ pub fn token_figures(figures: Figures) -> Named {
 pub fn figures(label: &'static str, named: impl Fn() -> Named + Send + Sync + 'static) -> AnyView {
     // An effect misses a memo's change if it first reads an unchanged memo made from that one. A memo does not.
     let named = Memo::new(move |_| named());
-    let item = |(name, value): (&'static str, String)| {
+    let names = Memo::new(move |_| named.read().iter().map(|&(name, _)| name).collect::<Vec<_>>());
+    let item = move |(at, name): (usize, &'static str)| {
         view! {
             <div>
                 <dt>{name}</dt>
-                <dd data-figure=name>{value}</dd>
+                <dd data-figure=name>
+                    {move || named.read().get(at).map(|(_, value)| value.clone()).unwrap_or_default()}
+                </dd>
             </div>
         }
     };
     view! {
         <div role="group" aria-label=label>
-            <dl class="figures">{move || named.get().into_iter().map(item).collect_view()}</dl>
+            <dl class="figures">{move || names.get().into_iter().enumerate().map(item).collect_view()}</dl>
         </div>
     }
     .into_any()
@@ -103,15 +106,17 @@ pub fn grid(label: &'static str, table: Signal<Table>) -> AnyView {
 
 pub fn excerpt(excerpt: impl Into<Signal<Excerpt>>) -> AnyView {
     let excerpt: Signal<Excerpt> = excerpt.into();
-    let parts = move || {
-        let Excerpt { before, text, after } = excerpt.get();
-        view! {
-            <span class="before">{before}</span>
-            {(!text.is_empty()).then(|| view! { <mark>{text}</mark> })}
-            <span class="after">{after}</span>
-        }
-    };
-    view! { <span class="excerpt" dir="auto">{parts}</span> }.into_any()
+    let part = |part: fn(Excerpt) -> String| Signal::derive(move || part(excerpt.get()));
+    let text = part(|all| all.text);
+    let has_text = Memo::new(move |_| !excerpt.get().text.is_empty());
+    view! {
+        <span class="excerpt" dir="auto">
+            <span class="before">{part(|all| all.before)}</span>
+            {move || has_text.get().then(|| view! { <mark>{text}</mark> })}
+            <span class="after">{part(|all| all.after)}</span>
+        </span>
+    }
+    .into_any()
 }
 
 /// Where a line of cells lies in a drawing.

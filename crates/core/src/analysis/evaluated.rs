@@ -17,7 +17,6 @@ pub struct EvaluatedSet<S> {
     pub evaluation: Evaluation,
     /// In the model's order, unless [`Self::in_gold_order`] was asked for.
     pub ranking: Vec<Ranked>,
-    pub spearman: Option<f64>,
     pub has_gold: bool,
 }
 
@@ -26,7 +25,7 @@ impl<S: ScoresHandle> EvaluatedSet<S> {
     pub fn new(prepared: Arc<PreparedSet<S>>, settings: Settings) -> Self {
         let evaluation = Evaluation::of(&prepared.tracks, settings);
         let ranking = evaluation.ranking(&prepared.by_id);
-        Self { spearman: evaluation.spearman(), has_gold: evaluation.has_gold(), prepared, evaluation, ranking }
+        Self { has_gold: evaluation.has_gold(), prepared, evaluation, ranking }
     }
 
     /// Makes the tracks too.

@@ -62,3 +62,17 @@ impl Excerpt {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cell_is_occupied_by_any_token_that_reaches_into_it() {
+        let one = |tokens: usize, set: usize| Bits::from_ranges(tokens, std::iter::once(set..set + 1));
+        assert_eq!(occupied_cells(&[one(400, 0), one(400, 299)], 4), [true, false, true, false]);
+        assert_eq!(occupied_cells(&[one(3, 1)], 4), [false, true, true, false]);
+        assert_eq!(occupied_cells(&[one(1, 0)], 2), [true, true]);
+        assert_eq!(occupied_cells(&[Bits::zeros(0)], 2), [false, false]);
+    }
+}

@@ -79,7 +79,7 @@ pub fn ranking<S: ScoresHandle>(sets: &[Compared<S>], k: usize) -> Table {
         let retrieval = Retrieval::of(&set.evaluation);
         table.rows.push(vec![
             set.name().into(),
-            set.spearman.into(),
+            set.evaluation.spearman().into(),
             retrieval.ndcg().into(),
             retrieval.average_precision().into(),
             retrieval.recall_at(k).into(),

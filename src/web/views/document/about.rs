@@ -28,30 +28,33 @@ fn statistics(current: &EvaluatedSet, row: usize) -> Named {
     named
 }
 
-/// A sample of each highlight. With several labels, those that this document has.
-fn samples(reading: Reading) -> Option<AnyView> {
-    let appearance = reading.appearance.get()?;
-    if appearance.heat.is_some() {
-        return Some(view! { <span class="ramp">"0"<i></i>"1"</span> }.into_any());
-    }
+/// The class and name of each highlight. With several labels, those that this document has. `None` for a heat map.
+fn samples(reading: Reading) -> Option<Vec<(String, String)>> {
+    let Some(appearance) = reading.appearance.get() else { return Some(Vec::new()) };
     let mut samples = Vec::new();
     for layer in &appearance.layers {
         if appearance.layers.len() == 1 || layer.tokens.count() > 0 {
             let name = if layer.class.is_empty() { "Predicted" } else { &layer.name };
-            samples.push(view! { <mark class=layer.class.clone()>{name.to_owned()}</mark> });
+            samples.push((layer.class.clone(), name.to_owned()));
         }
     }
-    Some(samples.into_any())
+    appearance.heat.is_none().then_some(samples)
 }
 
 fn legend(reading: Reading, has_gold: Memo<bool>) -> AnyView {
+    let samples = Memo::new(move |_| samples(reading));
+    let sample = |(class, name)| view! { <mark class=class>{name}</mark> };
+    let key = move || match samples.get() {
+        Some(samples) => samples.into_iter().map(sample).collect_view().into_any(),
+        None => view! { <span class="ramp">"0"<i></i>"1"</span> }.into_any(),
+    };
     let is_partial = move || reading.appearance.get().is_some_and(|appearance| appearance.reviewed.is_some());
     let has_scores = Memo::new(move |_| !reading.shows_gold());
     let set_heat = move |on| reading.app.go(|link| link.heat = on);
     let heat_map = move || check("Heat map".to_owned(), reading.heat.into(), Callback::new(set_heat));
     view! {
         <div class="row legend">
-            {move || samples(reading)}
+            {key}
             {move || has_gold.get().then(|| view! { <u>"Gold"</u> })}
             {move || is_partial().then(|| view! { <span class="unreviewed">"Not reviewed"</span> })}
             {move || has_scores.get().then(heat_map)}

@@ -40,7 +40,7 @@ fn summary(current: &EvaluatedSet) -> Named {
     let mut named = vec![("Documents", grouped(evaluation.outcomes.len())), (segments, grouped(evaluation.segments()))];
     if current.has_gold {
         named.push(("Gold segments", grouped(evaluation.gold_segments())));
-        named.push(("Spearman's ρ", printed(current.spearman)));
+        named.push(("Spearman's ρ", printed(evaluation.spearman())));
         named.extend(token_figures(evaluation.confusion().figures()));
         if evaluation.labels.len() > 1 {
             named.push(("Macro F2", printed(evaluation.macro_figures().f2)));
@@ -117,7 +117,7 @@ pub fn Ranking() -> impl IntoView {
     let listing = Memo::new(move |_| Listing::new(app).map(Shared::new));
     let count = Memo::new(move |_| listing.get().map_or(0, |listing| listing.rows.len()));
     let explanation = Memo::new(move |_| explanation(app, count.get()));
-    let row = move |index: usize| row::cells(listing, index);
+    let row = move |index: usize| row::cells(listing, index, has_gold);
     view! {
         <h1 class="unseen">"Ranking"</h1>
         {figures("Corpus metrics", move || app.with_current(summary))}

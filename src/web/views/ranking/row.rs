@@ -80,8 +80,8 @@ struct Line {
     strip: Strip,
     class: Badge,
     score: String,
-    /// Its rank and score, where the set has gold.
-    gold: Option<(String, String)>,
+    gold_rank: String,
+    gold_score: String,
 }
 
 impl Line {
@@ -89,43 +89,40 @@ impl Line {
         let ranked = rows.get(index)?;
         let outcome = current.evaluation.outcomes[ranked.row];
         let settings = current.settings();
-        let gold_score = outcome.judged.map_or("–".into(), |judged| judged.gold.printed(settings.gold_scorer));
         Some(Self {
             rank: grouped(ranked.model_rank),
             brief: Brief::new(current, ranked.row, LONGEST_EXCERPT, CONTEXT),
             strip: Strip::new(current, ranked.row),
             class: classing.badge(&outcome),
             score: outcome.model.printed(settings.model_scorer),
-            gold: current.has_gold.then(|| (ranked.gold_rank.map_or("–".into(), grouped), gold_score)),
+            gold_rank: ranked.gold_rank.map_or("–".into(), grouped),
+            gold_score: outcome.judged.map_or("–".into(), |judged| judged.gold.printed(settings.gold_scorer)),
         })
     }
 }
 
-/// The cells after the document's.
-fn figure_cells(line: &Line) -> impl IntoView + use<> {
-    let Line { strip, class, score, gold, .. } = line;
-    let gold_cells =
-        |(rank, score)| view! { <td class="number rank">{rank}</td><td class="number score wide">{score}</td> };
+pub fn cells(listing: Memo<Option<Shared<Listing>>>, index: usize, has_gold: Memo<bool>) -> AnyView {
+    let line = Memo::new(move |_| listing.get().and_then(|listing| Line::new(&listing, index)).unwrap_or_default());
+    // Each part has an effect of its own. Rebuilding whole cells would set all their attributes again, which is slower.
+    let part = move |part: fn(&Line) -> &String| move || part(&line.read()).clone();
+    let gold = move || {
+        view! {
+            <td class="number rank">{part(|line| &line.gold_rank)}</td>
+            <td class="number score wide">{part(|line| &line.gold_score)}</td>
+        }
+    };
     view! {
+        <td class="number rank">{part(|line| &line.rank)}</td>
+        {document_cell(Signal::derive(move || line.read().brief.clone()), |link, id| to_document(id, None)(link))}
         <td class="where wide">
             <svg class="strip" aria-hidden="true" viewBox=format!("0 0 {STRIP_CELLS} 1.3") preserveAspectRatio="none">
-                <path class="model" d=strip.model.clone() />
-                <path class="gold" d=strip.gold.clone() />
+                <path class="model" d=part(|line| &line.strip.model) />
+                <path class="gold" d=part(|line| &line.strip.gold) />
             </svg>
         </td>
-        <td class="class" style:--class=class.colour.clone()><span>{class.name.clone()}</span></td>
-        <td class="number score">{score.clone()}</td>
-        {gold.clone().map(gold_cells)}
-    }
-}
-
-/// An effect costs more than the cells that it changes, so there are few.
-pub fn cells(listing: Memo<Option<Shared<Listing>>>, index: usize) -> AnyView {
-    let line = Memo::new(move |_| listing.get().and_then(|listing| Line::new(&listing, index)).unwrap_or_default());
-    view! {
-        <td class="number rank">{move || line.read().rank.clone()}</td>
-        {document_cell(Signal::derive(move || line.read().brief.clone()), |link, id| to_document(id, None)(link))}
-        {move || line.with(figure_cells)}
+        <td class="class" style:--class=part(|line| &line.class.colour)><span>{part(|line| &line.class.name)}</span></td>
+        <td class="number score">{part(|line| &line.score)}</td>
+        {move || has_gold.get().then(gold)}
     }
     .into_any()
 }
