@@ -83,13 +83,15 @@ def load(
 
 
 def terms(listed: Iterable[str] | Mapping[str, str] | Frame) -> Model:
-    """A model that matches whole words in any letter case. A dict gives each term its label, as a frame's columns do."""
+    """A model that matches whole words in any letter case. A dict or a frame gives each term its label."""
     if isinstance(listed, str | os.PathLike):
         raise TypeError("expected a list of terms; to read a file of them, use hare.load")
     return Model(Request({}).hold("terms.tsv", table_of_terms(listed).encode()).run(_native.load))
 
 
-def table_of_terms(listed: Any) -> str:
+def table_of_terms(given: object) -> str:
+    # pandas is optional, so its types are told by their attributes.
+    listed: Any = given
     if hasattr(listed, "columns"):
         if not any(str(column).lower() in ("term", "terms") for column in listed.columns):
             raise ValueError(f"a frame of terms has the columns term and label, and this has {list(listed.columns)}")

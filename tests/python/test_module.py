@@ -111,7 +111,11 @@ def test_faults_are_ordinary_exceptions(corpus, trained, tmp_path):
         (FileNotFoundError, "in a list", lambda: trained.predict("She walks far.")),
         (TypeError, "epoch_count", lambda: hare.train(corpus, epoch_count=3)),
         (ValueError, "epochs=", lambda: hare.train(corpus, epochs=0)),
-        (ValueError, r"documents\[1\]", lambda: trained.predict([{"text": "a"}, {"text": "b", "label": [[0, 9, "A"]]}])),
+        (
+            ValueError,
+            r"documents\[1\]",
+            lambda: trained.predict([{"text": "a"}, {"text": "b", "label": [[0, 9, "A"]]}]),
+        ),
         (ValueError, "gold=", lambda: trained.predict(["walks"]).evaluate()),
         (ValueError, "pathlib", lambda: trained.predict([str(corpus)])),
         (ValueError, "corpus", lambda: trained.predict(["walks"]).save(corpus)),
