@@ -152,6 +152,7 @@ pub fn single_file(Load { data, finder }: &Load) -> Result<String> {
     let policy = format!("<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\">");
     let mut html = replace_tag(text("index.html")?, "\"Content-Security-Policy\"", &policy)?;
     html = replace_tag(&html, "\"hare.js\"", "")?;
+    html = replace_tag(&html, "\"preload\"", "")?;
     html = replace_tag(&html, "\"style.css\"", &format!("<style>{style}</style>"))?;
     html = with_address(&html, "hare-wasm", &address("wasm", asset("hare_bg.wasm")?))?;
     html = with_address(&html, "hare-demo", &address("gzip", DEMO))?;
