@@ -133,6 +133,8 @@ def test_faults_are_ordinary_exceptions(corpus, trained, tmp_path):
 
 
 def test_ctrl_c_stops_training_while_other_threads_run(corpus):
+    # A background job inherits an ignored SIGINT, and Python then sets no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     started = threading.Event()
 
     def interrupt():
