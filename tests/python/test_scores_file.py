@@ -90,7 +90,7 @@ def test_both_accept(scores: dict[str, Any], tmp_path: Path) -> None:
 @pytest.mark.parametrize(
     "scores",
     [
-        scores_file(PLAIN) | {"version": 2},
+        scores_file(PLAIN) | {"version": 3},
         scores_file(PLAIN, {"mode": "ternary"}),
         scores_file(PLAIN, {"labels": [{"name": "A", "transitions": [[0, 0], [1, 1]]}]}),
         scores_file(PLAIN, gold={"spans": [[0, 2]]}),
