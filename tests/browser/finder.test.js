@@ -43,7 +43,7 @@ const tokenScores = (file) => hare("convert", file, "--to", "hare-tsv", "-o", "-
 scenario("a finder ranks dropped files as hare predict does, and starts its worker only then", async (page) => {
   await page.addInitScript(watchWorker);
   await page.goto(finder);
-  await page.getByRole("region", { name: "Model" }).getByText("mobility").waitFor();
+  await page.getByRole("region", { name: "Model" }).getByText("mobility", { exact: true }).waitFor();
   assert.equal(await page.evaluate(() => window.workers), undefined);
   await pick(page, "Open files", texts);
   await becomes(() => top(page), nativeOrder);
