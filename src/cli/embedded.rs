@@ -26,6 +26,7 @@ use hare_core::scores::Scores;
 use hare_core::scores::collection::Collection;
 use hare_formats::input::file::File;
 pub use hare_model::model::Model;
+use hare_model::storage;
 pub use hare_model::{Error as ModelError, Progress};
 
 /// One command's arguments, and the inputs among them that are in memory.
@@ -104,7 +105,7 @@ impl Call {
         let train = |job: &train::Job| job.train(&job.recipe()?, &*self.listener);
         let trained = self.run(|job: &mut train::Job| &mut job.training.read, train)?;
         let summary = train::summary(&trained);
-        Ok((trained.tagger.into(), summary))
+        Ok((storage::as_stored(trained.tagger)?.into(), summary))
     }
 
     pub fn load(&self) -> Result<Model> {

@@ -49,6 +49,11 @@ def test_figures_equal_the_commands(corpus, trained, tmp_path):
     assert pickle.loads(pickle.dumps(scores)).rank() == hare.read(tmp_path / "saved.json").rank()
 
 
+def test_a_model_scores_the_same_before_and_after_saving(corpus, trained, tmp_path):
+    trained.save(tmp_path / "model")
+    assert trained.predict(corpus).rank() == hare.load(tmp_path / "model").predict(corpus).rank()
+
+
 def test_paths_records_frames_and_strings_are_the_same_documents(corpus, records, trained):
     expected = trained.predict(corpus).evaluate()
     frame = pd.DataFrame(records).assign(seen=pd.Timestamp("2020-01-01"), age=np.nan, ward=pd.NA)

@@ -172,6 +172,12 @@ pub fn to_bytes(tagger: &Tagger) -> Result<Saved> {
     Ok(Saved { description: description_file(&description)?, weights: Some(weights) })
 }
 
+/// The tagger as its files would give it back, since storing rounds some weights.
+pub fn as_stored(tagger: Tagger) -> Result<Tagger> {
+    let Saved { description, weights } = to_bytes(&tagger)?;
+    Description::parse(DESCRIPTION, &description)?.into_tagger(WEIGHTS, weights.unwrap_or_default(), tagger.features)
+}
+
 pub(crate) fn sha256(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
 }
