@@ -25,6 +25,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     if FILES.iter().all(|file| dist.join(file).is_file()) {
         return FILES.iter().try_for_each(|file| Ok(fs::write(page.join(file), fs::read(dist.join(file))?)?));
     }
+    if env::var_os("CARGO_FEATURE_PAGE_REQUIRED").is_some() && !has_wasm_target() {
+        add_wasm_target()?;
+    }
     if has_wasm_target() {
         return build_page(&out, &page);
     }
@@ -38,6 +41,14 @@ fn has_wasm_target() -> bool {
         .args(["--print", "target-libdir", "--target", WASM])
         .output();
     asked.is_ok_and(|answer| Path::new(String::from_utf8_lossy(&answer.stdout).trim()).is_dir())
+}
+
+fn add_wasm_target() -> Result<(), Box<dyn Error>> {
+    let added = Command::new("rustup").args(["target", "add", WASM]).status();
+    if added.is_ok_and(|status| status.success()) && has_wasm_target() {
+        return Ok(());
+    }
+    Err(format!("the page needs Rust's {WASM} target, and rustup could not add it. Add it, or install a wheel").into())
 }
 
 /// Builds one package's binary for wasm, and puts it in `page` with its glue.
