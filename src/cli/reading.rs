@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::output::{Content, Guard};
 use super::{account, keyword, progress};
+use hare_documents::registry::Reader;
 use hare_formats::input::account::Account;
 use hare_formats::input::counting::Offsets;
 use hare_formats::input::encoding::{self, EncodingError};
@@ -73,8 +74,8 @@ fn has_fields(format: Format) -> bool {
 
 /// Whether a format gives its spans by offsets that another tool counted.
 fn has_offsets(format: Format) -> bool {
-    use Format::{Conll, Csv, Docx, Excel, HareTsv, Html, Markdown, Nbib, Pdf, Ris, Scores, Text};
-    !matches!(format, Conll | Csv | Docx | Excel | HareTsv | Html | Markdown | Nbib | Pdf | Ris | Scores | Text)
+    let is_unlabelled = format != Format::Parquet && Reader::of_format(format).is_some();
+    !is_unlabelled && !matches!(format, Format::Conll | Format::HareTsv | Format::Scores | Format::Text)
 }
 
 fn has_own_encoding(format: Format) -> bool {

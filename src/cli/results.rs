@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 use hare_core::report::results::Results;
 use hare_core::report::table::Table;
 use hare_core::review::export::Corrections;
-use hare_formats::documents::references::to_ris;
+use hare_documents::readers::references::to_ris;
 use hare_formats::input::notices::Notices;
 use hare_formats::stored::corrections::{self, Target};
 use hare_formats::tables::excel;

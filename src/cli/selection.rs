@@ -20,7 +20,7 @@ use hare_core::scores::shards::ShardTally;
 use hare_core::scores::{Annotation, ScoredDocument, Scores};
 use hare_formats::columns::transitions;
 use hare_formats::input::error::Place;
-use hare_formats::input::predicted_spans::Subjects;
+use hare_formats::input::subjects::Subjects;
 use hare_formats::{ReadOptions, Record};
 
 #[derive(clap::Args)]

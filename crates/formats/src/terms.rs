@@ -4,9 +4,9 @@ use crate::input::error::{ReadError, quoted};
 use crate::input::file::{File, Text};
 use crate::input::notices::Notices;
 use crate::input::spellings::Spellings;
-use crate::tables::rows::Row;
-use crate::tables::{delimited, header};
 use hare_core::terms::{Added, TermList};
+use hare_documents::extracted::Row;
+use hare_documents::readers::tables::{delimited, header};
 
 const SUFFIXES: [&str; 3] = [".txt", ".csv", ".tsv"];
 /// Column names in order of preference, as [`header::plain`] gives them.

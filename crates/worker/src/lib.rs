@@ -13,7 +13,7 @@ use hare_core::passages::Unit;
 use hare_core::review::ids::Digest;
 use hare_core::review::teaching::Question;
 use hare_core::scores::set::SetInfo;
-use hare_formats::documents::preparing::{Made, Order};
+use hare_documents::preparing::{Made, Order};
 use hare_formats::input::error::ReadError;
 use learning::Learning;
 pub use learning::{Found, Match, PackedScores};
@@ -121,7 +121,7 @@ impl Worker {
     #[cfg(feature = "documents")]
     fn prepare(&mut self, order: &Order, bytes: &[u8]) -> Result<Fulfilled, serde_json::Error> {
         let key = Digest::of(format!("{} {}", Digest::of(bytes), serde_json::to_string(&order.need)?));
-        let made = hare_formats::documents::preparing::fulfil(order, bytes).map(|(made, attachment)| {
+        let made = hare_documents::preparing::fulfil(order, bytes).map(|(made, attachment)| {
             self.attachment = attachment;
             made
         });

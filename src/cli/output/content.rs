@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::held::Held;
 use super::paths::inner_extension;
 use crate::cli::progress;
-use hare_formats::documents::Kind;
+use hare_documents::format::Kind;
 
 /// The extensions of text that tell a program how to read it.
 const TELLING: [&str; 6] = ["json", "csv", "tsv", "txt", "html", "md"];

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::cli::inputs;
-use hare_formats::documents::Kind;
+use hare_documents::format::Kind;
 use hare_formats::input::file::{File, Text};
 use hare_formats::input::source::Source;
 use hare_formats::input::{detect, lines};

@@ -8,8 +8,8 @@ use send_wrapper::SendWrapper;
 
 use super::choice::Choice;
 use crate::web::review::Answers;
+use hare_documents::input::file::Prepared;
 use hare_formats::ReadOptions;
-use hare_formats::documents::extracted::Prepared;
 use hare_formats::input::account::Account;
 use hare_formats::input::choices::Choices;
 use hare_formats::input::file::File;
@@ -52,13 +52,13 @@ impl Batch {
         self.folder.as_ref().map_or_else(|| path.to_owned(), |folder| format!("{folder}/{path}"))
     }
 
-    /// Those within zips too, once they are unpacked.
+    /// Those within others too, once they are prepared.
     pub fn all_files(&self) -> Vec<&File> {
         let mut all: Vec<&File> = self.files.iter().collect();
         let mut next = 0;
         while let Some(&file) = all.get(next) {
-            if let Some(Prepared::Unpacked(inner)) = &file.prepared {
-                all.extend(inner);
+            if let Some(Prepared::Read(contents)) = &file.prepared {
+                all.extend(&contents.embedded);
             }
             next += 1;
         }

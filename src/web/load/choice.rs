@@ -2,6 +2,7 @@
 
 use strum::VariantArray;
 
+use hare_documents::registry::Reader;
 use hare_formats::input::choices::Choices;
 use hare_formats::input::counting::Offsets;
 use hare_formats::input::encoding;
@@ -91,17 +92,9 @@ fn format_name(format: Format) -> String {
         Format::Pubtator => "PubTator",
         Format::LabelStudio => "Label Studio",
         Format::HuggingFace => "Hugging Face output",
-        Format::Csv => "A table (CSV or TSV)",
-        Format::Pdf => "PDF",
-        Format::Docx => "Word",
-        Format::Markdown => "Markdown",
-        Format::Html => "HTML",
-        Format::Excel => "Excel",
-        Format::Ris => "RIS",
-        Format::Nbib => "PubMed",
         Format::Xmi => "UIMA XMI",
         Format::Bioc => "BioC XML",
-        other => return other.to_string(),
+        other => return Reader::of_format(other).map_or_else(|| other.to_string(), |reader| reader.label.to_owned()),
     };
     name.to_owned()
 }

@@ -28,8 +28,9 @@ pub use choice::{Answer, Choice, Question};
 pub use contents::{Contents, FileAt};
 use finder::Finder;
 use hare_core::report::methods::OpenedFile;
+use hare_documents::opening::{TablePreview, preview};
 use hare_formats::ReadOptions;
-use hare_formats::documents::extracted::{self, TablePreview};
+use hare_formats::input::detect::is_table;
 use hare_formats::stored::marks::is_marks;
 use opening::{Opening, Openings, Origin};
 use picked::Picked;
@@ -142,10 +143,8 @@ impl Loader {
         let shown = self.shown.read();
         let mut places = Vec::new();
         for (batch, own) in shown.iter().flat_map(|shown| shown.batches.iter().enumerate()) {
-            let tables = own
-                .all_files()
-                .into_iter()
-                .filter(|file| extracted::is_table(file, &own.options(&ReadOptions::default())));
+            let tables =
+                own.all_files().into_iter().filter(|file| is_table(file, &own.options(&ReadOptions::default())));
             places.extend(tables.map(|file| FileAt { batch, path: file.path.clone() }));
         }
         places
@@ -158,8 +157,8 @@ impl Loader {
         let shown = self.shown.read();
         let batch = shown.as_ref()?.batches.get(place.batch)?;
         let file = batch.all_files().into_iter().find(|file| file.path == place.path)?;
-        let options = batch.options(&ReadOptions::default());
-        Some((extracted::preview(file, &options).ok()?, file.choices.over(&options).with_title))
+        let options = batch.options(&ReadOptions::default()).for_file(file).for_documents();
+        Some((preview(file, &options).ok()?, options.with_title))
     }
 
     /// Leaves what is open as it is.

@@ -11,10 +11,13 @@ use crate::web::review::{Answers, KeptTexts};
 use crate::web::state::Progress;
 use crate::web::worker::{Unanswered, Worker};
 use hare_core::report::wording::grouped;
+use hare_documents::containers::check_allowance;
+use hare_documents::input::file::Prepared;
+use hare_documents::input::need::Need;
+use hare_documents::limits::{MAX_PART_BYTES, time_limit};
+use hare_documents::preparing::{Delivery, Order, with_stored};
+use hare_documents::refusal::Refusal;
 use hare_formats::ReadOptions;
-use hare_formats::documents::extracted::Prepared;
-use hare_formats::documents::preparing::{Made, Need, Order};
-use hare_formats::documents::{MAX_PART_BYTES, Refusal, time_limit};
 use hare_formats::input::error::ReadError;
 use hare_formats::input::file::File;
 use hare_formats::input::plan::is_hidden;
@@ -52,7 +55,8 @@ impl Preparer<'_> {
                 self.recalled.push(file.name.clone());
             }
             file.choices = batch.choices_for(file);
-            match Need::of(file, &options).filter(|_| batch.folder.is_none() || !is_hidden(file)) {
+            let need = Need::of(file, &options.for_file(file).for_documents());
+            match need.filter(|_| batch.folder.is_none() || !is_hidden(file)) {
                 None => *file = file.unprepared(),
                 Some(need) if file.prepared_for.as_ref() == Some(&need) => {}
                 Some(need) => {
@@ -61,8 +65,8 @@ impl Preparer<'_> {
                     file.take_prepared(need, answer);
                 }
             }
-            if let Some(Prepared::Unpacked(inner)) = &mut file.prepared {
-                waiting.extend(inner.iter_mut().rev());
+            if let Some(Prepared::Read(contents)) = &mut file.prepared {
+                waiting.extend(contents.embedded.iter_mut().rev());
             }
             done += 1;
             self.pace.yield_if_due().await.ok_or(Stopped::Superseded)?;
@@ -77,8 +81,8 @@ impl Preparer<'_> {
     }
 
     /// The inner error costs only this file.
-    async fn fulfil(&mut self, file: &mut File, need: &Need) -> Result<Result<(Made, Vec<u8>), ReadError>, Stopped> {
-        let bytes = match bytes_of(file) {
+    async fn fulfil(&mut self, file: &mut File, need: &Need) -> Result<Delivery, Stopped> {
+        let bytes = match check_allowance(file).and_then(|()| bytes_of(file)) {
             Ok(bytes) => bytes,
             Err(error) => return Ok(Err(error)),
         };
@@ -95,9 +99,10 @@ impl Preparer<'_> {
         };
         self.worker = Some(worker);
         file.source_key = Some(key);
+        let delivery = made.map(|made| (made, attached));
         match self.kept.find(key).await {
-            Some(extracted) => Ok(Ok((Made::Extracted(extracted), Vec::new()))),
-            None => Ok(made.map(|made| (made, attached))),
+            Some(stored) => Ok(with_stored(delivery, stored)),
+            None => Ok(delivery),
         }
     }
 }

@@ -18,9 +18,9 @@ use hare_core::scores::{gold_corpus, gold_set};
 use hare_formats::ReadOptions;
 use hare_formats::input::error::ReadError;
 use hare_formats::input::file::File;
-use hare_formats::input::predicted_spans::Subjects;
 use hare_formats::input::remedy::Remedy;
 use hare_formats::input::source;
+use hare_formats::input::subjects::Subjects;
 use hare_formats::kd::{bundle, opened};
 use hare_formats::stored::project;
 

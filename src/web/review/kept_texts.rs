@@ -11,8 +11,7 @@ use super::StoredLog;
 use super::database::Database;
 use hare_core::corpus::Document;
 use hare_core::review::ids::Digest;
-use hare_formats::documents::Extracted;
-use hare_formats::documents::extracted::Prepared;
+use hare_documents::extracted::Extracted;
 use hare_formats::input::file::File;
 
 /// What was extracted from some files, under the last part of their names.
@@ -27,7 +26,7 @@ impl Extractions {
     pub fn of<'a>(files: impl Iterator<Item = &'a File>) -> Self {
         let mut all = Self::default();
         for file in files {
-            if let (Some(key), Some(Prepared::Extracted(extracted))) = (file.source_key, &file.prepared) {
+            if let (Some(key), Some(extracted)) = (file.source_key, file.extracted()) {
                 all.0.entry(base_name(&file.name).to_owned()).or_default().push((key, extracted.clone()));
             }
         }

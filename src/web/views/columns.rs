@@ -6,7 +6,7 @@ use crate::web::load::{Choice, FileAt, Loader};
 use crate::web::parts::fields::{check, select};
 use crate::web::parts::figures::grid;
 use hare_core::report::table::Table;
-use hare_formats::documents::extracted::TablePreview;
+use hare_documents::opening::TablePreview;
 
 /// Of a cell in a preview.
 const LONGEST_CELL: usize = 90;

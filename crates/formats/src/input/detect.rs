@@ -1,14 +1,15 @@
 //! Recognises a format from a file's name and how it starts.
 
 use crate::columns::{conll, hare_tsv};
-use crate::documents::references::{nbib, ris};
-use crate::documents::{bioc, xmi};
 use crate::input::file::{File, Text};
 use crate::records::json;
 use crate::standoff::pubtator;
 use crate::stored::{project, scores_file};
-use crate::tables::delimited;
+use crate::xml_corpora::{bioc, xmi};
 use crate::{Format, ReadOptions};
+use hare_documents::format::Kind;
+use hare_documents::readers::tables::delimited;
+use hare_documents::registry::Reader;
 
 const PICTURES: [&str; 8] = [".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".heic"];
 const WORD_PROCESSORS: [&str; 4] = [".doc", ".rtf", ".odt", ".pages"];
@@ -29,8 +30,8 @@ pub fn format(text: &Text, reading: &ReadOptions) -> Option<Format> {
     if !is_txt && let Some(format) = xml_format(head) {
         return Some(format);
     }
-    if head.starts_with("%PDF-") && !is_txt {
-        return Some(Format::Pdf);
+    if !is_txt && let Some(reader) = Reader::of_head(head) {
+        return reader.format;
     }
     if head.starts_with("#FORMAT=WebAnno") {
         return Some(Format::Webanno);
@@ -48,18 +49,22 @@ pub fn format(text: &Text, reading: &ReadOptions) -> Option<Format> {
     if is_txt && reading.text_column.is_none() && !delimited::is_plainly_a_table(text) {
         return Some(Format::Text);
     }
-    let is_table = file.has_suffix(&[".csv", ".tsv", ".txt"]) || delimited::is_recognised(text, reading);
+    let is_table =
+        file.has_suffix(&[".csv", ".tsv", ".txt"]) || delimited::is_recognised(text, &reading.for_documents());
     is_table.then_some(Format::Csv)
 }
 
 fn named_format(file: &File) -> Option<Format> {
-    let named = [(".nbib", Format::Nbib), (".xmi", Format::Xmi), (".ris", Format::Ris)];
-    named.into_iter().find_map(|(suffix, format)| file.has_suffix(&[suffix]).then_some(format))
+    if file.has_suffix(&[".xmi"]) { Some(Format::Xmi) } else { light_format(Reader::of_name(&file.name)?) }
+}
+
+fn light_format(reader: &Reader) -> Option<Format> {
+    reader.format.filter(|_| reader.kind().is_none())
 }
 
 /// Reference managers also export these as `.txt`.
 pub fn references(head: &str) -> Option<Format> {
-    if ris::is_recognised(head) { Some(Format::Ris) } else { nbib::is_recognised(head).then_some(Format::Nbib) }
+    light_format(Reader::of_head(head)?)
 }
 
 fn xml_format(head: &str) -> Option<Format> {
@@ -68,7 +73,8 @@ fn xml_format(head: &str) -> Option<Format> {
 
 pub fn is_xml_of_documents(file: &File, reading: &ReadOptions) -> bool {
     let text = || file.read_in(reading.encoding.as_deref());
-    file.has_suffix(&[".xml", ".bioc"]) && text().is_ok_and(|text| xml_format(&text.head).is_some())
+    file.has_suffix(&[".xml", ".bioc"])
+        && text().is_ok_and(|text| xml_format(&text.head).or(references(&text.head)).is_some())
 }
 
 /// Whether its name shows a kind of file that is often taken for a document, and that HARE does not read.
@@ -96,4 +102,15 @@ pub fn is_plain_text(file: &File, reading: &ReadOptions) -> bool {
         // It says so when its turn comes.
         Err(_) => true,
     }
+}
+
+/// A `.tsv` file may also be a tagger's output or an annotation tool's.
+pub fn is_table(file: &File, reading: &ReadOptions) -> bool {
+    let holds_rows = || {
+        let text = file.read_in(reading.encoding.as_deref());
+        text.is_ok_and(|text| matches!(reading.format.or_else(|| format(&text, reading)), None | Some(Format::Csv)))
+    };
+    Kind::of_name(&file.name) == Some(Kind::Workbook)
+        || file.has_suffix(&[".csv"])
+        || (file.has_suffix(&[".tsv"]) && holds_rows())
 }

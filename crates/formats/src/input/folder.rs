@@ -4,10 +4,11 @@ use std::collections::{HashSet, VecDeque};
 
 use crate::input::account::Outcome;
 use crate::input::detect;
+use crate::input::dispatch::{Opened, checked, open_file, open_text, read_whole, skip_failed};
+use crate::input::embedded;
 use crate::input::error::{Place, ReadError};
 use crate::input::file::File;
 use crate::input::remedy::Remedy;
-use crate::input::source::{checked, open_file, open_text};
 use crate::standoff::pairs::Annotations;
 use crate::{Format, ReadOptions, Record, Stream};
 use hare_core::corpus::Document;
@@ -46,11 +47,6 @@ pub struct Folder {
     policy: Policy,
 }
 
-pub fn skip_failed(path: &str, error: &ReadError, reading: &ReadOptions) {
-    reading.account.record_failure(path, error);
-    reading.notices.add_with("files skipped because they could not be read", Remedy::SeeAccount, error);
-}
-
 impl Member {
     pub fn file(&self) -> &File {
         match self {
@@ -59,20 +55,18 @@ impl Member {
         }
     }
 
-    /// All of its documents or none, so that a file is either read or skipped.
     fn read(self, policy: Policy, reading: &ReadOptions) -> Result<Vec<Record>, ReadError> {
         let file = self.file().clone();
-        let mut stream = match self {
-            Self::Text(text) => text.open(reading)?,
+        let Opened { stream, embedded } = match self {
+            Self::Text(text) => text.open(reading)?.into(),
             Self::Other(file) => open_file(&file, reading)?,
         };
-        if !stream.sets.is_empty() {
-            return Err(file.whole().error("it holds scores; open it by itself"));
-        } else if policy != Policy::Strict {
+        let Some(mut stream) = stream else { return embedded::read_alone(&file, embedded, reading).collect() };
+        if policy != Policy::Strict {
             stream = checked(&file.path, stream, reading);
         }
-        let records: Vec<Record> = stream.records.collect::<Result<_, _>>()?;
-        reading.account.record(&file.path, Outcome::Read { documents: records.len() });
+        let mut records = read_whole(&file, stream, reading)?;
+        records.extend(embedded::read(&file, embedded, reading));
         Ok(records)
     }
 }

@@ -1,22 +1,19 @@
-//! From the files that a user opened to documents: bytes, recognition, errors and notices.
+//! From the files that a user opened to documents: recognition, folders, and what annotation tools' formats share.
 
-pub mod account;
-pub mod choices;
 pub mod counting;
 pub mod detect;
-pub mod encoding;
-pub mod error;
-pub mod file;
+mod dispatch;
+mod embedded;
 pub mod folder;
-mod gzip;
 pub mod join;
-pub mod lines;
 pub mod locate;
-pub mod notices;
 pub mod plan;
+mod planned;
 pub mod predicted_spans;
-pub mod remedy;
 pub mod source;
 pub mod spans;
 pub mod spellings;
-pub mod xml;
+pub mod subjects;
+
+// Every reader here takes these files and gives these errors.
+pub use hare_documents::input::{account, choices, encoding, error, file, lines, notices, remedy, xml};

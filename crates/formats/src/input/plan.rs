@@ -3,23 +3,24 @@
 //! A folder is a corpus or a mixed pile. A corpus is its text files, or else its collections, and any fault in it
 //! is an error. A pile has PDFs and the like among its files: each file that can be read is, and the rest are skipped.
 
-use crate::documents::extracted::files_in;
-use crate::documents::{Kind, folder_of_zip};
 use crate::input::account::Outcome;
 use crate::input::detect;
+use crate::input::dispatch::skip_failed;
 use crate::input::error::{Place, ReadError};
 use crate::input::file::File;
-use crate::input::folder::{Folder, Member, Policy, TextFile, skip_failed};
+use crate::input::folder::{Folder, Member, Policy, TextFile};
+use crate::input::planned::Source;
 use crate::input::remedy::Remedy;
-use crate::input::source::Source;
 use crate::standoff::pairs::{self, Pairs};
 use crate::stored::project;
 use crate::{Format, ReadOptions};
 use hare_core::corpus::sorting::sort_by;
+use hare_documents::containers;
+use hare_documents::format::Kind;
+use hare_documents::registry::Reader;
 
 const COLLECTIONS: [&str; 11] =
     [".jsonl", ".ndjson", ".json", ".tsv", ".csv", ".conll", ".iob", ".iob2", ".bio", ".pubtator", ".xmi"];
-const REFERENCES: [&str; 2] = [".ris", ".nbib"];
 /// A corpus has these beside it without being a pile.
 const ABOUT_A_CORPUS: [&str; 6] = ["readme", "license", "licence", "changelog", "contributing", "citation"];
 
@@ -46,12 +47,12 @@ fn base_name(file: &File) -> &str {
 }
 
 fn is_of_a_pile(file: &File) -> bool {
-    Kind::of_name(&file.name).is_some() || file.has_suffix(&REFERENCES)
+    Reader::of_name(&file.name).is_some()
 }
 
 /// Guidelines and papers lie beside annotated texts too, so it takes more of them than there are annotations.
 fn is_pile(files: &[File], reading: &ReadOptions) -> bool {
-    let suits = |format| Kind::of_format(format).is_some() || matches!(format, Format::Ris | Format::Nbib);
+    let suits = |format| format != Format::Csv && Reader::of_format(format).is_some();
     if !reading.format.is_none_or(suits) {
         return false;
     }
@@ -69,7 +70,7 @@ fn skip(file: &File, reason: &str, reading: &ReadOptions) {
 }
 
 fn unpacked(zip: &File, reading: &ReadOptions) -> Result<Vec<File>, ReadError> {
-    let files = files_in(zip)?;
+    let files = containers::contents(zip, Kind::Zip, &reading.for_documents())?.embedded;
     reading.account.record(&zip.path, Outcome::Unpacked);
     Ok(files)
 }
@@ -78,7 +79,7 @@ fn unpacked(zip: &File, reading: &ReadOptions) -> Result<Vec<File>, ReadError> {
 fn plan_loose(files: Vec<File>, reading: &ReadOptions) -> Result<Vec<Source>, ReadError> {
     let is_lenient = reading.skips_bad_files && files.len() > 1;
     let (zips, files): (Vec<File>, Vec<File>) =
-        files.into_iter().partition(|file| Kind::of(file, reading) == Some(Kind::Zip));
+        files.into_iter().partition(|file| Kind::of(file, reading.format) == Some(Kind::Zip));
     let is_pile = is_lenient && files.len() > 1 && is_pile(&files, reading);
     let Sorted { texts, collections } = sort(files, false, is_lenient, reading)?;
     // Nor may a project be skipped.
@@ -154,7 +155,7 @@ fn unzipped(file: File, reading: &ReadOptions) -> Vec<File> {
         skip_failed(&file.path, &error, reading);
         Vec::new()
     });
-    let folder = folder_of_zip(&file.name);
+    let folder = file.as_folder();
     for inner in &mut files {
         inner.name.insert_str(0, &folder);
     }

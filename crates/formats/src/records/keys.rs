@@ -8,8 +8,8 @@ use crate::input::error::{ReadError, quoted};
 use crate::input::remedy::Remedy;
 use crate::records::entry::Origin;
 use crate::records::json::{Object, scalar, take};
-use crate::tables::header::{ID_NAMES, plain};
 use hare_core::corpus::Document;
+use hare_documents::readers::tables::header::{ID_NAMES, plain};
 
 pub const START_KEYS: [&str; 4] = ["start", "start_offset", "start_char", "begin"];
 pub const END_KEYS: [&str; 3] = ["end", "end_offset", "end_char"];

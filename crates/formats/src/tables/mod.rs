@@ -1,8 +1,4 @@
-//! Formats with one document to a row.
+//! The tables that HARE writes.
 
-pub mod delimited;
 pub mod excel;
-pub mod header;
-mod quoting;
-pub mod rows;
 pub mod write;

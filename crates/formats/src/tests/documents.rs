@@ -39,6 +39,23 @@ pub fn docx(body: &str) -> Vec<u8> {
     ])
 }
 
+/// A page for each text.
+pub fn pdf(pages: &[&str]) -> Vec<u8> {
+    let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 3 + 2 * page)).collect();
+    let shared = "/MediaBox[0 0 600 800]/Resources<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Courier>>>>>>";
+    let mut objects = vec![
+        "<</Type/Catalog/Pages 2 0 R>>".to_owned(),
+        format!("<</Type/Pages/Kids[{kids}]/Count {}{shared}>>", pages.len()),
+    ];
+    for text in pages {
+        let content = format!("BT /F1 10 Tf 50 500 Td ({text}) Tj ET");
+        objects.push(format!("<</Type/Page/Parent 2 0 R/Contents {} 0 R>>", objects.len() + 2));
+        objects.push(format!("<</Length {}>> stream\n{content}\nendstream", content.len()));
+    }
+    let body: String = (1..).zip(objects).map(|(number, object)| format!("{number} 0 obj {object} endobj\n")).collect();
+    format!("%PDF-1.4\n{body}trailer <</Root 1 0 R>>\n%%EOF\n").into()
+}
+
 /// Rows are parted by `;` and cells by `,`. A cell such as `@45292` is a date.
 pub fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
     let cell = |text: &str| match (text.strip_prefix('@'), text.parse::<f64>()) {

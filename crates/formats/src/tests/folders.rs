@@ -1,8 +1,7 @@
 //! Mixed folders, zips, and the account of them.
 
-use super::documents::{documents_of, docx, xlsx, zipped};
+use super::documents::{documents_of, docx, pdf, xlsx, zipped};
 use super::*;
-use crate::documents::pdf::tests::simple_pdf;
 
 const RIS: &str = "TY  - JOUR\nTI  - One\nER  - \nTY  - JOUR\nTI  - Two\nER  - \n";
 
@@ -25,7 +24,7 @@ fn lenient() -> ReadOptions {
 #[test]
 fn a_mixed_folder_opens_whole_and_accounts_for_every_file() {
     let files: [(&str, Vec<u8>); 12] = [
-        ("a.pdf", simple_pdf(&["One.", "Two."])),
+        ("a.pdf", pdf(&["One.", "Two."])),
         ("a.docx", docx("<p>[Word]</p>")),
         ("a.txt", "Text".into()),
         ("b.txt", RIS.into()),

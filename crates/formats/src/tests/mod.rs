@@ -8,6 +8,8 @@ mod files;
 mod folders;
 mod joining;
 mod offsets;
+#[cfg(feature = "documents")]
+mod preparing;
 mod records;
 mod references;
 mod round_trips;

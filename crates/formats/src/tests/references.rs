@@ -1,7 +1,7 @@
 //! RIS and PubMed's format.
 
 use super::*;
-use crate::documents::references::to_ris;
+use hare_documents::readers::references::to_ris;
 
 const RIS: &str = "Provider: A Library\n\n1.\nTY  - JOUR\nT1  - Walking\nafter stroke\nAU  - Ng, A.\nAU  - Ó, B.\n\
     N2  - It helps.\nCI - 95% wide.\nKW  - gait\nstroke\nJO  - Gait\nER  - \n\n2.\nTY  - BOOK\nTI  - No abstract\nER  -\n";

@@ -1,9 +1,10 @@
 //! CSV and TSV.
 
 use super::*;
-use crate::tables::delimited;
-use crate::tables::rows::Preview;
 use hare_core::report::table::Table;
+use hare_documents::Options;
+use hare_documents::readers::tables::delimited;
+use hare_documents::readers::tables::rows::Preview;
 
 #[test]
 fn tables_as_people_save_them() {
@@ -139,11 +140,11 @@ fn our_table_of_segments_is_refused_for_what_it_is() {
 fn a_preview_needs_no_text_column() {
     let rows: String = (1..30).map(|id| format!("{id};\"a;b\"\n")).collect();
     let file = File::in_memory("a.csv", format!("Export\nnumber;story\n{rows}").as_bytes());
-    let Preview { header, rows, text_column, .. } = delimited::preview(&file, &ReadOptions::default()).unwrap();
+    let Preview { header, rows, text_column, .. } = delimited::preview(&file, &Options::default()).unwrap();
     assert_eq!(header, ["number", "story"]);
     assert_eq!(rows.len(), 10);
     assert_eq!(rows[0], ["1", "a;b"]);
     assert_eq!(text_column, None);
-    let chosen = ReadOptions { text_column: Some("story".into()), ..ReadOptions::default() };
+    let chosen = Options { text_column: Some("story".into()), ..Options::default() };
     assert_eq!(delimited::preview(&file, &chosen).unwrap().text_column, Some(1));
 }

@@ -19,7 +19,7 @@ use crate::web::review::{Gathered, Review, review};
 use crate::web::views::review::storage::marked_elsewhere;
 use hare_core::report::results::Results;
 use hare_core::report::table::Table;
-use hare_formats::documents::references::to_ris;
+use hare_documents::readers::references::to_ris;
 use hare_formats::input::notices::Notices;
 use hare_formats::tables::{excel, write::delimited};
 

@@ -1,0 +1,93 @@
+//! What a heavy reader gives.
+
+use serde::{Deserialize, Serialize};
+
+/// All that a heavy reader found in a file.
+#[derive(Debug, Default)]
+pub struct Found {
+    /// `None` for a file that only holds others, as a zip, a mailbox or a portfolio does.
+    pub extracted: Option<Extracted>,
+    /// Each is read as a file of its own, with its own row in the account.
+    pub embedded: Vec<Member>,
+}
+
+impl From<Extracted> for Found {
+    fn from(extracted: Extracted) -> Self {
+        Self { extracted: Some(extracted), embedded: Vec::new() }
+    }
+}
+
+impl From<Prose> for Found {
+    fn from(prose: Prose) -> Self {
+        Extracted::Prose(prose).into()
+    }
+}
+
+impl From<Vec<Member>> for Found {
+    fn from(embedded: Vec<Member>) -> Self {
+        Self { extracted: None, embedded }
+    }
+}
+
+/// A file within another, or why it could not be taken out.
+#[derive(Debug, PartialEq)]
+pub struct Member {
+    pub name: String,
+    pub bytes: Result<Vec<u8>, String>,
+}
+
+/// A file's own content. The page stores it: add to these shapes, and never change one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Extracted {
+    Prose(Prose),
+    Sheet(Sheet),
+    JsonLines(String),
+}
+
+/// One document's text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Prose {
+    pub text: String,
+    pub title: Option<String>,
+    /// In code points. Empty for a file that has no pages.
+    pub page_starts: Vec<u32>,
+    pub doubts: Vec<Doubt>,
+}
+
+/// Why a text may not be all that its file shows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Doubt {
+    /// Their numbers, from 1.
+    ScannedPages(Vec<usize>),
+    UnnamedGlyphs,
+    CutOff,
+    EmbeddedPart,
+    /// What the file shows and the text lacks, in a few words, such as "a chart".
+    LeftOut(String),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Sheet {
+    pub name: String,
+    /// Those of all the workbook's sheets that are visible and not empty.
+    pub names: Vec<String>,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Row {
+    /// The line on which it starts, or its number in a sheet.
+    pub line: usize,
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    pub fn is_blank(&self) -> bool {
+        self.cells.iter().all(|cell| cell.trim().is_empty())
+    }
+
+    /// Trimmed, and empty where the row is too short.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell.trim())
+    }
+}

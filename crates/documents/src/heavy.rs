@@ -1,0 +1,74 @@
+//! The way in to the heavy readers, which is the same natively and in the page's worker.
+
+use std::io::Read;
+
+use crate::Options;
+use crate::extracted::{Extracted, Found};
+use crate::format::Kind;
+use crate::input::error::ReadError;
+use crate::input::file::File;
+use crate::input::remedy::Remedy;
+use crate::limits::MAX_PART_BYTES;
+use crate::readers::{archive, html, pdf, word, workbook};
+use crate::refusal::Refusal;
+
+fn bytes_of(file: &File) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::new();
+    let read = file.bytes()?.take(MAX_PART_BYTES + 1).read_to_end(&mut bytes);
+    match read.map_err(|error| file.failure(&error))? as u64 {
+        0 => Err(file.whole().error("the file is empty")),
+        1..=MAX_PART_BYTES => Ok(bytes),
+        _ => Err(file.whole().error(Refusal::TooLarge)),
+    }
+}
+
+/// Natively a reader is watched here. In a browser, whoever started the worker watches it.
+fn run<T: Send + 'static>(
+    file: &File,
+    size: usize,
+    read: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, ReadError> {
+    #[cfg(not(target_arch = "wasm32"))]
+    let result = crate::guard::guarded(crate::limits::time_limit(size), read);
+    #[cfg(target_arch = "wasm32")]
+    let result = {
+        _ = size;
+        read()
+    };
+    result.map_err(|refusal| {
+        let error = file.whole().error(&refusal);
+        match refusal {
+            Refusal::NoSuchSheet { names, .. } => error.with(Remedy::NameSheet { candidates: names }),
+            _ => error,
+        }
+    })
+}
+
+/// A blank text is no document, though the files within may be.
+fn filled(mut found: Found) -> Result<Found, Refusal> {
+    found.extracted.take_if(|own| matches!(own, Extracted::Prose(prose) if prose.text.trim().is_empty()));
+    if found.extracted.is_none() && found.embedded.is_empty() { Err(Refusal::NoText) } else { Ok(found) }
+}
+
+fn read_bytes(kind: Kind, bytes: Vec<u8>, reading: &Options) -> Result<Found, Refusal> {
+    match kind {
+        Kind::Pdf => filled(pdf::read(bytes)?.into()),
+        Kind::Word => filled(word::read(bytes)?.into()),
+        Kind::Workbook => Ok(Extracted::Sheet(workbook::read(bytes, reading)?).into()),
+        Kind::Zip => Ok(archive::read(bytes)?.into()),
+        #[cfg(not(target_arch = "wasm32"))]
+        Kind::Parquet => Ok(crate::readers::parquet::read(bytes)?.into()),
+        _ => Err(Refusal::NativeOnly),
+    }
+}
+
+pub fn extract(file: &File, kind: Kind, reading: &Options) -> Result<Found, ReadError> {
+    if matches!(kind, Kind::Markdown | Kind::Html) {
+        let text = file.read_in(reading.encoding.as_deref())?.into_string()?;
+        let read = if kind == Kind::Html { html::read_html } else { html::read_markdown };
+        return run(file, text.len(), move || filled(read(&text).into()));
+    }
+    let bytes = bytes_of(file)?;
+    let reading = reading.clone();
+    run(file, bytes.len(), move || read_bytes(kind, bytes, &reading))
+}

@@ -1,0 +1,95 @@
+//! From what a heavy reader finds in one file to its documents.
+
+use std::sync::Arc;
+
+use crate::containers;
+use crate::extracted::{Doubt, Extracted, Prose};
+use crate::format::Kind;
+use crate::input::error::ReadError;
+use crate::input::file::{Contents, File};
+use crate::input::remedy::Remedy;
+use crate::readers::tables::delimited;
+use crate::readers::tables::rows::{self, Preview};
+use crate::{Options, Record, Stream};
+use hare_core::corpus::Document;
+
+/// What a file holds apart from the files within it.
+pub enum Own {
+    Nothing,
+    Documents(Stream),
+    /// Labelled records, which are read as an annotation tool's are.
+    JsonLines(Box<File>),
+}
+
+/// Also gives the files within, which are yet to be read.
+pub fn open(file: &File, kind: Kind, reading: &Options) -> Result<(Own, Vec<File>), ReadError> {
+    let Contents { extracted, embedded } = containers::contents(file, kind, reading)?;
+    let own = match extracted.map(Arc::unwrap_or_clone) {
+        None => Own::Nothing,
+        Some(Extracted::Prose(prose)) => {
+            Own::Documents(Stream::of_list(vec![Record::whole(document(file, prose, reading))]))
+        }
+        Some(Extracted::Sheet(sheet)) => {
+            if sheet.names.len() > 1 && reading.sheet.is_none() {
+                let remedy = Remedy::NameSheet { candidates: sheet.names };
+                let place = format!("{}, sheet {:?}", file.path, sheet.name);
+                reading.notices.add_with("workbooks of which only one sheet was read", remedy, place);
+            }
+            Own::Documents(rows::documents(sheet.rows.into_iter().map(Ok), file, reading)?)
+        }
+        Some(Extracted::JsonLines(lines)) => {
+            let mut as_lines = File::in_memory(&file.name, lines.into_bytes());
+            as_lines.path.clone_from(&file.path);
+            Own::JsonLines(Box::new(as_lines))
+        }
+    };
+    Ok((own, embedded))
+}
+
+/// How a table starts.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TablePreview {
+    /// `None` for a file that has no sheets.
+    pub sheet: Option<String>,
+    pub sheets: Vec<String>,
+    pub start: Preview,
+}
+
+pub fn preview(file: &File, reading: &Options) -> Result<TablePreview, ReadError> {
+    if let Some(Extracted::Sheet(sheet)) = file.extracted().map(Arc::as_ref) {
+        let start = rows::preview(sheet.rows.iter().cloned().map(Ok), reading)?;
+        return Ok(TablePreview { sheet: Some(sheet.name.clone()), sheets: sheet.names.clone(), start });
+    }
+    Ok(TablePreview { sheet: None, sheets: Vec::new(), start: delimited::preview(file, reading)? })
+}
+
+/// The id keeps the file's extension, since a report often lies beside its own PDF.
+fn document(file: &File, prose: Prose, reading: &Options) -> Document {
+    for doubt in prose.doubts {
+        report(doubt, file, reading);
+    }
+    let mut document = Document::new(file.stem("").unwrap_or(&file.name), prose.text);
+    document.set_file(&file.name);
+    document.set_page_starts(prose.page_starts);
+    document.meta.extend(prose.title.map(|title| ("title".to_owned(), title.into())));
+    document
+}
+
+fn report(doubt: Doubt, file: &File, reading: &Options) {
+    let (what, remark) = match doubt {
+        Doubt::ScannedPages(pages) => {
+            let pages: Vec<String> = pages.iter().map(usize::to_string).collect();
+            ("PDFs with pages that are pictures and need OCR", format!("pages that need OCR: {}", pages.join(", ")))
+        }
+        Doubt::UnnamedGlyphs => {
+            ("PDFs with letters that their fonts do not name, read as \u{fffd}", "some letters are unknown".to_owned())
+        }
+        Doubt::CutOff => ("PDFs that are cut off, read as far as they go", "the file is cut off".to_owned()),
+        Doubt::EmbeddedPart => {
+            ("Word files with an embedded file, which was not read", "an embedded file was not read".to_owned())
+        }
+        Doubt::LeftOut(what) => ("files of which a part was not read", format!("not read: {what}")),
+    };
+    reading.notices.add(what, &file.path);
+    reading.account.remark(file, remark);
+}

@@ -1,0 +1,21 @@
+//! What the reader of one file may need to be told, and where it reports what it could not keep.
+
+use crate::format::Format;
+use crate::input::account::Account;
+use crate::input::notices::Notices;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Overrides recognition.
+    pub format: Option<Format>,
+    /// The label of a legacy encoding, such as `windows-1252`.
+    pub encoding: Option<String>,
+    pub id_column: Option<String>,
+    pub text_column: Option<String>,
+    /// Whether a table's titles go before its texts.
+    pub with_title: bool,
+    /// A workbook's sheet, by name or by position from 1.
+    pub sheet: Option<String>,
+    pub account: Account,
+    pub notices: Notices,
+}

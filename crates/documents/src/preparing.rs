@@ -1,0 +1,113 @@
+//! Has a file made ready elsewhere, for a program that lacks the heavy readers. The page asks, and its worker answers.
+
+use std::io::Read;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Options;
+use crate::containers::with_files;
+use crate::extracted::{Extracted, Found, Member};
+use crate::format::Kind;
+use crate::input::encoding;
+use crate::input::error::ReadError;
+use crate::input::file::{File, Prepared};
+use crate::input::need::Need;
+
+impl Need {
+    /// `None` for a file that any program can read as it is.
+    pub fn of(file: &File, reading: &Options) -> Option<Self> {
+        let Options { encoding, sheet, text_column, .. } = reading.clone();
+        match Kind::of(file, reading.format) {
+            Some(kind @ Kind::Workbook) => Some(Self::Extract { kind, encoding: None, sheet, text_column }),
+            Some(kind) => {
+                let encoding = encoding.filter(|_| matches!(kind, Kind::Html | Kind::Markdown));
+                Some(Self::Extract { kind, encoding, sheet: None, text_column: None })
+            }
+            None => needs_decoding(file, encoding.as_deref()).then_some(Self::Decode { encoding }),
+        }
+    }
+}
+
+fn needs_decoding(file: &File, named: Option<&str>) -> bool {
+    let mut start = Vec::new();
+    if let Ok(bytes) = file.unprepared().bytes() {
+        let _ = bytes.take(3).read_to_end(&mut start);
+    }
+    match encoding::declared(&start) {
+        Some((declared, _)) => declared != encoding::UTF8,
+        None => named.is_some() && !file.is_always_utf8(),
+    }
+}
+
+/// It travels beside the file's bytes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Order {
+    pub need: Need,
+    pub name: String,
+    pub path: String,
+}
+
+/// It travels beside the decoded text, or beside the embedded files laid end to end.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Made {
+    Read {
+        extracted: Option<Extracted>,
+        /// Each file's name and length, or why it could not be taken out.
+        embedded: Vec<(String, Result<usize, String>)>,
+    },
+    Decoded,
+}
+
+/// What [`fulfil`] gives: what was made, and the bytes that travel beside it.
+pub type Delivery = Result<(Made, Vec<u8>), ReadError>;
+
+#[cfg(feature = "heavy")]
+pub fn fulfil(order: &Order, bytes: &[u8]) -> Delivery {
+    let mut file = File::in_memory(&order.name, bytes);
+    file.path.clone_from(&order.path);
+    match order.need.clone() {
+        Need::Extract { kind, encoding, sheet, text_column } => {
+            let reading = Options { encoding, sheet, text_column, ..Options::default() };
+            let Found { extracted, embedded: members } = crate::heavy::extract(&file, kind, &reading)?;
+            let mut embedded = Vec::new();
+            let mut all = Vec::new();
+            for Member { name, bytes } in members {
+                embedded.push((name, bytes.as_ref().map(Vec::len).map_err(String::clone)));
+                all.extend(bytes.unwrap_or_default());
+            }
+            Ok((Made::Read { extracted, embedded }, all))
+        }
+        Need::Decode { encoding } => Ok((Made::Decoded, file.read_in(encoding.as_deref())?.into_string()?.into())),
+    }
+}
+
+/// Puts a text that was stored in place of what the reader makes of its file today. The files within it stay.
+pub fn with_stored(delivery: Delivery, stored: Extracted) -> Delivery {
+    let extracted = Some(stored);
+    match delivery {
+        Ok((Made::Read { embedded, .. }, all)) => Ok((Made::Read { extracted, embedded }, all)),
+        _ => Ok((Made::Read { extracted, embedded: Vec::new() }, Vec::new())),
+    }
+}
+
+impl File {
+    pub fn take_prepared(&mut self, need: Need, delivery: Delivery) {
+        let prepared = delivery.and_then(|(made, bytes)| match made {
+            Made::Read { extracted, embedded } => {
+                with_files(self, Found { extracted, embedded: members(embedded, &bytes) }).map(Prepared::Read)
+            }
+            Made::Decoded => Ok(Prepared::Decoded(bytes.into())),
+        });
+        self.prepared = Some(prepared.unwrap_or_else(Prepared::Failed));
+        self.prepared_for = Some(need);
+    }
+}
+
+fn members(lengths: Vec<(String, Result<usize, String>)>, mut rest: &[u8]) -> Vec<Member> {
+    let mut members = Vec::new();
+    for (name, length) in lengths {
+        let bytes = length.map(|length| rest.split_off(..length).unwrap_or_default().to_vec());
+        members.push(Member { name, bytes });
+    }
+    members
+}

@@ -1,0 +1,18 @@
+//! A reader for each format. None knows the table of readers, or what holds its file.
+
+#[cfg(feature = "heavy")]
+pub(crate) mod archive;
+#[cfg(feature = "heavy")]
+mod blocks;
+#[cfg(feature = "heavy")]
+pub(crate) mod html;
+#[cfg(all(feature = "heavy", not(target_arch = "wasm32")))]
+pub(crate) mod parquet;
+#[cfg(feature = "heavy")]
+pub(crate) mod pdf;
+pub mod references;
+pub mod tables;
+#[cfg(feature = "heavy")]
+pub(crate) mod word;
+#[cfg(feature = "heavy")]
+pub(crate) mod workbook;

@@ -1,0 +1,71 @@
+//! How all the files of one opening are to be read.
+
+use std::sync::Arc;
+
+use crate::input::counting::Offsets;
+use crate::input::spellings::Spellings;
+use crate::input::subjects::Subjects;
+use hare_core::corpus::tokens::Breaks;
+use hare_documents::Options;
+use hare_documents::format::Format;
+use hare_documents::input::account::Account;
+use hare_documents::input::file::File;
+use hare_documents::input::notices::Notices;
+
+/// What a reader may need to be told, and where it reports what it could not keep.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// Overrides recognition.
+    pub format: Option<Format>,
+    /// The label of a legacy encoding, such as `windows-1252`.
+    pub encoding: Option<String>,
+    pub id_column: Option<String>,
+    pub text_column: Option<String>,
+    /// Whether a table's titles go before its texts.
+    pub with_title: bool,
+    /// A workbook's sheet, by name or by position from 1.
+    pub sheet: Option<String>,
+    /// The names of numbered `ner_tags`.
+    pub tag_names: Vec<String>,
+    /// The columns of a CoNLL file whose tags are gold, from 1.
+    pub tag_columns: Vec<usize>,
+    /// What offsets count, in the formats whose tools differ.
+    pub offsets: Option<Offsets>,
+    /// Whether an empty annotation file or list of spans is a text that nobody read.
+    pub empty_is_unlabelled: bool,
+    /// For sets made of another system's output.
+    pub breaks: Breaks,
+    /// Whether a bad file among several is skipped even in a corpus. In a mixed folder it always is.
+    pub skips_bad_files: bool,
+    /// Present where the spans of a corpus are predictions about these documents, and no gold.
+    pub predicted_about: Option<Arc<Subjects>>,
+    /// Set while such a corpus is read.
+    pub tags_are_predicted: bool,
+    /// Files that the caller holds in memory. A path names one of these before it names anything on disk.
+    pub held: Vec<File>,
+    pub account: Account,
+    pub notices: Notices,
+    pub spellings: Spellings,
+}
+
+impl ReadOptions {
+    /// With what the user has said of `file` alone.
+    pub fn for_file(&self, file: &File) -> Self {
+        let choices = file.choices.clone();
+        let shared = self.clone();
+        Self {
+            encoding: choices.encoding.or(shared.encoding),
+            sheet: choices.sheet.or(shared.sheet),
+            id_column: choices.id_column.or(shared.id_column),
+            text_column: choices.text_column.or(shared.text_column),
+            with_title: choices.with_title.unwrap_or(shared.with_title),
+            ..shared
+        }
+    }
+
+    /// Those that bear on people's files, which have no annotations.
+    pub fn for_documents(&self) -> Options {
+        let Self { format, encoding, id_column, text_column, with_title, sheet, account, notices, .. } = self.clone();
+        Options { format, encoding, id_column, text_column, with_title, sheet, account, notices }
+    }
+}
