@@ -2,10 +2,12 @@
 
 pub mod bits;
 pub mod coverage;
+pub mod earlier;
 pub mod gold;
 pub mod metadata;
 pub mod offsets;
 pub(crate) mod origin;
+pub mod rereading;
 pub mod sorting;
 #[cfg(any(test, feature = "strategies"))]
 pub mod strategies;
@@ -16,6 +18,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use earlier::Earlier;
 use gold::Gold;
 pub use metadata::groups;
 use offsets::CharRange;
@@ -32,6 +35,7 @@ pub struct Document {
     pub given_tokens: Option<Vec<CharRange>>,
     /// `None` means unlabelled, which differs from labelled with no spans.
     pub gold: Option<Gold>,
+    pub earlier: Earlier,
 }
 
 impl Document {
