@@ -11,6 +11,8 @@ pub(crate) mod parquet;
 #[cfg(feature = "heavy")]
 pub(crate) mod pdf;
 pub mod references;
+pub mod scripts;
+pub mod symbols;
 pub mod tables;
 #[cfg(feature = "heavy")]
 pub(crate) mod word;
