@@ -3,7 +3,7 @@
 use crate::format::{Format, Kind};
 use crate::input::error::ReadError;
 use crate::input::file::{File, Text};
-use crate::readers::references::{nbib, ris};
+use crate::readers::references::{bibtex, endnote, endnote_xml, nbib, ris, web_of_science};
 use crate::readers::tables::delimited;
 use crate::{Options, Stream};
 
@@ -49,6 +49,10 @@ fn never(_: &str) -> bool {
 const READERS: &[Reader] = &[
     light(Format::Ris, "RIS", &[".ris"], ris::is_recognised, ris::read),
     light(Format::Nbib, "PubMed", &[".nbib"], nbib::is_recognised, nbib::read),
+    light(Format::WebOfScience, "Web of Science", &[".ciw"], web_of_science::is_recognised, web_of_science::read),
+    light(Format::Bibtex, "BibTeX", &[".bib", ".bibtex"], bibtex::is_recognised, bibtex::read),
+    light(Format::Endnote, "EndNote", &[".enw"], endnote::is_recognised, endnote::read),
+    light(Format::EndnoteXml, "EndNote XML", &[], endnote_xml::is_recognised, endnote_xml::read),
     // Annotation tools use a table's names too, so whoever knows their formats decides.
     light(Format::Csv, "A table (CSV or TSV)", &[], never, delimited::read),
     Reader { is_recognised: |head| head.starts_with("%PDF-"), ..heavy(Kind::Pdf, Format::Pdf, "PDF", &[".pdf"]) },
