@@ -39,7 +39,7 @@ pub fn read(names: &[&str], format: &str, bytes: &[u8]) {
     let named = ReadOptions { format: format.parse().ok(), ..recognising.clone() };
     let with_options = ReadOptions {
         encoding: Some("shift_jis".into()),
-        with_title: true,
+        with_title: Some(true),
         tag_columns: vec![2, 3],
         offsets: "utf-16-crlf-as-one".parse().ok(),
         empty_is_unlabelled: true,

@@ -24,7 +24,9 @@ use hare_formats::standoff::pairs;
 
 pub fn file(path: &Path, name: String) -> File {
     let own = path.to_owned();
-    File::new(path.display().to_string(), name, move || Ok(Box::new(fs::File::open(&own)?)))
+    let mut file = File::new(path.display().to_string(), name, move || Ok(Box::new(fs::File::open(&own)?)));
+    file.is_stream = !path.is_file();
+    file
 }
 
 pub fn named_file(path: &Path) -> File {
@@ -63,7 +65,9 @@ fn holds_annotations_alone(folder: &Path, files: &[File]) -> bool {
 }
 
 fn standard_input() -> Source {
-    Source::File(File::new("standard input".to_owned(), "stdin".to_owned(), || Ok(Box::new(io::stdin()))))
+    let mut file = File::new("standard input".to_owned(), "stdin".to_owned(), || Ok(Box::new(io::stdin())));
+    file.is_stream = true;
+    Source::File(file)
 }
 
 fn folder_sources(path: &Path, reading: &ReadOptions) -> Result<Vec<Source>> {
@@ -87,8 +91,11 @@ pub fn sources(paths: &[PathBuf], reading: &ReadOptions) -> Result<Vec<Source>> 
         } else if path.metadata().with_context(|| format!("cannot open {}", path.display()))?.is_dir() {
             sources.extend(folder_sources(path, reading)?);
         } else {
-            let files = with_companions(path);
-            if files.len() > 1 {
+            let mut files = with_companions(path);
+            if files.len() == 1 && paths.len() > 1 {
+                sources.extend(source::plan_among_others(files.remove(0), reading)?);
+                continue;
+            } else if files.len() > 1 {
                 // `notes/*` names both a text and its annotations.
                 if files.iter().any(|file| paired.contains(&file.path)) {
                     continue;

@@ -25,13 +25,16 @@ pub struct ReadArgs {
     /// The column or key that holds each document's id
     #[arg(long, value_name = "NAME")]
     id_column: Option<String>,
-    /// The column or key that holds each document's text
+    /// The column or key that holds each document's text. Repeat it for several, such as a survey's questions
     #[arg(long, value_name = "NAME")]
-    text_column: Option<String>,
-    /// Put the title of each row of a table before its text
+    text_column: Vec<String>,
+    /// Put the title of each row of a table before its text [default: in a table of references]
     #[arg(long)]
     with_title: bool,
-    /// The sheet of a workbook, by name or position [default: the first with a text column]
+    /// Leave the titles of a table of references out of its texts
+    #[arg(long, conflicts_with = "with_title")]
+    without_title: bool,
+    /// The sheet of a workbook, by name or position [default: all that have a text column]
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
     /// The names of numbered ner_tags, in order, such as O,B-PER,I-PER
@@ -98,8 +101,9 @@ impl ReadArgs {
             ("--from", self.from.is_some() && formats.is_empty()),
             ("--encoding", self.encoding.is_some() && none(|format| !has_own_encoding(format))),
             ("--id-column", self.id_column.is_some() && none(has_fields)),
-            ("--text-column", self.text_column.is_some() && none(has_fields)),
+            ("--text-column", !self.text_column.is_empty() && none(has_fields)),
             ("--with-title", self.with_title && no_rows),
+            ("--without-title", self.without_title && no_rows),
             ("--sheet", self.sheet.is_some() && !formats.contains(&Format::Excel)),
             ("--tag-names", !self.tag_names.is_empty() && none(|format| has_fields(format) && has_offsets(format))),
             ("--tag-columns", !self.tag_columns.is_empty() && !formats.contains(&Format::Conll)),
@@ -114,8 +118,8 @@ impl ReadArgs {
             format: self.from,
             encoding: self.encoding.clone(),
             id_column: self.id_column.clone(),
-            text_column: self.text_column.clone(),
-            with_title: self.with_title,
+            text_columns: self.text_column.clone(),
+            with_title: (self.with_title || self.without_title).then_some(self.with_title),
             tag_names: self.tag_names.clone(),
             tag_columns: self.tag_columns.clone(),
             offsets: self.offsets,

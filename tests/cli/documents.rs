@@ -39,6 +39,34 @@ fn a_bad_file_that_is_named_is_an_error_and_is_still_accounted_for() {
 }
 
 #[test]
+fn a_bad_file_among_several_that_are_named_stops_none_of_the_others() {
+    let dir = Dir::new();
+    dir.write("a.md", "She fell.");
+    for bad in ["b.pdf", "c.zip", "d.doc", "e.csv", "f.jsonl"] {
+        dir.write(bad, "{");
+    }
+    let printed = dir.run("convert b.pdf c.zip a.md d.doc e.csv --to jsonl -o out.jsonl");
+    assert_holds(&printed.stderr, "files skipped because they could not be read: 4");
+    assert_eq!(dir.read_jsonl("out.jsonl").len(), 1);
+    dir.refuses("convert b.pdf d.doc --to jsonl -o none.jsonl", &["d.doc", "save it as .docx"]);
+    dir.refuses("convert a.md f.jsonl --to jsonl -o none.jsonl", &["f.jsonl"]);
+}
+
+#[test]
+fn a_table_gives_several_columns_of_text_or_its_abstracts_alone() {
+    let dir = Dir::new();
+    dir.write("a.csv", "Title,Abstract,Notes\nGait,It helps.,Small.\n");
+    for (options, text) in [
+        ("", "Gait\n\nIt helps."),
+        ("--without-title", "It helps."),
+        ("--text-column Notes --text-column Abstract", "Notes\nSmall.\n\nAbstract\nIt helps."),
+    ] {
+        dir.run(&format!("convert a.csv --to jsonl -o out.jsonl {options}"));
+        assert_eq!(dir.read_jsonl("out.jsonl")[0]["text"], text);
+    }
+}
+
+#[test]
 fn references_pass_through_json_lines_back_to_ris() {
     let dir = Dir::new();
     dir.write("in.txt", RIS);

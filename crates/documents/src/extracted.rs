@@ -1,5 +1,7 @@
 //! What a heavy reader gives.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 /// All that a heavy reader found in a file.
@@ -42,6 +44,7 @@ pub enum Extracted {
     Prose(Prose),
     Sheet(Sheet),
     JsonLines(String),
+    Workbook(Workbook),
 }
 
 /// One document's text.
@@ -52,6 +55,9 @@ pub struct Prose {
     /// In code points. Empty for a file that has no pages.
     pub page_starts: Vec<u32>,
     pub doubts: Vec<Doubt>,
+    /// Metadata by name, such as a message's sender.
+    #[serde(default)]
+    pub fields: Vec<(String, String)>,
 }
 
 /// Why a text may not be all that its file shows.
@@ -69,9 +75,40 @@ pub enum Doubt {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sheet {
     pub name: String,
-    /// Those of all the workbook's sheets that are visible and not empty.
+    /// Where it was taken from a workbook by itself, those of all the sheets that are visible and not empty.
     pub names: Vec<String>,
     pub rows: Vec<Row>,
+    #[serde(default)]
+    pub merges: Vec<Merge>,
+}
+
+/// A cell that is shown over several rows. Only the first of them holds its text.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Merge {
+    /// Both count from 0, whereas a row's line counts from 1.
+    pub rows: Range<usize>,
+    pub column: usize,
+}
+
+impl Merge {
+    /// Those of a sheet's filled `rows` that it covers. Empty unless the first of them holds a text.
+    pub fn covered(&self, rows: &[Row]) -> Range<usize> {
+        let first = rows.partition_point(|row| row.line <= self.rows.start);
+        let has_text = |row: &Row| row.line == self.rows.start + 1 && !row.cell(self.column).is_empty();
+        if rows.get(first).is_some_and(has_text) {
+            first..rows.partition_point(|row| row.line <= self.rows.end)
+        } else {
+            0..0
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Workbook {
+    /// Those that are visible and not empty.
+    pub sheets: Vec<Sheet>,
+    /// The names of the hidden ones.
+    pub hidden: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -32,6 +32,8 @@ pub enum Format {
     Bibtex,
     Endnote,
     EndnoteXml,
+    Eml,
+    Mbox,
     Xmi,
     Bioc,
     Project,
@@ -47,4 +49,6 @@ pub enum Kind {
     Workbook,
     Parquet,
     Zip,
+    Mail,
+    Mailbox,
 }

@@ -9,7 +9,9 @@ use crate::input::error::ReadError;
 use crate::input::file::File;
 use crate::input::remedy::Remedy;
 use crate::limits::MAX_PART_BYTES;
-use crate::readers::{archive, html, pdf, word, workbook};
+use crate::readers::signatures::is_binary_workbook;
+use crate::readers::tables::delimited;
+use crate::readers::{archive, html, mail, pdf, word, workbook};
 use crate::refusal::Refusal;
 
 fn bytes_of(file: &File) -> Result<Vec<u8>, ReadError> {
@@ -39,6 +41,7 @@ fn run<T: Send + 'static>(
         let error = file.whole().error(&refusal);
         match refusal {
             Refusal::NoSuchSheet { names, .. } => error.with(Remedy::NameSheet { candidates: names }),
+            Refusal::UnknownEncoding => error.with(Remedy::NameEncoding),
             _ => error,
         }
     })
@@ -54,7 +57,9 @@ fn read_bytes(kind: Kind, bytes: Vec<u8>, reading: &Options) -> Result<Found, Re
     match kind {
         Kind::Pdf => filled(pdf::read(bytes)?.into()),
         Kind::Word => filled(word::read(bytes)?.into()),
-        Kind::Workbook => Ok(Extracted::Sheet(workbook::read(bytes, reading)?).into()),
+        Kind::Workbook => Ok(workbook::read(bytes, reading.sheet.as_deref())?.into()),
+        Kind::Mail => filled(mail::read(&bytes, reading.encoding.as_deref())?),
+        Kind::Mailbox => Ok(mail::mailbox::read(&bytes)?.into()),
         Kind::Zip => Ok(archive::read(bytes)?.into()),
         #[cfg(not(target_arch = "wasm32"))]
         Kind::Parquet => Ok(crate::readers::parquet::read(bytes)?.into()),
@@ -69,6 +74,28 @@ pub fn extract(file: &File, kind: Kind, reading: &Options) -> Result<Found, Read
         return run(file, text.len(), move || filled(read(&text).into()));
     }
     let bytes = bytes_of(file)?;
+    if kind == Kind::Workbook && !is_binary_workbook(&bytes) {
+        return text_named_as_workbook(file, bytes, reading);
+    }
     let reading = reading.clone();
     run(file, bytes.len(), move || read_bytes(kind, bytes, &reading))
+}
+
+/// A web system's "Excel export" is often a page with a table, or text with tabs. Excel opens both.
+fn text_named_as_workbook(file: &File, bytes: Vec<u8>, reading: &Options) -> Result<Found, ReadError> {
+    let size = bytes.len();
+    let mut held = File::in_memory(&file.name, bytes);
+    held.path.clone_from(&file.path);
+    let text = held.read_in(reading.encoding.as_deref())?;
+    if text.head.trim_start().starts_with('<') {
+        if text.head.contains("<Workbook") {
+            return Err(file.whole().error("this is Excel's old XML format, which is not read; save it as .xlsx"));
+        }
+        let html = text.into_string()?;
+        let sheet = reading.sheet.clone();
+        return run(file, size, move || Ok(workbook::read_html(&html, sheet.as_deref())?.into()));
+    } else if !text.head.contains(['\t', ',', ';']) {
+        return Err(file.whole().error(Refusal::Invalid("spreadsheet")));
+    }
+    Ok(workbook::of_rows(delimited::all_rows(text, reading)?).into())
 }

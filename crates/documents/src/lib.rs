@@ -24,6 +24,7 @@ pub mod readers;
 pub mod refusal;
 pub mod registry;
 mod stream;
+pub mod unread;
 
 pub use options::Options;
 pub use stream::{Record, Stream};

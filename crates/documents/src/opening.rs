@@ -7,9 +7,8 @@ use crate::extracted::{Doubt, Extracted, Prose};
 use crate::format::Kind;
 use crate::input::error::ReadError;
 use crate::input::file::{Contents, File};
-use crate::input::remedy::Remedy;
-use crate::readers::tables::delimited;
-use crate::readers::tables::rows::{self, Preview};
+use crate::readers::tables::rows::Preview;
+use crate::readers::tables::{delimited, sheets};
 use crate::{Options, Record, Stream};
 use hare_core::corpus::Document;
 
@@ -29,14 +28,8 @@ pub fn open(file: &File, kind: Kind, reading: &Options) -> Result<(Own, Vec<File
         Some(Extracted::Prose(prose)) => {
             Own::Documents(Stream::of_list(vec![Record::whole(document(file, prose, reading))]))
         }
-        Some(Extracted::Sheet(sheet)) => {
-            if sheet.names.len() > 1 && reading.sheet.is_none() {
-                let remedy = Remedy::NameSheet { candidates: sheet.names };
-                let place = format!("{}, sheet {:?}", file.path, sheet.name);
-                reading.notices.add_with("workbooks of which only one sheet was read", remedy, place);
-            }
-            Own::Documents(rows::documents(sheet.rows.into_iter().map(Ok), file, reading)?)
-        }
+        Some(Extracted::Sheet(sheet)) => Own::Documents(sheets::read_one(sheet, file, reading)?),
+        Some(Extracted::Workbook(workbook)) => Own::Documents(sheets::read_all(workbook, file, reading)?),
         Some(Extracted::JsonLines(lines)) => {
             let mut as_lines = File::in_memory(&file.name, lines.into_bytes());
             as_lines.path.clone_from(&file.path);
@@ -49,18 +42,29 @@ pub fn open(file: &File, kind: Kind, reading: &Options) -> Result<(Own, Vec<File
 /// How a table starts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TablePreview {
-    /// `None` for a file that has no sheets.
+    /// `None` unless one sheet is read by itself.
     pub sheet: Option<String>,
     pub sheets: Vec<String>,
     pub start: Preview,
 }
 
 pub fn preview(file: &File, reading: &Options) -> Result<TablePreview, ReadError> {
-    if let Some(Extracted::Sheet(sheet)) = file.extracted().map(Arc::as_ref) {
-        let start = rows::preview(sheet.rows.iter().cloned().map(Ok), reading)?;
-        return Ok(TablePreview { sheet: Some(sheet.name.clone()), sheets: sheet.names.clone(), start });
-    }
-    Ok(TablePreview { sheet: None, sheets: Vec::new(), start: delimited::preview(file, reading)? })
+    Ok(match file.extracted().map(Arc::as_ref) {
+        Some(Extracted::Sheet(sheet)) => {
+            let start = sheets::preview(sheet, reading)?;
+            TablePreview { sheet: Some(sheet.name.clone()), sheets: sheet.names.clone(), start }
+        }
+        Some(Extracted::Workbook(workbook)) => {
+            let leading = workbook.sheets.get(sheets::leading(workbook, reading));
+            let start = leading.map(|sheet| sheets::preview(sheet, reading)).transpose()?.unwrap_or_default();
+            TablePreview {
+                sheet: None,
+                sheets: workbook.sheets.iter().map(|sheet| sheet.name.clone()).collect(),
+                start,
+            }
+        }
+        _ => TablePreview { sheet: None, sheets: Vec::new(), start: delimited::preview(file, reading)? },
+    })
 }
 
 /// The id keeps the file's extension, since a report often lies beside its own PDF.
@@ -72,6 +76,7 @@ fn document(file: &File, prose: Prose, reading: &Options) -> Document {
     document.set_file(&file.name);
     document.set_page_starts(prose.page_starts);
     document.meta.extend(prose.title.map(|title| ("title".to_owned(), title.into())));
+    document.meta.extend(prose.fields.into_iter().map(|(name, value)| (name, value.into())));
     document
 }
 

@@ -11,10 +11,11 @@ pub struct Options {
     /// The label of a legacy encoding, such as `windows-1252`.
     pub encoding: Option<String>,
     pub id_column: Option<String>,
-    pub text_column: Option<String>,
-    /// Whether a table's titles go before its texts.
-    pub with_title: bool,
-    /// A workbook's sheet, by name or by position from 1.
+    /// Where there are several, as in a survey, each answer follows its column's name.
+    pub text_columns: Vec<String>,
+    /// Whether a table's titles go before its texts. By default, only those of references do.
+    pub with_title: Option<bool>,
+    /// A workbook's sheet, by name or by position from 1. By default, all are read.
     pub sheet: Option<String>,
     pub account: Account,
     pub notices: Notices,

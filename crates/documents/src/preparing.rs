@@ -1,7 +1,5 @@
 //! Has a file made ready elsewhere, for a program that lacks the heavy readers. The page asks, and its worker answers.
 
-use std::io::Read;
-
 use serde::{Deserialize, Serialize};
 
 use crate::Options;
@@ -12,15 +10,19 @@ use crate::input::encoding;
 use crate::input::error::ReadError;
 use crate::input::file::{File, Prepared};
 use crate::input::need::Need;
+use crate::readers::signatures::is_binary_workbook;
 
 impl Need {
     /// `None` for a file that any program can read as it is.
     pub fn of(file: &File, reading: &Options) -> Option<Self> {
-        let Options { encoding, sheet, text_column, .. } = reading.clone();
+        let Options { encoding, sheet, text_columns, .. } = reading.clone();
         match Kind::of(file, reading.format) {
-            Some(kind @ Kind::Workbook) => Some(Self::Extract { kind, encoding: None, sheet, text_column }),
+            Some(kind @ Kind::Workbook) => {
+                let encoding = encoding.filter(|_| !file.start().is_some_and(|start| is_binary_workbook(&start)));
+                Some(Self::Extract { kind, encoding, sheet, text_column: text_columns.into_iter().next() })
+            }
             Some(kind) => {
-                let encoding = encoding.filter(|_| matches!(kind, Kind::Html | Kind::Markdown));
+                let encoding = encoding.filter(|_| matches!(kind, Kind::Html | Kind::Markdown | Kind::Mail));
                 Some(Self::Extract { kind, encoding, sheet: None, text_column: None })
             }
             None => needs_decoding(file, encoding.as_deref()).then_some(Self::Decode { encoding }),
@@ -29,11 +31,7 @@ impl Need {
 }
 
 fn needs_decoding(file: &File, named: Option<&str>) -> bool {
-    let mut start = Vec::new();
-    if let Ok(bytes) = file.unprepared().bytes() {
-        let _ = bytes.take(3).read_to_end(&mut start);
-    }
-    match encoding::declared(&start) {
+    match encoding::declared(&file.start().unwrap_or_default()) {
         Some((declared, _)) => declared != encoding::UTF8,
         None => named.is_some() && !file.is_always_utf8(),
     }
@@ -67,7 +65,8 @@ pub fn fulfil(order: &Order, bytes: &[u8]) -> Delivery {
     file.path.clone_from(&order.path);
     match order.need.clone() {
         Need::Extract { kind, encoding, sheet, text_column } => {
-            let reading = Options { encoding, sheet, text_column, ..Options::default() };
+            let reading =
+                Options { encoding, sheet, text_columns: text_column.into_iter().collect(), ..Options::default() };
             let Found { extracted, embedded: members } = crate::heavy::extract(&file, kind, &reading)?;
             let mut embedded = Vec::new();
             let mut all = Vec::new();
@@ -81,13 +80,24 @@ pub fn fulfil(order: &Order, bytes: &[u8]) -> Delivery {
     }
 }
 
-/// Puts a text that was stored in place of what the reader makes of its file today. The files within it stay.
+/// Puts a text that was stored in place of what the reader makes of its file today. The files within it stay, and
+/// so do a workbook's other sheets.
 pub fn with_stored(delivery: Delivery, stored: Extracted) -> Delivery {
-    let extracted = Some(stored);
-    match delivery {
-        Ok((Made::Read { embedded, .. }, all)) => Ok((Made::Read { extracted, embedded }, all)),
-        _ => Ok((Made::Read { extracted, embedded: Vec::new() }, Vec::new())),
-    }
+    let (today, embedded, bytes) = match delivery {
+        Ok((Made::Read { extracted, embedded }, bytes)) => (extracted, embedded, bytes),
+        _ => (None, Vec::new(), Vec::new()),
+    };
+    let extracted = match (today, stored) {
+        (Some(Extracted::Workbook(mut workbook)), Extracted::Sheet(stored)) => {
+            match workbook.sheets.iter_mut().find(|sheet| sheet.name == stored.name) {
+                Some(sheet) => *sheet = stored,
+                None => workbook.sheets.insert(0, stored),
+            }
+            Extracted::Workbook(workbook)
+        }
+        (_, stored) => stored,
+    };
+    Ok((Made::Read { extracted: Some(extracted), embedded }, bytes))
 }
 
 impl File {

@@ -18,6 +18,8 @@ pub enum Refusal {
     UnnamedGlyphs,
     #[error("the file holds no text")]
     NoText,
+    #[error("the text is neither UTF-8 nor in an encoding that it declares")]
+    UnknownEncoding,
     #[error("there is no sheet named {wanted:?}")]
     NoSuchSheet { wanted: String, names: Vec<String> },
     #[error("Parquet is read on the command line only; convert it there, or save it as CSV")]

@@ -4,6 +4,7 @@ use crate::format::{Format, Kind};
 use crate::input::error::ReadError;
 use crate::input::file::{File, Text};
 use crate::readers::references::{bibtex, endnote, endnote_xml, nbib, ris, web_of_science};
+use crate::readers::signatures;
 use crate::readers::tables::delimited;
 use crate::{Options, Stream};
 
@@ -55,16 +56,33 @@ const READERS: &[Reader] = &[
     light(Format::EndnoteXml, "EndNote XML", &[], endnote_xml::is_recognised, endnote_xml::read),
     // Annotation tools use a table's names too, so whoever knows their formats decides.
     light(Format::Csv, "A table (CSV or TSV)", &[], never, delimited::read),
-    Reader { is_recognised: |head| head.starts_with("%PDF-"), ..heavy(Kind::Pdf, Format::Pdf, "PDF", &[".pdf"]) },
+    heavy(Kind::Pdf, Format::Pdf, "PDF", &[".pdf"]).known_by(signatures::is_pdf),
     heavy(Kind::Word, Format::Docx, "Word", &[".docx", ".docm"]),
     heavy(Kind::Markdown, Format::Markdown, "Markdown", &[".md", ".markdown"]),
-    heavy(Kind::Html, Format::Html, "HTML", &[".html", ".htm", ".xhtml"]),
+    heavy(Kind::Html, Format::Html, "HTML", &[".html", ".htm", ".xhtml"]).known_by(signatures::is_html),
     heavy(Kind::Workbook, Format::Excel, "Excel", &[".xlsx", ".xlsm", ".xls", ".ods"]),
     heavy(Kind::Parquet, Format::Parquet, "Parquet", &[".parquet", ".pq"]),
+    heavy(Kind::Mail, Format::Eml, "E-mail", &[".eml"]).known_by(signatures::is_message),
+    heavy(Kind::Mailbox, Format::Mbox, "Mailbox (mbox)", &[".mbox", ".mbx"]).known_by(signatures::is_mailbox),
     Reader { format: None, label: "Zip", suffixes: &[".zip"], is_recognised: never, method: Method::Heavy(Kind::Zip) },
 ];
 
+/// These names are often given to another kind of file than they stand for.
+const LOOSE_SUFFIXES: [&str; 2] = [".doc", ".msg"];
+
 impl Reader {
+    const fn known_by(self, is_recognised: fn(&str) -> bool) -> Self {
+        Self { is_recognised, ..self }
+    }
+
+    /// By its name, or by its first bytes where its name says nothing.
+    pub fn of_file(file: &File) -> Option<&'static Self> {
+        if file.has_extension() && !file.has_suffix(&LOOSE_SUFFIXES) {
+            return Self::of_name(&file.name);
+        }
+        Self::of_head(&String::from_utf8_lossy(&file.start()?))
+    }
+
     pub fn of_name(name: &str) -> Option<&'static Self> {
         let name = name.to_ascii_lowercase();
         let name = name.strip_suffix(".gz").unwrap_or(&name);
@@ -93,12 +111,12 @@ impl Kind {
         Reader::of_name(name)?.kind()
     }
 
-    /// By the file's name, unless a format was named. A zip is a folder, whatever the format of its files.
+    /// By the file itself, unless a format was named. A zip is a folder, whatever the format of its files.
     pub fn of(file: &File, named: Option<Format>) -> Option<Self> {
         match (Self::of_name(&file.name), named) {
             (Some(Self::Zip), Some(Format::Docx)) => Some(Self::Word),
             (Some(Self::Zip), _) => Some(Self::Zip),
-            (kind, None) => kind,
+            (_, None) => Reader::of_file(file)?.kind(),
             (_, Some(format)) => Reader::of_format(format)?.kind(),
         }
     }

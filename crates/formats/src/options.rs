@@ -20,10 +20,11 @@ pub struct ReadOptions {
     /// The label of a legacy encoding, such as `windows-1252`.
     pub encoding: Option<String>,
     pub id_column: Option<String>,
-    pub text_column: Option<String>,
-    /// Whether a table's titles go before its texts.
-    pub with_title: bool,
-    /// A workbook's sheet, by name or by position from 1.
+    /// Where there are several, as in a survey, each answer follows its column's name.
+    pub text_columns: Vec<String>,
+    /// Whether a table's titles go before its texts. By default, only those of references do.
+    pub with_title: Option<bool>,
+    /// A workbook's sheet, by name or by position from 1. By default, all are read.
     pub sheet: Option<String>,
     /// The names of numbered `ner_tags`.
     pub tag_names: Vec<String>,
@@ -57,15 +58,15 @@ impl ReadOptions {
             encoding: choices.encoding.or(shared.encoding),
             sheet: choices.sheet.or(shared.sheet),
             id_column: choices.id_column.or(shared.id_column),
-            text_column: choices.text_column.or(shared.text_column),
-            with_title: choices.with_title.unwrap_or(shared.with_title),
+            text_columns: if choices.text_columns.is_empty() { shared.text_columns } else { choices.text_columns },
+            with_title: choices.with_title.or(shared.with_title),
             ..shared
         }
     }
 
     /// Those that bear on people's files, which have no annotations.
     pub fn for_documents(&self) -> Options {
-        let Self { format, encoding, id_column, text_column, with_title, sheet, account, notices, .. } = self.clone();
-        Options { format, encoding, id_column, text_column, with_title, sheet, account, notices }
+        let Self { format, encoding, id_column, text_columns, with_title, sheet, account, notices, .. } = self.clone();
+        Options { format, encoding, id_column, text_columns, with_title, sheet, account, notices }
     }
 }

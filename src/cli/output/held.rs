@@ -69,7 +69,7 @@ impl Held {
             return Some(if head.contains("\"hare-wasm\"") { Self::Viewer } else { Self::OtherPage });
         }
         match detect::format(&text, &ReadOptions::default())? {
-            Format::Text | Format::Jsonl => None,
+            Format::Text | Format::Jsonl | Format::Html => None,
             Format::Csv => (has_columns(head) && !head.starts_with('<')).then_some(Self::OtherTable),
             _ => Some(Self::Corpus),
         }

@@ -14,9 +14,10 @@ use hare_formats::{Format, ReadOptions};
 pub enum Choice {
     Format(Format),
     Encoding(String),
-    TextColumn(String),
+    TextColumns(Vec<String>),
     IdColumn(String),
-    Sheet(String),
+    /// `None` for all of them.
+    Sheet(Option<String>),
     WithTitle(bool),
     TagNames(Vec<String>),
     TagColumns(Vec<usize>),
@@ -29,10 +30,10 @@ impl Choice {
         match self.clone() {
             Self::Format(format) => options.format = Some(format),
             Self::Encoding(label) => options.encoding = Some(label),
-            Self::TextColumn(name) => options.text_column = Some(name),
+            Self::TextColumns(names) => options.text_columns = names,
             Self::IdColumn(name) => options.id_column = Some(name),
-            Self::Sheet(name) => options.sheet = Some(name),
-            Self::WithTitle(on) => options.with_title = on,
+            Self::Sheet(name) => options.sheet = name,
+            Self::WithTitle(on) => options.with_title = Some(on),
             Self::TagNames(names) => options.tag_names = names,
             Self::TagColumns(numbers) => options.tag_columns = numbers,
             Self::Offsets(offsets) => options.offsets = Some(offsets),
@@ -44,10 +45,10 @@ impl Choice {
     pub fn apply_to_file(&self, choices: &mut Choices) {
         match self.clone() {
             Self::Encoding(label) => choices.encoding = Some(label),
-            Self::TextColumn(name) => choices.text_column = Some(name),
+            Self::TextColumns(names) => choices.text_columns = names,
             Self::IdColumn(name) => choices.id_column = Some(name),
             // Another sheet has other columns.
-            Self::Sheet(name) => *choices = Choices { sheet: Some(name), ..Choices::default() },
+            Self::Sheet(name) => *choices = Choices { sheet: name, ..Choices::default() },
             Self::WithTitle(on) => choices.with_title = Some(on),
             _ => {}
         }
@@ -153,14 +154,18 @@ impl Question {
                 Self::Button(answer(format!("Read it as {}", format_name(*format)), Choice::Format(*format)))
             }
             Remedy::NameEncoding => encodings(),
-            Remedy::NameTextColumn { candidates } => columns("Text column", candidates, Choice::TextColumn),
-            Remedy::NameTextKey { candidates } => columns("Key of the text", candidates, Choice::TextColumn),
+            Remedy::NameTextColumn { candidates } => {
+                columns("Text column", candidates, |name| Choice::TextColumns(vec![name]))
+            }
+            Remedy::NameTextKey { candidates } => {
+                columns("Key of the text", candidates, |name| Choice::TextColumns(vec![name]))
+            }
             Remedy::NameIdColumn { candidates } => columns("Id column", candidates, Choice::IdColumn),
             Remedy::NumberRows => {
                 Self::Button(answer("Number the rows, and keep these ids as a column", Choice::IdColumn(String::new())))
             }
             Remedy::AddTitle => Self::Button(answer("Read the titles too", Choice::WithTitle(true))),
-            Remedy::NameSheet { candidates } => columns("Sheet", candidates, Choice::Sheet),
+            Remedy::NameSheet { candidates } => columns("Sheet", candidates, |name| Choice::Sheet(Some(name))),
             Remedy::SeeAccount => return None,
             Remedy::NameTags => Self::TagNames,
             Remedy::ChooseTagColumns { candidates } => tag_columns(candidates),

@@ -57,10 +57,15 @@ impl Contents {
         self.entries.iter().filter(|entry| !entry.is_read()).count()
     }
 
-    /// The skipped files first.
+    pub fn read_in_part(&self) -> usize {
+        self.entries.iter().filter(|entry| entry.is_read_in_part()).count()
+    }
+
+    /// The skipped files first, and then those that were read in part.
     pub fn table(&self) -> Table {
-        let (read, skipped): (Vec<Entry>, Vec<Entry>) = self.entries.iter().cloned().partition(Entry::is_read);
-        account::table([skipped, read].concat())
+        let mut entries = self.entries.clone();
+        hare_core::corpus::sorting::sort_by_key(&mut entries, |entry| (entry.is_read(), !entry.is_read_in_part()));
+        account::table(entries)
     }
 
     /// The skipped files that one answer would bring in.

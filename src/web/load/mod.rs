@@ -150,15 +150,15 @@ impl Loader {
         places
     }
 
-    /// A table's first rows, and whether its titles are read.
-    pub fn preview(self, place: &FileAt) -> Option<(TablePreview, bool)> {
+    /// A table's first rows, and how it is read.
+    pub fn preview(self, place: &FileAt) -> Option<TablePreview> {
         // A choice that was refused must come off its menu again.
         self.app.error.track();
         let shown = self.shown.read();
         let batch = shown.as_ref()?.batches.get(place.batch)?;
         let file = batch.all_files().into_iter().find(|file| file.path == place.path)?;
         let options = batch.options(&ReadOptions::default()).for_file(file).for_documents();
-        Some((preview(file, &options).ok()?, options.with_title))
+        preview(file, &options).ok()
     }
 
     /// Leaves what is open as it is.

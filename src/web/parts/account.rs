@@ -22,7 +22,10 @@ fn remedy(loader: Loader, remedy: &Remedy, places: Vec<FileAt>) -> Option<AnyVie
 
 pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView {
     let skipped = contents.skipped();
-    let summary = format!("Files: {} read, {} skipped", grouped(contents.entries.len() - skipped), grouped(skipped));
+    let in_part = contents.read_in_part();
+    let read = grouped(contents.entries.len() - skipped);
+    let of_those = if in_part > 0 { format!(" ({} in part)", grouped(in_part)) } else { String::new() };
+    let summary = format!("Files: {read} read{of_those}, {} skipped", grouped(skipped));
     let ask_about =
         |loader| contents.remedies().into_iter().filter_map(move |(own, places)| remedy(loader, &own, places));
     let questions: Vec<AnyView> = remedies.into_iter().flat_map(ask_about).collect();
@@ -36,7 +39,7 @@ pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView 
         }
     });
     view! {
-        <details class="files" open={skipped > 0}>
+        <details class="files" open={skipped + in_part > 0}>
             <summary>{summary}</summary>
             {grid("Files", table)}
             <div class="row">{download("files", move || Some(table.get_untracked()))}</div>

@@ -41,10 +41,16 @@ fn remarks(loader: Loader) -> Option<AnyView> {
 
 /// Start lists them itself.
 fn skipped_files(app: App, loader: Loader) -> Option<AnyView> {
-    let skipped = Some(loader.contents()?.skipped()).filter(|&count| count > 0)?;
+    let contents = loader.contents()?;
+    let counts = [("Not read", contents.skipped()), ("Read in part", contents.read_in_part())];
+    let present = counts.into_iter().filter(|&(_, count)| count > 0);
+    let summary: String = present.map(|(what, count)| format!("{what}: {}. ", counted(count, "file"))).collect();
+    if summary.is_empty() {
+        return None;
+    }
     let view = app.untuned.read().view.or(Some(app.opened.get()?.usual_view()));
     let list = anchor("See which, and why.".to_owned(), |link| link.view = Some(View::Start));
-    let line = view! { <p class="demo">{format!("Not read: {}. ", counted(skipped, "file"))}{list}</p> };
+    let line = view! { <p class="demo">{summary}{list}</p> };
     (view != Some(View::Start)).then(|| line.into_any())
 }
 

@@ -34,6 +34,8 @@ pub enum Added {
     ReplacingGold,
     /// An earlier file had another text under its id, so it got a number.
     Renamed,
+    /// One file held it as an earlier release read it, and another as it reads today. The stored text was kept.
+    ReadDifferently,
 }
 
 struct Seen {
@@ -142,9 +144,27 @@ impl Collection {
         name
     }
 
+    /// Where `scored` and its namesake are two readings of one document, the stored one replaces the other.
+    fn keep_stored_text(&mut self, scored: &mut ScoredDocument) -> bool {
+        let Some(seen) = self.seen.get(&scored.document.id).filter(|seen| seen.file != self.file) else { return false };
+        let known = &mut self.scores.documents[seen.index];
+        let replace = |new: &mut ScoredDocument, stored: &ScoredDocument| {
+            let is_replaced =
+                new.annotations.iter().all(Option::is_none) && new.document.is_new_reading_of(&stored.document);
+            if is_replaced {
+                new.document = stored.document.clone();
+            }
+            is_replaced
+        };
+        replace(scored, known) || replace(known, scored)
+    }
+
     pub fn add(&mut self, mut scored: ScoredDocument) -> Result<Added, JoinError> {
+        let mut added = if self.keep_stored_text(&mut scored) { Added::ReadDifferently } else { Added::LosingNothing };
         let id = self.free_id(&scored.document);
-        let mut added = if id == scored.document.id { Added::LosingNothing } else { Added::Renamed };
+        if id != scored.document.id {
+            added = Added::Renamed;
+        }
         scored.document.id.clone_from(&id);
         let annotations = std::mem::take(&mut scored.annotations);
         let documents = &mut self.scores.documents;
@@ -152,7 +172,10 @@ impl Collection {
         match self.seen.insert(id.clone(), Seen { index, file: self.file }) {
             None => documents.push(scored),
             Some(seen) if seen.file == self.file => return Err(duplicate_id(&id)),
-            Some(_) => added = join(&mut documents[index].document, scored.document)?,
+            Some(_) => match join(&mut documents[index].document, scored.document)? {
+                Added::LosingNothing if added == Added::ReadDifferently => {}
+                joined => added = joined,
+            },
         }
         for (slot, annotation) in annotations.into_iter().enumerate().take(self.slots.len()) {
             if let Some(annotation) = annotation {

@@ -40,6 +40,11 @@ impl Entry {
         !matches!(self.outcome, Outcome::Unread | Outcome::Skipped { .. })
     }
 
+    /// Whether something that the file shows may be missing from its documents.
+    pub fn is_read_in_part(&self) -> bool {
+        self.is_read() && !self.remarks.is_empty()
+    }
+
     pub fn outcome_word(&self) -> &'static str {
         if self.is_read() { "read" } else { "skipped" }
     }
@@ -64,7 +69,9 @@ impl Entry {
             Outcome::Unread => "it was not reached, or not needed".to_owned(),
             Outcome::Read { .. } => self.remarks.join("; "),
             Outcome::Annotations => "the annotations of a text".to_owned(),
-            Outcome::Unpacked => "its files are listed one by one".to_owned(),
+            Outcome::Unpacked => {
+                [&["its files are listed one by one".to_owned()], &self.remarks[..]].concat().join("; ")
+            }
             Outcome::Skipped { reason, .. } => reason.clone(),
         }
     }
@@ -119,6 +126,11 @@ impl Account {
                 entry.remarks.push(remark);
             }
         });
+    }
+
+    /// Whether no file has been read, and none is yet to be.
+    pub fn has_only_skipped(&self) -> bool {
+        self.list().values().rev().all(|entry| matches!(entry.outcome, Outcome::Skipped { .. } | Outcome::Unpacked))
     }
 
     /// In order of their paths.

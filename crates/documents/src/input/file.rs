@@ -52,6 +52,8 @@ pub struct File {
     /// Names the bytes that were prepared, and how.
     pub source_key: Option<Digest>,
     pub choices: Choices,
+    /// Whether it can be read only once, as a pipe can.
+    pub is_stream: bool,
     pub(crate) nesting: Nesting,
     open: Arc<Opener>,
 }
@@ -72,6 +74,7 @@ impl File {
             prepared_for: None,
             source_key: None,
             choices: Choices::default(),
+            is_stream: false,
             nesting: Nesting::default(),
             open,
         }
@@ -79,6 +82,11 @@ impl File {
 
     pub fn unprepared(&self) -> Self {
         Self { prepared: None, prepared_for: None, source_key: None, ..self.clone() }
+    }
+
+    /// The same file, where it is already known that it cannot be read.
+    pub fn failing_with(self, error: ReadError) -> Self {
+        Self { prepared: Some(Prepared::Failed(error)), ..self }
     }
 
     /// What a heavy reader has made of it elsewhere.
@@ -112,6 +120,12 @@ impl File {
         }
     }
 
+    /// A mail program's files have none, or end in a number or a list of flags.
+    pub fn has_extension(&self) -> bool {
+        let extension = self.stem("").unwrap_or(&self.name)[self.title().len()..].trim_start_matches('.');
+        extension.contains(char::is_alphabetic) && extension.chars().all(char::is_alphanumeric)
+    }
+
     /// The folder that a zip stands for when it lies among other files, with its closing slash.
     pub fn as_folder(&self) -> String {
         format!("{}/", self.title())
@@ -140,6 +154,15 @@ impl File {
         let opened = (self.open)().map_err(|error| self.failure(&error))?;
         let (start, bytes) = self.peek(opened, gzip::MAGIC.len())?;
         Ok(if start == gzip::MAGIC { Box::new(Inflater::new(bytes)) } else { bytes })
+    }
+
+    /// Its first bytes, if they can be read without being used up.
+    pub fn start(&self) -> Option<Vec<u8>> {
+        const START_BYTES: usize = 1 << 14;
+        if self.is_stream {
+            return None;
+        }
+        Some(self.peek(self.unprepared().bytes().ok()?, START_BYTES).ok()?.0)
     }
 
     /// As UTF-8, or as the UTF-16 that a byte-order mark declares.

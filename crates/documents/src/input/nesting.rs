@@ -43,3 +43,21 @@ impl Nesting {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_at_every_depth_count_together_and_each_reading_starts_anew() {
+        let outermost = Nesting::default();
+        for (entries, bytes, refusal) in
+            [(MAX_ENTRIES / 2, 0, Refusal::TooManyEntries), (0, MAX_UNPACKED_BYTES / 2, Refusal::UnpacksTooLarge)]
+        {
+            let messages = outermost.within(entries, bytes).unwrap();
+            let attachments = messages.within(entries, bytes).unwrap();
+            assert_eq!(attachments.within(1, 1).err(), Some(refusal));
+            assert!(messages.check().is_err());
+        }
+    }
+}

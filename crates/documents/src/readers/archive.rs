@@ -1,22 +1,25 @@
 //! Zip files, which Word and Excel files also are, unpacked within the limits.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
 use zip::ZipArchive;
 use zip::result::ZipError;
 
+use super::shadowed;
+use super::signatures::COMPOUND_FILE;
 use crate::extracted::Member;
 use crate::input::file::File;
 use crate::limits::{MAX_ENTRIES, MAX_PART_BYTES, MAX_UNPACKED_BYTES};
 use crate::refusal::Refusal;
 
+const KIND: &str = "zip file";
 /// Past its first 64 MiB, a zip may grow at most this many times, as a gzipped file may.
 const MAX_INFLATION: u64 = 200;
 /// Annotation tools put a zip for each annotator in a project's zip.
 const MAX_NESTING: usize = 2;
-/// How the container starts that holds an old Office file, or an encrypted new one.
-pub const COMPOUND_FILE: &[u8] = &[0xd0, 0xcf, 0x11, 0xe0];
 
 pub struct Archive(ZipArchive<Cursor<Arc<[u8]>>>);
 
@@ -91,25 +94,42 @@ impl Archive {
         (0..self.0.len()).try_for_each(|index| self.unpack(index, &mut io::sink()))
     }
 
-    /// The names of its files by index, without a folder that holds them all.
-    fn file_names(&mut self) -> Result<Vec<(usize, String)>, Refusal> {
-        let mut names = Vec::new();
+    /// Its files in the order of its directory, under the names that they have there.
+    fn files(&mut self, all: &[u8], allowance: &mut Allowance) -> Result<Vec<Member>, Refusal> {
+        let mut by_place = BTreeMap::new();
         for index in 0..self.0.len() {
-            let entry = self.0.by_index_raw(index).map_err(refusal)?;
-            // Many programs write UTF-8 without saying so.
-            let name = str::from_utf8(entry.name_raw()).unwrap_or(entry.name()).replace('\\', "/");
-            let name = name.trim_start_matches("./").trim_start_matches('/');
-            if !name.ends_with('/') && !name.is_empty() && !name.starts_with("__MACOSX/") {
-                names.push((index, name.to_owned()));
+            let place = self.0.by_index_raw(index).map_err(refusal)?.central_header_start();
+            by_place.insert(place, self.member(index)?);
+        }
+        for entry in shadowed::directory(all, self.0.central_directory_start()) {
+            if let Entry::Vacant(place) = by_place.entry(entry.place) {
+                let alone = entry.as_zip(all, self.0.offset());
+                let alone = alone.ok_or_else(|| Refusal::Damaged("an entry lies outside the file".to_owned()))?;
+                allowance.bytes = allowance.bytes.checked_sub(alone.len() as u64).ok_or(Refusal::UnpacksTooLarge)?;
+                place.insert(Self::open(alone.into(), KIND, allowance)?.member(0)?);
             }
         }
-        let top = names.first().and_then(|(_, name)| name.split_inclusive('/').next()).unwrap_or_default().to_owned();
-        if top.ends_with('/') && names.iter().all(|(_, name)| name.starts_with(&top)) {
-            for (_, name) in &mut names {
-                name.drain(..top.len());
-            }
+        let is_file = |name: &str| !name.ends_with('/') && !name.is_empty() && !name.starts_with("__MACOSX/");
+        Ok(by_place.into_values().filter(|member| is_file(&member.name)).collect())
+    }
+
+    fn member(&mut self, index: usize) -> Result<Member, Refusal> {
+        let entry = self.0.by_index_raw(index).map_err(refusal)?;
+        // Many programs write UTF-8 without saying so.
+        let name = str::from_utf8(entry.name_raw()).unwrap_or(entry.name()).replace('\\', "/");
+        drop(entry);
+        let name = name.trim_start_matches("./").trim_start_matches('/').to_owned();
+        Ok(Member { name, bytes: self.bytes(index).map_err(|refusal| refusal.to_string()) })
+    }
+}
+
+/// Takes a folder that holds them all off their names.
+fn strip_top_folder(files: &mut [Member]) {
+    let top = files.first().and_then(|file| file.name.split_inclusive('/').next()).unwrap_or_default().to_owned();
+    if top.ends_with('/') && files.iter().all(|file| file.name.starts_with(&top)) {
+        for file in files {
+            file.name.drain(..top.len());
         }
-        Ok(names)
     }
 }
 
@@ -123,10 +143,11 @@ fn members(bytes: Vec<u8>, nesting: usize, allowance: &mut Allowance) -> Result<
     if nesting > MAX_NESTING {
         return Err(Refusal::NestedTooDeep);
     }
-    let mut archive = Archive::open(bytes.into(), "zip file", allowance)?;
+    let bytes: Arc<[u8]> = bytes.into();
+    let mut files = Archive::open(bytes.clone(), KIND, allowance)?.files(&bytes, allowance)?;
+    strip_top_folder(&mut files);
     let mut found = Vec::new();
-    for (index, name) in archive.file_names()? {
-        let bytes = archive.bytes(index).map_err(|refusal| refusal.to_string());
+    for Member { name, bytes } in files {
         let named = File::in_memory(&name, []);
         match bytes {
             Ok(bytes) if named.has_suffix(&[".zip"]) => match members(bytes, nesting + 1, allowance) {

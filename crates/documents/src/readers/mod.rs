@@ -6,12 +6,18 @@ pub(crate) mod archive;
 mod blocks;
 #[cfg(feature = "heavy")]
 pub(crate) mod html;
+pub mod joining;
+#[cfg(feature = "heavy")]
+pub(crate) mod mail;
 #[cfg(all(feature = "heavy", not(target_arch = "wasm32")))]
 pub(crate) mod parquet;
 #[cfg(feature = "heavy")]
 pub(crate) mod pdf;
 pub mod references;
 pub mod scripts;
+#[cfg(feature = "heavy")]
+mod shadowed;
+pub(crate) mod signatures;
 pub mod symbols;
 pub mod tables;
 #[cfg(feature = "heavy")]

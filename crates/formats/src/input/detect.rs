@@ -11,8 +11,8 @@ use hare_documents::format::Kind;
 use hare_documents::readers::tables::delimited;
 use hare_documents::registry::Reader;
 
-const PICTURES: [&str; 8] = [".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".heic"];
-const WORD_PROCESSORS: [&str; 4] = [".doc", ".rtf", ".odt", ".pages"];
+pub const COLLECTIONS: [&str; 11] =
+    [".jsonl", ".ndjson", ".json", ".tsv", ".csv", ".conll", ".iob", ".iob2", ".bio", ".pubtator", ".xmi"];
 
 pub fn format(text: &Text, reading: &ReadOptions) -> Option<Format> {
     let file = &text.file;
@@ -46,7 +46,7 @@ pub fn format(text: &Text, reading: &ReadOptions) -> Option<Format> {
     if is_named_conll || (!file.has_suffix(&[".csv"]) && conll::is_recognised(head)) {
         return Some(Format::Conll);
     }
-    if is_txt && reading.text_column.is_none() && !delimited::is_plainly_a_table(text) {
+    if is_txt && reading.text_columns.is_empty() && !delimited::is_plainly_a_table(text) {
         return Some(Format::Text);
     }
     let is_table =
@@ -77,18 +77,17 @@ pub fn is_xml_of_documents(file: &File, reading: &ReadOptions) -> bool {
         && text().is_ok_and(|text| xml_format(&text.head).or(references(&text.head)).is_some())
 }
 
-/// Whether its name shows a kind of file that is often taken for a document, and that HARE does not read.
-pub fn is_unreadable(file: &File) -> bool {
-    file.has_suffix(&PICTURES) || file.has_suffix(&WORD_PROCESSORS)
-}
-
-pub fn why_unreadable(file: &File) -> &'static str {
-    if file.has_suffix(&PICTURES) {
-        "this is a picture; any text in it needs OCR first"
-    } else if file.has_suffix(&WORD_PROCESSORS) {
-        "this kind of document is not read; save it as .docx or PDF"
-    } else {
-        "this kind of file is not read"
+/// Whether a file may be an annotation tool's or HARE's own, so that what is left without it may mislead.
+pub fn could_hold_annotations(file: &File, reading: &ReadOptions) -> bool {
+    if let Some(kind) = Kind::of(file, reading.format) {
+        return kind == Kind::Parquet;
+    } else if file.is_stream {
+        return true;
+    }
+    let is_annotated = |format| format != Format::Text && Reader::of_format(format).is_none();
+    match file.read_in(reading.encoding.as_deref()) {
+        Ok(text) => reading.format.or_else(|| format(&text, reading)).is_some_and(is_annotated),
+        Err(_) => file.has_suffix(&COLLECTIONS) && !file.has_suffix(&[".csv"]),
     }
 }
 

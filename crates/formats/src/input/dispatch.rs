@@ -18,6 +18,7 @@ use hare_core::corpus::Document;
 use hare_documents::format::Kind;
 use hare_documents::opening::{self, Own};
 use hare_documents::registry::{Method, Reader};
+use hare_documents::unread;
 
 pub struct Opened {
     /// `None` for a file that only holds others.
@@ -73,12 +74,10 @@ fn check(located: Located, reading: &ReadOptions) -> Result<Located, ReadError> 
 
 pub(super) fn open_file(file: &File, reading: &ReadOptions) -> Result<Opened, ReadError> {
     let reading = &reading.for_file(file);
-    match Kind::of(file, reading.format) {
-        Some(kind) => open_heavy(file, kind, reading),
-        None if reading.format.is_none() && detect::is_unreadable(file) => {
-            Err(file.whole().error(detect::why_unreadable(file)))
-        }
-        None => Ok(open_text(file.read_in(reading.encoding.as_deref())?, reading)?.into()),
+    match (Kind::of(file, reading.format), unread::advice(file)) {
+        (Some(kind), _) => open_heavy(file, kind, reading),
+        (None, Some(advice)) if reading.format.is_none() => Err(file.whole().error(advice)),
+        (None, _) => Ok(open_text(file.read_in(reading.encoding.as_deref())?, reading)?.into()),
     }
 }
 

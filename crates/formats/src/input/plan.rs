@@ -1,7 +1,7 @@
 //! Sorts the files that a user opened into sources of documents.
 //!
-//! A folder is a corpus or a mixed pile. A corpus is its text files, or else its collections, and any fault in it
-//! is an error. A pile has PDFs and the like among its files: each file that can be read is, and the rest are skipped.
+//! A folder is a corpus or a mixed pile. A corpus is its text files, or else its collections, and a fault in it
+//! is an error if it has annotations. A pile has PDFs and the like among its files: each file that can be read is, and the rest are skipped.
 
 use crate::input::account::Outcome;
 use crate::input::detect;
@@ -18,9 +18,8 @@ use hare_core::corpus::sorting::sort_by;
 use hare_documents::containers;
 use hare_documents::format::Kind;
 use hare_documents::registry::Reader;
+use hare_documents::unread;
 
-const COLLECTIONS: [&str; 11] =
-    [".jsonl", ".ndjson", ".json", ".tsv", ".csv", ".conll", ".iob", ".iob2", ".bio", ".pubtator", ".xmi"];
 /// A corpus has these beside it without being a pile.
 const ABOUT_A_CORPUS: [&str; 6] = ["readme", "license", "licence", "changelog", "contributing", "citation"];
 
@@ -38,6 +37,20 @@ pub fn plan(files: Vec<File>, folder: Option<&str>, reading: &ReadOptions) -> Re
     }
 }
 
+/// For a file that was named beside others, which go on without it unless it could hold annotations.
+pub fn plan_among_others(file: File, reading: &ReadOptions) -> Result<Vec<Source>, ReadError> {
+    if detect::could_hold_annotations(&file, reading) {
+        return plan_loose(vec![file], reading);
+    }
+    let is_zip = Kind::of(&file, reading.format) == Some(Kind::Zip);
+    match plan_loose(vec![file.clone()], reading) {
+        // Like a folder, a zip may hold a corpus.
+        Ok(sources) if is_zip => Ok(sources),
+        Ok(sources) => Ok(sources.into_iter().map(Source::skippable).collect()),
+        Err(error) => Ok(vec![Source::File(file.failing_with(error)).skippable()]),
+    }
+}
+
 pub fn is_hidden(file: &File) -> bool {
     file.name.split('/').any(|part| part.starts_with('.') || part == "__MACOSX")
 }
@@ -47,7 +60,7 @@ fn base_name(file: &File) -> &str {
 }
 
 fn is_of_a_pile(file: &File) -> bool {
-    Reader::of_name(&file.name).is_some()
+    Reader::of_file(file).is_some()
 }
 
 /// Guidelines and papers lie beside annotated texts too, so it takes more of them than there are annotations.
@@ -121,6 +134,9 @@ fn plan_folder(mut files: Vec<File>, folder: &str, reading: &ReadOptions) -> Res
         }
         reason.is_none()
     });
+    let is_lenient = is_lenient
+        || (texts.iter().all(|text| text.annotations.is_none())
+            && !collections.iter().any(|file| detect::could_hold_annotations(file, reading)));
     if texts.is_empty() && collections.is_empty() {
         let error = Place { file: folder, line: None }.error("the folder holds no documents");
         return Err(if has_files { error.with(Remedy::SeeAccount) } else { error });
@@ -133,7 +149,7 @@ fn plan_folder(mut files: Vec<File>, folder: &str, reading: &ReadOptions) -> Res
 }
 
 fn separate(files: Vec<File>, is_lenient: bool) -> Vec<Source> {
-    files.into_iter().map(if is_lenient { Source::Skippable } else { Source::File }).collect()
+    files.into_iter().map(Source::File).map(|source| if is_lenient { source.skippable() } else { source }).collect()
 }
 
 fn members(texts: Vec<TextFile>, collections: Vec<File>) -> Vec<Member> {
@@ -163,13 +179,13 @@ fn unzipped(file: File, reading: &ReadOptions) -> Vec<File> {
 }
 
 fn reason_to_skip(file: &File, is_pile: bool, has_texts: bool, reading: &ReadOptions) -> Option<&'static str> {
-    let is_known = is_of_a_pile(file) || file.has_suffix(&COLLECTIONS) || file.has_suffix(&[".txt"]);
+    let is_known = is_of_a_pile(file) || file.has_suffix(&detect::COLLECTIONS) || file.has_suffix(&[".txt"]);
     if base_name(file).starts_with("~$") && is_of_a_pile(file) {
         Some("Office keeps this file while a document is open")
     } else if file.has_suffix(&[project::SUFFIX]) {
         Some("this is a project; open it by itself")
     } else if !is_known && !detect::is_xml_of_documents(file, reading) {
-        Some(detect::why_unreadable(file))
+        Some(unread::advice(file).unwrap_or("this kind of file is not read"))
     } else if !is_pile && (has_texts || is_of_a_pile(file)) {
         Some("it lies beside a corpus, and is no part of it; open it by itself")
     } else {

@@ -10,25 +10,35 @@ use crate::records::json;
 use crate::{Format, ReadOptions, Stream};
 use hare_documents::format::Kind;
 
+#[allow(clippy::large_enum_variant, reason = "most sources are files")]
 pub enum Source {
     /// A file that holds its documents.
     File(File),
-    /// The same, among others that go on without it if it cannot be read.
-    Skippable(File),
     Folder(Folder),
+    /// One among others, which go on without it if it cannot be read.
+    Skippable(Box<Self>),
 }
 
 impl Source {
+    pub fn skippable(self) -> Self {
+        Self::Skippable(Box::new(self))
+    }
+
     pub fn path(&self) -> &str {
         match self {
-            Self::File(file) | Self::Skippable(file) => &file.path,
+            Self::File(file) => &file.path,
+            Self::Skippable(source) => source.path(),
             Self::Folder(folder) => &folder.path,
         }
     }
 
     /// Whether this is a model's output, and not a corpus that may also carry predictions.
     pub fn holds_scores(&self, reading: &ReadOptions) -> bool {
-        let (Self::File(file) | Self::Skippable(file)) = self else { return false };
+        let file = match self {
+            Self::File(file) => file,
+            Self::Folder(_) => return false,
+            Self::Skippable(source) => return source.holds_scores(reading),
+        };
         if Kind::of(file, reading.format).is_some() {
             return false;
         }
@@ -51,10 +61,7 @@ impl Source {
     fn open_as_written(self, reading: &ReadOptions) -> Result<Stream, ReadError> {
         match self {
             Self::File(file) => open_counted(&file, reading),
-            Self::Skippable(file) => Ok(open_whole(&file, reading).unwrap_or_else(|error| {
-                skip_failed(&file.path, &error, reading);
-                Stream::of_list(Vec::new())
-            })),
+            Self::Skippable(source) => open_or_skip(*source, reading),
             Self::Folder(folder) => Ok(folder.open(reading)),
         }
     }
@@ -82,7 +89,14 @@ fn open_counted(file: &File, reading: &ReadOptions) -> Result<Stream, ReadError>
     Ok(Stream { sets, shards, records: Box::new(counted.chain(within)) })
 }
 
-fn open_whole(file: &File, reading: &ReadOptions) -> Result<Stream, ReadError> {
-    let Stream { sets, shards, records } = open_counted(file, reading)?;
-    Ok(Stream { sets, shards, ..Stream::of_list(records.collect::<Result<_, _>>()?) })
+/// Where nothing at all could be read, the last cause is an error after all.
+fn open_or_skip(source: Source, reading: &ReadOptions) -> Result<Stream, ReadError> {
+    let path = source.path().to_owned();
+    let whole = source.open_as_written(reading).and_then(|Stream { sets, shards, records }| {
+        Ok(Stream { sets, shards, ..Stream::of_list(records.collect::<Result<_, _>>()?) })
+    });
+    whole.or_else(|error| {
+        skip_failed(&path, &error, reading);
+        if reading.account.has_only_skipped() { Err(error) } else { Ok(Stream::of_list(Vec::new())) }
+    })
 }

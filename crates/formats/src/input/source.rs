@@ -6,7 +6,7 @@ use crate::{ReadOptions, Record, Stream};
 use hare_core::scores::Scores;
 use hare_core::scores::collection::{Added, Collection};
 
-pub use crate::input::plan::plan;
+pub use crate::input::plan::{plan, plan_among_others};
 pub use crate::input::planned::Source;
 
 /// Reads sources whole into one collection. It gives way after each document, so a page can draw.
@@ -39,6 +39,10 @@ fn collect(record: Record, path: &str, collection: &mut Collection, reading: &Re
     match collection.add(record.scored).map_err(|cause| place.error(cause))? {
         Added::LosingNothing => {}
         Added::ReplacingGold => reading.notices.add("documents whose gold was replaced by a later file's", place),
+        Added::ReadDifferently => {
+            let what = "documents that are stored already with a text that differs, which was kept; to add a file anew, rename it";
+            reading.notices.add(what, place);
+        }
         Added::Renamed => reading.notices.add("documents given a number, since another text has their id", place),
     }
     Ok(())

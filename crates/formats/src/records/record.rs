@@ -159,10 +159,11 @@ fn take_document(
 }
 
 fn take_text(record: &mut Object, origin: Origin, reading: &ReadOptions) -> Result<Option<String>, ReadError> {
-    let keys: &[&str] = match &reading.text_column {
-        Some(key) => &[key],
-        None if has_text_in_data(record) => &["text", "data"],
-        None => &["text"],
+    let keys: &[&str] = match &reading.text_columns[..] {
+        [] if has_text_in_data(record) => &["text", "data"],
+        [] => &["text"],
+        [key] => &[key],
+        several => return take_answers(record, several, origin),
     };
     match take(record, keys) {
         Some(Value::String(text)) => Ok(Some(text)),
@@ -171,8 +172,26 @@ fn take_text(record: &mut Object, origin: Origin, reading: &ReadOptions) -> Resu
     }
 }
 
+/// A key that a record lacks is a question that was not answered. `None` if it lacks them all.
+fn take_answers(record: &mut Object, keys: &[String], origin: Origin) -> Result<Option<String>, ReadError> {
+    if !keys.iter().any(|key| record.contains_key(key)) {
+        return Ok(None);
+    }
+    let mut given = Vec::new();
+    for key in keys {
+        match take(record, &[key]) {
+            Some(Value::String(answer)) => given.push((key.as_str(), answer)),
+            Some(other) => {
+                return Err(origin.error(format!("{key:?} must be a string, found {}", quoted(&other.to_string()))));
+            }
+            None => {}
+        }
+    }
+    Ok(Some(hare_documents::readers::joining::answers(given.iter().map(|(key, answer)| (*key, answer.as_str())))))
+}
+
 fn missing_text(record: &Object, origin: Origin, reading: &ReadOptions) -> ReadError {
-    let key = reading.text_column.as_deref().unwrap_or("text");
+    let key = reading.text_columns.first().map_or("text", String::as_str);
     if record.contains_key("word") {
         origin.error(format!("the record has no {key:?}. {WRAP_OUTPUT}"))
     } else if record.get(key).is_some_and(Value::is_null) {

@@ -105,7 +105,9 @@ fn take_text(data: &mut Object, task: &Value, origin: Origin, reading: &ReadOpti
     let could_be_text = |(key, value): &(&String, &Value)| value.is_string() && !BOOKKEEPING.contains(&key.as_str());
     let candidates: Vec<String> = data.iter().filter(could_be_text).map(|(key, _)| key.clone()).collect();
     let mut keys: Vec<&str> = Vec::new();
-    if let Some(chosen) = &reading.text_column {
+    if reading.text_columns.len() > 1 {
+        return Err(origin.error("a task's spans lie in one text, so only one of its keys can be read"));
+    } else if let Some(chosen) = reading.text_columns.first() {
         keys.push(chosen);
     } else {
         keys.extend(task["annotations"][0]["result"][0]["to_name"].as_str());

@@ -14,7 +14,7 @@ pub fn zipped<C: AsRef<[u8]>>(files: &[(&str, C)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-fn links(targets: &[(&str, &str)]) -> String {
+pub fn links(targets: &[(&str, &str)]) -> String {
     let link = |(kind, path): &(&str, &str)| {
         let kind = format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
         format!(r#"<Relationship Id="{path}" Type="{kind}" Target="{path}"/>"#)
@@ -54,33 +54,6 @@ pub fn pdf(pages: &[&str]) -> Vec<u8> {
     }
     let body: String = (1..).zip(objects).map(|(number, object)| format!("{number} 0 obj {object} endobj\n")).collect();
     format!("%PDF-1.4\n{body}trailer <</Root 1 0 R>>\n%%EOF\n").into()
-}
-
-/// Rows are parted by `;` and cells by `,`. A cell such as `@45292` is a date.
-pub fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
-    let cell = |text: &str| match (text.strip_prefix('@'), text.parse::<f64>()) {
-        (Some(days), _) => format!(r#"<c s="1"><v>{days}</v></c>"#),
-        (_, Ok(_)) => format!("<c><v>{text}</v></c>"),
-        _ => format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#),
-    };
-    let row = |row: &str| format!("<row>{}</row>", row.split(',').map(cell).collect::<String>());
-    let paths: Vec<String> = sheets.iter().map(|(name, _)| format!("/xl/{name}.xml")).collect();
-    let mut listed = String::new();
-    let mut files = Vec::new();
-    for ((name, rows), path) in sheets.iter().zip(&paths) {
-        listed += &format!(r#"<sheet name="{name}" r:id="{path}"/>"#);
-        let rows: String = rows.split(';').map(row).collect();
-        files.push((&path[1..], format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")));
-    }
-    let targets: Vec<_> = paths.iter().map(|path| ("worksheet", path.as_str())).collect();
-    let styles = r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>"#;
-    files.extend([
-        ("_rels/.rels", links(&[("officeDocument", "xl/workbook.xml")])),
-        ("xl/workbook.xml", format!(r#"<workbook xmlns:r="urn:r"><sheets>{listed}</sheets></workbook>"#)),
-        ("xl/_rels/workbook.xml.rels", links(&targets)),
-        ("xl/styles.xml", styles.to_owned()),
-    ]);
-    zipped(&files)
 }
 
 pub fn documents_of(name: &str, content: impl AsRef<[u8]>, reading: &ReadOptions) -> Vec<Document> {
@@ -146,28 +119,6 @@ fn markdown_loses_its_marks_whatever_its_line_ends() {
     let expected = "Head\n\nA wrapped link 1 < 2.\n\na\tb\n\nc\td\n\nitem\n\ncode\nmore\n\n1\n\nNote.";
     check_text("a.md", source, expected);
     check_text("a.md", format!("\u{feff}{}", source.replace('\n', "\r\n")), expected);
-}
-
-#[test]
-fn a_workbook_gives_its_first_sheet_of_text_or_the_one_named() {
-    let notes = "Ward notes;id,text,seen,dose;7,Walks.,@45292,2.5;8,Sits.,@45292.75,3";
-    let book = xlsx(&[("About", "Exported in May"), ("Notes", notes), ("More", "text;Stands."), ("Empty", "")]);
-    let reading = ReadOptions::default();
-    let found = documents_of("a.xlsx", &book, &reading);
-    assert_eq!(
-        found.iter().map(|document| format!("{} {}", document.id, document.text)).collect::<Vec<_>>(),
-        ["7 Walks.", "8 Sits."]
-    );
-    assert_eq!(json!(found[0].meta), json!({"seen": "2024-01-01", "dose": "2.5"}));
-    assert_eq!(json!(found[1].meta), json!({"seen": "2024-01-01 18:00:00", "dose": "3"}));
-    assert_holds(&reading.notices.take().join("\n"), "only one sheet was read: 1 (a.xlsx, sheet \"Notes\")");
-
-    let of_sheet = |name: &str| ReadOptions { sheet: Some(name.to_owned()), ..ReadOptions::default() };
-    assert_eq!(documents_of("a.xlsx", &book, &of_sheet("more"))[0].text, "Stands.");
-    assert_eq!(documents_of("a.xlsx", &book, &of_sheet("3"))[0].text, "Stands.");
-    let error = read(&[("a.xlsx", &book)], &of_sheet("Less")).unwrap_err();
-    let candidates = ["About", "Notes", "More"].map(String::from).to_vec();
-    assert_eq!(error.remedy(), Some(&Remedy::NameSheet { candidates }));
 }
 
 #[test]

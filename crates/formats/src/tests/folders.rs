@@ -1,6 +1,7 @@
 //! Mixed folders, zips, and the account of them.
 
-use super::documents::{documents_of, docx, pdf, xlsx, zipped};
+use super::documents::{documents_of, docx, pdf, zipped};
+use super::sheets::xlsx;
 use super::*;
 
 const RIS: &str = "TY  - JOUR\nTI  - One\nER  - \nTY  - JOUR\nTI  - Two\nER  - \n";
@@ -84,18 +85,46 @@ fn a_corpus_is_not_joined_by_what_lies_beside_it() {
 }
 
 #[test]
-fn a_bad_file_in_a_corpus_is_an_error_unless_bad_files_are_skipped() {
+fn a_bad_file_stops_the_rest_only_among_annotations() {
     let texts: [(&str, &[u8]); 2] = [("a.txt", b"Fine"), ("b.txt", b"caf\xe9")];
     let tables: [(&str, &[u8]); 2] = [("a.csv", b"id,text\na,Fine"), ("b.csv", b"id,text\nb,Fine\nc,caf\xe9")];
     for files in [texts, tables] {
-        refused(&files, "not UTF-8");
-        let reading = lenient();
+        let reading = ReadOptions::default();
         assert_eq!(ids(&read(&files, &reading).unwrap()), ["a"]);
         assert_holds(&account(&reading)[1], "not UTF-8");
+        refused(&[("a.txt", &b"\xe9"[..]), files[1]], "not UTF-8");
 
         let loose = files.iter().map(|(name, content)| File::in_memory(name, *content)).collect();
         assert_eq!(ids(&read_all(loose, None, &lenient()).unwrap()), ["a"]);
     }
+    let annotated = [texts[0], texts[1], ("a.ann", b"T1\tX 0 4\tFine")];
+    refused(&annotated, "not UTF-8");
+    assert_eq!(ids(&read(&annotated, &lenient()).unwrap()), ["a"]);
+    refused(&[("a.jsonl", r#"{"text": "Fine"}"#), ("b.jsonl", "{")], "b.jsonl");
+}
+
+#[test]
+fn kinds_that_have_no_reader_say_how_to_save_them() {
+    for (name, advice) in [("a.doc", "as .docx"), ("a.MSG", "as .eml"), ("a.pptx", "slides as PDF")] {
+        refused(&[(name, b"\xd0\xcf\x11\xe0\0\0")], advice);
+        let reading = ReadOptions::default();
+        read(&[(name, "x"), ("b.md", "Fine")], &reading).unwrap();
+        assert_holds(&account(&reading)[0], advice);
+    }
+    assert_eq!(documents_of("a.doc", "<html><p>A page.", &ReadOptions::default())[0].text, "A page.");
+}
+
+#[test]
+fn every_entry_of_one_name_in_a_zip_is_read() {
+    let mut zip = zipped(&[("a1.txt", "First"), ("b.txt", "Other"), ("a2.txt", "Second"), ("a3.txt", "Third")]);
+    for at in memchr::memmem::find_iter(&zip.clone(), ".txt") {
+        if zip[at - 1].is_ascii_digit() {
+            zip[at - 1] = b'1';
+        }
+    }
+    let found = documents_of("a.zip", zip, &ReadOptions::default());
+    let found: Vec<String> = found.iter().map(|document| format!("{}={}", document.id, document.text)).collect();
+    assert_eq!(found, ["a1 (2)=Second", "a1 (3)=Third", "a1=First", "b=Other"]);
 }
 
 #[test]

@@ -7,12 +7,16 @@ mod files;
 #[cfg(feature = "documents")]
 mod folders;
 mod joining;
+#[cfg(feature = "documents")]
+mod mail;
 mod offsets;
 #[cfg(feature = "documents")]
 mod preparing;
 mod records;
 mod references;
 mod round_trips;
+#[cfg(feature = "documents")]
+mod sheets;
 mod standoff;
 mod tables;
 mod xml_corpora;

@@ -80,7 +80,7 @@ fn the_text_column_is_told_and_never_an_empty_one() {
     let notices = check_texts("a.csv", "id,Content,Body\n1,memo,walks\n", &["1=memo"]);
     assert_holds(&notices, "where \"Content\" was read and not \"Body\"");
     check_texts("a.csv", "id,text,abstract\n1, ,walks\n2,,sits\n3,see pdf,rests\n", &["1=walks", "2=sits", "3=rests"]);
-    let chosen = ReadOptions { text_column: Some("body".into()), ..ReadOptions::default() };
+    let chosen = ReadOptions { text_columns: vec!["body".into()], ..ReadOptions::default() };
     assert_eq!(
         texts_with(&chosen, "a.csv", "id,Content,Body\n1,memo,walks\n"),
         (vec!["1=walks".into()], String::new())
@@ -122,13 +122,42 @@ fn a_txt_file_is_a_table_only_if_it_plainly_is() {
 }
 
 #[test]
-fn a_title_goes_before_the_text_if_asked() {
+fn only_references_have_their_titles_read_by_default() {
     let table = "id,Title,Abstract Note\n1,Gait,It improved.\n2,Falls,\n3,,None fell.\n";
-    let notices = check_texts("a.csv", table, &["1=It improved.", "2=", "3=None fell."]);
-    assert_eq!(notices, "rows with a title and no text: 1 (a.csv, line 3)");
-    let reading = ReadOptions { with_title: true, ..ReadOptions::default() };
-    assert_eq!(texts_with(&reading, "a.csv", table).0, ["1=Gait\n\nIt improved.", "2=Falls", "3=None fell."]);
-    assert_holds(&texts_with(&reading, "a.csv", "text\nwalks\n").1, "no title column");
+    let titled = ["1=Gait\n\nIt improved.", "2=Falls", "3=None fell."];
+    let untitled = ["1=It improved.", "2=", "3=None fell."];
+    assert_eq!(check_texts("a.csv", table, &titled), "");
+    let with_title = |on| ReadOptions { with_title: Some(on), ..ReadOptions::default() };
+    assert_eq!(texts_with(&with_title(false), "a.csv", table).0, untitled);
+    assert_eq!(texts_with(&reading_of(&["Abstract Note"]), "a.csv", table).0, untitled);
+    check_texts("a.csv", "PMID,Title,Authors,DOI\n7,Gait,Ng A,10.1/x\n", &["7=Gait"]);
+
+    let notes = &table.replace("Abstract Note", "text");
+    assert_eq!(check_texts("a.csv", notes, &untitled), "rows with a title and no text: 1 (a.csv, line 3)");
+    assert_eq!(texts_with(&with_title(true), "a.csv", notes).0, titled);
+    assert_holds(&texts_with(&with_title(true), "a.csv", "text\nwalks\n").1, "no title column");
+}
+
+#[test]
+fn a_table_of_references_loses_its_markup_and_placeholders_and_other_tables_keep_theirs() {
+    let table = "id,Title,Abstract\n1,<i>Alnus</i> stands,p &lt; 0.05\n2,Canes,[No abstract available]\n";
+    check_texts("a.csv", table, &["1=Alnus stands\n\np < 0.05", "2=Canes"]);
+    check_texts("a.csv", &table.replace("Abstract", "text"), &["1=p &lt; 0.05", "2=[No abstract available]"]);
+}
+
+fn reading_of(columns: &[&str]) -> ReadOptions {
+    ReadOptions { text_columns: columns.iter().map(|&name| name.to_owned()).collect(), ..ReadOptions::default() }
+}
+
+#[test]
+fn each_answer_of_a_survey_keeps_its_question() {
+    let questions = reading_of(&["Bad?", "Good?"]);
+    let expected = ["1=Bad?\nParking.\n\nGood?\nThe nurses.", "2=Good?\nFood."];
+    assert_eq!(texts_with(&questions, "a.csv", "id,Good?,Bad?\n1,The nurses.,Parking.\n2,Food.,\n").0, expected);
+    let records = [json!({"id": 1, "Good?": "The nurses.", "Bad?": "Parking."}), json!({"id": 2, "Good?": "Food."})];
+    assert_eq!(texts_with(&questions, "a.jsonl", &records.map(|record| record.to_string()).join("\n")).0, expected);
+    let error = read(&[("a.csv", "id,Bad?\n1,Parking.")], &questions).unwrap_err();
+    assert_holds(error.cause(), "no column is named \"Good?\"");
 }
 
 #[test]
@@ -140,11 +169,11 @@ fn our_table_of_segments_is_refused_for_what_it_is() {
 fn a_preview_needs_no_text_column() {
     let rows: String = (1..30).map(|id| format!("{id};\"a;b\"\n")).collect();
     let file = File::in_memory("a.csv", format!("Export\nnumber;story\n{rows}").as_bytes());
-    let Preview { header, rows, text_column, .. } = delimited::preview(&file, &Options::default()).unwrap();
+    let Preview { header, rows, text_columns, .. } = delimited::preview(&file, &Options::default()).unwrap();
     assert_eq!(header, ["number", "story"]);
     assert_eq!(rows.len(), 10);
     assert_eq!(rows[0], ["1", "a;b"]);
-    assert_eq!(text_column, None);
-    let chosen = Options { text_column: Some("story".into()), ..Options::default() };
-    assert_eq!(delimited::preview(&file, &chosen).unwrap().text_column, Some(1));
+    assert!(text_columns.is_empty());
+    let chosen = Options { text_columns: vec!["story".into()], ..Options::default() };
+    assert_eq!(delimited::preview(&file, &chosen).unwrap().text_columns, [1]);
 }

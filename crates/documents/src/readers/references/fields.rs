@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::markup::{plain_abstract, plain_title};
 use crate::input::error::ReadError;
 use crate::input::file::File;
-use crate::readers::tables::rows::titled;
+use crate::readers::joining::titled;
 use crate::{Options, Record, Stream};
 use hare_core::corpus::Document;
 

@@ -24,6 +24,12 @@ pub fn preview(file: &File, reading: &Options) -> Result<Preview, ReadError> {
     rows::preview(Rows::new(text, reading, Notices::default()), reading)
 }
 
+/// Every row, in the dialect that gives the most telling header.
+#[cfg(feature = "heavy")]
+pub(crate) fn all_rows(text: Text, reading: &Options) -> Result<Vec<Row>, ReadError> {
+    Rows::new(text, reading, reading.notices.clone()).collect()
+}
+
 /// Every row, for a file that is no table of documents.
 pub fn rows(text: Text, delimiter: u8, notices: &Notices) -> impl Iterator<Item = Result<Row, ReadError>> + use<> {
     let dialect = Dialect::new(delimiter, &text.head);
@@ -31,7 +37,7 @@ pub fn rows(text: Text, delimiter: u8, notices: &Notices) -> impl Iterator<Item 
 }
 
 pub fn is_recognised(text: &Text, reading: &Options) -> bool {
-    Layout::of(text, reading.text_column.as_deref()).is_some_and(|layout| layout.header.names_text)
+    Layout::of(text, reading.text_columns.first()).is_some_and(|layout| layout.header.names_text)
 }
 
 /// For a `.txt` file, which is more often a note, and may well hold tabs and the word "Note".
@@ -78,7 +84,8 @@ struct Layout {
 
 impl Layout {
     /// In the dialect that gives the most telling header.
-    fn of(text: &Text, text_column: Option<&str>) -> Option<Self> {
+    fn of(text: &Text, text_column: Option<&String>) -> Option<Self> {
+        let text_column = text_column.map(String::as_str);
         // The last wins a tie, as with a single column.
         let delimiters = if text.file.has_suffix(&[".tsv"]) { b"|;,\t" } else { b"|;\t," };
         let layouts = delimiters.iter().filter_map(|&delimiter| Self::with(delimiter, &text.head, text_column));
@@ -167,7 +174,7 @@ struct Rows {
 
 impl Rows {
     fn new(text: Text, reading: &Options, notices: Notices) -> Self {
-        let layout = Layout::of(&text, reading.text_column.as_deref());
+        let layout = Layout::of(&text, reading.text_columns.first());
         Self::in_dialect(text, layout.map_or(Dialect::new(b',', ""), |layout| layout.dialect), notices)
     }
 

@@ -5,6 +5,10 @@ pub const TEXT_NAMES: [&str; 9] =
     ["text", "notetext", "reporttext", "documenttext", "content", "body", "abstract", "abstractnote", "note"];
 pub const ID_NAMES: [&str; 7] = ["id", "documentid", "docid", "noteid", "reportid", "pmid", "filename"];
 pub const TITLE_NAMES: [&str; 4] = ["title", "articletitle", "documenttitle", "primarytitle"];
+pub const ABSTRACT_NAMES: [&str; 2] = ["abstract", "abstractnote"];
+/// What a table of references has beside its titles.
+pub const CITATION_NAMES: [&str; 8] =
+    ["authors", "author", "doi", "pmid", "journal", "journalbook", "sourcetitle", "publicationyear"];
 
 /// A header is among this many filled rows.
 pub const ROWS_SEARCHED: usize = 20;
