@@ -82,7 +82,10 @@ fn has_offsets(format: Format) -> bool {
 }
 
 fn has_own_encoding(format: Format) -> bool {
-    matches!(format, Format::Scores | Format::Pdf | Format::Docx | Format::Excel | Format::Parquet)
+    matches!(
+        format,
+        Format::Scores | Format::Pdf | Format::Docx | Format::Rtf | Format::Odt | Format::Excel | Format::Parquet
+    )
 }
 
 impl ReadArgs {

@@ -22,6 +22,8 @@ pub enum Format {
     Csv,
     Pdf,
     Docx,
+    Rtf,
+    Odt,
     Markdown,
     Html,
     Excel,
@@ -44,6 +46,8 @@ pub enum Format {
 pub enum Kind {
     Pdf,
     Word,
+    Rtf,
+    Odt,
     Markdown,
     Html,
     Workbook,

@@ -11,7 +11,7 @@ use crate::input::remedy::Remedy;
 use crate::limits::MAX_PART_BYTES;
 use crate::readers::signatures::is_binary_workbook;
 use crate::readers::tables::delimited;
-use crate::readers::{archive, html, mail, pdf, word, workbook};
+use crate::readers::{archive, html, mail, odt, pdf, rtf, word, workbook};
 use crate::refusal::Refusal;
 
 fn bytes_of(file: &File) -> Result<Vec<u8>, ReadError> {
@@ -57,6 +57,8 @@ fn read_bytes(kind: Kind, bytes: Vec<u8>, reading: &Options) -> Result<Found, Re
     match kind {
         Kind::Pdf => filled(pdf::read(bytes)?.into()),
         Kind::Word => filled(word::read(bytes)?.into()),
+        Kind::Rtf => filled(rtf::read(&bytes)?.into()),
+        Kind::Odt => filled(odt::read(bytes)?.into()),
         Kind::Workbook => Ok(workbook::read(bytes, reading.sheet.as_deref())?.into()),
         Kind::Mail => filled(mail::read(&bytes, reading.encoding.as_deref())?),
         Kind::Mailbox => Ok(mail::mailbox::read(&bytes)?.into()),
@@ -69,9 +71,10 @@ fn read_bytes(kind: Kind, bytes: Vec<u8>, reading: &Options) -> Result<Found, Re
 
 pub fn extract(file: &File, kind: Kind, reading: &Options) -> Result<Found, ReadError> {
     if matches!(kind, Kind::Markdown | Kind::Html) {
-        let text = file.read_in(reading.encoding.as_deref())?.into_string()?;
+        let declared = if kind == Kind::Html { html::declared_encoding(&bytes_of(file)?) } else { None };
+        let text = file.read_in(reading.encoding.as_deref().or(declared))?.into_string()?;
         let read = if kind == Kind::Html { html::read_html } else { html::read_markdown };
-        return run(file, text.len(), move || filled(read(&text).into()));
+        return run(file, text.len(), move || filled(read(&text)?.into()));
     }
     let bytes = bytes_of(file)?;
     if kind == Kind::Workbook && !is_binary_workbook(&bytes) {
@@ -84,9 +87,10 @@ pub fn extract(file: &File, kind: Kind, reading: &Options) -> Result<Found, Read
 /// A web system's "Excel export" is often a page with a table, or text with tabs. Excel opens both.
 fn text_named_as_workbook(file: &File, bytes: Vec<u8>, reading: &Options) -> Result<Found, ReadError> {
     let size = bytes.len();
+    let declared = html::declared_encoding(&bytes);
     let mut held = File::in_memory(&file.name, bytes);
     held.path.clone_from(&file.path);
-    let text = held.read_in(reading.encoding.as_deref())?;
+    let text = held.read_in(reading.encoding.as_deref().or(declared))?;
     if text.head.trim_start().starts_with('<') {
         if text.head.contains("<Workbook") {
             return Err(file.whole().error("this is Excel's old XML format, which is not read; save it as .xlsx"));

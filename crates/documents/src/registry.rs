@@ -58,6 +58,8 @@ const READERS: &[Reader] = &[
     light(Format::Csv, "A table (CSV or TSV)", &[], never, delimited::read),
     heavy(Kind::Pdf, Format::Pdf, "PDF", &[".pdf"]).known_by(signatures::is_pdf),
     heavy(Kind::Word, Format::Docx, "Word", &[".docx", ".docm"]),
+    heavy(Kind::Rtf, Format::Rtf, "RTF", &[".rtf"]).known_by(signatures::is_rtf),
+    heavy(Kind::Odt, Format::Odt, "OpenDocument text", &[".odt"]),
     heavy(Kind::Markdown, Format::Markdown, "Markdown", &[".md", ".markdown"]),
     heavy(Kind::Html, Format::Html, "HTML", &[".html", ".htm", ".xhtml"]).known_by(signatures::is_html),
     heavy(Kind::Workbook, Format::Excel, "Excel", &[".xlsx", ".xlsm", ".xls", ".ods"]),

@@ -8,7 +8,7 @@ const ADVICE: [(&[&str], &str); 9] = [
         "this is a picture; any text in it needs OCR first",
     ),
     (&[".doc", ".dot"], "Word's old .doc format is not read; save it as .docx or PDF"),
-    (&[".pages", ".wpd", ".wps", ".rtf", ".odt"], "this kind of document is not read; save it as .docx or PDF"),
+    (&[".pages", ".wpd", ".wps"], "this kind of document is not read; save it as .docx or PDF"),
     (&[".msg", ".oft"], "Outlook's .msg format is not read; save the message as .eml or PDF"),
     (&[".pst", ".ost", ".olm"], "Outlook's mailboxes are not read; export the messages as .eml or mbox"),
     (&[".pptx", ".pptm", ".ppsx", ".ppt", ".pps", ".odp"], "presentations are not read; save the slides as PDF"),

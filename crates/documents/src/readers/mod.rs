@@ -5,15 +5,27 @@ pub(crate) mod archive;
 #[cfg(feature = "heavy")]
 mod blocks;
 #[cfg(feature = "heavy")]
+mod field_codes;
+#[cfg(feature = "heavy")]
+mod formulas;
+#[cfg(feature = "heavy")]
 pub(crate) mod html;
 pub mod joining;
 #[cfg(feature = "heavy")]
 pub(crate) mod mail;
+#[cfg(feature = "heavy")]
+mod numerals;
+#[cfg(feature = "heavy")]
+pub(crate) mod odt;
+#[cfg(feature = "heavy")]
+mod package;
 #[cfg(all(feature = "heavy", not(target_arch = "wasm32")))]
 pub(crate) mod parquet;
 #[cfg(feature = "heavy")]
 pub(crate) mod pdf;
 pub mod references;
+#[cfg(feature = "heavy")]
+pub(crate) mod rtf;
 pub mod scripts;
 #[cfg(feature = "heavy")]
 mod shadowed;

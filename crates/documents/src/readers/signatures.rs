@@ -14,6 +14,10 @@ pub fn is_pdf(head: &str) -> bool {
     head.starts_with("%PDF-")
 }
 
+pub fn is_rtf(head: &str) -> bool {
+    head.trim_start_matches('\u{feff}').trim_start().starts_with("{\\rtf")
+}
+
 pub fn is_html(head: &str) -> bool {
     let head = head.trim_start_matches('\u{feff}').trim_start();
     let starts_with = |tag: &str| head.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag));

@@ -24,7 +24,11 @@ pub fn format(text: &Text, reading: &ReadOptions) -> Option<Format> {
     if file.has_suffix(&[".json", ".jsonl", ".ndjson"]) || (json::starts_a_record(head) && !is_txt) {
         return Some(if scores_file::is_recognised(head) { Format::Scores } else { Format::Jsonl });
     }
-    if let Some(format) = references(head).or_else(|| named_format(file)) {
+    // Web of Science's table is read as any other once its columns are named.
+    let header = head.lines().next().unwrap_or_default();
+    let is_named_column = |name: &str| reading.text_columns.iter().any(|column| column.eq_ignore_ascii_case(name));
+    let references = references(head).filter(|_| !header.split('\t').any(is_named_column));
+    if let Some(format) = references.or_else(|| named_format(file)) {
         return Some(format);
     }
     if !is_txt && let Some(format) = xml_format(head) {

@@ -82,7 +82,7 @@ fn word_gives_tables_by_row_and_a_text_box_once() {
          [fore]</p><tbl><tr><tc><p>[a]</p></tc><tc><p>[b]</p></tc></tr>\
          <tr><trPr><del/></trPr><tc><p>[gone]</p></tc></tr><tr><tc><p/></tc><tc><p>[d]</p></tc></tr></tbl><p>[After]</p>"
     );
-    check_text("a.DOCX", docx(&body), "Before\n\nBoxed\n\na\tb\n\nd\n\nAfter");
+    check_text("a.DOCX", docx(&body), "Before\n\nBoxed\n\na\tb\n\n\td\n\nAfter");
 }
 
 #[test]
@@ -113,10 +113,23 @@ fn html_gives_what_a_reader_sees() {
 }
 
 #[test]
+fn a_page_is_read_in_the_encoding_that_it_declares() {
+    check_text("a.html", b"<meta charset=windows-1251><p>\xe4\xe0", "да");
+    check_text("a.xls", b"<meta charset=windows-1251><table><tr><td>text<tr><td>\xe4\xe0</table>", "да");
+}
+
+#[test]
+fn rtf_is_read_also_under_the_name_of_an_old_word_file() {
+    for name in ["a.rtf", "a.doc"] {
+        check_text(name, r"{\rtf1 caf\'e9}", "café");
+    }
+}
+
+#[test]
 fn markdown_loses_its_marks_whatever_its_line_ends() {
     let source = "---\nauthor: x\n---\n# Head\n\nA *wrapped*\n[link](http://x)[^1] 1 < 2.\n\n| a | b |\n|---|---|\n| c | d |\n\n\
                   - item\n\n```\ncode\nmore\n```\n\n[^1]: Note.\n";
-    let expected = "Head\n\nA wrapped link 1 < 2.\n\na\tb\n\nc\td\n\nitem\n\ncode\nmore\n\n1\n\nNote.";
+    let expected = "Head\n\nA wrapped link 1 < 2.\n\na\tb\n\nc\td\n\nitem\n\ncode\nmore\n\n¹\n\nNote.";
     check_text("a.md", source, expected);
     check_text("a.md", format!("\u{feff}{}", source.replace('\n', "\r\n")), expected);
 }

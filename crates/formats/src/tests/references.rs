@@ -130,6 +130,14 @@ fn every_format_gives_the_same_record() {
 }
 
 #[test]
+fn a_table_from_web_of_science_obeys_named_columns() {
+    let reading =
+        ReadOptions { text_columns: vec!["AB".to_owned()], with_title: Some(false), ..ReadOptions::default() };
+    let scores = read(&[("a.txt", "PT\tTI\tAB\nJ\tGait\tIt helps.")], &reading).unwrap();
+    assert_eq!(scores.documents[0].document.text, "It helps.");
+}
+
+#[test]
 fn damaged_exports_name_their_line() {
     refused(&[("a.bib", "@book{a, title={A}}\n@book{b, title={B")], "a.bib, line 2: in this entry, the closing }");
     refused(&[("a.bib", "@book{a, title={A}\n@book{b, title={B}}")], "a.bib, line 1: in this entry, expected a field");

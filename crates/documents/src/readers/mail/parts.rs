@@ -138,7 +138,7 @@ impl<'a> Part<'a> {
         let text = labels.into_iter().flatten().find_map(|label| decoded(&bytes, label));
         let text = text.ok_or(Refusal::UnknownEncoding)?.replace("\r\n", "\n");
         let text = match self.media_type().as_str() {
-            "text/html" => read_html(&text).text,
+            "text/html" => read_html(&text)?.text,
             _ if self.has_parameter("format", "flowed") => unflowed(&text, self.has_parameter("delsp", "yes")),
             _ => text,
         };
