@@ -37,13 +37,14 @@ class Model:
         request = Request({"name": name, "explain": explain, **options}, progress).read(documents, "documents")
         return Scores(request.run(self._native.predict))
 
-    def save(self, folder: PathName) -> None:
+    def save(self, folder: PathName, *, overwrite: bool = False) -> None:
         """Writes the folder that `load` and `hare predict` read."""
-        Request({}).run(lambda request: self._native.save(request, path_argument(folder)))
+        Request({"overwrite": overwrite}).run(lambda request: self._native.save(request, path_argument(folder)))
 
-    def export(self, path: PathName, *, examples: bool = False) -> None:
+    def export(self, path: PathName, *, examples: bool = False, overwrite: bool = False) -> None:
         """Writes a page that scores whatever files are dropped on it. Training text goes in only with `examples`."""
-        Request({}).run(lambda request: self._native.export(request, path_argument(path), examples))
+        request = Request({"overwrite": overwrite})
+        request.run(lambda request: self._native.export(request, path_argument(path), examples))
 
     def __repr__(self) -> str:
         return f"<hare.Model {self._native.name()!r}, labels {self.labels}>"

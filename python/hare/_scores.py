@@ -65,13 +65,14 @@ class Scores:
         rows: list[Row] = json.loads(self._request({"set": set, **options}).run(_native.entities))
         return rows
 
-    def save(self, path: PathName) -> None:
+    def save(self, path: PathName, *, overwrite: bool = False) -> None:
         """Writes a scores file, gzipped if its name ends in .gz."""
-        Request({}).run(lambda request: _native.save_scores(request, self._file, path_argument(path)))
+        request = Request({"overwrite": overwrite})
+        request.run(lambda request: _native.save_scores(request, self._file, path_argument(path)))
 
-    def export(self, path: PathName, *, no_text: bool = False) -> None:
+    def export(self, path: PathName, *, no_text: bool = False, keep_names: bool = False, overwrite: bool = False) -> None:
         """Writes the viewer with these scores in it, as one offline file."""
-        request = self._request({"no_text": no_text})
+        request = self._request({"no_text": no_text, "keep_names": keep_names, "overwrite": overwrite})
         request.arguments.append(f"--output={path_argument(path)}")
         request.run(_native.export)
 

@@ -1,10 +1,11 @@
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 
-use super::output::{Content, Folder, is_stream, write_file, write_shards, write_table};
+use super::output::{Content, Folder, FolderContent, is_stream, receipt, write_file, write_shards, write_table};
 use super::selection::{ScoresArgs, SettingsArgs, no_scores, set_named};
 use super::{inputs, progress};
 use hare_core::analysis::entities::entities;
@@ -59,6 +60,9 @@ pub struct Args {
     scores: ScoresArgs,
     #[command(flatten)]
     settings: SettingsArgs,
+    /// Whether any document was written with its gold.
+    #[arg(skip)]
+    wrote_gold: Cell<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -106,7 +110,8 @@ type Each<'a> = dyn FnMut(Document, Option<(&str, &[Predicted])>) -> Result<()> 
 
 /// Gives each document with the spans to write as its gold. Predicted ones also come with their scores.
 fn for_each(args: &Args, each: &mut Each) -> Result<()> {
-    if writes_predicted(args)? { for_each_predicted(args, each) } else { for_each_gold(args, each) }
+    if writes_predicted(args)? { for_each_predicted(args, each) } else { for_each_gold(args, each) }?;
+    if args.wrote_gold.get() { Ok(()) } else { args.scores.read.consent.require_if_gold(&args.output) }
 }
 
 fn writes_predicted(args: &Args) -> Result<bool> {
@@ -136,6 +141,9 @@ fn for_each_gold(args: &Args, each: &mut Each) -> Result<()> {
         if !labels.is_empty() {
             known.extend(document.gold.iter().flat_map(Gold::labels).cloned());
             document.gold = document.gold.and_then(|gold| gold.of_labels(&labels));
+        }
+        if args.to.has_spans() && document.gold.as_ref().is_some_and(|gold| !gold.is_void()) {
+            args.wrote_gold.set(true);
         }
         each(document, None)?;
     }
@@ -205,7 +213,7 @@ fn write_tasks(args: &Args, out: &mut dyn Write, notices: &Notices) -> Result<()
 }
 
 fn write_folder(args: &Args, notices: &Notices) -> Result<()> {
-    let folder = Folder::new(&args.output, &[])?;
+    let folder = Folder::new(&args.output)?;
     let mut writer = brat::Writer::default();
     for_each(args, &mut |mut document, _| {
         document.gold.take_if(|_| args.to == Target::Text);
@@ -234,7 +242,7 @@ fn write_tsv(args: &Args, out: &mut dyn Write, notices: &Notices) -> Result<()> 
         });
     written?;
     args.scores.warn_of_unused_transitions(smoothing);
-    Ok(())
+    args.scores.read.consent.require_if_gold(&args.output)
 }
 
 fn write_segments(args: &Args) -> Result<()> {
@@ -269,7 +277,7 @@ fn write_scores(args: &Args) -> Result<()> {
 fn check_output(args: &Args) -> Result<()> {
     let guard = args.scores.guard(&args.input)?;
     match args.to {
-        Target::Brat | Target::Text => guard.folder(&args.output)?,
+        Target::Brat | Target::Text => guard.folder(&args.output, FolderContent::Texts)?,
         Target::Scores => guard.file(&args.output, Content::Scores)?,
         Target::Segments => guard.file(&args.output, Content::Table)?,
         _ => guard.file(&args.output, Content::Corpus)?,
@@ -309,6 +317,9 @@ pub fn run(args: &Args) -> Result<()> {
         Target::Segments => write_segments(args),
         Target::Scores => write_scores(args),
     }?;
+    if args.wrote_gold.get() {
+        receipt::note_gold(&args.output);
+    }
     progress::report(&notices);
     Ok(())
 }

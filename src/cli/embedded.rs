@@ -10,14 +10,15 @@ use clap::{Args, FromArgMatches};
 use serde_json::{Value, json};
 
 use super::any_model::{self, ModelArgs};
-use super::output::{Content, Guard, write_bytes, write_documents};
+pub use super::output::remove_cancelled;
+use super::output::{Consent, Content, FolderContent, Guard, write_bytes, write_documents};
 use super::predict::{ScoringArgs, scored_groups};
 pub use super::progress::Listener;
 use super::reading::{Embedding, ReadArgs};
 pub use super::remedies::explain;
 use super::selection::{ScoresArgs, SettingsArgs, no_scores};
 pub use super::status_of;
-use super::{account, eval, export, find, inputs, model_folder, page, progress, rank, train};
+use super::{account, eval, export, find, inputs, page, progress, rank, train};
 use hare_core::analysis::entities::entities;
 use hare_core::analysis::highlights::Highlights;
 use hare_core::analysis::track::tracks;
@@ -200,21 +201,25 @@ impl Call {
     pub fn page(&self) -> Result<String> {
         page::single_file(&page::Load { data: Some(page::gzipped(&self.scores()?)?), finder: None })
     }
-}
 
-pub fn save_scores(scores: &[u8], path: &PathBuf) -> Result<()> {
-    Guard::default().file(path, Content::Scores)?;
-    write_bytes(path, scores)
-}
+    fn guard(&self) -> Result<Guard> {
+        Ok(Guard::without_inputs(self.parse::<Consent>()?))
+    }
 
-pub fn save_model(model: &Model, folder: &Path) -> Result<()> {
-    let tagger = model.tagger().ok_or_else(|| anyhow!("only a model that HARE trained can be saved"))?;
-    model_folder::check(folder, Guard::default())?;
-    train::save(tagger.clone(), folder)
-}
+    pub fn save_scores(&self, scores: &[u8], path: &PathBuf) -> Result<()> {
+        self.guard()?.file(path, Content::Scores)?;
+        write_bytes(path, scores)
+    }
 
-pub fn export_model(model: &Model, path: &PathBuf, with_examples: bool) -> Result<()> {
-    Guard::default().file(path, Content::Viewer)?;
-    let inside = page::Load { data: None, finder: Some(export::finder(model, with_examples)?) };
-    write_bytes(path, page::single_file(&inside)?.as_bytes())
+    pub fn save_model(&self, model: &Model, folder: &Path) -> Result<()> {
+        let tagger = model.tagger().ok_or_else(|| anyhow!("only a model that HARE trained can be saved"))?;
+        self.guard()?.folder(folder, FolderContent::Model)?;
+        train::save(tagger.clone(), folder)
+    }
+
+    pub fn export_model(&self, model: &Model, path: &PathBuf, with_examples: bool) -> Result<()> {
+        self.guard()?.file(path, Content::Viewer)?;
+        let inside = page::Load { data: None, finder: Some(export::finder(model, with_examples)?) };
+        write_bytes(path, page::single_file(&inside)?.as_bytes())
+    }
 }

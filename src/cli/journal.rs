@@ -1,18 +1,18 @@
 //! A scores file in the making, which a killed run leaves behind and the next one takes up.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::output::{destination, has_extension, resolved, write_file};
+use super::output::{destination, has_extension, receipt, resolved, write_file};
 use super::progress;
 use hare_core::corpus::Document;
 use hare_core::scores::ScoredDocument;
 use hare_core::scores::set::SetInfo;
 use hare_core::scores::shards::Shards;
-use hare_core::scores::stored::{CLOSING_LINE, StoredDocument, document_line, header_line_of_shards};
+use hare_core::scores::stored::{CLOSING_LINE, HEADER_START, StoredDocument, document_line, header_line_of_shards};
 
 pub struct Journal<'a> {
     output: PathBuf,
@@ -27,6 +27,13 @@ pub struct Journal<'a> {
 
 pub fn path_for(output: &Path) -> io::Result<PathBuf> {
     Ok(resolved(output)?.with_added_extension("partial"))
+}
+
+/// Whether a file starts as a journal does, though it may be cut off at any byte.
+pub fn looks_own(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(HEADER_START.len() as u64).read_to_end(&mut start));
+    read.is_ok() && HEADER_START.as_bytes().starts_with(&start)
 }
 
 impl<'a> Journal<'a> {
@@ -113,6 +120,7 @@ impl<'a> Journal<'a> {
             write_file(&self.output, |out| Ok(io::copy(&mut &self.file, out).map(drop)?))?;
         } else {
             fs::rename(&self.path, &self.output).with_context(|| self.failure())?;
+            receipt::issue(&self.output);
         }
         self.worth_keeping = false;
         Ok(())

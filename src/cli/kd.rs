@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::inputs::{self, ReadArgs, files_under};
-use super::output::{Folder, Guard, print};
+use super::output::{Consent, Folder, FolderContent, Guard, print};
 use super::progress::{self, Bar};
 use super::{kd_score, model_folder, within};
 use hare_core::corpus::Document;
@@ -77,6 +77,8 @@ pub struct PredictArgs {
     /// Where the model's encoder is now, if it has moved
     #[arg(long, value_name = "HUB_NAME|DIR")]
     encoder: Option<String>,
+    #[command(flatten)]
+    consent: Consent,
 }
 
 pub fn run(command: &Command) -> Result<()> {
@@ -144,7 +146,7 @@ fn warn_of_unused(args: &TrainArgs) {
 
 fn train(args: &TrainArgs) -> Result<()> {
     let read = args.corpus.iter().map(PathBuf::as_path).chain([Path::new(&args.encoder)]);
-    model_folder::check(&args.output, args.read.guard(read)?)?;
+    args.read.guard(read)?.folder(&args.output, FolderContent::Model)?;
     warn_of_unused(args);
     let mut documents = Vec::new();
     for path in &args.corpus {
@@ -179,20 +181,10 @@ fn input_folder(path: &Path) -> Result<files::Folder> {
     Ok(folder)
 }
 
-/// The organisers' inputs lie in scenario folders too, so the names at the top do not show a submission.
-fn check_submission_folder(args: &PredictArgs) -> Result<()> {
-    Guard::new([&args.model, &args.input, &args.input.join("input"), &args.input.join("gold")]).folder(&args.output)?;
-    for file in files_under(&args.output).unwrap_or_default() {
-        let is_own = files::is_output(&file) || file.name == CONFIDENCES;
-        ensure!(is_own, "{} already holds {:?}; choose a new or empty folder", args.output.display(), file.name);
-    }
-    Ok(())
-}
-
 fn predict(args: &PredictArgs) -> Result<()> {
-    check_submission_folder(args)?;
-    let names: Vec<String> = Scenario::ALL.map(Scenario::folder).into_iter().chain([CONFIDENCES.to_owned()]).collect();
-    let output = Folder::new(&args.output, &names.iter().map(String::as_str).collect::<Vec<_>>())?;
+    let read = [&args.model, &args.input, &args.input.join("input"), &args.input.join("gold")];
+    Guard::new(read, args.consent).folder(&args.output, FolderContent::Submission)?;
+    let output = Folder::new(&args.output)?;
     let folder = input_folder(&args.input)?;
     let model = model_folder::load_kd(&args.model, args.encoder.as_deref(), &Bar::new())?;
     let notices = Notices::default();

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use strum::VariantArray;
 
 use super::inputs::files_under;
-use super::output::{Content, Guard, inner_extension, print, print_table, write_bytes, write_scores};
+use super::output::{Consent, Content, Guard, inner_extension, print, print_table, write_bytes, write_scores};
 use super::{page, progress};
 use hare_core::kd::bundle::Bundle;
 use hare_core::kd::matching::{Counts, MatchKind, final_score};
@@ -40,6 +40,8 @@ pub struct Args {
     scores: Option<PathBuf>,
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    consent: Consent,
 }
 
 /// The files under a gold folder, and the texts in an `input` folder beside it.
@@ -104,7 +106,9 @@ fn is_page(path: &Path) -> bool {
 fn check_outputs(args: &Args) -> Result<()> {
     let inputs = [&args.gold, &args.gold.join("../input"), &args.submission, &args.submission.join(CONFIDENCES)];
     let exported = if args.export.as_deref().is_some_and(is_page) { Content::Viewer } else { Content::Json };
-    Guard::new(inputs).file(args.export.as_ref(), exported)?.file(args.scores.as_ref(), Content::Scores)?;
+    Guard::new(inputs, args.consent)
+        .file(args.export.as_ref(), exported)?
+        .file(args.scores.as_ref(), Content::Scores)?;
     Ok(())
 }
 

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use super::output::{Folder, Guard, Held};
+use super::output::Folder;
 use super::progress;
 use hare_model::kd::Model;
 use hare_model::spec::Precision;
@@ -13,22 +13,12 @@ use hare_model::storage::{DESCRIPTION, Description, Saved, WEIGHTS};
 use hare_model::tagger::Tagger;
 use hare_model::{Error, Progress, kd, pretrained};
 
-const FILES: [&str; 2] = [DESCRIPTION, WEIGHTS];
-
-/// Refuses a place where [`save`] would fail or do harm, so that it can be done before training.
-pub fn check(path: &Path, guard: Guard) -> Result<()> {
-    guard.folder(path)?;
-    let is_own = Held::by(&path.join(DESCRIPTION)).is_none_or(|held| held == Held::Model);
-    ensure!(is_own, "{} is not a HARE model's; choose a new or empty folder", shown(path, DESCRIPTION));
-    Folder::check(path, &FILES)
-}
-
 pub fn files(folder: &Path) -> [PathBuf; 2] {
-    FILES.map(|file| folder.join(file))
+    [DESCRIPTION, WEIGHTS].map(|file| folder.join(file))
 }
 
 pub fn save(path: &Path, model: &Saved) -> Result<()> {
-    let folder = Folder::new(path, &FILES)?;
+    let folder = Folder::new(path)?;
     folder.add(DESCRIPTION, &model.description)?;
     if let Some(weights) = &model.weights {
         folder.add(WEIGHTS, weights)?;

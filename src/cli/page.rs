@@ -60,9 +60,8 @@ pub struct Finder {
 
 impl Finder {
     pub fn new(model: &Model, with_examples: bool) -> Result<Self> {
-        let mut zipped = GzEncoder::new(Vec::new(), Compression::default());
-        zipped.write_all(&portable::pack(model, with_examples)?)?;
-        Ok(Self { name: model.set().name.clone(), finds: model.set().topics(), gzipped: zipped.finish()? })
+        let gzipped = compressed(&portable::pack(model, with_examples)?)?;
+        Ok(Self { name: model.set().name.clone(), finds: model.set().topics(), gzipped })
     }
 }
 
@@ -86,6 +85,12 @@ pub fn check() -> Result<()> {
     asset("hare_bg.wasm").map(drop)
 }
 
+pub fn compressed(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut zipped = GzEncoder::new(Vec::new(), Compression::default());
+    zipped.write_all(bytes)?;
+    Ok(zipped.finish()?)
+}
+
 pub fn gzipped(scores: &Scores) -> Result<Vec<u8>> {
     let mut zipped = GzEncoder::new(Vec::new(), Compression::new(3));
     write_documents(&mut zipped, &scores.sets, scores.documents.iter().map(Ok))?;
@@ -97,9 +102,7 @@ pub fn submission(paths: &[PathBuf]) -> Result<Option<Vec<u8>>> {
     let [path] = paths else { return Ok(None) };
     let files = if path.is_file() { files_under(path)? } else { Vec::new() };
     let Some(file) = files.first().filter(|file| bundle::is_export(file)) else { return Ok(None) };
-    let mut zipped = GzEncoder::new(Vec::new(), Compression::default());
-    zipped.write_all(&exported(&bundle::from_export(file)?))?;
-    Ok(Some(zipped.finish()?))
+    compressed(&exported(&bundle::from_export(file)?)).map(Some)
 }
 
 /// Replaces the tag of `index.html` that holds `marker`, and its closing tag if it is a script.

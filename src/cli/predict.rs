@@ -1,10 +1,11 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 
 use super::any_model::ModelArgs;
 use super::inputs::{self, ReadArgs};
 use super::journal::{self, Journal};
+use super::output::receipt::{self, Standing};
 use super::output::{Content, is_stream, write_bytes, write_documents_under, write_file};
 use super::progress::{self, Bar};
 use super::{remedies, within};
@@ -72,17 +73,20 @@ fn shard(text: &str) -> Result<Shards, String> {
 }
 
 impl Args {
-    /// Where `--keep-going` lists what it skips. A stream has no such place.
-    fn errors_file(&self) -> Option<PathBuf> {
-        (self.keep_going && !is_stream(&self.output)).then(|| self.output.with_added_extension("errors"))
+    /// Where `--keep-going` lists what it skips.
+    fn errors_file(&self) -> PathBuf {
+        self.output.with_added_extension("errors")
     }
 
     fn check_outputs(&self) -> Result<()> {
         let inputs = [self.corpus.clone(), self.model.files()].concat();
         let guard = self.read.guard(inputs)?.file(&self.output, Content::Scores)?;
         if !is_stream(&self.output) {
-            let guard = guard.file(&journal::path_for(&self.output)?, Content::Bookkeeping)?;
-            guard.file(self.errors_file().as_ref(), Content::Bookkeeping)?;
+            let partial = journal::path_for(&self.output)?;
+            let guard = guard.side_file(&partial, || journal::looks_own(&partial))?;
+            if self.keep_going {
+                guard.side_file(&self.errors_file(), || false)?;
+            }
         }
         Ok(())
     }
@@ -178,7 +182,7 @@ pub fn run(args: &Args) -> Result<()> {
     let skipped = intake.skipped;
     drop(bar);
     progress::report(&reading.notices);
-    args.errors_file().map_or(Ok(()), |path| list_skipped(&path, &skipped))
+    if is_stream(&args.output) { Ok(()) } else { list_skipped(&args.errors_file(), &skipped) }
 }
 
 pub fn scored_groups(
@@ -217,15 +221,22 @@ fn write_stream(
     write_file(&args.output, |out| write_documents_under(out, sets, args.shard.as_ref(), documents))
 }
 
-/// An earlier run's list is emptied, so that mended documents do not stay on it.
 fn list_skipped(path: &Path, skipped: &[String]) -> Result<()> {
-    if skipped.is_empty() && !path.exists() {
-        return Ok(());
+    if skipped.is_empty() {
+        return remove_earlier_list(path);
     }
     let lines: String = skipped.iter().map(|message| format!("{message}\n")).collect();
     write_bytes(path, lines.as_bytes())?;
-    if !skipped.is_empty() {
-        progress::warn(format_args!("unreadable documents: {}, listed in {}", skipped.len(), path.display()));
+    progress::warn(format_args!("unreadable documents: {}, listed in {}", skipped.len(), path.display()));
+    Ok(())
+}
+
+/// It would say that documents are missing from scores that have them.
+fn remove_earlier_list(path: &Path) -> Result<()> {
+    if receipt::standing(path) == Standing::Unchanged {
+        std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
+    } else if path.metadata().is_ok_and(|found| found.len() > 0) {
+        progress::warn(format_args!("{} is not about this run, which skipped nothing", path.display()));
     }
     Ok(())
 }

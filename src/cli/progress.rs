@@ -27,6 +27,10 @@ pub fn listen(listener: Arc<dyn Listener>) {
     LISTENER.set(Some(listener));
 }
 
+pub fn listener() -> Option<Arc<dyn Listener>> {
+    LISTENER.with_borrow(Clone::clone)
+}
+
 /// For a second pass over the same input, which would say everything again.
 pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
     IS_QUIET.store(true, Ordering::Relaxed);
@@ -37,7 +41,7 @@ pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
 
 /// A message is not worth failing for, so a closed standard error is ignored.
 pub fn say(message: impl Display) {
-    if let Some(listener) = LISTENER.with_borrow(Clone::clone) {
+    if let Some(listener) = listener() {
         listener.note(&message.to_string());
     } else if !IS_QUIET.load(Ordering::Relaxed) {
         let _ = writeln!(std::io::stderr(), "{message}");
@@ -45,7 +49,7 @@ pub fn say(message: impl Display) {
 }
 
 pub fn warn(message: impl Display) {
-    match LISTENER.with_borrow(Clone::clone) {
+    match listener() {
         Some(listener) => listener.warn(&message.to_string()),
         None => say(format_args!("warning: {message}")),
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::output::{Content, Guard};
+use super::output::{Consent, Content, Guard};
 use super::{account, keyword, progress};
 use hare_documents::registry::Reader;
 use hare_formats::input::account::Account;
@@ -52,6 +52,8 @@ pub struct ReadArgs {
     /// Save a CSV that lists each input file as read, or as skipped with the reason
     #[arg(long, value_name = "FILE")]
     pub account: Option<PathBuf>,
+    #[command(flatten)]
+    pub consent: Consent,
     /// Present within another program, which may run any number of commands.
     #[arg(skip)]
     pub embedding: Option<Embedding>,
@@ -91,7 +93,7 @@ fn has_own_encoding(format: Format) -> bool {
 impl ReadArgs {
     /// A guard for the outputs of a command that reads `inputs`. It has checked `--account`.
     pub fn guard(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Guard> {
-        let guard = Guard::new(inputs).file(self.account.as_ref(), Content::Table)?;
+        let guard = Guard::new(inputs, self.consent).file(self.account.as_ref(), Content::Table)?;
         account::kept_for(self);
         Ok(guard)
     }

@@ -9,7 +9,7 @@ use hare_formats::input::notices::Notices;
 use hare_formats::stored::corrections::{self, Target};
 use hare_formats::tables::excel;
 
-use super::output::{Content, has_extension, is_stream, write_bytes, write_table};
+use super::output::{Content, has_extension, is_stream, receipt, write_bytes, write_table};
 use super::progress;
 use super::reviewed::ReviewArgs;
 
@@ -109,5 +109,9 @@ pub fn run(args: &Args) -> Result<()> {
         excel::workbook(&results.workbook(args.group_by.as_deref()), &notices)
     };
     progress::report(&notices);
-    write_bytes(&args.output, &bytes)
+    write_bytes(&args.output, &bytes)?;
+    if is("jsonl") {
+        receipt::note_gold(&args.output);
+    }
+    Ok(())
 }

@@ -3,11 +3,11 @@
 //! The folder may hold other things, such as a CNAME, so files are replaced one by one.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
-use super::output::{Content, Guard, Held, write_bytes, write_verbatim};
+use super::output::{Folder, Guard, Held};
 use super::page::{self, DATA_NAME, INDEX_NAME, Load, MODEL_NAME};
 use super::progress;
 use hare_core::scores::text_parts::{self, TextParts};
@@ -15,38 +15,38 @@ use hare_core::scores::text_parts::{self, TextParts};
 /// A large site's text, by part and then by document.
 pub type TextApart = (TextParts, Vec<Vec<String>>);
 
-/// Refuses to replace an input, or a file that no earlier export wrote.
+/// Refuses to replace an input, or a file that is not as an earlier export left it.
 pub fn check(folder: &Path, inside: &Load, mut guard: Guard) -> Result<()> {
     let is_own_site = Held::by(&folder.join(INDEX_NAME)) == Some(Held::Viewer);
     for (name, content) in page::site(inside.clone(), None)? {
         let path = folder.join(name);
-        guard = guard.file(&path, Content::Bookkeeping)?;
         // The index is written last, so an export that was killed has none.
-        let is_own = is_own_site || fs::read(&path).ok().is_none_or(|found| found == content);
-        ensure!(is_own, "{} is not from a HARE site; choose another folder, or remove it first", path.display());
+        guard = guard.side_file(&path, || is_own_site || fs::read(&path).is_ok_and(|found| found == content))?;
     }
     Ok(())
 }
 
 pub fn write(folder: &Path, inside: Load, apart: Option<TextApart>) -> Result<()> {
-    let had_data = fs::read_to_string(folder.join(INDEX_NAME)).is_ok_and(|index| page::opens_data(&index));
-    let mut written = Vec::new();
+    let staged = Folder::within(folder)?;
+    let mut names = Vec::new();
     if let Some((parts, texts)) = &apart {
         for (number, texts) in texts.iter().enumerate() {
             let name = parts.file_name(number);
-            write_bytes(&folder.join(&name), &serde_json::to_vec(texts)?)?;
-            written.push(name);
+            staged.add(&name, &page::compressed(&serde_json::to_vec(texts)?)?)?;
+            names.push(name);
         }
     }
     for (name, content) in page::site(inside, apart.as_ref().map(|(parts, _)| parts))? {
-        write_verbatim(&folder.join(name), &content)?;
-        written.push(name.to_owned());
+        staged.add(name, &content)?;
+        names.push(name.to_owned());
     }
-    remove_earlier_text(folder, &written, had_data)
+    staged.finish_by_file(&names, &outdated(folder, &names)?)
 }
 
 /// An earlier export's text or model must not be published with this one.
-fn remove_earlier_text(folder: &Path, written: &[String], had_data: bool) -> Result<()> {
+fn outdated(folder: &Path, written: &[String]) -> Result<Vec<PathBuf>> {
+    let had_data = fs::read_to_string(folder.join(INDEX_NAME)).is_ok_and(|index| page::opens_data(&index));
+    let mut outdated = Vec::new();
     for entry in fs::read_dir(folder)? {
         let name = entry?.file_name().to_string_lossy().into_owned();
         let path = folder.join(&name);
@@ -54,10 +54,10 @@ fn remove_earlier_text(folder: &Path, written: &[String], had_data: bool) -> Res
             continue;
         }
         if name.starts_with(text_parts::PREFIX) || name == MODEL_NAME || (name == DATA_NAME && had_data) {
-            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+            outdated.push(path);
         } else if name == DATA_NAME {
             progress::warn(format_args!("{} is no part of this site, but would be published with it", path.display()));
         }
     }
-    Ok(())
+    Ok(outdated)
 }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::model_errors::suggesting_dev;
-use super::output::{Guard, print};
+use super::output::{FolderContent, Guard, print};
 use super::progress::{self, Bar};
 use super::recipe::TrainingArgs;
 use super::{inputs, model_folder};
@@ -100,7 +100,7 @@ impl Job {
 
 pub fn run(args: &Args) -> Result<()> {
     let recipe = args.job.recipe()?;
-    model_folder::check(&args.output, args.job.guard()?)?;
+    args.job.guard()?.folder(&args.output, FolderContent::Model)?;
     let trained = args.job.train(&recipe, &Bar::new())?;
     let printed = if args.json { summary(&trained).to_string() } else { sentence(&trained) };
     save(trained.tagger, &args.output)?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, ensure};
 use tiny_http::{Header, Method, Request, Response, Server};
 
-use super::output::{Content, Guard, print, write_file};
+use super::output::{Consent, Content, Guard, print, write_file};
 use super::selection::{ScoresArgs, no_scores};
 use super::{account, page, progress};
 use hare_core::scores::collection::Collection;
@@ -27,6 +27,8 @@ pub struct DemoArgs {
     /// Write the demo's scores file instead
     #[arg(short, long, value_name = "SCORES")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    consent: Consent,
     #[command(flatten)]
     server: ServerArgs,
 }
@@ -68,7 +70,7 @@ pub fn run(args: &Args) -> Result<()> {
 pub fn demo(args: &DemoArgs) -> Result<()> {
     match &args.output {
         Some(path) => {
-            Guard::default().file(path, Content::Scores)?;
+            Guard::without_inputs(args.consent).file(path, Content::Scores)?;
             let flags = [("--port", args.server.port.is_some()), ("--no-open", args.server.no_open)];
             progress::no_effect(flags, "with --output");
             write_file(path, |out| Ok(std::io::copy(&mut flate2::read::GzDecoder::new(page::DEMO), out).map(drop)?))

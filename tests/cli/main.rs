@@ -4,6 +4,7 @@ mod bad_input;
 mod cache;
 mod checkpoints;
 mod compare;
+mod consent;
 mod corpus;
 mod distilling;
 mod documents;
@@ -12,6 +13,8 @@ mod experiments;
 mod find;
 mod formats;
 mod hub;
+#[cfg(target_os = "linux")]
+mod interruptions;
 mod kd;
 mod mock_hub;
 mod options;

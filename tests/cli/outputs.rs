@@ -112,14 +112,14 @@ fn an_output_does_not_replace_another_kind_of_file() {
         ("rank scores.json -o paper/model.json", "a model"),
         ("convert notes.jsonl --to jsonl -o paper/weights.safetensors", "a model"),
         ("convert notes.jsonl --to jsonl -o scores.json", "scores"),
-        ("rank scores.json -o mine.csv", "did not write"),
-        ("stats notes.jsonl --account mine.csv", "did not write"),
-        ("tune train.jsonl", "did not write"),
+        ("rank scores.json -o mine.csv", "not known to be"),
+        ("stats notes.jsonl --account mine.csv", "not known to be"),
+        ("tune train.jsonl", "not known to be"),
         ("export scores.json -o home.html", "not HARE's viewer"),
         ("simulate train.jsonl --query walks --order scores.json", "scores"),
         ("kd score kd-develop kd-develop --export train.jsonl", "a corpus"),
     ] {
-        dir.refuses(line, &[held, "remove it first"]);
+        dir.refuses(line, &[held, "--overwrite"]);
     }
 }
 
@@ -131,7 +131,7 @@ fn a_folder_does_not_replace_an_input_or_anothers_files() {
     dir.refuses("kd predict kd-baseline given -o given", &["would replace the input given"]);
     dir.refuses("kd predict kd-baseline kd-develop -o given", &["input_salud.txt"]);
     dir.refuses("train train.jsonl --encoder paper -o paper", &["would replace the input paper"]);
-    dir.refuses("train train.jsonl -o theirs", &["model.json", "not a HARE model's"]);
+    dir.refuses("train train.jsonl -o theirs", &["theirs", "--overwrite"]);
 }
 
 #[test]
@@ -155,7 +155,7 @@ fn a_rerun_replaces_its_own_output() {
         "convert paper-scores.json --to hare-tsv -o predictions.tsv",
         "simulate train.jsonl --query walks --order order.txt",
         "kd predict kd-baseline kd-develop --confidences -o kd-develop/submitted",
-        "kd score kd-develop kd-develop/submitted --export kd-export.json --scores phrases.json",
+        "kd score kd-develop kd-develop/submitted --export kd.json --scores phrases.json",
         "demo -o demo.json",
     ] {
         dir.run(line);
@@ -219,40 +219,4 @@ fn an_output_keeps_the_mode_of_the_one_it_replaces() {
     fs::set_permissions(dir.path("out.json"), PermissionsExt::from_mode(0o600)).unwrap();
     dir.run("merge scores.json -o out.json");
     assert_eq!(mode("out.json"), 0o600);
-}
-
-/// A run that has written part of its output, and waits for more input.
-fn unfinished(dir: &Dir, line: &str) -> std::process::Child {
-    use std::io::Write;
-
-    let mut child = dir.command(line).stdin(std::process::Stdio::piped()).spawn().unwrap();
-    let bulky = notes("bulk", 100).into_iter().map(|note| note.after(&" ".repeat(20_000)));
-    // A pipe holds little, so most of this has been converted once it is all sent.
-    child.stdin.as_mut().unwrap().write_all(jsonl(&bulky.collect::<Vec<_>>()).as_bytes()).unwrap();
-    child
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_killed_write_of_a_file_leaves_nothing() {
-    let dir = with_files();
-    let before = dir.contents();
-    let mut child = unfinished(&dir, "convert - --to jsonl -o train.jsonl");
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert!(dir.contents() == before, "{:?}", dir.files(""));
-}
-
-#[test]
-fn what_a_killed_write_of_a_folder_left_goes_with_the_next_run() {
-    let dir = with_files();
-    let hidden = || dir.files("").iter().filter(|name| name.starts_with(".out.")).count();
-    let mut child = unfinished(&dir, "convert - --to brat -o out");
-    dir.run("convert notes.jsonl --to brat -o out");
-    assert!(hidden() > 50, "a live run's files must stay");
-    child.kill().unwrap();
-    child.wait().unwrap();
-    fs::remove_dir_all(dir.path("out")).unwrap();
-    dir.run("convert notes.jsonl --to brat -o out");
-    assert_eq!(hidden(), 0);
 }

@@ -47,7 +47,8 @@ fn a_run_killed_three_times_gives_one_runs_scores() {
     let mut rng = rng("kills");
     dir.write("bulk.jsonl", &corpus);
     dir.run("predict model bulk.jsonl -o whole.json");
-    dir.write("scores.json", "earlier output");
+    dir.run("predict model test.jsonl -o scores.json");
+    let earlier = dir.read("scores.json");
 
     let predict = "predict model - -o scores.json";
     let mut saved = 0;
@@ -64,7 +65,7 @@ fn a_run_killed_three_times_gives_one_runs_scores() {
         assert!(!child.wait().unwrap().success());
         let now = finished(&dir.bytes("scores.json.partial"));
         assert!(saved < now && now < 400, "{now} documents are finished, after {saved}");
-        assert_eq!(dir.read("scores.json"), "earlier output");
+        assert_eq!(dir.read("scores.json"), earlier);
         saved = now;
     }
     assert_holds(&dir.pipe("bulk.jsonl", predict).stderr, &format!("Resuming after {saved} finished"));
@@ -183,9 +184,11 @@ fn keep_going_lists_what_it_skips_and_scores_the_rest() {
     let places: Vec<&str> = errors.lines().map(|line| line.split_once(": ").unwrap().0).collect();
     assert_eq!(places, ["mixed.jsonl, line 4", "mixed.jsonl, line 10"]);
 
-    dir.write("mixed.jsonl", jsonl(&notes));
-    dir.run(predict);
-    assert_eq!(dir.read("scores.json.errors"), "", "mended documents should not stay listed");
+    for rerun in ["predict model test.jsonl -o scores.json", "predict model test.jsonl --keep-going -o scores.json"] {
+        dir.run(predict);
+        dir.run(rerun);
+        assert!(!dir.path("scores.json.errors").exists(), "mended documents should not stay listed");
+    }
 }
 
 #[test]

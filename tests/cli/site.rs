@@ -26,7 +26,7 @@ fn files_that_no_export_wrote_are_left_alone() {
     let dir = Dir::with_version_1();
     for name in ["index.html", "style.css", "scores.json.gz"] {
         dir.write(&format!("with-{name}/{name}"), "<!-- Mine -->");
-        dir.refuses(&format!("export scores.json --site with-{name}"), &[name, "not from a HARE site"]);
+        dir.refuses(&format!("export scores.json --site with-{name}"), &[name, "--overwrite"]);
     }
     assert_holds(&dir.run("export --site with-scores.json.gz").stderr, "would be published");
     assert_eq!(dir.read("with-scores.json.gz/scores.json.gz"), "<!-- Mine -->");

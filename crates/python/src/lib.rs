@@ -48,12 +48,12 @@ impl Model {
 
     fn save(&self, request: Request, folder: PathBuf) -> PyResult<()> {
         let model = self.0.clone();
-        request.run(move |_| embedded::save_model(&model, &folder))
+        request.run(move |call| call.save_model(&model, &folder))
     }
 
     fn export(&self, request: Request, path: PathBuf, examples: bool) -> PyResult<()> {
         let model = self.0.clone();
-        request.run(move |_| embedded::export_model(&model, &path, examples))
+        request.run(move |call| call.export_model(&model, &path, examples))
     }
 }
 
@@ -104,7 +104,7 @@ fn page(request: Request) -> PyResult<String> {
 
 #[pyfunction]
 fn save_scores(request: Request, scores: PyBackedBytes, path: PathBuf) -> PyResult<()> {
-    request.run(move |_| embedded::save_scores(&scores, &path))
+    request.run(move |call| call.save_scores(&scores, &path))
 }
 
 /// The command line. Returns its exit status.

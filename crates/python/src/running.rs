@@ -105,5 +105,6 @@ pub fn run<T: Send + 'static>(
     };
     let result = wait();
     relay.is_cancelled.store(true, Ordering::Relaxed);
+    embedded::remove_cancelled();
     result
 }

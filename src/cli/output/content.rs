@@ -6,8 +6,11 @@ use anyhow::{Result, bail};
 
 use super::held::Held;
 use super::paths::inner_extension;
-use crate::cli::progress;
+use crate::cli::{inputs, progress};
 use hare_documents::format::Kind;
+use hare_formats::kd::bundle::CONFIDENCES;
+use hare_formats::kd::files;
+use hare_model::storage::{DESCRIPTION, WEIGHTS};
 
 /// The extensions of text that tell a program how to read it.
 const TELLING: [&str; 6] = ["json", "csv", "tsv", "txt", "html", "md"];
@@ -25,21 +28,41 @@ pub enum Content {
     Json,
     /// Such as plain text, a picture or a report.
     Other,
-    /// Whatever a command keeps under a name of its own making. It replaces anything but an input.
-    Bookkeeping,
+}
+
+/// What a folder that is replaced whole holds.
+#[derive(Clone, Copy)]
+pub enum FolderContent {
+    Model,
+    /// Texts, with or without brat's annotations.
+    Texts,
+    /// eHealth-KD's.
+    Submission,
+}
+
+impl FolderContent {
+    /// Whether such a folder may have a file with this path within it.
+    pub(super) fn includes(self, name: &Path) -> bool {
+        let file = inputs::named_file(name);
+        match self {
+            Self::Model => [DESCRIPTION, WEIGHTS].iter().any(|own| name == Path::new(own)),
+            Self::Texts => file.has_suffix(&[".txt", ".ann", ".conf", ".stats_cache"]),
+            Self::Submission => files::is_output(&file) || name == Path::new(CONFIDENCES),
+        }
+    }
 }
 
 impl Content {
-    pub(super) fn may_replace(self, held: Held) -> bool {
+    /// Whether this is a rerun of what wrote `held`, and not a slip in the output's name.
+    pub(super) fn is_like(self, held: Held) -> bool {
         match self {
             Self::Scores => held == Held::Scores,
             Self::Corpus => matches!(held, Held::Corpus | Held::OtherJson),
-            Self::Table => held == Held::OwnTable,
-            Self::Workbook => held == Held::OwnWorkbook,
+            Self::Table => held == Held::Table,
+            Self::Workbook => held == Held::Workbook,
             Self::Viewer => held == Held::Viewer,
             Self::Json => held == Held::OtherJson,
             Self::Other => held == Held::OtherPage,
-            Self::Bookkeeping => true,
         }
     }
 
@@ -49,7 +72,7 @@ impl Content {
             Self::Scores | Self::Json => Some(("JSON", &["json"])),
             Self::Table => Some(("a table", &["csv", "tsv", "txt"])),
             Self::Viewer => Some(("a web page", &["html"])),
-            Self::Corpus | Self::Workbook | Self::Other | Self::Bookkeeping => None,
+            Self::Corpus | Self::Workbook | Self::Other => None,
         }
     }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::paths::Destination;
 use super::staging::{Staging, clear_abandoned};
+use super::{receipt, unfinished};
 
 pub struct Draft {
     pub file: File,
@@ -21,7 +22,8 @@ impl Draft {
             return Ok(Self { file, staging: None, destination });
         }
         let staging = Staging::new(&destination)?;
-        Ok(Self { file: File::create(staging.new_output())?, staging: Some(staging), destination })
+        let file = unfinished::whole_step(|| File::create(staging.new_output()))?;
+        Ok(Self { file, staging: Some(staging), destination })
     }
 
     /// The file takes the mode of the one that it replaces.
@@ -37,13 +39,17 @@ impl Draft {
             None => staged(&file, &destination)?,
         };
         drop(file);
-        fs::rename(staging.new_output(), &destination.path)
+        unfinished::whole_step(|| {
+            fs::rename(staging.new_output(), &destination.path)?;
+            receipt::issue(&destination.path);
+            Ok(())
+        })
     }
 }
 
 fn staged(file: &File, destination: &Destination) -> io::Result<Staging> {
     let staging = Staging::new(destination)?;
-    nameless::link(file, &staging.new_output())?;
+    unfinished::whole_step(|| nameless::link(file, &staging.new_output()))?;
     Ok(staging)
 }
 

@@ -28,11 +28,6 @@ pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
     write_file(path, |out| Ok(out.write_all(bytes)?))
 }
 
-/// For content that is already what its name says.
-pub fn write_verbatim(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_plain(path, |out| Ok(out.write_all(bytes)?))
-}
-
 fn write_plain(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let written = write_unbuffered(path, |sink| {
         let mut buffered = BufWriter::new(sink);

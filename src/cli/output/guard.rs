@@ -4,60 +4,99 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use same_file::{Handle, is_same_file};
+use walkdir::WalkDir;
 
-use super::content::Content;
+use super::consent::Consent;
+use super::content::{Content, FolderContent};
 use super::held::Held;
 use super::paths::{is_standard_stream, is_stream, resolved};
 use crate::cli::inputs;
 use hare_formats::ReadOptions;
 use hare_formats::input::account::Outcome;
 use hare_formats::input::source::Source;
+use hare_model::storage::DESCRIPTION;
 
 /// A command that takes reading options gets one from them, as in
 /// `args.read.guard(&args.corpus)?.file(&args.output, Content::Scores)?;`.
-#[derive(Default)]
 pub struct Guard {
     inputs: Vec<PathBuf>,
     /// Resolved.
     outputs: Vec<PathBuf>,
+    consent: Consent,
 }
 
 impl Guard {
     /// `inputs` are the files and folders that the command reads.
-    pub fn new(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        Self { inputs: inputs.into_iter().map(|path| path.as_ref().to_owned()).collect(), outputs: Vec::new() }
+    pub fn new(inputs: impl IntoIterator<Item = impl AsRef<Path>>, consent: Consent) -> Self {
+        let inputs = inputs.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        Self { inputs, outputs: Vec::new(), consent }
+    }
+
+    pub fn without_inputs(consent: Consent) -> Self {
+        Self::new(None::<&Path>, consent)
     }
 
     /// Checks a file that the command will write, if there is one.
     pub fn file<'a>(mut self, path: impl Into<Option<&'a PathBuf>>, content: Content) -> Result<Self> {
         let Some(path) = path.into().filter(|path| !is_stream(path)) else { return Ok(self) };
-        let shown = path.display();
-        let output = self.claim(path)?;
-        let names_folder = output.is_dir() || shown.to_string().ends_with(std::path::is_separator);
-        ensure!(!names_folder, "cannot write {shown}: it is a folder; name a file");
-        if output.is_file() {
-            for input in &self.inputs {
-                ensure!(!reads(input, &output), "{shown} is one of this command's inputs; choose another output");
+        if let Some(earlier) = self.claim_file(path)? {
+            let held = Held::by(&earlier);
+            if let Some(held) = held.filter(|&held| !content.is_like(held)) {
+                self.consent.require(path, &format!("holds {held}"))?;
             }
-            if let Some(held) = Held::by(&output).filter(|&held| !content.may_replace(held)) {
-                bail!("{shown} holds {held}, which would be lost; choose another output, or remove it first");
-            }
+            self.consent.require_unless_own(path, || held.is_some_and(|held| held.looks_own(&earlier)))?;
         }
         content.check_name(path)?;
         Ok(self)
     }
 
-    /// Checks a folder that the command will replace whole. [`super::Folder::check`] says what it may hold.
-    pub fn folder(mut self, path: &Path) -> Result<Self> {
-        if is_stream(path) {
-            return Ok(self);
+    /// Checks a file whose name the command chooses. `looks_own` decides where HARE has no record of it.
+    pub fn side_file(mut self, path: &Path, looks_own: impl FnOnce() -> bool) -> Result<Self> {
+        if self.claim_file(path)?.is_some() {
+            self.consent.require_unless_own(path, looks_own)?;
         }
+        Ok(self)
+    }
+
+    /// Checks a folder that the command will replace whole. Even consent does not remove files of another kind.
+    pub fn folder(mut self, path: &Path, content: FolderContent) -> Result<Self> {
+        let shown = path.display();
+        ensure!(!is_stream(path), "{shown} cannot hold a folder; choose another output");
         let output = self.claim(path)?;
         let is_within = |input: &&PathBuf| input.canonicalize().is_ok_and(|input| input.starts_with(&output));
         if let Some(input) = self.inputs.iter().find(is_within) {
-            bail!("writing {} would replace the input {}; choose another output", path.display(), input.display());
+            bail!("writing {shown} would replace the input {}; choose another output", input.display());
+        }
+        ensure!(!output.is_file(), "{shown} cannot hold a folder; choose another output");
+        if !output.exists() {
+            return Ok(self);
+        }
+        let mut is_empty = true;
+        for entry in WalkDir::new(&output).min_depth(1).sort_by_file_name() {
+            let entry = entry?;
+            if !entry.file_type().is_dir() {
+                let name = entry.path().strip_prefix(&output)?;
+                ensure!(content.includes(name), "{shown} already holds {name:?}; choose a new or empty folder");
+                is_empty = false;
+            }
+        }
+        if !is_empty {
+            self.consent.require_unless_own(path, || Held::by(&output.join(DESCRIPTION)) == Some(Held::Model))?;
         }
         Ok(self)
+    }
+
+    /// Gives the resolved path if there is something to lose there.
+    fn claim_file(&mut self, path: &Path) -> Result<Option<PathBuf>> {
+        let shown = path.display();
+        let output = self.claim(path)?;
+        let names_folder = output.is_dir() || shown.to_string().ends_with(std::path::is_separator);
+        ensure!(!names_folder, "cannot write {shown}: it is a folder; name a file");
+        let Ok(earlier) = output.metadata() else { return Ok(None) };
+        for input in &self.inputs {
+            ensure!(!reads(input, &output), "{shown} is one of this command's inputs; choose another output");
+        }
+        Ok((earlier.len() > 0).then_some(output))
     }
 
     /// Gives the resolved path, once it is known to be free and writable.

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use crate::cli::inputs;
+use hare_core::scores::stored::HEADER_START;
 use hare_documents::format::Kind;
-use hare_formats::input::file::{File, Text};
+use hare_formats::input::detect;
+use hare_formats::input::file::File;
 use hare_formats::input::source::Source;
-use hare_formats::input::{detect, lines};
 use hare_formats::records::json;
 use hare_formats::stored::{marks, project, scores_file};
 use hare_formats::tables::excel;
@@ -24,15 +25,11 @@ pub enum Held {
     #[strum(to_string = "a project")]
     Project,
     #[strum(to_string = "a workbook")]
-    OwnWorkbook,
-    #[strum(to_string = "a workbook that was saved by another program")]
-    OtherWorkbook,
+    Workbook,
     #[strum(to_string = "a corpus")]
     Corpus,
     #[strum(to_string = "a table")]
-    OwnTable,
-    #[strum(to_string = "a table that HARE did not write")]
-    OtherTable,
+    Table,
     #[strum(to_string = "the viewer")]
     Viewer,
     #[strum(to_string = "a page that is not HARE's viewer")]
@@ -43,7 +40,7 @@ pub enum Held {
 }
 
 impl Held {
-    /// `None` for a file that is absent, empty, plain text, or of no known kind.
+    /// `None` for a file that is absent, empty, plain text, or of no kind that HARE writes.
     pub fn by(path: &Path) -> Option<Self> {
         if !path.is_file() {
             return None;
@@ -54,24 +51,32 @@ impl Held {
         let files = inputs::with_companions(path);
         let [file] = &files[..] else { return Some(Self::Corpus) };
         if file.has_suffix(&[".xlsx"]) {
-            let bytes = std::fs::read(path).ok().filter(|bytes| !bytes.is_empty())?;
-            return Some(if excel::is_own(&bytes) { Self::OwnWorkbook } else { Self::OtherWorkbook });
+            return Some(Self::Workbook);
         }
         let text = file.read().ok()?;
         let head = text.head.trim_start();
         if json::starts_a_record(head) {
             return Some(of_json(file, head));
         }
-        if is_own_table(&text) {
-            return Some(Self::OwnTable);
+        if text.had_bom && has_separator(head.lines().next().unwrap_or_default()) {
+            return Some(Self::Table);
         }
         if head.starts_with('<') && Kind::of_name(&file.name) == Some(Kind::Html) {
             return Some(if head.contains("\"hare-wasm\"") { Self::Viewer } else { Self::OtherPage });
         }
         match detect::format(&text, &ReadOptions::default())? {
-            Format::Text | Format::Jsonl | Format::Html => None,
-            Format::Csv => (has_columns(head) && !head.starts_with('<')).then_some(Self::OtherTable),
+            Format::Text | Format::Jsonl | Format::Html | Format::Csv => None,
             _ => Some(Self::Corpus),
+        }
+    }
+
+    /// Whether a file that holds this is laid out as only HARE would. Most kinds cannot tell.
+    pub fn looks_own(self, path: &Path) -> bool {
+        match self {
+            Self::Viewer => true,
+            Self::Workbook => std::fs::read(path).is_ok_and(|bytes| excel::is_own(&bytes)),
+            Self::Scores => inputs::named_file(path).read().is_ok_and(|text| is_stored_form(&text.head)),
+            _ => false,
         }
     }
 }
@@ -91,12 +96,12 @@ fn of_json(file: &File, head: &str) -> Held {
     if let Some(Ok(_)) = first { Held::Corpus } else { Held::OtherJson }
 }
 
-/// Ours have a byte-order mark and bare line feeds. A spreadsheet that writes the mark ends its lines in CRLF.
-fn is_own_table(text: &Text) -> bool {
-    let header = text.head.split('\n').next().unwrap_or_default();
-    text.had_bom && header.contains([',', '\t']) && !header.ends_with('\r')
+/// The easy form, which other programs write, gives its tokens as `starts`.
+fn is_stored_form(head: &str) -> bool {
+    let header = head.lines().next().unwrap_or_default();
+    header.starts_with(HEADER_START) && header.ends_with('[') && !head.contains("\"starts\":")
 }
 
-fn has_columns(head: &str) -> bool {
-    lines::first_lines(head).filter(|line| line.contains([',', '\t', ';', '|'])).count() > 1
+fn has_separator(line: &str) -> bool {
+    line.contains([',', '\t'])
 }

@@ -4,18 +4,25 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
 use super::paths::Destination;
+use super::unfinished;
 
 const LOCK: &str = "lock";
 /// A name holds 255 bytes, and a character takes up to four.
 const NAME_CHARS: usize = 50;
 
 pub struct Staging {
-    /// Tells other runs that this one is alive. It closes before its folder is removed.
-    _lock: File,
-    folder: TempDir,
+    /// Tells other runs that this one is alive.
+    lock: Option<File>,
+    folder: PathBuf,
+}
+
+impl Drop for Staging {
+    fn drop(&mut self) {
+        // Windows removes no file that is open.
+        self.lock = None;
+        unfinished::remove(&self.folder);
+    }
 }
 
 impl Staging {
@@ -24,21 +31,23 @@ impl Staging {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix(&prefix).tempdir_in(&destination.folder)?;
-        let lock = File::create(folder.path().join(LOCK))?;
+        let folder = unfinished::add(|| Ok(builder.prefix(&prefix).tempdir_in(&destination.folder)?.keep()))?;
+        let mut staging = Self { lock: None, folder };
+        let lock = unfinished::whole_step(|| File::create(staging.folder.join(LOCK)))?;
         // Some network file systems have no locks, which is no reason to stop.
         let _ = lock.try_lock();
-        Ok(Self { _lock: lock, folder })
+        staging.lock = Some(lock);
+        Ok(staging)
     }
 
     /// Where the output is made.
     pub fn new_output(&self) -> PathBuf {
-        self.folder.path().join("new")
+        self.folder.join("new")
     }
 
     /// Where the folder that it replaces is put aside.
     pub fn old_output(&self) -> PathBuf {
-        self.folder.path().join("old")
+        self.folder.join("old")
     }
 }
 

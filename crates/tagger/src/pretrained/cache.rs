@@ -26,10 +26,15 @@ pub struct CachedFile {
     last_used: Option<SystemTime>,
 }
 
+/// HARE's own part of the user's cache folder.
+pub fn root() -> Result<PathBuf> {
+    let chosen = std::env::var_os("HARE_CACHE").map(PathBuf::from);
+    chosen.or_else(|| Some(dirs::cache_dir()?.join("hare"))).ok_or(Error::NoCacheFolder)
+}
+
 impl Cache {
     pub fn default_folder() -> Result<PathBuf> {
-        let base = std::env::var_os("HARE_CACHE").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("hare")));
-        Ok(base.ok_or(Error::NoCacheFolder)?.join("features"))
+        Ok(root()?.join("features"))
     }
 
     pub fn new(folder: PathBuf, limit: u64) -> Self {

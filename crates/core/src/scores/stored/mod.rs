@@ -21,6 +21,7 @@ use gold::StoredGold;
 pub const FORMAT: &str = "hare-scores";
 /// Version 2 adds entities. A file that lists none is written as version 1.
 pub const VERSION: u32 = 2;
+pub const HEADER_START: &str = "{\"format\":\"hare-scores\",\"version\":";
 pub const CLOSING_LINE: &str = "]}";
 /// Packed numbers hold 30 bits.
 const MAX_OFFSET: u32 = 1 << 28;
@@ -73,7 +74,7 @@ pub fn header_line_of_shards(sets: &[SetInfo], shards: Option<&Shards>) -> Strin
     let shards = shards.filter(|shards| !shards.are_all());
     let shards = shards.map(|shards| format!("\"shards\":{},", json(shards))).unwrap_or_default();
     let version = if sets.iter().any(|set| set.entities.is_some()) { VERSION } else { 1 };
-    format!("{{\"format\":\"{FORMAT}\",\"version\":{version},{shards}\"sets\":{},\"documents\":[\n", json(&sets))
+    format!("{HEADER_START}{version},{shards}\"sets\":{},\"documents\":[\n", json(&sets))
 }
 
 /// The comma leads, so a line is final once written and the file can be appended to.
