@@ -43,9 +43,8 @@ def main() -> None:
     seconds, [entities] = timed(hare_entities, arguments.checkpoint, [long_text])
     start, end, label = entities[-1]
     print(f"The last entity of {LONG_TOKENS} words, after {seconds:.0f} s: {long_text[start:end]!r} ({label})")
-    # Any entity will do: late in a full window, the pipeline too gets this name only in part.
-    reached_closing = start >= len(long_text) - len(CLOSING)
-    require({"equal entities": equal == len(sentences), "scored to the end": reached_closing})
+    is_tagged = (long_text[start:end], label) == ("Angela Merkel", "PER")
+    require({"equal entities": equal == len(sentences), "tagged to the end": is_tagged})
 
 
 if __name__ == "__main__":

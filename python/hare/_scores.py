@@ -70,7 +70,9 @@ class Scores:
         request = Request({"overwrite": overwrite})
         request.run(lambda request: _native.save_scores(request, self._file, path_argument(path)))
 
-    def export(self, path: PathName, *, no_text: bool = False, keep_names: bool = False, overwrite: bool = False) -> None:
+    def export(
+        self, path: PathName, *, no_text: bool = False, keep_names: bool = False, overwrite: bool = False
+    ) -> None:
         """Writes the viewer with these scores in it, as one offline file."""
         request = self._request({"no_text": no_text, "keep_names": keep_names, "overwrite": overwrite})
         request.arguments.append(f"--output={path_argument(path)}")

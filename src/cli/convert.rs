@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 
 use super::output::{Content, Folder, FolderContent, is_stream, receipt, write_file, write_shards, write_table};
-use super::selection::{ScoresArgs, SettingsArgs, no_scores, set_named};
+use super::selection::{ScoresArgs, SettingsArgs, no_scores, set_named, warn_of_left_out};
 use super::{inputs, progress};
 use hare_core::analysis::entities::entities;
 use hare_core::analysis::highlights::Highlights;
@@ -151,7 +151,8 @@ fn for_each_gold(args: &Args, each: &mut Each) -> Result<()> {
     if let Some(unknown) = labels.iter().find(|&label| !known.contains(label)) {
         bail!("the gold has no label {unknown:?}; it has {:?}", Vec::from_iter(known));
     }
-    gold.finish()
+    warn_of_left_out(&gold.finish()?);
+    Ok(())
 }
 
 fn writes_entities(args: &Args, set: &SetInfo) -> bool {
@@ -198,6 +199,28 @@ fn write_doccano(args: &Args, out: &mut dyn Write, notices: &Notices) -> Result<
     let layout = Layout::doccano_for(&documents);
     for document in &documents {
         out.write_all(jsonl::line(document, layout, notices).as_bytes())?;
+    }
+    Ok(())
+}
+
+/// CoNLL would call all of an unlabelled document not relevant, so those are written only if there are no others.
+fn write_conll(args: &Args, out: &mut dyn Write, notices: &Notices) -> Result<()> {
+    let mut unlabelled = Vec::new();
+    let mut has_labelled = false;
+    for_each(args, &mut |document, _| {
+        if document.gold.as_ref().is_none_or(Gold::is_void) {
+            unlabelled.push(document);
+            return Ok(());
+        }
+        has_labelled = true;
+        Ok(out.write_all(conll::document(&document, notices).as_bytes())?)
+    })?;
+    for document in &unlabelled {
+        if has_labelled {
+            notices.add("unlabelled documents left out, since O would call their text not relevant", &document.id);
+        } else {
+            out.write_all(conll::document(document, notices).as_bytes())?;
+        }
     }
     Ok(())
 }
@@ -310,7 +333,7 @@ pub fn run(args: &Args) -> Result<()> {
         Target::Prodigy => write_lines(args, |document| jsonl::line(document, Layout::Prodigy, &notices)),
         Target::Spacy => write_lines(args, |document| jsonl::line(document, Layout::Spacy, &notices)),
         Target::Ris => write_lines(args, references::to_ris),
-        Target::Conll => write_lines(args, |document| conll::document(document, &notices)),
+        Target::Conll => write_file(&args.output, |out| write_conll(args, out, &notices)),
         Target::LabelStudio => write_file(&args.output, |out| write_tasks(args, out, &notices)),
         Target::Brat | Target::Text => write_folder(args, &notices),
         Target::HareTsv => write_file(&args.output, |out| write_tsv(args, out, &notices)),

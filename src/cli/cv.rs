@@ -11,6 +11,8 @@ use hare_core::scores::Scores;
 use hare_core::scores::set::Smoothing;
 use hare_model::validation::{Folds, Summary};
 
+const USUAL_FOLDS: usize = 10;
+
 /// Cross-validate: score every document with a model that did not see it, and print the paper's Table 2
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hare cv notes.jsonl --features static,bert --group-by patient -o scores.json")]
@@ -18,8 +20,9 @@ pub struct Args {
     /// The out-of-fold scores, with a set for each kind of features
     #[arg(short, long, value_name = "SCORES")]
     output: PathBuf,
-    #[arg(long, default_value_t = 10, value_parser = within(2..=1000usize))]
-    folds: usize,
+    /// [default: 10, or one for each group where there are fewer]
+    #[arg(long, value_parser = within(2..=1000usize))]
+    folds: Option<usize>,
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -36,11 +39,16 @@ pub fn run(args: &Args) -> Result<()> {
     training.warn_of_unused(&recipes, &[]);
     let data = training.read_data(&[])?;
     let corpus = data.corpus();
-    let folds = Folds::new(&corpus, args.folds, recipes[0].seed)?;
+    let count = match args.folds {
+        Some(count) => count,
+        None => corpus.grouping()?.groups.len().clamp(2, USUAL_FOLDS),
+    };
+    let folds = Folds::new(&corpus, count, recipes[0].seed)?;
 
     let bar = Bar::new();
     let mut runs = Vec::new();
     for (variant, recipe) in variants.iter().zip(&recipes) {
+        let recipe = &data.suiting.applied_to(recipe);
         let features = training.features(recipe, &bar)?;
         let mut run = folds.cross_validate(&corpus, &variant.name, recipe, features.as_ref(), &bar)?;
         run.set.provenance.extend(training.provenance.clone());

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::any_model::{self, ModelArgs};
 pub use super::output::remove_cancelled;
-use super::output::{Consent, Content, FolderContent, Guard, write_bytes, write_documents};
+use super::output::{Consent, Content, FolderContent, Guard, write_bytes, write_documents_under};
 use super::predict::{ScoringArgs, scored_groups};
 pub use super::progress::Listener;
 use super::reading::{Embedding, ReadArgs};
@@ -25,6 +25,7 @@ use hare_core::analysis::track::tracks;
 use hare_core::corpus::offsets::TextIndex;
 use hare_core::scores::Scores;
 use hare_core::scores::collection::Collection;
+use hare_core::scores::shards::Shards;
 use hare_formats::input::file::File;
 pub use hare_model::model::Model;
 use hare_model::storage;
@@ -65,9 +66,9 @@ struct Listing {
     settings: SettingsArgs,
 }
 
-fn file_of(scores: &Scores) -> Result<Vec<u8>> {
+fn file_of(scores: &Scores, shards: Option<&Shards>) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    write_documents(&mut bytes, &scores.sets, scores.documents.iter().map(Ok))?;
+    write_documents_under(&mut bytes, &scores.sets, shards, scores.documents.iter().map(Ok))?;
     Ok(bytes)
 }
 
@@ -129,27 +130,23 @@ impl Call {
                     scores.documents.extend(group?);
                 }
                 progress::report(&reading.notices);
-                file_of(&scores)
+                file_of(&scores, None)
             },
         )
     }
 
     pub fn find(&self) -> Result<Vec<u8>> {
-        self.run(|args: &mut find::Args| &mut args.read, |args| file_of(&find::find(args)?))
+        self.run(|args: &mut find::Args| &mut args.read, |args| file_of(&find::find(args)?, None))
     }
 
     /// Every set of any files that hold scores or predictions.
     pub fn gather(&self) -> Result<Vec<u8>> {
-        file_of(&self.scores()?)
-    }
-
-    fn scores(&self) -> Result<Scores> {
         self.run(
             |args: &mut Gathering| &mut args.input.read,
             |args| {
-                let scores = args.input.load(&args.scores, Collection::keeping_rival_sets_apart())?;
+                let (scores, shards) = args.input.load_shards(&args.scores, Collection::keeping_rival_sets_apart())?;
                 ensure!(!scores.sets.is_empty(), no_scores(&args.scores[0]));
-                Ok(scores)
+                file_of(&scores, shards.joined())
             },
         )
     }
@@ -199,7 +196,9 @@ impl Call {
 
     /// The viewer as one file, with the scores in it.
     pub fn page(&self) -> Result<String> {
-        page::single_file(&page::Load { data: Some(page::gzipped(&self.scores()?)?), finder: None })
+        let load = |args: &Gathering| args.input.load(&args.scores, Collection::keeping_rival_sets_apart());
+        let scores = self.run(|args: &mut Gathering| &mut args.input.read, load)?;
+        page::single_file(&page::Load { data: Some(page::gzipped(&scores)?), finder: None })
     }
 
     fn guard(&self) -> Result<Guard> {

@@ -11,6 +11,7 @@ use super::progress::{self, Bar};
 use super::{keyword, within};
 use hare_core::corpus::Document;
 use hare_core::corpus::tokens::Breaks;
+use hare_core::corpus::wrapping::suitable_breaks;
 use hare_model::input::{Input, batches};
 use hare_model::pretrained::encoded::{ENCODING_BATCH, EncoderFeatures, States};
 use hare_model::spec::{DEFAULT_ENCODER, Kind, Precision, Spec};
@@ -29,8 +30,9 @@ pub struct Args {
     layers: usize,
     #[arg(long, default_value_t, ignore_case = true, value_parser = keyword::<Precision>())]
     precision: Precision,
-    #[arg(long, default_value_t, ignore_case = true, value_parser = keyword::<Breaks>())]
-    breaks: Breaks,
+    /// What context never crosses [default: paragraph for hard-wrapped text, else line]
+    #[arg(long, ignore_case = true, value_parser = keyword::<Breaks>())]
+    breaks: Option<Breaks>,
     /// A safetensors file with a matrix per document id, a row per token
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -56,7 +58,8 @@ pub fn run(args: &Args) -> Result<()> {
     let encoder = EncoderFeatures::load(&spec, None, &bar)?;
 
     let started = Instant::now();
-    let inputs: Vec<Input> = documents.iter().map(|document| Input::new(document, args.breaks, None)).collect();
+    let breaks = args.breaks.unwrap_or_else(|| suitable_breaks(documents.iter().map(|own| own.text.as_str())));
+    let inputs: Vec<Input> = documents.iter().map(|document| Input::new(document, breaks, None)).collect();
     let tokens = inputs.iter().map(Input::len).sum();
     let mut states = Vec::new();
     bar.start("Encoding", tokens);

@@ -42,14 +42,18 @@ pub fn assess(args: &Args) -> Result<(Assessment, EvalReport)> {
     let min_frequency = args.lexicalization.map(|given| given.unwrap_or(DEFAULT_MIN_FREQUENCY));
     let mut begun = None;
     let mut gold_fit = None;
-    let (set, settings) =
-        args.input.stream(&args.scores, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
+    let (set, settings) = args.input.stream_with_misses(
+        &args.scores,
+        args.set.as_deref(),
+        &args.settings,
+        |set, settings, scored, annotation| {
             let assessment = begun.get_or_insert_with(|| Assessment::new(set, settings, min_frequency));
             assessment.add(&scored.document, annotation);
             let labels = settings.preparation.labels.iter().copied();
             gold_fit.get_or_insert_with(|| GoldFit::new(set, labels)).add(&scored.document);
             Ok(())
-        })?;
+        },
+    )?;
     args.input.warn_of_unused_transitions(settings.preparation.smoothing);
     for caveat in gold_fit.iter().flat_map(GoldFit::caveats) {
         progress::warn(caveat);

@@ -28,9 +28,12 @@ pub struct Args {
     /// A folder for any plain file server
     #[arg(long, value_name = "DIR", group = "form")]
     site: Option<PathBuf>,
-    /// Leave out text, ids and metadata, to share figures alone
+    /// Leave out text, ids and metadata, and number the sets and labels, to share figures alone
     #[arg(long, requires = "scores")]
     no_text: bool,
+    /// With --no-text, keep the names of sets and labels. They may be a query, a topic or a file's name
+    #[arg(long, requires = "no_text")]
+    keep_names: bool,
     /// A model with no encoder, or a list of terms. The page then scores whatever files are opened in it
     #[arg(long, value_name = "MODEL", conflicts_with_all = ["scores", "no_text"])]
     model: Option<PathBuf>,
@@ -45,8 +48,7 @@ fn load(args: &Args) -> Result<Scores> {
     let mut scores = args.input.load(&args.scores, Collection::keeping_rival_sets_apart())?;
     ensure!(!scores.sets.is_empty(), no_scores(&args.scores[0]));
     if args.no_text {
-        anonymous::strip(&mut scores);
-        progress::say("The export holds scores, gold, and the names of sets and labels, but no text, ids or metadata.");
+        strip(&mut scores, args.keep_names);
     } else {
         let count = scores.documents.len();
         progress::say(format_args!(
@@ -54,6 +56,18 @@ fn load(args: &Args) -> Result<Scores> {
         ));
     }
     Ok(scores)
+}
+
+fn strip(scores: &mut Scores, keeps_names: bool) {
+    anonymous::strip(scores);
+    if keeps_names {
+        progress::say("The export holds scores, gold, and the names of sets and labels, but no text, ids or metadata.");
+        return;
+    }
+    progress::say("The export holds scores and gold, but no text, ids, metadata or names. In it:");
+    for (number, name) in anonymous::number_names(scores) {
+        progress::say(format_args!("  {number} is {name:?}"));
+    }
 }
 
 /// Says what of the training text the page will give away.

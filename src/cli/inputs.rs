@@ -120,8 +120,19 @@ fn records_of(source: Source, reading: &ReadOptions) -> Records<'static> {
 
 /// Documents as they are read, with no id twice. An error ends only the source that it cannot get past.
 pub fn documents(sources: Vec<Source>, reading: &ReadOptions) -> impl Iterator<Item = Result<Document>> + '_ {
+    documents_where(sources, reading, |_| true)
+}
+
+fn documents_where<'a>(
+    sources: Vec<Source>,
+    reading: &'a ReadOptions,
+    is_wanted: impl Fn(&Document) -> bool + Send + 'a,
+) -> impl Iterator<Item = Result<Document>> + 'a {
     let are_several = sources.len() > 1;
-    let mut records: Records = Box::new(sources.into_iter().flat_map(|source| records_of(source, reading)));
+    let all = sources.into_iter().flat_map(|source| records_of(source, reading));
+    let mut records: Records = Box::new(
+        all.filter(move |located| located.as_ref().ok().is_none_or(|own| is_wanted(&own.record.scored.document))),
+    );
     if are_several {
         records = Box::new(join::distinct(records, &reading.notices));
     }
@@ -138,15 +149,17 @@ pub fn corpus(paths: &[PathBuf], reading: &ReadOptions) -> Result<Vec<Document>>
     Ok(documents)
 }
 
-/// The documents that have gold.
+/// The documents that have gold. One that has none in one topic's export may have some in another's.
 pub fn labelled(paths: &[PathBuf], reading: &ReadOptions) -> Result<Vec<Document>> {
-    let (labelled, unlabelled): (Vec<_>, Vec<_>) =
-        corpus(paths, reading)?.into_iter().partition(|document| document.gold.is_some());
-    ensure!(!labelled.is_empty(), "{} has no labelled documents", paths[0].display());
-    for document in unlabelled {
-        reading.notices.add("unlabelled documents left out", &document.id);
-    }
+    let has_gold = |document: &Document| {
+        if document.gold.is_none() {
+            reading.notices.add("unlabelled documents left out", &document.id);
+        }
+        document.gold.is_some()
+    };
+    let labelled: Vec<_> = documents_where(sources(paths, reading)?, reading, has_gold).collect::<Result<_>>()?;
     progress::report(&reading.notices);
+    ensure!(!labelled.is_empty(), "{} has no labelled documents", paths[0].display());
     Ok(labelled)
 }
 

@@ -149,7 +149,10 @@ pub struct Ranking {
 
 pub fn ranking(args: &Args, writes_scores: bool) -> Result<Ranking> {
     let order = args.order();
-    let Candidates { set, evaluation, documents, shingles } = read(args, &order)?;
+    let Candidates { mut set, evaluation, documents, shingles } = read(args, &order)?;
+    if !order.filters.is_empty() || order.most.is_some() {
+        set.mark_as_selection();
+    }
     warn_of_unused(args, &evaluation, writes_scores);
     let documents: Vec<&Document> = documents.iter().collect();
     let arrangement = at_once(Arrangement::new(&evaluation, &documents, shingles, &order, &mut Uninterrupted));

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::inputs::{self, ReadArgs};
 use super::output::Guard;
+use super::training_data::TrainingData;
 use super::{key_and_value, keyword, progress, within};
-use hare_core::corpus::Document;
 use hare_core::corpus::tokens::Breaks;
 use hare_core::scores::set::Mode;
 use hare_model::features::Features;
@@ -15,7 +15,6 @@ use hare_model::pretrained::cache::Cache;
 use hare_model::recipe::{Preset, Recipe};
 use hare_model::request::{Overrides, Request};
 use hare_model::spec::{Kind, Precision};
-use hare_model::split::Corpus;
 use hare_model::{Progress, pretrained};
 
 const CACHE_GIGABYTES: f64 = 10.0;
@@ -43,12 +42,14 @@ pub struct TrainingArgs {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     labels: Vec<String>,
     /// binary: one score for all labels. multilabel: one each. multiclass: one each, and they compete
-    #[arg(long, default_value_t, ignore_case = true, value_parser = keyword::<Mode>())]
-    mode: Mode,
-    /// What context and segments never cross. Hard-wrapped notes want paragraph
-    #[arg(long, default_value_t, ignore_case = true, value_parser = keyword::<Breaks>())]
-    breaks: Breaks,
-    /// Keep documents with the same value in this column, such as the patient, on one side of a split
+    /// [default: multilabel for labels that were reviewed apart, else binary]
+    #[arg(long, ignore_case = true, value_parser = keyword::<Mode>())]
+    mode: Option<Mode>,
+    /// What context and segments never cross [default: paragraph for hard-wrapped text, else line]
+    #[arg(long, ignore_case = true, value_parser = keyword::<Breaks>())]
+    breaks: Option<Breaks>,
+    /// Keep documents with the same value in this column on one side of a split; '' for none [default: the
+    /// patient's, if there is one]
     #[arg(long, value_name = "COLUMN")]
     group_by: Option<String>,
     /// A fact to record in the set's provenance, which the page lists
@@ -117,7 +118,7 @@ pub struct OverrideArgs {
     /// Train the encoder's top N layers too, for best
     #[arg(long, value_name = "N")]
     finetune: Option<usize>,
-    /// int8 runs the encoder faster, for a small loss [f32; int8 for a teacher]
+    /// int8 runs the encoder faster on a processor with VNNI or the like, for a small loss [f32; int8 for a teacher]
     #[arg(long, ignore_case = true, value_parser = keyword::<Precision>())]
     precision: Option<Precision>,
 }
@@ -178,19 +179,6 @@ impl OverrideArgs {
     }
 }
 
-/// The labelled documents that a command was given.
-pub struct TrainingData {
-    pub documents: Vec<Document>,
-    pub dev: Vec<Document>,
-    group_by: Option<String>,
-}
-
-impl TrainingData {
-    pub fn corpus(&self) -> Corpus<'_> {
-        Corpus::new(&self.documents, &self.dev, self.group_by.as_deref())
-    }
-}
-
 impl TrainingArgs {
     pub fn request(&self) -> Request {
         let vectors = self.vectors.iter().map(|path| pretrained::vectors_at(path));
@@ -217,18 +205,10 @@ impl TrainingArgs {
         progress::no_effect([("--cache-limit", self.cache_limit.is_some() && !has_encoder)], "without an encoder");
     }
 
-    /// Reads the corpus and `dev`, and warns where that leaks into training.
     pub fn read_data(&self, dev: &[PathBuf]) -> Result<TrainingData> {
         let documents = inputs::labelled(&self.corpus, &self.read.reading())?;
-        let mut data = TrainingData { documents, dev: Vec::new(), group_by: self.group_by.clone() };
-        if !dev.is_empty() {
-            data.dev = inputs::labelled(dev, &self.read.reading())?;
-            let leaked = data.corpus().leaked_dev_documents();
-            if leaked > 0 {
-                progress::warn(format_args!("dev documents whose text or group is also in training: {leaked}"));
-            }
-        }
-        Ok(data)
+        let dev = if dev.is_empty() { Vec::new() } else { inputs::labelled(dev, &self.read.reading())? };
+        TrainingData::new(documents, dev, &self.request(), self.group_by.clone())
     }
 
     pub fn cache(&self) -> Result<Cache> {

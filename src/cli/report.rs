@@ -19,7 +19,7 @@ pub struct Args {
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
-    /// Leave out the topic's name, its queries and the names of files
+    /// Leave out the topic's name, its queries and the names of files, and number the codes and reviewers
     #[arg(long)]
     no_text: bool,
     #[command(flatten)]

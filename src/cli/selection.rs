@@ -1,21 +1,24 @@
-//! Which set of a scores file a command works on, with which gold and at which settings.
+//! Reads a command's scores, with their gold.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::inputs::{self, ReadArgs};
 use super::output::Guard;
-use super::{keyword, progress, within};
-use hare_core::analysis::settings::{Choices, MAX_BLANKS, Settings};
+use super::set_choice::SetChoice;
+pub use super::set_choice::{no_scores, set_named};
+pub use super::settings::SettingsArgs;
+use super::{keyword, progress};
+use hare_core::analysis::settings::Settings;
 use hare_core::corpus::Document;
 use hare_core::corpus::tokens::Breaks;
 use hare_core::scores::collection::{Collection, duplicate_id};
 use hare_core::scores::gold_corpus::GoldCorpus;
-use hare_core::scores::score::{Score, ScoreError};
-use hare_core::scores::set::{Scorer, SetInfo, Smoothing, Transitions};
+use hare_core::scores::misses::{self, Unscored};
+use hare_core::scores::set::{SetInfo, Smoothing, Transitions};
 use hare_core::scores::shards::ShardTally;
 use hare_core::scores::{Annotation, ScoredDocument, Scores};
 use hare_formats::columns::transitions;
@@ -31,104 +34,17 @@ pub struct ScoresArgs {
     /// The gold's column of tags in a CoNLL file, where it is not that of --tag-columns
     #[arg(long, requires = "gold", value_name = "N,M", value_delimiter = ',')]
     gold_tag_columns: Vec<usize>,
+    /// Leave out the gold documents that have no scores, where they would count as misses
+    #[arg(long)]
+    scored_only: bool,
     /// A transition matrix for smoothing, as the original HARE writes it
     #[arg(long, value_name = "FILE")]
     transitions: Option<PathBuf>,
-    /// What counts as a break in another system's output [default: line]
+    /// What counts as a break in another system's output [default: paragraph for hard-wrapped text, else line]
     #[arg(long, ignore_case = true, value_parser = keyword::<Breaks>())]
     breaks: Option<Breaks>,
     #[command(flatten)]
     pub read: ReadArgs,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Settings (each defaults to what the set recommends)")]
-pub struct SettingsArgs {
-    /// The labels to use, in a set that has several
-    #[arg(long, alias = "label", value_name = "A,B", value_delimiter = ',')]
-    labels: Vec<String>,
-    /// Tokens that score at least this are relevant. Repeat as LABEL=T for single labels
-    #[arg(long, value_name = "T", value_parser = threshold)]
-    threshold: Vec<Threshold>,
-    /// Join segments that are at most this many tokens apart
-    #[arg(long, value_name = "K", value_parser = within(0..=MAX_BLANKS))]
-    blanks: Option<usize>,
-    #[arg(long, ignore_case = true, value_parser = keyword::<Smoothing>())]
-    smoothing: Option<Smoothing>,
-    /// What orders documents by the model's scores
-    #[arg(long, alias = "scorer", ignore_case = true, value_parser = keyword::<Scorer>())]
-    model_scorer: Option<Scorer>,
-    /// What orders documents by gold [default: segments]
-    #[arg(long, ignore_case = true, value_parser = keyword::<Scorer>())]
-    gold_scorer: Option<Scorer>,
-    /// Collapse gold along with the predictions, as the original HARE does
-    #[arg(long)]
-    collapse_gold: bool,
-    /// Leave scores at or below this out of the sum scorer, as the original HARE does at 0.5
-    #[arg(long, value_name = "S")]
-    min_score: Option<Score>,
-}
-
-#[derive(Clone)]
-struct Threshold {
-    /// `None` for every label.
-    label: Option<String>,
-    value: Score,
-}
-
-fn threshold(text: &str) -> Result<Threshold, ScoreError> {
-    match text.rsplit_once('=') {
-        Some((label, value)) => Ok(Threshold { label: Some(label.to_owned()), value: value.parse()? }),
-        None => Ok(Threshold { label: None, value: text.parse()? }),
-    }
-}
-
-impl SettingsArgs {
-    pub fn choices(&self) -> Choices {
-        let of_one_label = |given: &Threshold| Some((given.label.clone()?, given.value));
-        Choices {
-            labels: self.labels.iter().map(|label| label.trim().to_owned()).collect(),
-            threshold: self.threshold.iter().rfind(|given| given.label.is_none()).map(|given| given.value),
-            label_thresholds: self.threshold.iter().filter_map(of_one_label).collect(),
-            blanks: self.blanks,
-            smoothing: self.smoothing,
-            model_scorer: self.model_scorer,
-            gold_scorer: self.gold_scorer,
-            collapse_gold: self.collapse_gold,
-            min_score: self.min_score,
-        }
-    }
-
-    pub fn settings(&self, set: &SetInfo) -> Result<Settings> {
-        Ok(self.choices().checked_settings(set)?)
-    }
-
-    /// Whether any of those that turn scores into segments was given.
-    pub fn has_segmenting(&self) -> bool {
-        !self.threshold.is_empty() || self.blanks.is_some() || self.smoothing.is_some()
-    }
-
-    /// Warns of those of `flags` that were given. `why` follows "has no effect".
-    pub fn no_effect(&self, flags: &[&str], why: &str) {
-        let given = [
-            ("--labels", !self.labels.is_empty()),
-            ("--threshold", !self.threshold.is_empty()),
-            ("--blanks", self.blanks.is_some()),
-            ("--smoothing", self.smoothing.is_some()),
-            ("--model-scorer", self.model_scorer.is_some()),
-            ("--gold-scorer", self.gold_scorer.is_some()),
-            ("--collapse-gold", self.collapse_gold),
-            ("--min-score", self.min_score.is_some()),
-        ];
-        progress::no_effect(given.into_iter().filter(|(flag, _)| flags.contains(flag)), why);
-    }
-
-    /// For a command that orders documents by one scorer.
-    pub fn warn_of_unused_min_score(&self, scorer: Scorer) {
-        if scorer != Scorer::Sum {
-            self.no_effect(&["--min-score"], &format!("on the {scorer} scorer"));
-        }
-    }
 }
 
 /// The corpus of `--gold`, with the path that its errors name.
@@ -145,31 +61,45 @@ impl GoldFile {
         Ok(self.corpus.attach(document).map_err(|cause| place.error(cause))?)
     }
 
-    pub fn finish(self) -> Result<()> {
+    /// Gives the documents that nothing asked for.
+    pub fn finish(self) -> Result<Vec<Document>> {
         let place = Place { file: &self.path, line: None };
         for caveat in self.corpus.caveats() {
             progress::warn(format_args!("{}: {caveat}", self.path));
         }
-        if let Some(unscored) = self.corpus.finish().map_err(|cause| place.error(cause))? {
-            progress::warn(unscored);
-        }
-        Ok(())
+        Ok(self.corpus.finish().map_err(|cause| place.error(cause))?)
     }
+}
+
+pub fn warn_of_left_out(unscored: &[Document]) {
+    Unscored::of(unscored.iter(), None).into_iter().for_each(progress::warn);
+}
+
+/// What streaming a set leaves.
+struct Streamed {
+    set: SetInfo,
+    settings: Settings,
+    /// The gold documents that it has no scores for.
+    unscored: Vec<Document>,
+    answers_for_all_gold: bool,
+    /// Any one of its annotations.
+    example: Option<Annotation>,
 }
 
 impl ScoresArgs {
     pub fn reading(&self) -> ReadOptions {
-        ReadOptions { breaks: self.breaks.unwrap_or_default(), ..self.read.reading() }
+        ReadOptions { breaks: self.breaks, ..self.read.reading() }
     }
 
     /// Where gold comes apart, the spans of any other corpus are predictions.
-    fn reading_against(&self, gold: &GoldFile, paths: &[PathBuf]) -> ReadOptions {
+    fn reading_against(&self, gold: &GoldFile, paths: &[PathBuf]) -> Result<ReadOptions> {
         let reading = ReadOptions { predicted_about: gold.subjects.clone(), ..self.reading() };
         let shares_columns = !reading.tag_columns.is_empty() && self.gold_tag_columns.is_empty();
-        if shares_columns && self.gold.iter().any(|path| paths.contains(path)) {
-            progress::warn("gold and predictions are the same column of one file; pass --gold-tag-columns");
-        }
-        reading
+        ensure!(
+            !shares_columns || !self.gold.iter().any(|path| paths.contains(path)),
+            "gold and predictions are the same column of one file; pass --gold-tag-columns"
+        );
+        Ok(reading)
     }
 
     /// The files that are read along with the scores.
@@ -228,15 +158,17 @@ impl ScoresArgs {
         Ok(Some(transitions::read(&inputs::file(path, String::new()), &reading.notices)?))
     }
 
-    /// Every set of `paths`, in memory.
+    /// Every set of `paths` in memory, to be judged: its misses have scores of zero.
     pub fn load(&self, paths: &[PathBuf], collection: Collection) -> Result<Scores> {
-        Ok(self.load_shards(paths, collection)?.0)
+        let (mut scores, shards) = self.load_shards(paths, collection)?;
+        misses::count(&mut scores, &shards, !self.gold.is_empty()).into_iter().for_each(progress::warn);
+        Ok(scores)
     }
 
-    /// The same, and which shards were among them.
+    /// The same to be stored, where misses have no scores, and which shards were among them.
     pub fn load_shards(&self, paths: &[PathBuf], collection: Collection) -> Result<(Scores, ShardTally)> {
         let mut gold = self.gold()?;
-        let reading = self.reading_against(&gold, paths);
+        let reading = self.reading_against(&gold, paths)?;
         let (mut scores, shards) = inputs::scores(paths, &reading, collection)?;
         self.warn_of_unused_breaks(&scores.sets);
         Self::give_transitions(&mut scores.sets, self.transitions(&reading)?);
@@ -244,7 +176,15 @@ impl ScoresArgs {
             gold.attach(&mut scored.document)?;
         }
         progress::report(&reading.notices);
-        gold.finish()?;
+        if self.scored_only {
+            scores.sets.iter_mut().for_each(SetInfo::mark_as_selection);
+        }
+        let unscored = gold.finish()?;
+        if scores.sets.iter().any(|set| misses::answers_for_all_gold(set, &shards)) {
+            scores.documents.extend(unscored.into_iter().map(ScoredDocument::from));
+        } else {
+            warn_of_left_out(&unscored);
+        }
         Ok((scores, shards))
     }
 
@@ -254,15 +194,47 @@ impl ScoresArgs {
         paths: &[PathBuf],
         name: Option<&str>,
         settings: &SettingsArgs,
+        each: impl FnMut(&SetInfo, &Settings, &ScoredDocument, &Annotation) -> Result<()>,
+    ) -> Result<(SetInfo, Settings)> {
+        let Streamed { set, settings, unscored, .. } = self.stream_scored(paths, name, settings, each)?;
+        warn_of_left_out(&unscored);
+        Ok((set, settings))
+    }
+
+    /// The same, and then its misses with scores of zero.
+    pub fn stream_with_misses(
+        &self,
+        paths: &[PathBuf],
+        name: Option<&str>,
+        settings: &SettingsArgs,
         mut each: impl FnMut(&SetInfo, &Settings, &ScoredDocument, &Annotation) -> Result<()>,
     ) -> Result<(SetInfo, Settings)> {
+        let Streamed { set, settings, unscored, answers_for_all_gold, example } =
+            self.stream_scored(paths, name, settings, &mut each)?;
+        Unscored::of(unscored.iter(), answers_for_all_gold.then_some(&set)).into_iter().for_each(progress::warn);
+        for document in unscored.into_iter().filter(|_| answers_for_all_gold) {
+            let annotation = misses::nothing_found(&document, &set, example.as_ref());
+            each(&set, &settings, &document.into(), &annotation)?;
+        }
+        Ok((set, settings))
+    }
+
+    fn stream_scored(
+        &self,
+        paths: &[PathBuf],
+        name: Option<&str>,
+        settings: &SettingsArgs,
+        mut each: impl FnMut(&SetInfo, &Settings, &ScoredDocument, &Annotation) -> Result<()>,
+    ) -> Result<Streamed> {
         let mut gold = self.gold()?;
-        let reading = self.reading_against(&gold, paths);
+        let reading = self.reading_against(&gold, paths)?;
         let matrix = self.transitions(&reading)?;
-        let mut choice = SetChoice { name, choices: settings.choices(), chosen: None, names_met: Vec::new() };
+        let mut choice = SetChoice::new(name, settings.choices());
         let mut ids = HashSet::new();
         let mut has_token_transitions = true;
         let mut shards = ShardTally::default();
+        let mut search = misses::Search::new(!self.gold.is_empty());
+        let mut example = None;
         for source in inputs::sources(paths, &reading)? {
             let path = source.path().to_owned();
             let mut stream = source.open(&reading)?;
@@ -274,7 +246,9 @@ impl ScoresArgs {
             for record in stream.records {
                 let Record { line, mut scored } = record?;
                 gold.attach(&mut scored.document)?;
+                search.add(&scored, &stream.sets, index, || scored.document.clone());
                 let Some(annotation) = scored.annotation(index) else { continue };
+                example.get_or_insert_with(|| annotation.clone());
                 let id = &scored.document.id;
                 ensure!(ids.insert(id.clone()), Place { file: &path, line }.error(duplicate_id(id)));
                 has_token_transitions &= annotation.has_token_transitions();
@@ -289,57 +263,9 @@ impl ScoresArgs {
         if let Some(caveat) = settings.preparation.caveat(&set, has_token_transitions) {
             progress::warn(caveat);
         }
-        gold.finish()?;
-        Ok((set, settings))
+        let mut unscored = [search.finish(), gold.finish()?].concat();
+        unscored.retain(|document| ids.insert(document.id.clone()));
+        let answers_for_all_gold = !self.scored_only && misses::answers_for_all_gold(&set, &shards);
+        Ok(Streamed { set, settings, unscored, answers_for_all_gold, example })
     }
-}
-
-/// Finds the same set in each of several files.
-struct SetChoice<'a> {
-    /// `None` takes each file's first that has the chosen labels.
-    name: Option<&'a str>,
-    choices: Choices,
-    chosen: Option<SetInfo>,
-    names_met: Vec<String>,
-}
-
-impl SetChoice<'_> {
-    /// Its index among one file's sets, if it is there.
-    fn find_in(&mut self, sets: &[SetInfo], path: &str) -> Result<Option<usize>> {
-        ensure!(!sets.is_empty(), no_scores(Path::new(path)));
-        self.names_met.extend(sets.iter().map(|set| set.name.clone()));
-        let index = match self.name {
-            Some(name) => sets.iter().position(|set| set.name == name),
-            None => sets.iter().position(|set| self.choices.checked_settings(set).is_ok()).or(Some(0)),
-        };
-        let Some(index) = index else { return Ok(None) };
-        let found = &sets[index];
-        let name = &found.name;
-        if self.chosen.is_none() && self.name.is_none() && sets.len() > 1 {
-            progress::say(format_args!("Using set {name:?} of {:?}; choose another with --set.", self.names_met));
-        }
-        let chosen = self.chosen.get_or_insert_with(|| found.clone());
-        ensure!(
-            chosen == found,
-            "{path}: its set {name:?} is not the one in the files before it; choose one with --set, or see both with `hare compare`"
-        );
-        Ok(Some(index))
-    }
-
-    fn finish(self) -> Result<SetInfo> {
-        let name = self.name.unwrap_or_default();
-        self.chosen.with_context(|| format!("there is no set {name:?}; the sets are {:?}", self.names_met))
-    }
-}
-
-pub fn set_named(scores: &Scores, name: &str) -> Result<usize> {
-    let known: Vec<&String> = scores.sets.iter().map(|set| &set.name).collect();
-    scores.set_named(name).with_context(|| format!("there is no set {name:?}; the sets are {known:?}"))
-}
-
-pub fn no_scores(path: &Path) -> String {
-    format!(
-        "{} holds documents but no scores; make them with `hare predict`, or to judge its spans as predictions, pass --gold CORPUS",
-        path.display()
-    )
 }

@@ -9,6 +9,7 @@ use super::{keyword, progress};
 use hare_core::analysis::metrics::ratio;
 use hare_core::analysis::statistics::{GoldCounts, Statistics};
 use hare_core::corpus::tokens::Breaks;
+use hare_core::corpus::wrapping::suitable_breaks;
 use hare_core::report::table::{Cell, Table};
 
 /// Count a corpus's documents, tokens and gold, as the paper's Table 1 does
@@ -17,9 +18,9 @@ use hare_core::report::table::{Cell, Table};
 pub struct Args {
     #[arg(required = true)]
     corpus: Vec<PathBuf>,
-    /// What a gold segment never crosses
-    #[arg(long, default_value_t, ignore_case = true, value_parser = keyword::<Breaks>())]
-    breaks: Breaks,
+    /// What a gold segment never crosses [default: paragraph for hard-wrapped text, else line]
+    #[arg(long, ignore_case = true, value_parser = keyword::<Breaks>())]
+    breaks: Option<Breaks>,
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -31,7 +32,8 @@ pub fn run(args: &Args) -> Result<()> {
     let reading = args.read.reading();
     let mut statistics = Statistics::default();
     for document in inputs::documents(inputs::sources(&args.corpus, &reading)?, &reading) {
-        statistics.add(&document?, args.breaks);
+        let document = document?;
+        statistics.add(&document, args.breaks.unwrap_or_else(|| suitable_breaks([document.text.as_str()])));
     }
     progress::report(&reading.notices);
     let Statistics { documents, labelled_documents: labelled, tokens, any_label, labels } = statistics;

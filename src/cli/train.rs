@@ -73,13 +73,14 @@ impl Job {
         let training = &self.training;
         training.warn_of_unused(std::slice::from_ref(recipe), &self.dev);
         let data = training.read_data(&self.dev)?;
+        let recipe = &data.suiting.applied_to(recipe);
         let corpus = data.corpus();
         // A fault in a corpus is told before an encoder is downloaded.
         let labels = gold_labels(recipe, &corpus.documents)?;
         let split = corpus.split(recipe).map_err(suggesting_dev)?;
         let trained = if let Some(teacher) = &recipe.teacher {
             let documents = inputs::corpus(&self.unlabelled, &training.read.reading())?;
-            let unlabelled = distilling::usable(&documents, &split, corpus.group_by)?;
+            let unlabelled = distilling::usable(&documents, &split, corpus.column().as_deref())?;
             let left_out = documents.len() - unlabelled.len();
             if left_out > 0 {
                 progress::warn(format_args!(

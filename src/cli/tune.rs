@@ -7,7 +7,8 @@ use clap::Parser;
 use super::model_errors::suggesting_dev;
 use super::output::{Content, print_or_json, write_bytes, write_table};
 use super::progress::{self, Bar};
-use super::recipe::{OverrideArgs, TrainingArgs, TrainingData};
+use super::recipe::{OverrideArgs, TrainingArgs};
+use super::training_data::TrainingData;
 use super::tune_plot::{Series, Sweep, svg};
 use super::within;
 use hare_core::analysis::metrics::mean;
@@ -18,6 +19,7 @@ use hare_model::fingerprint::Fingerprint;
 use hare_model::recipe::{Preset, Recipe};
 use hare_model::request::{Request, Variant};
 use hare_model::split::Corpus;
+use hare_model::suiting::Suiting;
 use hare_model::training::{gold_labels, train_on_split};
 use hare_model::validation::Folds;
 
@@ -64,6 +66,7 @@ struct Trials<'a> {
     args: &'a Args,
     corpus: Corpus<'a>,
     corpus_key: String,
+    suiting: Suiting,
     finished: BTreeMap<String, f64>,
     /// The features of the last trial.
     loaded: Option<Features>,
@@ -81,6 +84,7 @@ impl<'a> Trials<'a> {
             args,
             corpus: data.corpus(),
             corpus_key: corpus_key.finish(),
+            suiting: data.suiting,
             finished,
             loaded: None,
             bar: Bar::new(),
@@ -89,6 +93,7 @@ impl<'a> Trials<'a> {
 
     /// Averaged over the folds, if there are any.
     fn dev_figure(&mut self, recipe: &Recipe) -> Result<f64> {
+        let recipe = &self.suiting.applied_to(recipe);
         if self.loaded.as_ref().map(|features| &features.spec) != recipe.features.as_ref() {
             self.loaded = self.args.training.features(recipe, &self.bar)?;
         }

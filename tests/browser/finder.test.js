@@ -183,4 +183,9 @@ scenario("predicted spans are judged as entities", async (page) => {
   const row = (table, at) => page.getByRole("group", { name: table, exact: true }).locator("tbody tr").nth(at).locator("td").allTextContents();
   await becomes(() => row("Entities", 0), ["system", "3", "3", "0.667", "0.667", "0.667", "listed"]);
   await becomes(() => row("Types with the same ends", 0), ["LOC", "0", "1", "0"]);
+
+  await page.reload();
+  await pick(page, "Open files", write("gold.conll", "Ann B-PER\nBob B-PER\nsaw O\nRome B-LOC\n"));
+  await pick(page, "Add the file again", write("system.conll", "Ann B-PER\nBob B-PER\nsaw O\nRome B-PER\n"));
+  await becomes(() => row("Entities", 0), ["system", "3", "3", "0.667", "0.667", "0.667", "listed"]);
 });

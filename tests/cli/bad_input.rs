@@ -102,7 +102,7 @@ fn training_refuses_a_corpus_in_which_everything_is_relevant() {
     let dir = Dir::new();
     let accepted = |id: usize| {
         let label = serde_json::json!([[4, 9, "Gait"], [4, 9, "_Reviewed-Gait"]]);
-        format!("{}\n", serde_json::json!({"id": id, "text": "She walks and then rests.", "label": label}))
+        format!("{}\n", serde_json::json!({"id": id, "text": format!("She walks on day {id}."), "label": label}))
     };
     dir.write("accepted.jsonl", (0..8).map(accepted).collect::<String>());
     for command in ["train", "cv --folds 2", "tune", "tune --folds 2"] {

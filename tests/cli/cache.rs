@@ -32,7 +32,7 @@ fn training_fills_a_private_cache_that_clear_empties() {
 
     dir.write("cache/features/mine.txt", "not a feature");
     assert_holds(&dir.run("cache clear").stdout, "Removed the features of 40 documents");
-    assert_eq!(dir.files("cache"), ["features/mine.txt"]);
+    assert_eq!(dir.files("cache/features"), ["mine.txt"]);
 }
 
 #[test]
@@ -40,6 +40,7 @@ fn the_cache_fits_its_limit_once_a_run_ends() {
     let dir = Dir::with_notes();
     dir.fixture("encoders/bert");
     dir.run(&format!("{TRAIN} --cache-limit 0.00002 -o model"));
-    let size: usize = dir.files("cache").iter().map(|name| dir.bytes(&format!("cache/{name}")).len()).sum();
+    let size: usize =
+        dir.files("cache/features").iter().map(|name| dir.bytes(&format!("cache/features/{name}")).len()).sum();
     assert!((10_000..=20_000).contains(&size), "the cache holds {size} bytes");
 }

@@ -107,7 +107,8 @@ fn only_documents_with_gold_and_both_sets_are_paired() {
     let mut documents = documents();
     documents[1]["gold"] = Value::Null;
     documents[2]["sets"].as_object_mut().unwrap().remove("a");
-    let report = with_sets(&documents).json("compare s.json");
+    assert_eq!(with_sets(&documents).json("compare s.json")["paired_documents"], 3);
+    let report = with_sets(&documents).json("compare s.json --scored-only");
     assert_eq!(report["paired_documents"], 2);
     assert_figures(&report["f2"], &json!({"delta": 1.0 - 20.0 / 24.0}));
 }
@@ -185,13 +186,17 @@ fn the_best_settings_give_their_figure_in_eval() {
 fn the_cross_validated_figure_exposes_a_lucky_threshold() {
     // Only a threshold of 0.5 suits the first patient's two notes, and no other note asks for it.
     let note = |at: usize| {
-        let sets = json!({"a": by_word("walks today", if at < 2 { &[0.5, 0.49] } else { &[0.9, 0.1] })});
+        let text = format!("walks day{at}");
+        let sets = json!({"a": by_word(&text, if at < 2 { &[0.5, 0.49] } else { &[0.9, 0.1] })});
         let (meta, gold) = (json!({"patient": at.max(1)}), json!({"spans": [[0, 5, "Mobility"]]}));
-        json!({"id": at, "text": "walks today", "meta": meta, "gold": gold, "sets": sets})
+        json!({"id": at, "text": text, "meta": meta, "gold": gold, "sets": sets})
     };
     let (dir, search) = (with_sets(&[0, 1, 2, 3, 4].map(note)), "compare s.json --set a --find-best f2");
-    assert_rows(&dir.json(search)["best"], json!([{"threshold": 0.5, "in_sample": 1, "cross_validated": 1}]));
-    let grouped = &dir.json(&format!("{search} --group-by patient"))["best"][0];
+    assert_rows(
+        &dir.json(&format!("{search} --group-by="))["best"],
+        json!([{"threshold": 0.5, "in_sample": 1, "cross_validated": 1}]),
+    );
+    let grouped = &dir.json(search)["best"][0];
     assert_figures(grouped, &json!({"threshold": 0.5, "in_sample": 1}));
     assert!(number(&grouped["cross_validated"]) < 1.0, "{grouped}");
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::corpus::{below, jsonl, notes, rng};
 use crate::support::{Dir, SMALL, assert_at_least, assert_holds};
 
-const DISTIL: &str = "train train.jsonl --dev dev.jsonl --preset distilled --encoder bert";
+const DISTIL: &str = "train train.jsonl --dev dev.jsonl --preset distilled --encoder bert --group-by=";
 
 fn with_unlabelled() -> Dir {
     let dir = Dir::with_notes();

@@ -53,7 +53,7 @@ fn one_file_may_hold_gold_and_predictions() {
     dir.refuses("eval both.conll --gold both.conll", &["several columns"]);
     let chosen = "eval both.conll --gold both.conll --tag-columns";
     assert_eq!(dir.json(&format!("{chosen} 3 --gold-tag-columns 2"))["entities"]["recall"], 0.0);
-    assert_holds(&dir.run(&format!("{chosen} 2")).stderr, "--gold-tag-columns");
+    dir.refuses(&format!("{chosen} 2"), &["--gold-tag-columns"]);
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn cv_scores_a_document_without_having_seen_its_gold() {
         let last = &mut notes[39];
         last.spans.extend(label_everything.then_some((0, last.text.len() - 1, "Rest")));
         dir.write("notes.jsonl", jsonl(&notes));
-        assert_at_least(&dir.json(&format!("cv notes.jsonl --folds 2 {SMALL} -o cv.json"))[0], "f2", 0.7);
+        assert_at_least(&dir.json(&format!("cv notes.jsonl --folds 2 --group-by= {SMALL} -o cv.json"))[0], "f2", 0.7);
         dir.read_json("cv.json")["documents"].take()
     };
     let before = cv(false);
@@ -78,7 +78,7 @@ fn tune_writes_a_table_and_plots_and_resumes() {
         *figure = json!(0.125);
     }
     dir.write("sweeps/trials.json", trials.to_string());
-    let resumed = dir.json(&format!("{tune} --grid class-weight=3"));
+    let resumed = dir.json(&format!("{tune} --grid class-weight=3 --overwrite"));
     assert_eq!(column(&resumed, "dev_f2")[..3], [0.125; 3]);
     assert_at_least(&resumed[3], "dev_f2", 0.9);
 

@@ -127,7 +127,7 @@ fn each_refusal_names_the_option_that_then_reads_the_file() {
         ("numbered.jsonl", "--tag-names", "O,B-Drink"),
         ("note.dat", "--from", "text"),
     ] {
-        let command = format!("convert {input} --to jsonl -o out.jsonl");
+        let command = format!("convert {input} --to jsonl -o out.jsonl --overwrite");
         dir.refuses(&command, &[input, option]);
         dir.run(&format!("{command} {option} {value}"));
         assert_holds(&dir.read("out.jsonl"), "café");

@@ -120,3 +120,39 @@ fn reviews_of_two_topics_train_and_score_together() {
         assert_at_least(&report, "f1", 0.9);
     }
 }
+
+/// A review of every other note. The rest were only set aside, or called relevant with no span, and have no gold.
+fn export_of(label: &str, parity: usize) -> String {
+    let line = |(at, mut note): (usize, Note)| {
+        note.spans.retain(|span| span.2 == label);
+        let mut record = json!({"id": note.id, "text": note.text, "meta": {"marked_relevant": !note.spans.is_empty()}});
+        if at % 2 == parity {
+            record["label"] = json!(note.spans);
+            record["label"].as_array_mut().unwrap().push(json!([0, note.text.len(), format!("_Reviewed-{label}")]));
+        }
+        format!("{record}\n")
+    };
+    notes("train", 60).into_iter().enumerate().map(line).collect()
+}
+
+#[test]
+fn two_topics_exports_train_together_with_the_default_options() {
+    let dir = Dir::new();
+    for (label, parity) in [("Mobility", 0), ("Rest", 1)] {
+        dir.write(&format!("lines/{label}.jsonl"), export_of(label, parity));
+        dir.run(&format!("convert lines/{label}.jsonl --to label-studio -o tasks/{label}.json"));
+        dir.run(&format!("convert lines/{label}.jsonl --to brat -o brat/{label}"));
+    }
+    for exports in ["lines/Mobility.jsonl lines/Rest.jsonl", "lines", "tasks", "brat/Mobility brat/Rest", "brat"] {
+        assert_holds(&dir.run(&format!("train {exports} {SMALL} -o model")).stderr, "reviewed apart");
+        assert_eq!(column(&dir.read_json("model/model.json")["set"]["labels"], "name"), ["Mobility", "Rest"]);
+    }
+}
+
+#[test]
+fn conll_does_not_make_negatives_of_unlabelled_documents() {
+    let dir = Dir::new();
+    dir.write("export.jsonl", export_of("Rest", 0));
+    dir.run("convert export.jsonl --to conll -o tags.conll");
+    assert_eq!(dir.json("stats tags.conll")["documents"], 30);
+}

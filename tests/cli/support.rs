@@ -37,7 +37,7 @@ impl Dir {
     /// Also holds `model`, trained on `train.jsonl`.
     pub fn with_model() -> Self {
         let dir = Self::with_notes();
-        dir.run(&format!("train train.jsonl {SMALL} -o model"));
+        dir.run(&format!("train train.jsonl --group-by= {SMALL} -o model"));
         dir
     }
 

@@ -47,7 +47,7 @@ fn paper_learns_from_a_vector_file() {
 fn paper_learns_from_bert() {
     let dir = Dir::with_notes();
     dir.fixture("encoders/bert");
-    let model = check_learns(&dir, &format!("--features bert --encoder bert {SMALL_PAPER}"));
+    let model = check_learns(&dir, &format!("--features bert --encoder bert --group-by= {SMALL_PAPER}"));
     assert_figures(&model["set"]["provenance"], &json!({"preset": "paper", "features": "bert (bert)"}));
 }
 

@@ -32,7 +32,7 @@ fn scores_give_their_figures_with_or_without_text() {
         // "Knee" misses Pain's own threshold, and in the partial note only "Climbs stairs." counts, for Mobility.
         check("--smoothing none", json!({"precision": 1, "recall": 4.0 / 6.0, "gold_segments": 3}));
         check("--labels Pain", json!({"precision": 1, "recall": 0.5, "threshold": 0.7}));
-        check("--set plain", json!({"precision": 0.75, "recall": 0.75, "segments": 5}));
+        check("--set plain --scored-only", json!({"precision": 0.75, "recall": 0.75, "segments": 5}));
     }
     let expected = dir.json("rank scores.json --labels Mobility --where visit=2");
     assert_rows(&expected, json!([{"id": "whole", "score": 1.05, "patient": "P1"}]));

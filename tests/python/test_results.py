@@ -79,7 +79,7 @@ def test_a_workbook_that_someone_has_saved_is_not_replaced(tmp_path):
     before = (tmp_path / "theirs.xlsx").read_bytes()
     marked = marks(tmp_path / "marks.json", verdicts(["a"], [True]))
     command = [HARE, "results", pile(tmp_path / "p.jsonl", ["a"]), "--marks", marked, "-o", tmp_path / "theirs.xlsx"]
-    assert "another program" in subprocess.run(command, capture_output=True, text=True, check=False).stderr
+    assert "--overwrite" in subprocess.run(command, capture_output=True, text=True, check=False).stderr
     assert (tmp_path / "theirs.xlsx").read_bytes() == before
 
 

@@ -34,8 +34,8 @@ pub struct ReadOptions {
     pub offsets: Option<Offsets>,
     /// Whether an empty annotation file or list of spans is a text that nobody read.
     pub empty_is_unlabelled: bool,
-    /// For sets made of another system's output.
-    pub breaks: Breaks,
+    /// For sets made of another system's output. `None` chooses from its text.
+    pub breaks: Option<Breaks>,
     /// Whether a bad file among several is skipped even in a corpus. In a mixed folder it always is.
     pub skips_bad_files: bool,
     /// Present where the spans of a corpus are predictions about these documents, and no gold.

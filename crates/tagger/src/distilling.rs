@@ -20,20 +20,19 @@ use crate::training::{Trained, Training, short_name};
 use crate::{Error, Progress, Result};
 use fastrand::Rng;
 use hare_core::corpus::Document;
+use hare_core::corpus::grouping::wording;
+use hare_core::corpus::metadata::value_key;
 
 /// Those of `documents` that a student may learn from. Whatever labels they have are never read.
 ///
 /// A dev text is left out, and with `group_by` all of its group, so that dev stays unseen. So is a training text, whose
 /// gold is better than a teacher's word.
 pub fn usable<'a>(documents: &'a [Document], split: &Split, group_by: Option<&str>) -> Result<Vec<&'a Document>> {
-    let words = |document: &Document| document.text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let group = |document: &Document| Some(document.column(group_by?)?.into_owned());
-    let labelled: HashSet<String> = split.training.iter().chain(&split.dev).map(|document| words(document)).collect();
+    let group = |document: &Document| Some(value_key(&document.column(group_by?)?));
+    let labelled: HashSet<String> = split.training.iter().chain(&split.dev).filter_map(|own| wording(own)).collect();
     let dev_groups: HashSet<String> = split.dev.iter().filter_map(|document| group(document)).collect();
     let is_usable = |document: &&Document| {
-        let words = words(document);
-        !words.is_empty()
-            && !labelled.contains(&words)
+        wording(document).is_some_and(|words| !labelled.contains(&words))
             && group(document).is_none_or(|group| !dev_groups.contains(&group))
     };
     let usable: Vec<&Document> = documents.iter().filter(is_usable).collect();

@@ -55,7 +55,9 @@ pub enum Error {
     NothingIrrelevant { part: Part, label: Option<String> },
     #[error("{0}")]
     Grouping(Cause),
-    #[error("training needs at least two labelled documents or groups, to hold some out")]
+    #[error(
+        "training needs at least two labelled documents or groups, to hold some out, and copies of a text are one group"
+    )]
     TooFewToHoldOut,
     #[error("{folds} folds need at least {folds} labelled documents or groups, and there are {groups}")]
     TooFewForFolds { folds: usize, groups: usize },

@@ -37,7 +37,7 @@ impl<'a> Example<'a> {
 /// Those of the documents whose gold says something about a label of `set`.
 pub fn examples<'a>(documents: &[&'a Document], recipe: &Recipe, set: &SetInfo) -> Vec<Example<'a>> {
     let example = |&document: &&'a Document| {
-        let input = Input::new(document, recipe.breaks, recipe.longest_passage());
+        let input = Input::new(document, recipe.breaks_in(&document.text), recipe.longest_passage());
         let on_tokens = |label| document.gold.as_ref()?.on_tokens(&input.tokens, &set.label_filter(label));
         let gold: Vec<_> = (0..set.labels.len()).map(on_tokens).collect();
         let fresh_starts = fresh_starts(document, &input, set);

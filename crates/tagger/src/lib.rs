@@ -35,6 +35,7 @@ pub mod spec;
 pub mod split;
 pub mod storage;
 mod subwords;
+pub mod suiting;
 pub mod tagger;
 #[cfg(test)]
 mod tests;

@@ -6,6 +6,7 @@ use strum::{Display, EnumString, VariantArray};
 use crate::sequence;
 use crate::spec::Spec;
 use hare_core::corpus::tokens::Breaks;
+use hare_core::corpus::wrapping::suitable_breaks;
 use hare_core::scores::set::Mode;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
@@ -26,6 +27,9 @@ pub struct Recipe {
     /// Empty means all that the corpus has.
     pub labels: Vec<String>,
     pub breaks: Breaks,
+    /// Whether a hard-wrapped document is read by paragraph, whatever suits the others.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub follows_wrapping: bool,
     pub seed: u64,
     /// Feed-forward layers for `paper`; otherwise BiLSTM layers, per direction.
     pub hidden: Vec<usize>,
@@ -67,6 +71,7 @@ impl Recipe {
             mode: Mode::Binary,
             labels: Vec::new(),
             breaks: Breaks::Line,
+            follows_wrapping: false,
             seed: 1,
             hidden: vec![300; 3],
             dropout: 0.6,
@@ -104,6 +109,10 @@ impl Recipe {
                 Self { teacher, features: None, dropout: 0.2, patience: 10, ..fast }
             }
         }
+    }
+
+    pub fn breaks_in(&self, text: &str) -> Breaks {
+        if self.follows_wrapping && self.breaks == Breaks::Line { suitable_breaks([text]) } else { self.breaks }
     }
 
     pub fn longest_passage(&self) -> Option<usize> {

@@ -16,9 +16,10 @@ pub struct Request {
     pub kinds: Vec<Kind>,
     /// The vector files and encoders that were named.
     pub origins: Vec<Origin>,
-    pub mode: Mode,
+    /// Where this or `breaks` is not given, [`crate::suiting`] chooses it from the corpus.
+    pub mode: Option<Mode>,
     pub labels: Vec<String>,
-    pub breaks: Breaks,
+    pub breaks: Option<Breaks>,
 }
 
 /// Departures from a preset. [`Recipe`] and [`Spec`] say what each is.
@@ -141,9 +142,10 @@ impl Request {
     /// What a teacher shares with its student.
     fn for_task(&self, usual: Recipe, overrides: &Overrides) -> Recipe {
         Recipe {
-            mode: self.mode,
+            mode: self.mode.unwrap_or_default(),
             labels: self.labels.iter().map(|label| label.trim().to_owned()).collect(),
-            breaks: self.breaks,
+            breaks: self.breaks.unwrap_or_default(),
+            follows_wrapping: self.breaks.is_none(),
             seed: overrides.seed.unwrap_or(usual.seed),
             beta: overrides.beta.unwrap_or(usual.beta),
             ..usual

@@ -1,15 +1,17 @@
 //! Splits labelled documents into folds or a dev part, keeping each group on one side.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use fastrand::Rng;
 
 use crate::recipe::Recipe;
 use crate::{Error, Result};
+use hare_core::corpus::Document;
 use hare_core::corpus::gold::LabelFilter;
-use hare_core::corpus::{Document, groups};
+use hare_core::corpus::grouping::{self, Grouping};
+use hare_core::corpus::metadata::value_key;
+use hare_core::scores::set::Mode;
 use hare_core::seeded::shuffle;
 
 /// The labelled documents of a run.
@@ -18,7 +20,7 @@ pub struct Corpus<'a> {
     pub documents: Vec<&'a Document>,
     /// If there are none, some of `documents` are held out.
     pub dev: Vec<&'a Document>,
-    /// Documents with the same value in this column stay on one side of any split.
+    /// The column that was chosen for [`Grouping`].
     pub group_by: Option<&'a str>,
 }
 
@@ -34,18 +36,32 @@ impl<'a> Corpus<'a> {
         Self { documents: documents.iter().collect(), dev: dev.iter().collect(), group_by }
     }
 
-    /// How many dev documents have a text or a group that training has too.
-    pub fn leaked_dev_documents(&self) -> usize {
-        let key = |document: &'a Document| {
-            let group = self.group_by.and_then(|column| document.column(column));
-            group.unwrap_or(Cow::Borrowed(&document.text))
+    /// The column whose documents stay together.
+    pub fn column(&self) -> Option<String> {
+        grouping::column(&self.documents, self.group_by)
+    }
+
+    /// For each dev document, whether training has its text or its group.
+    pub fn leaks(&self) -> Vec<bool> {
+        let column = self.column();
+        let group = |document: &&Document| Some(value_key(&document.column(column.as_ref()?)?));
+        let text = |document: &&Document| grouping::wording(document);
+        let groups: HashSet<String> = self.documents.iter().filter_map(group).collect();
+        let texts: HashSet<String> = self.documents.iter().filter_map(text).collect();
+        let is_leaked = |document| {
+            group(document).is_some_and(|own| groups.contains(&own))
+                || text(document).is_some_and(|own| texts.contains(&own))
         };
-        let seen: HashSet<Cow<str>> = self.documents.iter().copied().map(key).collect();
-        self.dev.iter().filter(|document| seen.contains(&key(document))).count()
+        self.dev.iter().map(is_leaked).collect()
+    }
+
+    pub fn grouping(&self) -> Result<Grouping> {
+        let grouping = Grouping::new(&self.documents, self.group_by).map_err(|cause| Error::Grouping(cause.into()))?;
+        Ok(grouping.with_near_copies(&self.documents))
     }
 
     fn shuffled_groups(&self, seed: u64) -> Result<Vec<Vec<usize>>> {
-        let mut groups = groups(&self.documents, self.group_by).map_err(|cause| Error::Grouping(cause.into()))?;
+        let mut groups = self.grouping()?.groups;
         shuffle(&mut Rng::with_seed(seed), &mut groups);
         Ok(groups)
     }
@@ -89,6 +105,8 @@ impl<'a> Corpus<'a> {
         if groups.len() < 2 {
             return Err(Error::TooFewToHoldOut);
         }
+        // A group that is most of the corpus belongs in training.
+        groups.sort_by_key(|group| 2 * group.len() > self.documents.len());
         put_spans_at_both_ends(&mut groups);
         let wanted = (self.documents.len() as f64 * recipe.dev_fraction).round() as usize;
         let mut dev_groups = 1;
@@ -99,7 +117,11 @@ impl<'a> Corpus<'a> {
         }
         let mut training = groups.split_off(dev_groups);
         let mut dev = groups;
-        share_irrelevant_text(&mut training, &mut dev, recipe);
+        let any_label = recipe.labels.is_empty();
+        share_irrelevant_text(&mut training, &mut dev, &LabelFilter { labels: recipe.labels.clone(), any_label });
+        if recipe.mode == Mode::Multilabel {
+            keep_reviews_learnable(&mut training, &mut dev);
+        }
         Ok(Split { training: training.concat(), dev: dev.concat() })
     }
 }
@@ -119,9 +141,8 @@ fn put_spans_at_both_ends(groups: &mut [Group]) {
 
 /// A review that mostly accepted leaves few documents with irrelevant text, and chance may put them on one side.
 /// Dev's first group and training's last hold those sides' spans, and stay.
-fn share_irrelevant_text<'a>(training: &mut Vec<Group<'a>>, dev: &mut Vec<Group<'a>>, recipe: &Recipe) {
-    let topic = LabelFilter { labels: recipe.labels.clone(), any_label: recipe.labels.is_empty() };
-    let has_irrelevant = |group: &Group| group.iter().any(|document| has_irrelevant_text(document, &topic));
+fn share_irrelevant_text<'a>(training: &mut Vec<Group<'a>>, dev: &mut Vec<Group<'a>>, topic: &LabelFilter) {
+    let has_irrelevant = |group: &Group| has_token(group, topic, false);
     let first = |side: &[Group]| side.iter().position(has_irrelevant);
     let last = |side: &[Group]| side.iter().rposition(has_irrelevant);
     match (first(training), last(dev)) {
@@ -131,10 +152,30 @@ fn share_irrelevant_text<'a>(training: &mut Vec<Group<'a>>, dev: &mut Vec<Group<
     }
 }
 
-fn has_irrelevant_text(document: &Document, topic: &LabelFilter) -> bool {
-    let tokens = document.tokens();
-    let gold = document.gold.as_ref().and_then(|gold| gold.on_tokens(&tokens, topic));
-    gold.is_some_and(|gold| (0..tokens.len()).any(|token| gold.get(token) == Some(false)))
+/// Dev must not take the only yes, or the only no, of a label that was reviewed by itself.
+fn keep_reviews_learnable<'a>(training: &mut Vec<Group<'a>>, dev: &mut Vec<Group<'a>>) {
+    let golds = dev.iter().flatten().flat_map(|&document| &document.gold);
+    let labels: BTreeSet<&String> = golds.flat_map(|gold| gold.coverage.labels()).collect();
+    for (label, relevant) in labels.into_iter().flat_map(|label| [(label, true), (label, false)]) {
+        let has = |group: &Group| has_token(group, &LabelFilter::only(label), relevant);
+        if !training.iter().any(has)
+            && let Some(needed) = dev.iter().position(has)
+        {
+            // Dev needs spans too, and training's last group has some.
+            let given = training.pop();
+            training.insert(0, dev.remove(needed));
+            dev.extend(given);
+        }
+    }
+}
+
+/// Whether any token was reviewed for `topic`, and found to be as `relevant` says.
+fn has_token(group: &Group, topic: &LabelFilter, relevant: bool) -> bool {
+    group.iter().any(|document| {
+        let tokens = document.tokens();
+        let gold = document.gold.as_ref().and_then(|gold| gold.on_tokens(&tokens, topic));
+        gold.is_some_and(|gold| (0..tokens.len()).any(|token| gold.get(token) == Some(relevant)))
+    })
 }
 
 #[cfg(test)]
@@ -167,13 +208,13 @@ mod tests {
 
     #[test]
     fn both_sides_get_one_of_two_rejected_documents() {
-        let mut notes = vec![labelled("[walks]"); 20];
+        let mut notes: Vec<Document> = (0..20).map(|day| labelled(&format!("[walks{day}]"))).collect();
         notes.extend([labelled("rests"), labelled("sleeps")]);
         for seed in 0..200 {
             let recipe = Recipe { seed, dev_fraction: 0.3, ..Recipe::new(Preset::Fast, None) };
             let Split { training, dev } = Corpus::new(&notes, &[], None).split(&recipe).unwrap();
             for side in [training, dev] {
-                let rejected = side.iter().filter(|note| note.text != "walks").count();
+                let rejected = side.iter().filter(|note| !note.text.starts_with("walks")).count();
                 assert!(rejected == 1 && side.len() > 1, "seed {seed}");
             }
         }

@@ -85,7 +85,7 @@ impl Tagger {
     }
 
     pub fn input<'a>(&self, document: &'a Document) -> Input<'a> {
-        Input::new(document, self.recipe.breaks, self.recipe.longest_passage())
+        Input::new(document, self.recipe.breaks_in(&document.text), self.recipe.longest_passage())
     }
 
     pub fn frozen(&self, inputs: &[&Input]) -> Result<Vec<Frozen>> {

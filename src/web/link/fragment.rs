@@ -9,6 +9,7 @@ use hare_core::analysis::tuning::Goal;
 use hare_core::kd::Scenario;
 
 const ADDED: &str = "added";
+const PREDICTED: &str = "predicted";
 const LABEL: &str = "label";
 // These are followed by the name of a label, a set and a scorer.
 const LABEL_THRESHOLD: &str = "threshold.";
@@ -115,6 +116,8 @@ impl Link {
             self.choices.labels.push(value.to_owned());
         } else if key == ADDED {
             self.added.push(value.to_owned());
+        } else if key == PREDICTED {
+            self.predicted.push(value.to_owned());
         } else if let Some(set) = key.strip_prefix(SET_CHOICES) {
             self.other_choices.insert(set.to_owned(), parse_choices(value)?);
         } else if let Some(scorer) = key.strip_prefix(SCORER_CLASSES) {
@@ -163,6 +166,9 @@ impl Link {
         }
         for name in &self.added {
             pairs.append_pair(ADDED, name);
+            if self.predicted.contains(name) {
+                pairs.append_pair(PREDICTED, name);
+            }
         }
         // A fragment may hold these as they are, and reads better so.
         let readable = pairs.finish().replace("%2F", "/").replace("%3A", ":").replace("%2C", ",");

@@ -30,6 +30,8 @@ pub struct Link {
     pub file: Option<String>,
     /// The names of the local files that were then added.
     pub added: Vec<String>,
+    /// Those of them whose spans are predictions, and no gold.
+    pub predicted: Vec<String>,
     /// `None` is the open file's usual view.
     pub view: Option<View>,
     pub set: Option<String>,

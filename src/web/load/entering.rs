@@ -66,6 +66,7 @@ impl Loader {
         let names_files = Origin::of(&app.link.read_untracked()) != Origin::default();
         let was_awaited = names_files && app.opened.read_untracked().is_none();
         let Origin { file, mut added, .. } = opening.origin.clone();
+        let is_predicted = opening.batches.last().is_some_and(|batch| batch.is_predicted);
         let earlier = self.shown.get_untracked().zip(purpose);
         let displaced = earlier.and_then(|(earlier, purpose)| displaced(&earlier, &opening, purpose));
         self.show(Some(opening));
@@ -86,12 +87,15 @@ impl Loader {
                 app.forget_remembered();
             }
             (Some(Purpose::Add), Some(name)) if !app.link.read_untracked().added.contains(&name) => {
-                app.go(|link| link.added.push(name));
+                app.go(|link| {
+                    link.predicted.extend(is_predicted.then(|| name.clone()));
+                    link.added.push(name);
+                });
             }
             // The sets are others now, so the old ones' settings do not hold.
             (Some(Purpose::UseModel), _) => app.go_anew(|link| {
-                let Link { data, file, added, .. } = std::mem::take(link);
-                *link = Link { data, file, added, ..Link::default() };
+                let Link { data, file, added, predicted, .. } = std::mem::take(link);
+                *link = Link { data, file, added, predicted, ..Link::default() };
             }),
             _ => {}
         }

@@ -216,7 +216,8 @@ impl Loader {
     fn attempt_with(self, mut batches: Vec<Batch>, purpose: Purpose) -> Result<Attempt, String> {
         let name = batches.first().ok_or("There were no files to open.")?.name();
         for batch in &mut batches {
-            batch.is_predicted = purpose == Purpose::AddPredictions;
+            let was_predicted = self.app.link.read_untracked().predicted.contains(&batch.name());
+            batch.is_predicted = purpose == Purpose::AddPredictions || (purpose == Purpose::Add && was_predicted);
         }
         let shown =
             if matches!(purpose, Purpose::Add | Purpose::AddPredictions) { self.shown.get_untracked() } else { None };

@@ -14,7 +14,7 @@ use hare_core::report::wording::grouped;
 use hare_core::review::event::Event;
 use hare_core::scores::Scores;
 use hare_core::scores::collection::Collection;
-use hare_core::scores::{gold_corpus, gold_set};
+use hare_core::scores::{gold_corpus, gold_set, misses};
 use hare_formats::ReadOptions;
 use hare_formats::input::error::ReadError;
 use hare_formats::input::file::File;
@@ -148,12 +148,15 @@ impl BatchReader<'_> {
             }
             corpora.push(collection.take_corpus_documents());
         }
-        let scores = collection.finish();
+        let shards = std::mem::take(&mut collection.shards);
+        let mut scores = collection.finish();
+        let mut is_gold_given = false;
         for (batch, documents) in batches.iter().zip(corpora) {
-            let unscored = gold_corpus::check_joined(&scores, &documents);
-            let unscored = unscored.map_err(|error| format!("{}: {error}.", batch.name()))?;
-            self.remarks.extend(unscored.map(|unscored| unscored.to_string().into()));
+            let has_gold = gold_corpus::check_joined(&scores, &documents);
+            is_gold_given |= has_gold.map_err(|error| format!("{}: {error}.", batch.name()))?;
         }
+        let unscored = misses::count(&mut scores, &shards, is_gold_given);
+        self.remarks.extend(unscored.iter().map(|unscored| Remark::from(unscored.to_string())));
         Ok(scores)
     }
 

@@ -12,7 +12,7 @@ use crate::scores::Annotation;
 pub use crate::scores::Predicted;
 use crate::scores::packed::{Column, Tokens};
 use crate::scores::score::Score;
-use crate::scores::set::{Label, Listing, Mode, SetInfo};
+use crate::scores::set::{Label, Listing, Mode, SetInfo, by_label_name};
 
 /// The sets for another system's spans: a binary one, and one by label if they have several.
 pub fn sets_for(binary: SetInfo, labels: &BTreeSet<&str>) -> Vec<SetInfo> {
@@ -20,19 +20,15 @@ pub fn sets_for(binary: SetInfo, labels: &BTreeSet<&str>) -> Vec<SetInfo> {
     if labels.len() < 2 {
         return vec![binary];
     }
-    let name = by_label_name(&binary);
+    let name = by_label_name(&binary.name);
     let labels = labels.iter().copied().map(Label::named).collect();
     let by_label = SetInfo { name, mode: Mode::Multilabel, labels, ..binary.clone() };
     vec![binary, by_label]
 }
 
-fn by_label_name(binary: &SetInfo) -> String {
-    format!("{} by label", binary.name)
-}
-
 /// Whether two sets are the two that one system's spans give.
 pub fn are_of_one_system(a: &SetInfo, b: &SetInfo) -> bool {
-    by_label_name(a) == b.name || by_label_name(b) == a.name
+    by_label_name(&a.name) == b.name || by_label_name(&b.name) == a.name
 }
 
 /// A token takes the highest score among the spans that it overlaps.

@@ -10,7 +10,8 @@ use super::prepared::{PreparedSet, ScoresHandle};
 use super::rank_sweep::{RankSweep, STEPS, threshold_at};
 use super::recommend::BLANKS_TRIED;
 use crate::corpus::Document;
-use crate::corpus::metadata::{MissingGroup, groups};
+use crate::corpus::grouping::Grouping;
+use crate::corpus::metadata::MissingGroup;
 use crate::pacing::Pacing;
 use crate::scores::score::Score;
 use crate::scores::set::Smoothing;
@@ -41,7 +42,7 @@ impl Goal {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tuning {
     pub goal: Goal,
-    /// The column whose documents share a fold.
+    /// The column whose documents share a fold, if not the patient's.
     pub group_by: Option<String>,
     pub seed: u64,
 }
@@ -73,8 +74,8 @@ pub async fn best_settings<S: ScoresHandle>(
 ) -> Option<Result<Found, TuningError>> {
     let judged_rows = set.prepared.rows().filter(|&row| set.evaluation.outcomes[row].judged.is_some());
     let judged: Vec<&Document> = judged_rows.map(|row| set.prepared.document(row)).collect();
-    let mut search = match groups(&judged, tuning.group_by.as_deref()) {
-        Ok(groups) => Search::new(tuning.goal, groups, tuning.seed),
+    let mut search = match Grouping::new(&judged, tuning.group_by.as_deref()) {
+        Ok(grouping) => Search::new(tuning.goal, grouping.groups, tuning.seed),
         Err(missing) => return Some(Err(missing.into())),
     };
     let mut settings = set.settings().clone();

@@ -106,6 +106,14 @@ impl Coverage {
         self.by_label.retain(|label, _| labels.contains(label));
     }
 
+    /// Labels that differ must stay different.
+    pub fn rename_labels(&mut self, rename: &mut dyn FnMut(&mut String)) {
+        for (mut label, extent) in std::mem::take(&mut self.by_label) {
+            rename(&mut label);
+            self.by_label.insert(label, extent);
+        }
+    }
+
     pub fn is_whole(&self) -> bool {
         self.for_all == Extent::Whole
     }

@@ -4,7 +4,9 @@ pub mod bits;
 pub mod coverage;
 pub mod earlier;
 pub mod gold;
+pub mod grouping;
 pub mod metadata;
+mod near_copies;
 pub mod offsets;
 pub(crate) mod origin;
 pub mod rereading;
@@ -12,6 +14,7 @@ pub mod sorting;
 #[cfg(any(test, feature = "strategies"))]
 pub mod strategies;
 pub mod tokens;
+pub mod wrapping;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

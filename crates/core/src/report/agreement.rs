@@ -28,13 +28,30 @@ fn caveat(kappa: &Kappa, what: &str) -> Option<String> {
     undefined.or_else(|| kappa.interval.is_none().then(no_interval))
 }
 
+/// How the one note that names a reviewer starts.
+fn given_only_by(name: &str) -> String {
+    format!("Verdicts left out because only {name} gave one: ")
+}
+
 impl AgreementReport {
+    pub fn rename(&mut self, [first, second]: [String; 2]) {
+        for note in &mut self.notes {
+            let renamed =
+                |(old, new): (&String, &String)| Some(given_only_by(new) + note.strip_prefix(&given_only_by(old))?);
+            if let Some(renamed) = [(&self.first, &first), (&self.second, &second)].into_iter().find_map(renamed) {
+                *note = renamed;
+            }
+        }
+        self.first = first;
+        self.second = second;
+    }
+
     pub fn new([first, second]: [&str; 2], agreement: &Agreement, has_text: bool) -> Self {
         let Agreement { units, tokens, .. } = agreement;
         let mut notes = Vec::new();
         for (name, count) in [(first, agreement.units_of_first_only), (second, agreement.units_of_second_only)] {
             if count > 0 {
-                notes.push(format!("Verdicts left out because only {name} gave one: {count}."));
+                notes.push(format!("{}{count}.", given_only_by(name)));
             }
         }
         if agreement.tokens_left_out > 0 {

@@ -1,11 +1,11 @@
 //! Gold that comes apart from the scores, and joins them by document id.
 
 use std::collections::HashMap;
-use std::fmt;
 
 use super::Scores;
 use super::collection::{JoinError, absorb};
 use crate::corpus::Document;
+use crate::corpus::sorting::sort_by;
 
 /// The labelled documents that have yet to meet their scores.
 #[derive(Default)]
@@ -22,19 +22,6 @@ pub struct GoldCorpus {
 #[error("none of its ids, such as {example:?}, is among the scored documents")]
 pub struct NoIdMatches {
     pub example: String,
-}
-
-/// The gold documents that no scored document asked for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unscored {
-    pub count: usize,
-    pub example: String,
-}
-
-impl fmt::Display for Unscored {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "gold documents with no scores: {} (such as {:?}), which no figure counts", self.count, self.example)
-    }
 }
 
 impl GoldCorpus {
@@ -63,34 +50,25 @@ impl GoldCorpus {
         replaced.into_iter().chain(kept).collect()
     }
 
-    pub fn finish(self) -> Result<Option<Unscored>, NoIdMatches> {
-        outcome(&self.waiting.keys().collect::<Vec<_>>(), self.has_matched)
+    /// The documents that no scored document asked for, by id.
+    pub fn finish(self) -> Result<Vec<Document>, NoIdMatches> {
+        let mut unscored: Vec<Document> = self.waiting.into_values().collect();
+        sort_by(&mut unscored, |a, b| a.id.cmp(&b.id));
+        match unscored.first() {
+            Some(first) if !self.has_matched => Err(NoIdMatches { example: first.id.clone() }),
+            _ => Ok(unscored),
+        }
     }
 }
 
 /// The same check for a corpus that was gathered with the scores. `corpus` has its documents' indices in `scores`.
-pub fn check_joined(scores: &Scores, corpus: &[usize]) -> Result<Option<Unscored>, NoIdMatches> {
-    if scores.sets.is_empty() {
-        return Ok(None);
-    }
-    let mut has_matched = false;
-    let mut unscored = Vec::new();
-    for scored in corpus.iter().map(|&index| &scores.documents[index]).filter(|scored| scored.document.gold.is_some()) {
-        if scored.annotations.iter().any(Option::is_some) {
-            has_matched = true;
-        } else {
-            unscored.push(&scored.document.id);
-        }
-    }
-    outcome(&unscored, has_matched)
-}
-
-fn outcome(unscored: &[&String], has_matched: bool) -> Result<Option<Unscored>, NoIdMatches> {
-    let Some(example) = unscored.iter().min().map(|id| id.to_string()) else { return Ok(None) };
-    if !has_matched {
-        return Err(NoIdMatches { example });
-    }
-    Ok(Some(Unscored { count: unscored.len(), example }))
+/// Gives whether it brought any gold.
+pub fn check_joined(scores: &Scores, corpus: &[usize]) -> Result<bool, NoIdMatches> {
+    let labelled =
+        || corpus.iter().map(|&index| &scores.documents[index]).filter(|scored| scored.document.gold.is_some());
+    let Some(example) = labelled().map(|scored| &scored.document.id).min() else { return Ok(false) };
+    let has_matched = labelled().any(|scored| scored.annotations.iter().any(Option::is_some));
+    if has_matched || scores.sets.is_empty() { Ok(true) } else { Err(NoIdMatches { example: example.clone() }) }
 }
 
 #[cfg(test)]
@@ -109,7 +87,7 @@ mod tests {
         let mut document = Document::new("a", "walks");
         gold.attach(&mut document).unwrap();
         assert!(document.gold.is_some());
-        assert_eq!(gold.finish(), Ok(Some(Unscored { count: 1, example: "b".to_owned() })));
+        assert_eq!(gold.finish().unwrap().iter().map(|left| left.id.as_str()).collect::<Vec<_>>(), ["b"]);
     }
 
     #[test]

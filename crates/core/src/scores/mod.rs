@@ -4,6 +4,7 @@ pub mod anonymous;
 pub mod collection;
 pub mod gold_corpus;
 pub mod gold_set;
+pub mod misses;
 pub mod packed;
 pub mod score;
 pub mod set;
@@ -39,12 +40,17 @@ impl Scores {
         documents.filter_map(move |(index, scored)| Some((index, &scored.document, scored.annotation(set)?)))
     }
 
-    /// Leaves one set, and the documents that it scored.
+    /// Leaves one set, and the documents that it scored or missed.
     pub fn keep_set(&mut self, set: usize) {
+        let missed = misses::unscored_by(self, set, false);
         self.sets = vec![self.sets.swap_remove(set)];
-        self.documents.retain(|scored| scored.annotation(set).is_some());
+        let is_kept = |(index, scored): &(usize, ScoredDocument)| {
+            scored.annotation(set).is_some() || missed.binary_search(index).is_ok()
+        };
+        let documents = std::mem::take(&mut self.documents).into_iter().enumerate();
+        self.documents = documents.filter(is_kept).map(|(_, scored)| scored).collect();
         for scored in &mut self.documents {
-            scored.annotations = vec![scored.annotations.swap_remove(set)];
+            scored.annotations = vec![scored.annotations.get_mut(set).and_then(Option::take)];
         }
     }
 

@@ -11,6 +11,8 @@ use crate::corpus::tokens::Breaks;
 
 /// The one label of a binary set.
 pub const RELEVANT: &str = "relevant";
+/// The key of provenance by which a set says that it holds only some of the documents that were scored.
+const SELECTION: &str = "selection";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -45,6 +47,11 @@ impl Listing {
     }
 }
 
+/// What the twin of a binary set is called, which keeps the same system's labels apart.
+pub fn by_label_name(binary: &str) -> String {
+    format!("{binary} by label")
+}
+
 fn one_label() -> Vec<Label> {
     vec![Label::named(RELEVANT)]
 }
@@ -60,6 +67,14 @@ impl SetInfo {
             provenance: BTreeMap::new(),
             entities: None,
         }
+    }
+
+    pub fn is_selection(&self) -> bool {
+        self.provenance.contains_key(SELECTION)
+    }
+
+    pub fn mark_as_selection(&mut self) {
+        self.provenance.entry(SELECTION.to_owned()).or_insert_with(|| "some of the documents".to_owned());
     }
 
     pub fn label_named(&self, name: &str) -> Option<usize> {

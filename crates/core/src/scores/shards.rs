@@ -86,6 +86,11 @@ impl ShardTally {
         self.runs.iter().filter(|run| !run.shards.are_all())
     }
 
+    /// `set` may since have been given a number, or a matrix.
+    pub fn lacks_some_of(&self, set: &SetInfo) -> bool {
+        self.incomplete().any(|run| set.name.starts_with(&run.set.name) && set.provenance == run.set.provenance)
+    }
+
     /// What one file of all that was counted should record: nothing if it is whole, or if its sets differ in this.
     pub fn joined(&self) -> Option<&Shards> {
         let first = &self.incomplete().next()?.shards;

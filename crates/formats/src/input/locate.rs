@@ -64,6 +64,8 @@ struct Misfit {
 struct Reading {
     offsets: Offsets,
     ranges: Located,
+    /// How many quotes fit only without the white space at their ends.
+    trimmed: usize,
 }
 
 pub fn locate(spans: &[RawSpan], target: Target, reading: &ReadOptions) -> Result<Located, ReadError> {
@@ -125,21 +127,24 @@ fn attempt(spans: &[RawSpan], ruler: &Ruler, offsets: Offsets, had_bom: bool) ->
         for (index, span) in spans.iter().enumerate() {
             ranges.push(span.locate(ruler, Counting { offsets, counts_bom }).map_err(|cause| Misfit { index, cause })?);
         }
-        Ok(Reading { offsets, ranges })
+        let trimmed = spans.iter().zip(&ranges).filter(|(span, ranges)| span.is_trimmed(ranges, ruler)).count();
+        Ok(Reading { offsets, ranges, trimmed })
     }))
 }
 
-/// Where none fits, the misfit is that of the attempt that got furthest.
+/// One that fits with fewer quotes trimmed goes first. Where none fits, the misfit is that of the attempt that got furthest.
 fn first_that_fits(attempts: impl Iterator<Item = Result<Reading, Misfit>>) -> Result<Reading, Misfit> {
     let mut furthest: Option<Misfit> = None;
+    let mut loose: Option<Reading> = None;
     for attempt in attempts {
         match attempt {
-            Ok(reading) => return Ok(reading),
+            Ok(reading) if reading.trimmed == 0 => return Ok(reading),
+            Ok(reading) if loose.as_ref().is_none_or(|known| reading.trimmed < known.trimmed) => loose = Some(reading),
             Err(misfit) if furthest.as_ref().is_none_or(|known| misfit.index > known.index) => furthest = Some(misfit),
-            Err(_) => {}
+            _ => {}
         }
     }
-    Err(furthest.expect("there is always a counting to try"))
+    loose.ok_or_else(|| furthest.expect("there is always a counting to try"))
 }
 
 fn ragged_ends(ranges: &Located, ruler: &Ruler) -> usize {
@@ -176,6 +181,11 @@ pub fn vote<'a>(documents: impl Iterator<Item = (&'a str, &'a [RawSpan])>, usual
 }
 
 impl RawSpan {
+    fn is_trimmed(&self, ranges: &[CharRange], ruler: &Ruler) -> bool {
+        let margins = |text: &str| [text.trim_start(), text.trim_end()].map(|rest| text.len() - rest.len());
+        self.quote.as_ref().is_some_and(|quote| margins(quote) != margins(&slices(ranges, ruler).join(" ")))
+    }
+
     fn locate(&self, ruler: &Ruler, counting: Counting) -> Result<Vec<CharRange>, String> {
         let length = ruler.index.len();
         let locate = |&given: &RawRange| match ruler.chars(given, counting) {
@@ -205,17 +215,18 @@ fn slices<'a>(ranges: &[CharRange], ruler: &Ruler<'a>) -> Vec<&'a str> {
     ranges.iter().map(|&range| ruler.index.slice(range)).collect()
 }
 
-/// Tools rewrite the line ends and tabs of a quote, and join its fragments, each in its own way.
+/// Tools trim a quote, rewrite its line ends and tabs, and join its fragments, each in its own way.
 fn quote_matches(quote: &str, fragments: &[&str]) -> bool {
-    let spaced = |text: &str| {
-        let mut spaced: Vec<char> = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c }).collect();
-        spaced.dedup_by(|next, kept| *next == ' ' && *kept == ' ');
-        spaced
+    // JavaScript trims a byte-order mark too.
+    let words = |text: &str| -> Vec<String> {
+        text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+            .split_whitespace()
+            .map(str::to_owned)
+            .collect()
     };
     let agrees_when_joined = |joiner: &&str| {
-        let found = spaced(&fragments.join(joiner));
-        // An editor may strip the space that ends a line.
-        let agrees = |quote: &str| spaced(quote) == found || spaced(&format!("{quote} ")) == found;
+        let found = words(&fragments.join(joiner));
+        let agrees = |quote: &str| words(quote) == found;
         agrees(quote) || agrees(&quote.replace("\\n", "\n"))
     };
     fragments == [quote] || [" ", " ... ", ""].iter().any(agrees_when_joined)

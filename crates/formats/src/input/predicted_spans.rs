@@ -8,6 +8,7 @@ use crate::{ReadOptions, Record, Stream};
 use hare_core::analysis::predicted::{Predicted, annotation, sets_for};
 use hare_core::corpus::Document;
 use hare_core::corpus::gold::Span;
+use hare_core::corpus::wrapping::suitable_breaks;
 use hare_core::scores::score::Score;
 use hare_core::scores::set::SetInfo;
 
@@ -57,7 +58,8 @@ pub(super) fn into_sets(stream: Stream, path: &str, subjects: &Subjects, reading
     let name = file.trim_end_matches(".gz").rsplit_once('.').map_or(file, |(stem, _)| stem);
     let provenance = [("imported from".to_owned(), file.to_owned())].into();
     let labels: BTreeSet<&str> = documents.iter().flat_map(|document| spans_of(document)).map(label_of).collect();
-    let sets = sets_for(SetInfo { breaks: reading.breaks, provenance, ..SetInfo::binary(name) }, &labels);
+    let breaks = reading.breaks.unwrap_or_else(|| suitable_breaks(documents.iter().map(|own| own.text.as_str())));
+    let sets = sets_for(SetInfo { breaks, provenance, ..SetInfo::binary(name) }, &labels);
     let own_sets = sets.clone();
     let records = records.into_iter().map(move |record| Ok(scored(record?, &own_sets, is_strict)));
     Stream { sets, shards: None, records: Box::new(records) }

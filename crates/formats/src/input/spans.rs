@@ -23,6 +23,18 @@ pub struct RawRelation {
 pub struct RawGold {
     pub spans: Vec<RawSpan>,
     pub relations: Vec<RawRelation>,
+    pub unread: Unread,
+}
+
+/// The gravest kind of annotation that a reader met and could not use. None of them may come to mean "not relevant".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unread {
+    #[default]
+    Nothing,
+    /// Such as a class of the whole text. With no span beside it, nothing shows that spans were looked for.
+    Remarks,
+    /// They could lie anywhere, so only the spans that were read are known.
+    Regions,
 }
 
 pub fn offset(text: &str) -> Result<u32, String> {
@@ -64,7 +76,16 @@ impl Markers {
 
 impl RawGold {
     pub fn of(spans: Vec<RawSpan>) -> Self {
-        Self { spans, relations: Vec::new() }
+        Self { spans, ..Self::default() }
+    }
+
+    pub fn leave_unread(&mut self, kind: Unread) {
+        self.unread = self.unread.max(kind);
+    }
+
+    /// `None` where it says nothing of any part of the text.
+    pub fn into_gold(self, target: Target, reading: &ReadOptions) -> Result<Option<Gold>, ReadError> {
+        Ok(Some(self.check(target, reading)?).filter(|gold| !gold.is_void()))
     }
 
     pub fn check(self, target: Target, reading: &ReadOptions) -> Result<Gold, ReadError> {
@@ -73,11 +94,13 @@ impl RawGold {
         let mut gold = Gold::default();
         let mut markers = Markers::default();
         let mut indices = HashMap::new();
+        let mut unread = self.unread;
         for (span, mut fragments) in self.spans.into_iter().zip(located) {
             let label = span.label.trim();
             if fragments.is_empty() || fragments.iter().any(|range| range.is_empty()) {
                 reading.notices.add("empty spans left out", place(span.line));
                 fragments.retain(|range| !range.is_empty());
+                unread = unread.max(Unread::Remarks);
             }
             if label.is_empty() {
                 return Err(place(span.line).error("the span has no label"));
@@ -89,6 +112,13 @@ impl RawGold {
             }
         }
         gold.coverage = markers.coverage(target.text);
+        if unread == Unread::Regions || (unread == Unread::Remarks && gold.spans.is_empty() && gold.coverage.is_whole())
+        {
+            let what =
+                "documents with annotations that could not be used, where only their other spans count as reviewed";
+            reading.notices.add(what, target.file);
+            gold.coverage = coverage_of(&gold.spans);
+        }
         for RawRelation { from, to, label, line } in self.relations {
             match (indices.get(&from), indices.get(&to)) {
                 (Some(&from), Some(&to)) => gold.relations.push(Relation { from, to, label }),
@@ -97,6 +127,19 @@ impl RawGold {
         }
         Ok(gold)
     }
+}
+
+/// Each span's own text, for its own label.
+fn coverage_of(spans: &[Span]) -> Coverage {
+    let mut ranges: BTreeMap<&str, Vec<CharRange>> = BTreeMap::new();
+    for span in spans {
+        ranges.entry(&span.label).or_default().extend(&span.fragments);
+    }
+    let mut coverage = Coverage::for_all_labels(Extent::NOTHING);
+    for (label, ranges) in ranges {
+        coverage.add(label, &Extent::of(Some(ranges)));
+    }
+    coverage
 }
 
 /// A document's gold as other tools can hold it: its spans, then markers for what was reviewed.

@@ -70,7 +70,7 @@ impl Entry {
     pub fn checked(mut self, file: &File, reading: &ReadOptions) -> Result<Self, ReadError> {
         if let Some(Pending { raw, convention }) = self.pending.take() {
             let target = Target::new(&self.document.text, convention, &file.path);
-            self.document.gold = Some(raw.check(target, reading)?);
+            self.document.gold = raw.into_gold(target, reading)?;
         }
         Ok(self)
     }

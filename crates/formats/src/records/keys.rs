@@ -38,7 +38,7 @@ pub fn keep_metadata(mut record: Object, document: &mut Document, origin: Origin
         None => {}
     }
     for (key, value) in record {
-        if !SEGMENTATION_KEYS.contains(&key.as_str()) && holds_spans(&value) {
+        if looks_like_spans(&key, &value) {
             let place = format_args!("{}, {}", origin.place(), quoted(&key));
             reading.notices.add("keys that look like spans and were not read as gold, which is under \"label\"", place);
         }
@@ -46,6 +46,16 @@ pub fn keep_metadata(mut record: Object, document: &mut Document, origin: Origin
             document.meta.insert(key, value);
         }
     }
+}
+
+fn looks_like_spans(key: &str, value: &Value) -> bool {
+    !SEGMENTATION_KEYS.contains(&key) && holds_spans(value)
+}
+
+/// Whether what is left of a record may be a person's spans, under a key that is not read.
+pub fn has_unread_spans(record: &Object) -> bool {
+    let is_another_thing = |key: &str| ["predict", "suggest", "meta"].iter().any(|start| key.starts_with(start));
+    record.iter().any(|(key, value)| !is_another_thing(key) && looks_like_spans(key, value))
 }
 
 /// An object with two offsets, or a list of two offsets and a label in either order.

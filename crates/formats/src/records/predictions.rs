@@ -13,6 +13,7 @@ use crate::{ReadOptions, Record, Stream};
 use hare_core::analysis::predicted::{Predicted, annotation, sets_for};
 use hare_core::corpus::offsets::{CharRange, TextIndex};
 use hare_core::corpus::tokens::is_ideograph;
+use hare_core::corpus::wrapping::suitable_breaks;
 use hare_core::scores::score::Score;
 use hare_core::scores::set::SetInfo;
 use hare_core::scores::{Annotation, ScoredDocument};
@@ -126,7 +127,9 @@ struct ModelSet {
 }
 
 /// Each model gives a binary set, and a second set with its own labels if it has several.
-fn sets<'a>(entries: impl Iterator<Item = &'a Entry>, file: &File, reading: &ReadOptions) -> Vec<ModelSet> {
+fn sets<'a>(entries: impl Iterator<Item = &'a Entry> + Clone, file: &File, reading: &ReadOptions) -> Vec<ModelSet> {
+    let texts = entries.clone().map(|entry| entry.document.text.as_str());
+    let breaks = reading.breaks.unwrap_or_else(|| suitable_breaks(texts));
     let mut labels_by_model: BTreeMap<&String, BTreeSet<&str>> = BTreeMap::new();
     for prediction in entries.flat_map(|entry| &entry.predictions) {
         labels_by_model
@@ -137,7 +140,7 @@ fn sets<'a>(entries: impl Iterator<Item = &'a Entry>, file: &File, reading: &Rea
     let mut sets = Vec::new();
     for (model, labels) in labels_by_model {
         let provenance = [("imported from".to_owned(), file.name.clone())].into();
-        let binary = SetInfo { breaks: reading.breaks, provenance, ..SetInfo::binary(model) };
+        let binary = SetInfo { breaks, provenance, ..SetInfo::binary(model) };
         sets.extend(sets_for(binary, &labels).into_iter().map(|info| ModelSet { model: model.clone(), info }));
     }
     sets

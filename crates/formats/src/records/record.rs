@@ -7,10 +7,10 @@ use crate::input::counting::Offsets;
 use crate::input::error::{ReadError, quoted};
 use crate::input::locate::Convention;
 use crate::input::remedy::Remedy;
-use crate::input::spans::RawGold;
+use crate::input::spans::{RawGold, Unread};
 use crate::records::entry::{Entry, Origin, Pending};
 use crate::records::json::{Object, elements, take, take_list};
-use crate::records::keys::{keep_metadata, take_id};
+use crate::records::keys::{has_unread_spans, keep_metadata, take_id};
 use crate::records::prodigy::{self, Task};
 use crate::records::{predictions, record_spans, token_lists};
 use hare_core::corpus::Document;
@@ -82,11 +82,14 @@ pub fn entry(value: Value, from_model: bool, origin: Origin, reading: &ReadOptio
     }
     let is_tagged = tagged.is_some();
     let raw = record_spans::take(&mut record, tagged, task.is_some(), origin, reading)?;
-    let raw = match task {
+    let mut raw = match task {
         Some(task) => task.judged(raw, origin, &reading.notices),
         None if is_tagged => raw,
         None => unless_unread(raw, &record, tool, origin, reading),
     };
+    if let Some(raw) = raw.as_mut().filter(|_| has_unread_spans(&record)) {
+        raw.leave_unread(Unread::Remarks);
+    }
     let convention = if is_tagged { Convention::Exactly(Offsets::CodePoints) } else { tool.convention() };
     entry.pending = raw.map(|raw| Pending { raw, convention });
     if record.get(COMMENTS).is_some_and(|comments| comments.is_array() && elements(comments).is_empty()) {

@@ -8,7 +8,7 @@ use crate::input::counting::RawRange;
 use crate::input::error::{ReadError, quoted};
 use crate::input::locate::RawSpan;
 use crate::input::remedy::Remedy;
-use crate::input::spans::{RawGold, RawRelation};
+use crate::input::spans::{RawGold, RawRelation, Unread};
 use crate::records::entry::Origin;
 use crate::records::json::{self, Object, elements, range, range_of, scalar, take_list};
 use crate::records::keys::{END_KEYS, START_KEYS, is_span};
@@ -62,7 +62,11 @@ pub fn take(
             let remedy = Remedy::ReadAs(Format::HuggingFace);
             reading.notices.add_with("records with scored spans read as gold", remedy, origin.place());
         }
-        let kept = &mut raw.get_or_insert_default().spans;
+        let gold = raw.get_or_insert_default();
+        if spans.iter().any(|span| span["answer"] == "ignore") {
+            gold.leave_unread(Unread::Regions);
+        }
+        let kept = &mut gold.spans;
         // spaCy lists a span both as an entity and in a group.
         let earlier: BTreeSet<_> = kept.iter().map(|span| (span.ranges[0], span.label.clone())).collect();
         for given in spans {

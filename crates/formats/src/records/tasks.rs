@@ -11,7 +11,7 @@ use crate::input::file::File;
 use crate::input::locate::{Convention, RawSpan, Target, locate};
 use crate::input::notices::Notices;
 use crate::input::remedy::Remedy;
-use crate::input::spans::{RawGold, RawRelation};
+use crate::input::spans::{RawGold, RawRelation, Unread};
 use crate::records::entry::{Entry, Origin, Pending, Prediction};
 use crate::records::json::{Item, Object, elements, range_of, scalar, take};
 use crate::records::keys::{keep_metadata, take_id};
@@ -24,6 +24,8 @@ use hare_core::scores::score::Score;
 pub const LASTING_ID: &str = "hare_id";
 /// Some versions count UTF-16 units.
 const CONVENTION: Convention = Convention::Usually(Offsets::CodePoints);
+/// A region on HTML or on paragraphs starts in a node, and counts from there.
+const START_IN_NODE: &str = "startOffset";
 const BOOKKEEPING: [&str; 5] = ["annotator", "annotation_id", "created_at", "updated_at", "lead_time"];
 
 pub fn is_task(record: &Object) -> bool {
@@ -32,8 +34,9 @@ pub fn is_task(record: &Object) -> bool {
 }
 
 fn is_region_list(value: &Value) -> bool {
-    let has_classes = |region: &Value| region["labels"].is_array() || region["taxonomy"].is_array();
-    value.get(0).is_some_and(|region| region.get("start").is_some() && has_classes(region))
+    let is_class = |(key, value): (&String, &Value)| value.is_array() && (key.ends_with("labels") || key == "taxonomy");
+    let Some(region) = value.get(0).and_then(Value::as_object) else { return false };
+    region.contains_key("start") && (region.contains_key(START_IN_NODE) || region.iter().any(is_class))
 }
 
 /// A minimal export repeats a task once per annotation. Keeps the latest of each.
@@ -160,13 +163,30 @@ fn take_minimal_gold(data: &mut Object, origin: Origin) -> Result<Option<RawGold
     let was_annotated = data.get("annotation_id").is_some_and(|id| !id.is_null() && id != "");
     let values: Vec<&Value> = data.values().filter(|value| is_region_list(value)).flat_map(elements).collect();
     let labelled = labelled_ranges(values.iter().copied());
-    let mut spans = Vec::new();
-    for value in &values {
-        spans.extend(region(value, None, &labelled, origin)?);
+    let mut raw = RawGold::default();
+    for value in values.iter().filter(|value| is_on_text(value)) {
+        raw.spans.extend(region(value, None, &labelled, origin)?);
     }
+    note_unread(&mut raw, values.iter().copied());
     let has_gold = was_annotated || !values.is_empty();
     data.retain(|key, value| !is_region_list(value) && !BOOKKEEPING.contains(&key.as_str()));
-    Ok(has_gold.then(|| RawGold::of(spans)))
+    Ok(has_gold.then_some(raw))
+}
+
+fn is_on_text(value: &Value) -> bool {
+    value["start"].is_number() && value.get(START_IN_NODE).is_none()
+}
+
+/// Notes the results that gave no span, unless they only say more of one.
+fn note_unread<'a>(raw: &mut RawGold, values: impl Iterator<Item = &'a Value>) {
+    let read: HashSet<RawRange> = raw.spans.iter().map(|span| span.ranges[0]).collect();
+    for value in values {
+        if value.get("start").is_none() {
+            raw.leave_unread(Unread::Remarks);
+        } else if !is_on_text(value) || !range_of(value).is_ok_and(|range| read.contains(&range)) {
+            raw.leave_unread(Unread::Regions);
+        }
+    }
 }
 
 fn labelled_ranges<'a>(values: impl Iterator<Item = &'a Value>) -> HashSet<RawRange> {
@@ -212,7 +232,7 @@ impl<'a> Results<'a> {
             }
             let value = &result["value"];
             let mut spans = Vec::new();
-            if value["start"].is_number() {
+            if is_on_text(value) {
                 spans = region(value, scalar(&result["id"]), &labelled, origin)?;
             }
             if spans.is_empty() {
@@ -221,6 +241,7 @@ impl<'a> Results<'a> {
             results.raw.spans.extend(spans);
             results.scores.resize(results.raw.spans.len(), result.get("score").unwrap_or(&value["score"]));
         }
+        note_unread(&mut results.raw, list.iter().map(|result| &result["value"]));
         Ok(results)
     }
 }

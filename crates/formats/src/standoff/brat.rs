@@ -8,7 +8,7 @@ use crate::input::file::Text;
 use crate::input::lines::FilledLines;
 use crate::input::locate::RawSpan;
 use crate::input::notices::Notices;
-use crate::input::spans::{RawGold, RawRelation, exported, raw_range, relations_of};
+use crate::input::spans::{RawGold, RawRelation, Unread, exported, raw_range, relations_of};
 use hare_core::corpus::Document;
 use hare_core::corpus::offsets::{CharRange, TextIndex, char_count};
 use hare_core::corpus::tokens::is_line_end;
@@ -30,7 +30,10 @@ pub fn parse(text: Text, notices: &Notices) -> Result<RawGold, ReadError> {
         match kind {
             "T" => raw.spans.push(text_bound(id, body, line.number).map_err(|cause| place.error(cause))?),
             "R" => raw.relations.push(relation(body, line.number).map_err(|cause| place.error(cause))?),
-            "E" | "A" | "M" | "N" | "#" | "*" => notices.add("brat events, attributes and notes left out", place),
+            "E" | "A" | "M" | "N" | "#" | "*" => {
+                notices.add("brat events, attributes and notes left out", place);
+                raw.leave_unread(Unread::Remarks);
+            }
             _ => return Err(place.error(format!("{} is no kind of brat annotation", quoted(id)))),
         }
     }

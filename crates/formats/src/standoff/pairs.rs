@@ -7,6 +7,7 @@ use crate::input::error::ReadError;
 use crate::input::file::File;
 use crate::input::locate::{Convention, Target};
 use crate::input::remedy::Remedy;
+use crate::input::spans::Unread;
 use crate::standoff::{brat, hare_standoff, knowtator};
 use crate::{Format, ReadOptions};
 use hare_core::corpus::gold::Gold;
@@ -127,12 +128,12 @@ impl Annotations {
         if raw.spans.is_empty() && reading.empty_is_unlabelled {
             return Ok(None);
         }
-        if raw.spans.is_empty() && self.format != Format::HareStandoff {
+        if raw.spans.is_empty() && raw.unread == Unread::Nothing && self.format != Format::HareStandoff {
             let what =
                 "annotation files with no spans, taken as having nothing relevant, though opening a text makes one too";
             reading.notices.add_with(what, Remedy::TakeEmptyAsUnlabelled, &self.file.path);
         }
         let target = Target { text, convention: Convention::Usually(usual), had_bom, file: &self.file.path };
-        raw.check(target, reading).map(Some)
+        raw.into_gold(target, reading)
     }
 }

@@ -5,7 +5,7 @@ use crate::input::error::{ReadError, quoted};
 use crate::input::file::{File, Text};
 use crate::input::lines::{FilledLines, Line, first_lines};
 use crate::input::locate::{Convention, RawSpan, Target};
-use crate::input::spans::{RawGold, raw_range};
+use crate::input::spans::{RawGold, Unread, raw_range};
 use crate::{ReadOptions, Record, Stream};
 use hare_core::corpus::Document;
 
@@ -51,7 +51,7 @@ fn record(first: &Line, rest: &[Line], file: &File, reading: &ReadOptions) -> Re
         return Err(file.line(first.number).error(format!("expected ID|t|title, found {}", quoted(&first.content))));
     };
     let mut document = Document::new(title.id, title.text);
-    let mut spans = Vec::new();
+    let mut raw = RawGold::default();
     for line in rest {
         let place = file.line(line.number);
         if let Some(passage) = Passage::parse(&line.content) {
@@ -59,13 +59,14 @@ fn record(first: &Line, rest: &[Line], file: &File, reading: &ReadOptions) -> Re
             // Offsets count one character between the title and the abstract.
             document.text.extend([" ", passage.text]);
         } else if let Some(span) = mention(line, title.id).map_err(|cause| place.error(cause))? {
-            spans.push(span);
+            raw.spans.push(span);
         } else {
             reading.notices.add("relations between concepts, not spans, left out", place);
+            raw.leave_unread(Unread::Remarks);
         }
     }
     let target = Target::new(&document.text, Convention::Declared(Offsets::CodePoints), &file.path);
-    document.gold = Some(RawGold::of(spans).check(target, reading)?);
+    document.gold = raw.into_gold(target, reading)?;
     Ok(Record::at(first.number, document))
 }
 

@@ -19,6 +19,7 @@ mod round_trips;
 mod sheets;
 mod standoff;
 mod tables;
+mod unusable;
 mod xml_corpora;
 
 use serde_json::json;

@@ -152,7 +152,8 @@ impl Reader<'_> {
             let named = |name| node.descendants().filter(move |node| node.has_tag_name(name));
             let spans = named("annotation").map(|node| self.span(node)).collect::<Result<Vec<_>, _>>()?;
             let spans = self.place(&spans, &parts, &document.text)?;
-            let gold = RawGold { spans, relations: named("relation").filter_map(|node| self.relation(node)).collect() };
+            let relations = named("relation").filter_map(|node| self.relation(node)).collect();
+            let gold = RawGold { relations, ..RawGold::of(spans) };
             document.gold = Some(gold.check(self.target(&document.text), self.reading)?);
         }
         Ok(document)

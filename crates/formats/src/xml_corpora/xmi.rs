@@ -10,7 +10,7 @@ use crate::input::file::Text;
 use crate::input::lines::LineIndex;
 use crate::input::locate::{Convention, RawSpan, Target};
 use crate::input::remedy::Remedy;
-use crate::input::spans::{RawGold, RawRelation, offset};
+use crate::input::spans::{RawGold, RawRelation, Unread, offset};
 use crate::input::xml;
 use crate::{ReadOptions, Record, Stream};
 use hare_core::corpus::Document;
@@ -90,6 +90,8 @@ impl Cas<'_, '_> {
                 quote: None,
                 line,
             });
+        } else {
+            gold.leave_unread(Unread::Remarks);
         }
         for feature in node.attributes().filter(|feature| !PLACEMENT.contains(&feature.name())) {
             for slot in feature.value().split(' ').filter_map(|reference| self.slots.get(reference)) {
@@ -132,17 +134,20 @@ pub fn read(text: Text, reading: &ReadOptions) -> Result<Stream, ReadError> {
     let slots = elements.iter().filter(|node| node.has_attribute("target")).filter_map(|&node| Some((id(node)?, node)));
     let cas = Cas { lines, label_features: label_features(&annotations), slots: slots.collect() };
     let mut gold = RawGold::default();
+    if sofas.len() > 1 {
+        gold.leave_unread(Unread::Remarks);
+    }
     for node in annotations {
         cas.add(node, &mut gold).map_err(|cause| file.line(cas.lines.at(node.range().start)).error(cause))?;
     }
     let mut document = Document::new(file.title(), sofa.attribute("sofaString").unwrap_or_default());
     if gold.spans.is_empty() && reading.empty_is_unlabelled {
         return Ok(Stream::of_list(vec![Record::whole(document)]));
-    } else if gold.spans.is_empty() {
+    } else if gold.spans.is_empty() && gold.unread == Unread::Nothing {
         let what = "XMI files with no spans, taken as having nothing relevant";
         reading.notices.add_with(what, Remedy::TakeEmptyAsUnlabelled, &file.path);
     }
     let target = Target::new(&document.text, Convention::Exactly(Offsets::Utf16), &file.path);
-    document.gold = Some(gold.check(target, reading)?);
+    document.gold = gold.into_gold(target, reading)?;
     Ok(Stream::of_list(vec![Record::whole(document)]))
 }

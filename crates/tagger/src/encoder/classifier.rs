@@ -130,7 +130,7 @@ impl TokenClassifier {
     }
 
     fn windows(&self, document: usize, count: usize) -> Vec<Window> {
-        let all = self.encoder.splitter.windows(count);
+        let all = self.encoder.splitter.tagging_windows(count);
         let middle_before = |at: usize| match at {
             0 => 0,
             _ if at == all.len() => count,

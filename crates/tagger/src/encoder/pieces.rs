@@ -9,6 +9,9 @@ use crate::input::Input;
 use crate::spec::Extent;
 use crate::{Error, Result};
 
+/// With its two markers, a window of 256.
+const MOST_PIECES_TAGGED: usize = 254;
+
 pub struct Splitter {
     tokenizer: Tokenizer,
     /// The pieces that open and close a window.
@@ -39,8 +42,9 @@ impl Splitter {
         matches!(self.tokenizer.get_model(), tokenizers::ModelWrapper::WordPiece(_))
     }
 
-    pub(super) fn windows(&self, pieces: usize) -> Vec<Range<usize>> {
-        windows(pieces, self.capacity)
+    /// A checkpoint's head was tuned on short texts, and tags worse late in a window that the encoder could still take.
+    pub(super) fn tagging_windows(&self, pieces: usize) -> Vec<Range<usize>> {
+        windows(pieces, self.capacity.min(MOST_PIECES_TAGGED))
     }
 
     /// A window's pieces between their markers.
@@ -72,7 +76,7 @@ impl Splitter {
         let encoding = self.pieces(&input.text[base..words[words.len() - 1].end])?;
         let ids = encoding.get_ids();
         let offsets = encoding.get_offsets();
-        let windows = self.windows(ids.len());
+        let windows = windows(ids.len(), self.capacity);
         for window in &windows {
             let start = layout.ids.len();
             layout.ids.extend(self.framed(&ids[window.clone()]));
@@ -103,4 +107,23 @@ fn windows(count: usize, capacity: usize) -> Vec<Range<usize>> {
     let advance = count.saturating_sub(overlap);
     let number = advance.div_ceil(capacity - overlap).max(1);
     (0..number).map(|at| at * advance / number..((at + 1) * advance / number + overlap).min(count)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use tokenizers::models::wordpiece::WordPiece;
+
+    use super::*;
+
+    #[test]
+    fn a_checkpoint_tags_in_windows_shorter_than_its_encoder_takes() {
+        let splitter = Splitter { tokenizer: Tokenizer::new(WordPiece::default()), markers: [0, 1], capacity: 510 };
+        assert_eq!(splitter.tagging_windows(254).len(), 1);
+        for count in [255, 400, 510, 10_000] {
+            let windows = splitter.tagging_windows(count);
+            assert!(windows.iter().all(|window| window.len() <= 254), "{windows:?}");
+            assert!(windows.windows(2).all(|pair| pair[1].start < pair[0].end));
+            assert_eq!(windows.last().map(|window| window.end), Some(count));
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! How one topic was reviewed, in figures that others can check. `hare report --json` prints this.
 
+mod anonymous;
 mod prose;
 
 use std::collections::BTreeMap;
@@ -239,11 +240,5 @@ impl Methods {
             agreement: agreement(log, results, own),
             prisma: (own.catalog.unit() == Unit::Document).then(|| prisma(results, own, files)),
         }
-    }
-
-    /// A topic's name, its queries and a file's name may all be words of the documents.
-    pub fn without_text(self) -> Self {
-        let prisma = self.prisma.map(|prisma| Prisma { sources: BTreeMap::new(), ..prisma });
-        Self { topic: String::new(), queries: Vec::new(), files_with_notes: Vec::new(), prisma, ..self }
     }
 }
