@@ -134,6 +134,29 @@ def csv(documents: int, sentences: int) -> Files:
     return {"notes.csv": "id,text\n" + repeated(documents, f'*,"{SENTENCE * sentences}"\n')}
 
 
+def html_as_xls(documents: int, sentences: int) -> Files:
+    rows = repeated(documents, f"<tr><td>*</td><td>{SENTENCE * sentences}</td></tr>")
+    return {"notes.xls": f"<table><tr><th>id</th><th>text</th></tr>{rows}</table>"}
+
+
+def mbox(documents: int, sentences: int) -> Files:
+    header = "From ann@example.org Mon Feb  1 09:00:00 2021\nFrom: ann@example.org\nMessage-ID: <*@example.org>\n"
+    return {"notes.mbox": repeated(documents, f"{header}\n{SENTENCE * sentences}\n\n")}
+
+
+def rtf(documents: int, sentences: int) -> Files:
+    escaped = SENTENCE.replace("ë", r"\'eb").replace("🙂", r"\u-10179?\u-8638?")
+    return folder(documents, {"*.rtf": r"{\rtf1\ansi " + escaped * sentences + "}"})
+
+
+def ris(documents: int, sentences: int) -> Files:
+    return {"notes.ris": f"TY  - JOUR\nAB  - {SENTENCE * sentences}\nER  - \n" * documents}
+
+
+def bibtex(documents: int, sentences: int) -> Files:
+    return {"notes.bib": repeated(documents, f"@article{{n*,\n  abstract = {{{SENTENCE * sentences}}}\n}}\n")}
+
+
 def hare_standoff(documents: int, sentences: int) -> Files:
     spans = "".join(f"{LABEL}|{start}|{end}|{QUOTE}\n" for start, end in find([QUOTE], sentences))
     return folder(documents, {"txt/*.txt": SENTENCE * sentences, "csv/*.csv": spans})
@@ -158,7 +181,7 @@ def stored_scores(documents: int, sentences: int) -> Files:
         return {"scores.json": hare("convert", easy, "--to", "scores", "-o", "-")}
 
 
-UNLABELLED = [text, csv, hugging_face]
+UNLABELLED = [text, csv, html_as_xls, mbox, rtf, ris, bibtex, hugging_face]
 LABELLED = [brat, knowtator, jsonl, ner_tags, label_studio, conll, webanno, pubtator, hare_standoff, hare_tsv, scores]
 FORMATS = {generate.__name__.replace("_", "-"): generate for generate in [*UNLABELLED, *LABELLED, stored_scores]}
 

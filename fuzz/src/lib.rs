@@ -1,6 +1,6 @@
 //! What the fuzz targets do with their bytes: read them, and put whatever is accepted to use.
 
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 
 use hare_core::analysis::predicted::segments;
 use hare_core::analysis::settings::Choices;
@@ -52,7 +52,7 @@ pub fn read(names: &[&str], format: &str, bytes: &[u8]) {
     }
 }
 
-fn read_file(name: &str, bytes: &[u8]) {
+pub fn read_file(name: &str, bytes: &[u8]) {
     if let Ok(scores) = source::read_all(vec![File::in_memory(name, bytes)], None, &ReadOptions::default()) {
         put_to_use(&scores);
     }
@@ -78,6 +78,33 @@ pub fn pdf(bytes: &[u8]) {
 pub fn markup(bytes: &[u8]) {
     read_file("a.html", bytes);
     read_file("a.md", bytes);
+}
+
+/// `bytes` as an OpenDocument text's content.
+pub fn odt(bytes: &[u8]) {
+    read_file("a.odt", &open_document("text", bytes));
+}
+
+fn open_document(kind: &str, content: &[u8]) -> Vec<u8> {
+    zipped(vec![
+        ("mimetype".to_owned(), format!("application/vnd.oasis.opendocument.{kind}")),
+        ("META-INF/manifest.xml".to_owned(), "<manifest:manifest/>".to_owned()),
+        ("content.xml".to_owned(), String::from_utf8_lossy(content).into_owned()),
+    ])
+}
+
+/// `bytes` as a page or a text that is named `.xls`, as a spreadsheet's content, and as an old workbook's records.
+pub fn sheets(bytes: &[u8]) {
+    read_file("a.xls", bytes);
+    read_file("a.ods", &open_document("spreadsheet", bytes));
+    let mut book = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
+    book.create_stream("Workbook").unwrap().write_all(bytes).unwrap();
+    read_file("a.xls", book.into_inner().get_ref());
+}
+
+pub fn mail(bytes: &[u8]) {
+    read_file("a.eml", bytes);
+    read_file("a.mbox", bytes);
 }
 
 /// A project, with its review carried through to the report.

@@ -102,3 +102,29 @@ scenario("a table whose ids repeat can be read by row, and the answer holds on t
   }
   await expectMatch(page.locator(".notices"), /that you chose before: 1 \(ward\.csv\)/);
 });
+
+scenario("a message's attachment is a document, and a message that is cut off is said to be read in part", async (page) => {
+  const attachment = Buffer.from(pdf(["The rug was loose."])).toString("base64");
+  const header = "From: ann@example.org\nSubject: Fall\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nSee this.\n";
+  write("mail/a.eml", `${header}--b\nContent-Type: application/pdf; name=report.pdf\nContent-Transfer-Encoding: base64\n\n${attachment}\n--b--\n`);
+  write("mail/b.eml", header.replace("See this.", "And th"));
+  await page.goto(address);
+  await field(page, "Open a folder").setInputFiles(scratch("mail"));
+  await expectTexts(page.locator(".files summary").first(), ["Files: 3 read (1 in part), 0 skipped"]);
+  const account = (await csv(page, "files")).join("\n");
+  assert.match(account, /a\.eml\/report\.pdf,read,1/);
+  assert.match(account, /b\.eml,read,1,.*cut off/);
+});
+
+scenario("a survey is read by several columns, each answer under its question", async (page) => {
+  write("survey/letter.md", "A letter.");
+  write("survey/answers.csv", "id,Note,What should change?\nr1,Kind nurses.,The loose rug.\n");
+  await page.goto(address);
+  await field(page, "Open a folder").setInputFiles(scratch("survey"));
+  await page.getByLabel("Also read").selectOption("What should change?");
+  await page.getByRole("checkbox", { name: "What should change?" }).waitFor();
+  await page.getByLabel("What are you looking for?").fill("rug");
+  await page.keyboard.press("Enter");
+  await expectReading(page, "r1");
+  await expectMatch(reader(page), /Kind nurses\.\s*What should change\?\s*The loose rug\./);
+});

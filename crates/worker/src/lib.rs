@@ -119,8 +119,8 @@ impl Worker {
     }
 
     #[cfg(feature = "documents")]
-    fn prepare(&mut self, order: &Order, bytes: &[u8]) -> Result<Fulfilled, serde_json::Error> {
-        let key = Digest::of(format!("{} {}", Digest::of(bytes), serde_json::to_string(&order.need)?));
+    fn prepare(&mut self, order: &Order, bytes: &[u8]) -> Result<Fulfilled, &str> {
+        let key = order.need.key_for(bytes);
         let made = hare_documents::preparing::fulfil(order, bytes).map(|(made, attachment)| {
             self.attachment = attachment;
             made

@@ -11,6 +11,8 @@ mod joining;
 mod mail;
 mod offsets;
 #[cfg(feature = "documents")]
+mod old_reviews;
+#[cfg(feature = "documents")]
 mod preparing;
 mod records;
 mod references;
