@@ -6,7 +6,7 @@ use crate::Options;
 use crate::extracted::{Extracted, Found};
 use crate::format::Kind;
 use crate::input::error::ReadError;
-use crate::input::file::File;
+use crate::input::file::{File, Text};
 use crate::input::remedy::Remedy;
 use crate::limits::MAX_PART_BYTES;
 use crate::readers::signatures::is_binary_workbook;
@@ -70,27 +70,33 @@ fn read_bytes(kind: Kind, bytes: Vec<u8>, reading: &Options) -> Result<Found, Re
 }
 
 pub fn extract(file: &File, kind: Kind, reading: &Options) -> Result<Found, ReadError> {
-    if matches!(kind, Kind::Markdown | Kind::Html) {
-        let declared = if kind == Kind::Html { html::declared_encoding(&bytes_of(file)?) } else { None };
-        let text = file.read_in(reading.encoding.as_deref().or(declared))?.into_string()?;
-        let read = if kind == Kind::Html { html::read_html } else { html::read_markdown };
-        return run(file, text.len(), move || filled(read(&text)?.into()));
-    }
     let bytes = bytes_of(file)?;
-    if kind == Kind::Workbook && !is_binary_workbook(&bytes) {
-        return text_named_as_workbook(file, bytes, reading);
+    let size = bytes.len();
+    match kind {
+        Kind::Markdown | Kind::Html => {
+            let text = as_text(file, bytes, kind == Kind::Html, reading)?.into_string()?;
+            let read = if kind == Kind::Html { html::read_html } else { html::read_markdown };
+            run(file, size, move || filled(read(&text)?.into()))
+        }
+        Kind::Workbook if !is_binary_workbook(&bytes) => {
+            text_named_as_workbook(as_text(file, bytes, true, reading)?, size, reading)
+        }
+        _ => {
+            let reading = reading.clone();
+            run(file, size, move || read_bytes(kind, bytes, &reading))
+        }
     }
-    let reading = reading.clone();
-    run(file, bytes.len(), move || read_bytes(kind, bytes, &reading))
+}
+
+/// `file` is not opened again, since it may be a pipe.
+fn as_text(file: &File, bytes: Vec<u8>, may_be_html: bool, reading: &Options) -> Result<Text, ReadError> {
+    let declared = may_be_html.then(|| html::declared_encoding(&bytes)).flatten();
+    file.with_content(bytes).read_in(reading.encoding.as_deref().or(declared))
 }
 
 /// A web system's "Excel export" is often a page with a table, or text with tabs. Excel opens both.
-fn text_named_as_workbook(file: &File, bytes: Vec<u8>, reading: &Options) -> Result<Found, ReadError> {
-    let size = bytes.len();
-    let declared = html::declared_encoding(&bytes);
-    let mut held = File::in_memory(&file.name, bytes);
-    held.path.clone_from(&file.path);
-    let text = held.read_in(reading.encoding.as_deref().or(declared))?;
+fn text_named_as_workbook(text: Text, size: usize, reading: &Options) -> Result<Found, ReadError> {
+    let file = &text.file.clone();
     if text.head.trim_start().starts_with('<') {
         if text.head.contains("<Workbook") {
             return Err(file.whole().error("this is Excel's old XML format, which is not read; save it as .xlsx"));

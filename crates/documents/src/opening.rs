@@ -30,11 +30,7 @@ pub fn open(file: &File, kind: Kind, reading: &Options) -> Result<(Own, Vec<File
         }
         Some(Extracted::Sheet(sheet)) => Own::Documents(sheets::read_one(sheet, file, reading)?),
         Some(Extracted::Workbook(workbook)) => Own::Documents(sheets::read_all(workbook, file, reading)?),
-        Some(Extracted::JsonLines(lines)) => {
-            let mut as_lines = File::in_memory(&file.name, lines.into_bytes());
-            as_lines.path.clone_from(&file.path);
-            Own::JsonLines(Box::new(as_lines))
-        }
+        Some(Extracted::JsonLines(lines)) => Own::JsonLines(Box::new(file.with_content(lines.into_bytes()))),
     };
     Ok((own, embedded))
 }

@@ -102,6 +102,11 @@ impl File {
         Self::new(name.to_owned(), name.to_owned(), move || Ok(Box::new(Cursor::new(bytes.clone()))))
     }
 
+    /// Under this one's name and path.
+    pub fn with_content(&self, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self { path: self.path.clone(), ..Self::in_memory(&self.name, bytes) }
+    }
+
     /// The name without `suffix`, in any letter case and with or without `.gz`.
     pub fn stem(&self, suffix: &str) -> Option<&str> {
         strip_suffix(strip_suffix(&self.name, ".gz").unwrap_or(&self.name), suffix)

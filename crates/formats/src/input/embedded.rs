@@ -3,6 +3,7 @@
 use crate::input::dispatch::{Opened, checked, open_file, read_whole, skip_failed};
 use crate::input::error::ReadError;
 use crate::input::file::File;
+use crate::stored::project;
 use crate::{ReadOptions, Record};
 
 /// Each file is followed by those within it. One that cannot be read is skipped, and the account says why.
@@ -48,6 +49,9 @@ impl Embedded {
     }
 
     fn records_of(&mut self, file: &File) -> Result<Vec<Record>, ReadError> {
+        if project::is_project(file) {
+            return Err(file.whole().error("this is a project; save it, and open it by itself"));
+        }
         let Opened { stream, embedded } = open_file(file, &self.reading)?;
         self.add(file, embedded);
         let Some(stream) = stream else { return Ok(Vec::new()) };

@@ -21,7 +21,8 @@ const MARKED: [&str; 5] = [
 ];
 
 fn fixture(path: &str) -> Vec<u8> {
-    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/v2/marked-files").join(path)).unwrap()
+    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/v2/marked-files").join(path))
+        .unwrap()
 }
 
 fn pile() -> Vec<File> {
@@ -47,8 +48,9 @@ fn open(openings: Vec<Vec<File>>) -> Vec<Document> {
 fn marked_words(mut documents: Vec<Document>) -> Vec<String> {
     let marks: serde_json::Value = serde_json::from_slice(&fixture("marks.json")).unwrap();
     let judgings = marks["events"].as_array().unwrap().iter().filter_map(|event| event["act"].get("judge"));
-    let judgings: Vec<(Digest, _)> =
-        judgings.map(|judging| (judging["text"].as_str().unwrap().parse().unwrap(), &judging["extent"]["passage"])).collect();
+    let judgings: Vec<(Digest, _)> = judgings
+        .map(|judging| (judging["text"].as_str().unwrap().parse().unwrap(), &judging["extent"]["passage"]))
+        .collect();
     keep_marked_texts(&mut documents, &judgings.iter().map(|&(text, _)| text).collect::<HashSet<_>>());
     let words = |(text, passage): (Digest, &serde_json::Value)| {
         let document = documents.iter().find(|document| Digest::of(&document.text) == text)?;
