@@ -58,6 +58,21 @@ pub struct Prose {
     /// Metadata by name, such as a message's sender.
     #[serde(default)]
     pub fields: Vec<(String, String)>,
+    /// In the order of the text. Empty for a file that has no pages. It is several times the size of the text, and
+    /// of use only with the file at hand, so it is not stored.
+    #[serde(skip)]
+    pub word_places: Vec<WordPlace>,
+}
+
+/// Where a word is printed. One that is broken over two lines has a place for each part.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WordPlace {
+    /// From 1.
+    pub page: u32,
+    /// Left, top, right and bottom, in points from the top left corner of the page as a viewer crops and turns it.
+    pub bounds: [f32; 4],
+    /// Of the text, in code points.
+    pub range: Range<u32>,
 }
 
 /// Why a text may not be all that its file shows.

@@ -55,7 +55,7 @@ fn filled(mut found: Found) -> Result<Found, Refusal> {
 
 fn read_bytes(kind: Kind, bytes: Vec<u8>, reading: &Options) -> Result<Found, Refusal> {
     match kind {
-        Kind::Pdf => filled(pdf::read(bytes)?.into()),
+        Kind::Pdf => filled(pdf::read(bytes)?),
         Kind::Word => filled(word::read(bytes)?.into()),
         Kind::Rtf => filled(rtf::read(&bytes)?.into()),
         Kind::Odt => filled(odt::read(bytes)?.into()),

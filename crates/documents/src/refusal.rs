@@ -16,6 +16,8 @@ pub enum Refusal {
     NeedsOcr,
     #[error("the PDF's fonts do not say which letters they draw; it needs OCR first")]
     UnnamedGlyphs,
+    #[error("the PDF is an XFA form, whose pages only Adobe's viewer can draw; print it from there to a new PDF")]
+    XfaForm,
     #[error("the file holds no text")]
     NoText,
     #[error("the text is neither UTF-8 nor in an encoding that it declares")]

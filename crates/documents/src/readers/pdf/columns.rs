@@ -7,29 +7,27 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::fragments::{Fragment, Placed};
+use super::fragments::Fragment;
+use super::place::{CELL_HEIGHT, PROSE_WIDTH, Placed, rows};
+use super::sentences::starts_mid_sentence;
 
-/// A narrower fragment is a label, a number or a table's cell.
-const PROSE_WIDTH: f64 = 8.0;
-/// How far up the next cell of a table's row, or the next part of a formula, may start.
-pub const CELL_HEIGHT: f64 = 8.0;
 const GUTTERS_TRIED: usize = 8;
 const MAX_DEPTH: usize = 12;
 
 #[derive(Clone, Copy)]
-pub struct Piece<'a> {
+struct Piece<'a> {
     /// Its position in the order of drawing.
-    pub drawn: usize,
-    pub fragment: &'a Fragment,
+    drawn: usize,
+    fragment: &'a Fragment,
 }
 
 impl Piece<'_> {
-    pub fn place(&self) -> &Placed {
+    fn place(&self) -> &Placed {
         &self.fragment.place
     }
 
     fn is_prose(&self) -> bool {
-        self.place().width() >= PROSE_WIDTH * self.place().size
+        self.place().is_wide()
     }
 }
 
@@ -41,7 +39,7 @@ struct Cut {
 }
 
 fn rise(from: &Piece, to: &Piece) -> f64 {
-    (from.place().baseline - to.place().baseline) / from.place().size.max(to.place().size)
+    to.place().drop_to(from.place())
 }
 
 /// Whether the drawing goes back up the page, and each time that it does, on to a further column.
@@ -56,8 +54,22 @@ fn is_drawn_by_column(pieces: &[Piece], right_to_left: bool) -> bool {
     climbs.peek().is_some() && climbs.all(moves_on)
 }
 
-/// `pieces` are in the order of drawing.
-pub fn regions(mut pieces: Vec<Piece<'_>>, right_to_left: bool) -> Vec<Vec<Piece<'_>>> {
+/// `fragments` are in the order of drawing, and so are those of each region.
+pub fn regions(fragments: Vec<Fragment>, right_to_left: bool) -> Vec<Vec<Fragment>> {
+    let pieces = fragments.iter().enumerate().map(|(drawn, fragment)| Piece { drawn, fragment }).collect();
+    let parts = cut(pieces, right_to_left);
+    let mut region_of = vec![0; fragments.len()];
+    for (region, part) in parts.iter().enumerate() {
+        part.iter().for_each(|piece| region_of[piece.drawn] = region);
+    }
+    let mut regions = vec![Vec::new(); parts.len()];
+    for (fragment, region) in fragments.into_iter().zip(region_of) {
+        regions[region].push(fragment);
+    }
+    regions
+}
+
+fn cut(mut pieces: Vec<Piece<'_>>, right_to_left: bool) -> Vec<Vec<Piece<'_>>> {
     if is_drawn_by_column(&pieces, right_to_left) {
         return pieces.chunk_by(|last, next| rise(last, next) < CELL_HEIGHT).map(<[_]>::to_vec).collect();
     }
@@ -100,21 +112,12 @@ fn gutters(pieces: &[Piece]) -> Vec<f64> {
     starts.into_iter().take(GUTTERS_TRIED).map(|(gutter, _)| gutter as f64).collect()
 }
 
-/// Splits pieces that are sorted by baseline into rows.
-pub fn rows<T>(mut rest: &[T], place: impl Fn(&T) -> &Placed) -> impl Iterator<Item = &[T]> {
-    std::iter::from_fn(move || {
-        let first = place(rest.first()?);
-        let count = 1 + rest[1..].iter().take_while(|item| place(item).is_level_with(first)).count();
-        rest.split_off(..count)
-    })
-}
-
 /// The stretches of rows between those that cross `gutter`.
 fn stretches(pieces: &[Piece], gutter: f64) -> Vec<Cut> {
     let mut cuts = Vec::new();
     let mut start = 0;
     let mut end = 0;
-    for row in rows(pieces, Piece::place) {
+    for row in rows(pieces, |piece| *piece.place()) {
         if row.iter().any(|piece| piece.place().left < gutter && piece.place().right > gutter) {
             cuts.push(Cut { start, end, gutter });
             start = end + row.len();
@@ -139,7 +142,7 @@ impl Side {
     fn of<'a>(pieces: impl Iterator<Item = &'a Piece<'a>>) -> Self {
         let mut side = Self::default();
         for piece in pieces {
-            let runs_on = piece.fragment.text.starts_with(|first: char| first.is_alphabetic() && !first.is_uppercase());
+            let runs_on = starts_mid_sentence(&piece.fragment.text);
             side.pieces += 1;
             side.prose_lines += usize::from(piece.is_prose());
             side.running_lines += usize::from(piece.is_prose() && runs_on);

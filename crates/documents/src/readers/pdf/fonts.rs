@@ -1,6 +1,7 @@
 //! From the codes in a PDF's strings to their text and widths.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use hayro_cmap::BfString;
@@ -8,9 +9,11 @@ use hayro_font::hayro_syntax::object::Dict;
 use hayro_font::{CMapResolverFn, Font, FontCache, FontGlyph, FontQuery, FontResolverFn, StandardFont, UNITS_PER_EM};
 use unicode_normalization::UnicodeNormalization;
 
+use super::symbol_fonts::SymbolFont;
+
 /// What one code draws.
 pub struct Glyph {
-    pub text: String,
+    pub text: Rc<str>,
     /// In ems, along the direction of writing.
     pub width: f64,
 }
@@ -19,6 +22,9 @@ pub struct Typeface<'a> {
     font: Font<'a>,
     /// Ems per unit of font size: 1, except in fonts of drawings, which choose their own scale.
     pub scale: f64,
+    /// Its glyphs are drawings, which can have colours of their own.
+    pub is_drawn: bool,
+    symbols: Option<SymbolFont>,
     glyphs: HashMap<u32, Glyph>,
 }
 
@@ -55,11 +61,13 @@ impl<'a> Fonts<'a> {
         if let Some(&index) = self.known.get(&key) {
             return index;
         }
+        let symbols = dictionary.as_ref().and_then(SymbolFont::of);
         let own =
             dictionary.and_then(|dictionary| self.cache.font(&dictionary, &self.substitutes, &self.character_maps));
         let font = own.or_else(|| self.cache.standard_font(StandardFont::Helvetica, &self.substitutes));
         let index = font.map(|font| {
-            self.typefaces.push(Typeface { scale: scale_of(&font), font, glyphs: HashMap::new() });
+            let (scale, is_drawn) = (scale_of(&font), is_drawn(&font));
+            self.typefaces.push(Typeface { font, scale, is_drawn, symbols, glyphs: HashMap::new() });
             self.typefaces.len() - 1
         });
         self.known.insert(key, index);
@@ -97,22 +105,25 @@ impl Typeface<'_> {
         let glyph = self.glyphs.entry(code).or_insert_with(|| {
             let advance = font.code_advance(code);
             let width = if font.is_horizontal() { advance.x } else { -advance.y };
-            Glyph { text: text_of(font, code), width: width / f64::from(UNITS_PER_EM) }
+            let named = named_text(font, code);
+            let symbol = self.symbols.as_ref().and_then(|symbols| symbols.correct(code, named.as_deref()));
+            let text = symbol.map(String::from).or(named).unwrap_or_else(|| char::REPLACEMENT_CHARACTER.into());
+            Glyph { text: plain(&text).into(), width: width / f64::from(UNITS_PER_EM) }
         });
         (glyph, length.clamp(1, bytes.len()))
     }
 }
 
-fn text_of(font: &Font, code: u32) -> String {
+/// What the file says that a code stands for.
+fn named_text(font: &Font, code: u32) -> Option<String> {
     let named = match font.glyph(font.map_code(code), code) {
         FontGlyph::Outline(glyph) => glyph.as_unicode(),
         FontGlyph::Type3(glyph) => glyph.as_unicode().or_else(|| tex_bitmap_text(code)),
     };
-    match named {
-        Some(BfString::Char(character)) => plain(&character.to_string()),
-        Some(BfString::String(text)) => plain(&text),
-        None => char::REPLACEMENT_CHARACTER.to_string(),
-    }
+    named.map(|named| match named {
+        BfString::Char(character) => character.into(),
+        BfString::String(text) => text,
+    })
 }
 
 /// TeX's bitmap fonts do not name their glyphs. Both of its encodings are ASCII with ligatures among the controls.
@@ -140,6 +151,8 @@ pub fn plain(text: &str) -> String {
             }
             // Where Word puts the bullets of the Symbol and Wingdings fonts.
             '\u{f0b7}' | '\u{f0a7}' => letters.push('•'),
+            // Where Adobe puts old-style figures and small capitals.
+            '\u{f730}'..='\u{f739}' | '\u{f761}'..='\u{f77a}' => letters.push(char::from(character as u8)),
             _ if character.is_whitespace() => letters.push(' '),
             _ if character.is_control() => letters.push(char::REPLACEMENT_CHARACTER),
             _ => letters.push(character),

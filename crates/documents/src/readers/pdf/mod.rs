@@ -1,59 +1,119 @@
 //! PDF. `hayro` parses the file and its fonts. Placing the glyphs and putting them in reading order is done here.
+//!
+//! The `interpreter` draws a `page` on a `canvas`, and the glyphs that can be seen are gathered into `fragments`.
+//! Those that are no `line_numbers` or `margins` become `tables`, `columns` and `lines`, and at last `paragraphs`.
 
+mod attachments;
+mod canvas;
+mod cells;
 mod columns;
+mod entries;
+mod fields;
 mod fonts;
+mod fractions;
 mod fragments;
+mod graphics;
+mod grid;
 mod hyphens;
 mod inflation;
 mod interpreter;
+mod layers;
+mod line_numbers;
 mod lines;
 mod margins;
+mod objects;
+mod page;
+mod page_numbers;
 mod paragraphs;
+mod path;
+mod place;
+mod ruled_tables;
+mod rules;
+mod scans;
+mod sentences;
+mod shifts;
+mod symbol_fonts;
+mod table_rows;
+mod tables;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
+mod typesetter;
+mod visibility;
+mod words;
+mod writer;
 
+use hayro_font::hayro_syntax::object::Dict;
 use hayro_font::hayro_syntax::{LoadPdfError, Pdf};
 
-use crate::extracted::{Doubt, Prose};
+use crate::extracted::{Doubt, Extracted, Found, Member, Prose};
 use crate::limits::MAX_PAGES;
 use crate::refusal::Refusal;
-use interpreter::{Interpreter, Page};
+use interpreter::Interpreter;
+use layers::Layers;
+use page::Page;
+use scans::Scan;
+use tables::Tables;
 
-/// A scanner's stamp or a page number is shorter than this.
-const STAMP_CHARACTERS: usize = 80;
+/// A portfolio's only page, if it is shorter than this in bytes, just asks for a viewer that shows portfolios.
+const NOTICE_BYTES: usize = 400;
 
-pub fn read(bytes: Vec<u8>) -> Result<Prose, Refusal> {
+pub fn read(bytes: Vec<u8>) -> Result<Found, Refusal> {
     inflation::check(&bytes)?;
     let has_end = memchr::memmem::rfind(&bytes[bytes.len().saturating_sub(4096)..], b"%%EOF").is_some();
     let pdf = Pdf::new(bytes).map_err(|error| match error {
         LoadPdfError::Decryption(_) => Refusal::Locked,
         LoadPdfError::Invalid => Refusal::Invalid("PDF"),
     })?;
-    if pdf.pages().is_empty() {
-        return Err(Refusal::Invalid("PDF"));
-    } else if pdf.pages().len() > MAX_PAGES {
+    if pdf.pages().len() > MAX_PAGES {
         return Err(Refusal::TooManyPages(pdf.pages().len()));
     }
-    let mut interpreter = Interpreter::default();
-    let pages = pdf.pages().iter().map(|page| interpreter.page(page)).collect::<Result<Vec<_>, _>>()?;
-    if !has_end && pages.iter().all(|page| page.fragments.is_empty()) {
+    let catalog = pdf.xref().get::<Dict>(pdf.xref().root_id()).unwrap_or_default();
+    let mut embedded = attachments::read(&pdf, &catalog)?;
+    let own = read_pages(&pdf, &catalog, has_end);
+    let is_portfolio = catalog.contains_key("Collection") && !embedded.is_empty() && pdf.pages().len() <= 1;
+    let extracted = match own {
+        Ok(cover) if is_portfolio && cover.text.len() < NOTICE_BYTES => None,
+        Ok(prose) => Some(Extracted::Prose(prose)),
+        Err(refusal) if embedded.is_empty() => return Err(refusal),
+        Err(_) if is_portfolio => None,
+        // The attachments are still read, and the account says why the pages were not.
+        Err(refusal) => {
+            embedded.insert(0, Member { name: "its own pages.pdf".to_owned(), bytes: Err(refusal.to_string()) });
+            None
+        }
+    };
+    Ok(Found { extracted, embedded })
+}
+
+fn read_pages<'a>(pdf: &'a Pdf, catalog: &Dict<'a>, has_end: bool) -> Result<Prose, Refusal> {
+    let form = catalog.get::<Dict>("AcroForm").unwrap_or_default();
+    let is_redrawn = form.get::<bool>("NeedAppearances") == Some(true);
+    let mut interpreter = Interpreter::new(Layers::of(catalog, pdf.xref()));
+    let pages = pdf.pages().iter().map(|page| Page::read(page, &mut interpreter, is_redrawn));
+    let pages = pages.collect::<Result<Vec<_>, _>>()?;
+    if pages.is_empty() || (!has_end && pages.iter().all(|page| page.fragments.is_empty())) {
         return Err(Refusal::Invalid("PDF"));
     }
+    // A static XFA form has ordinary pages and fields as well. A dynamic one has only a page that says to wait.
+    let is_xfa = form.contains_key("XFA");
+    let has_fields = !objects::dictionaries(&form, "Fields", pdf.xref()).is_empty();
+    let is_drawn_by_viewer = catalog.get::<bool>("NeedsRendering") == Some(true);
+    if is_xfa && (is_drawn_by_viewer || (!has_fields && pages.len() == 1)) {
+        return Err(Refusal::XfaForm);
+    }
     let mut doubts = doubts(&pages)?;
+    if is_xfa && !pages.iter().any(|page| page.has_answers) {
+        doubts.push(Doubt::LeftOut("any answers that the form keeps only as XFA".to_owned()));
+    }
     if !has_end {
         doubts.push(Doubt::CutOff);
     }
     Ok(Prose { doubts, ..lay_out(pages) })
 }
 
-fn is_scan(page: &Page) -> bool {
-    let characters: usize = page.fragments.iter().map(|fragment| fragment.text.chars().count()).sum();
-    page.pictured_share > 0.6 && characters < STAMP_CHARACTERS
-}
-
 /// What the text may lack. A file that lacks nearly all of it is refused.
 fn doubts(pages: &[Page]) -> Result<Vec<Doubt>, Refusal> {
-    if pages.iter().all(|page| page.fragments.is_empty() || is_scan(page)) {
+    if pages.iter().all(|page| page.fragments.is_empty() || (page.scan == Scan::Yes && !page.has_answers)) {
         return Err(Refusal::NeedsOcr);
     }
     let mut characters = 0;
@@ -69,7 +129,8 @@ fn doubts(pages: &[Page]) -> Result<Vec<Doubt>, Refusal> {
     if unknown * 100 > characters {
         doubts.push(Doubt::UnnamedGlyphs);
     }
-    let scanned: Vec<usize> = (1..).zip(pages).filter(|(_, page)| is_scan(page)).map(|(number, _)| number).collect();
+    let scanned = (1..).zip(pages).filter(|(_, page)| page.scan != Scan::No);
+    let scanned: Vec<usize> = scanned.map(|(number, _)| number).collect();
     if !scanned.is_empty() {
         doubts.push(Doubt::ScannedPages(scanned));
     }
@@ -77,11 +138,12 @@ fn doubts(pages: &[Page]) -> Result<Vec<Doubt>, Refusal> {
 }
 
 fn lay_out(mut pages: Vec<Page>) -> Prose {
-    let running_lines = margins::take_running_lines(&mut pages);
-    let lines: Vec<_> = pages.iter().map(|page| lines::in_reading_order(&page.fragments)).collect();
-    let mut prose = paragraphs::join(&lines);
-    for line in running_lines {
-        prose.text.extend(["\n\n", &line]);
+    line_numbers::remove(&mut pages);
+    let margins = margins::take(&mut pages);
+    let mut tables = Tables::default();
+    let mut lines = Vec::new();
+    for (index, (page, margins)) in pages.into_iter().zip(&margins).enumerate() {
+        lines.extend(lines::in_reading_order(index, page, margins, &mut tables));
     }
-    prose
+    paragraphs::join(&lines, margins.len())
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::hyphens::{HYPHENS, SOFT_HYPHEN, Spellings};
-use super::lines::{Line, ends_sentence};
+use super::lines::{Line, Role};
+use super::sentences::{BULLETS, ends_sentence};
+use super::words::WRAP;
+use super::writer::Writer;
 use crate::extracted::Prose;
-use hare_core::corpus::offsets::char_count;
-
-const BULLETS: [char; 8] = ['•', '◦', '▪', '■', '●', '‣', '○', '∙'];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Join {
@@ -17,49 +17,53 @@ enum Join {
     Paragraph,
 }
 
-pub fn join(pages: &[Vec<Line>]) -> Prose {
-    let spellings = Spellings::of(&pages.iter().flatten().collect::<Vec<_>>());
-    let spacing = usual_spacing(pages);
-    let mut prose = Prose::default();
-    let mut length = 0;
-    let mut last: Option<&Line> = None;
-    for lines in pages {
-        for (index, line) in lines.iter().enumerate() {
-            if let Some(last) = last {
-                let (text, separator) = ending(last, line, between(last, line, spacing), &spellings);
-                length += append(&mut prose.text, text) + append(&mut prose.text, separator);
-            }
-            if index == 0 {
-                prose.page_starts.push(length);
-            }
-            last = Some(line);
-        }
-        if lines.is_empty() {
-            prose.page_starts.push(u32::MAX);
+pub fn join(lines: &[Line], pages: usize) -> Prose {
+    let spacing = usual_spacing(lines);
+    let lines = with_sentences_whole(lines, spacing);
+    let spellings = Spellings::of(&lines);
+    let mut writer = Writer::default();
+    for (index, line) in lines.iter().enumerate() {
+        writer.turn_to(line.page);
+        let mut boxes = line.text.boxes().iter();
+        let mut parts = line.text.split(WRAP).peekable();
+        while let Some(part) = parts.next() {
+            let (text, separator) = match (parts.peek(), lines.get(index + 1)) {
+                (Some(rest), _) => ending(part, rest, Join::Wrapped, &spellings),
+                (None, Some(next)) => ending(part, &next.text, between(line, next, spacing), &spellings),
+                (None, None) => (part, ""),
+            };
+            writer.words(text, line.page, &mut boxes);
+            writer.push(separator);
         }
     }
-    length += append(&mut prose.text, last.map_or("", |last| &last.text));
-    // An empty page starts where the next one does.
-    for start in prose.page_starts.iter_mut().rev() {
-        length = length.min(*start);
-        *start = length;
-    }
-    prose
+    writer.finish(pages)
 }
 
-/// Gives how many characters were added.
-fn append(text: &mut String, part: &str) -> u32 {
-    let start = text.len();
-    text.extend(part.split(SOFT_HYPHEN));
-    char_count(&text[start..])
+/// A running head or foot that would cut a paragraph in two waits for its end.
+fn with_sentences_whole(lines: &[Line], spacing: f64) -> Vec<&Line> {
+    let mut ordered: Vec<&Line> = Vec::with_capacity(lines.len());
+    let mut waiting = Vec::new();
+    for line in lines {
+        if line.role == Role::Marginal {
+            waiting.push(line);
+            continue;
+        }
+        let goes_on = |last: &&Line| between(last, line, spacing) == Join::Wrapped;
+        if !waiting.is_empty() && !ordered.last().is_some_and(goes_on) {
+            ordered.append(&mut waiting);
+        }
+        ordered.push(line);
+    }
+    ordered.append(&mut waiting);
+    ordered
 }
 
 /// The commonest distance between the baselines of lines that look wrapped.
-fn usual_spacing(pages: &[Vec<Line>]) -> f64 {
+fn usual_spacing(lines: &[Line]) -> f64 {
     let mut counts: BTreeMap<u32, usize> = BTreeMap::new();
-    for pair in pages.iter().flat_map(|lines| lines.windows(2)) {
+    for pair in lines.windows(2).filter(|pair| pair.iter().all(|line| line.role == Role::Body)) {
         let distance = drop_between(&pair[0], &pair[1]);
-        if (0.8..3.0).contains(&distance) && !ends_sentence(&pair[0].text) && had_no_room(&pair[0], &pair[1]) {
+        if (0.8..3.0).contains(&distance) && !ends_sentence(&pair[0].text) && is_filled_for(&pair[0], &pair[1]) {
             *counts.entry((distance * 20.0).round() as u32).or_default() += 1;
         }
     }
@@ -68,7 +72,7 @@ fn usual_spacing(pages: &[Vec<Line>]) -> f64 {
 }
 
 fn drop_between(last: &Line, next: &Line) -> f64 {
-    (next.place.baseline - last.place.baseline) / last.place.size
+    (next.place.baseline - last.place.baseline - last.depth) / last.place.size
 }
 
 /// Scripts that are written without spaces.
@@ -77,9 +81,9 @@ fn is_unspaced(character: char) -> bool {
 }
 
 /// Whether the first word of `next` would not have fitted on `last`.
-fn had_no_room(last: &Line, next: &Line) -> bool {
+fn is_filled_for(last: &Line, next: &Line) -> bool {
     let first_word = next.text.chars().take_while(|&character| character != ' ' && !is_unspaced(character)).count();
-    let word_width = next.place.width() * first_word as f64 / f64::from(char_count(&next.text));
+    let word_width = next.place.width() * first_word as f64 / next.text.chars().count() as f64;
     last.margin - last.place.right < word_width + 2.0 * last.place.size
 }
 
@@ -97,11 +101,14 @@ fn between(last: &Line, next: &Line, spacing: f64) -> Join {
     let has_ended = ends_sentence(&last.text);
     let is_item = next.text.starts_with(BULLETS) || (has_ended && starts_item(&next.text));
     let runs_on = !has_ended && next.text.starts_with(char::is_lowercase);
-    let is_full = had_no_room(last, next) && last.place.width() > 8.0 * size;
+    let is_full = is_filled_for(last, next) && last.place.width() > 8.0 * size;
     let has_cells = |line: &Line| line.text.contains('\t');
     let drop = drop_between(last, next);
-    if is_item {
+    if is_item || last.role == Role::Marginal || next.role == Role::Marginal {
         Join::Paragraph
+    } else if next.role == Role::TableRow || (last.role == Role::TableRow && !runs_on) {
+        let is_close = last.role == next.role && last.depth == 0.0 && (0.0..1.2 * spacing + 0.05).contains(&drop);
+        if is_close { Join::Line } else { Join::Paragraph }
     } else if runs_on && last.text.ends_with(HYPHENS) && (is_same_type || !next.starts_region) {
         Join::Wrapped
     } else if next.starts_region || drop < 0.0 {
@@ -121,18 +128,17 @@ fn between(last: &Line, next: &Line, spacing: f64) -> Join {
     }
 }
 
-/// The text of `last` as it is to be kept, and what comes between it and `next`.
-fn ending<'a>(last: &'a Line, next: &Line, join: Join, spellings: &Spellings) -> (&'a str, &'static str) {
-    let text = last.text.as_str();
+/// A line's `text` as it is to be kept, and what comes between it and `next`.
+fn ending<'a>(text: &'a str, next: &str, join: Join, spellings: &Spellings) -> (&'a str, &'static str) {
     let broken_word = text.strip_suffix(HYPHENS).filter(|before| before.ends_with(char::is_alphanumeric));
-    let is_unspaced = text.ends_with(is_unspaced) && next.text.starts_with(is_unspaced);
+    let is_unspaced = text.ends_with(is_unspaced) && next.starts_with(is_unspaced);
     match (join, broken_word) {
         (Join::Paragraph, _) => (text, "\n\n"),
         (Join::Line, _) => (text, "\n"),
         (Join::Wrapped, Some(before)) if text.ends_with(SOFT_HYPHEN) => (before, ""),
         // As in "pre- and postoperative".
-        (Join::Wrapped, Some(_)) if next.text.starts_with("and ") || next.text.starts_with("or ") => (text, " "),
-        (Join::Wrapped, Some(before)) => (if spellings.keep_hyphen(before, &next.text) { text } else { before }, ""),
+        (Join::Wrapped, Some(_)) if next.starts_with("and ") || next.starts_with("or ") => (text, " "),
+        (Join::Wrapped, Some(before)) => (if spellings.keep_hyphen(before, next) { text } else { before }, ""),
         (Join::Wrapped, None) if is_unspaced => (text, ""),
         (Join::Wrapped, None) => (text, " "),
     }
