@@ -154,17 +154,22 @@ fn share_irrelevant_text<'a>(training: &mut Vec<Group<'a>>, dev: &mut Vec<Group<
 
 /// Dev must not take the only yes, or the only no, of a label that was reviewed by itself.
 fn keep_reviews_learnable<'a>(training: &mut Vec<Group<'a>>, dev: &mut Vec<Group<'a>>) {
-    let golds = dev.iter().flatten().flat_map(|&document| &document.gold);
+    let golds = training.iter().chain(dev.iter()).flatten().flat_map(|&document| &document.gold);
     let labels: BTreeSet<&String> = golds.flat_map(|gold| gold.coverage.labels()).collect();
-    for (label, relevant) in labels.into_iter().flat_map(|label| [(label, true), (label, false)]) {
+    for (label, relevant) in labels.iter().flat_map(|label| [(label, true), (label, false)]) {
         let has = |group: &Group| has_token(group, &LabelFilter::only(label), relevant);
-        if !training.iter().any(has)
-            && let Some(needed) = dev.iter().position(has)
-        {
-            // Dev needs spans too, and training's last group has some.
-            let given = training.pop();
-            training.insert(0, dev.remove(needed));
-            dev.extend(given);
+        if training.iter().any(has) {
+            continue;
+        }
+        let Some(needed) = dev.iter().position(has) else { continue };
+        training.push(dev.remove(needed));
+        // Dev needs a yes and a no too, so it gets one of another label that training can spare.
+        let mut spares = labels.iter().filter_map(|other| {
+            let has = |group: &Group| has_token(group, &LabelFilter::only(other), relevant);
+            training.iter().position(has).filter(|&first| training.iter().rposition(has) != Some(first))
+        });
+        if let Some(spare) = spares.next() {
+            dev.push(training.remove(spare));
         }
     }
 }
@@ -183,6 +188,7 @@ mod tests {
     use super::*;
     use crate::recipe::Preset;
     use crate::tests::labelled;
+    use hare_core::corpus::gold::{Gold, Span};
 
     #[test]
     fn a_patient_stays_in_one_fold_and_on_one_side() {
@@ -204,6 +210,25 @@ mod tests {
 
         let by_ward = Corpus::new(&notes, &[], Some("ward")).assign_folds(3, 1);
         assert!(by_ward.unwrap_err().to_string().contains("no \"ward\""));
+    }
+
+    #[test]
+    fn training_keeps_the_only_yes_and_the_only_no_of_a_small_review() {
+        let review = |label: &str, day: usize, is_relevant: bool| {
+            let spans = Vec::from_iter(is_relevant.then(|| Span::new((0, 3).into(), label)));
+            let gold = Gold::reviewed_for(&[label.to_owned()], spans, None);
+            Document { gold: Some(gold), ..Document::new("", format!("{label}{day}")) }
+        };
+        let mut notes: Vec<Document> = (0..10).map(|day| review("Gait", day, day < 5)).collect();
+        notes.extend([review("Pain", 0, true), review("Pain", 1, false)]);
+        for seed in 0..200 {
+            let recipe = Recipe { seed, mode: Mode::Multilabel, ..Recipe::new(Preset::Fast, None) };
+            let Split { training, dev } = Corpus::new(&notes, &[], None).split(&recipe).unwrap();
+            assert_eq!(training.iter().filter(|note| note.text.starts_with("Pain")).count(), 2, "seed {seed}");
+            for relevant in [true, false] {
+                assert!(has_token(&dev, &LabelFilter::only("Gait"), relevant), "seed {seed}");
+            }
+        }
     }
 
     #[test]
