@@ -12,7 +12,7 @@ from support import hare
 # Title, abstract and DOI.
 RECORDS = [
     ("Hedgerows & nests in Müller's fields", "Wider hedges held 5% more (p<0.05; n>30).", "10.5555/a_1"),
-    ('"Lit" lanes: 蛾 and moths', "CI - 95% of 10⁹ eggs. ER  - was not reached.", "10.5555/(b)2"),
+    ('"Lit" lanes: 蛾 and moths', "CI - 95% of 10⁹ eggs. ER - was not reached.", "10.5555/(b)2"),
     ("A title alone", "", ""),
 ]
 

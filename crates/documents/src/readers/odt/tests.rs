@@ -68,6 +68,15 @@ fn forms_keep_their_answers() {
 }
 
 #[test]
+fn a_formula_is_read_in_its_place() {
+    let content = "<d><body><text><p>Take 1<frame><object href='./Object 1'/></frame> daily</p></text></body></d>";
+    let half = "<?xml version='1.0'?><math><semantics><mfrac><mn>1</mn><mn>2</mn></mfrac><annotation>1 over 2</annotation></semantics></math>";
+    let prose =
+        read(zipped(&[("content.xml".into(), content.into()), ("Object 1/content.xml".into(), half.into())])).unwrap();
+    assert_eq!((prose.text.as_str(), prose.doubts), ("Take 1 1/2 daily", vec![]));
+}
+
+#[test]
 fn a_locked_file_says_so() {
     assert_eq!(read(zipped(&[("META-INF/manifest.xml".into(), "<m:encryption-data/>".into())])), Err(Refusal::Locked));
 }

@@ -25,7 +25,8 @@ struct Listing<'a> {
 
 pub struct Writer<'s, 'a, 'i> {
     styles: &'s Styles<'a, 'i>,
-    answers: HashMap<&'a str, String>,
+    /// The text of controls by their id, and of formulas by their address.
+    stored: HashMap<&'a str, String>,
     blocks: Blocks,
     lists: Lists<'a>,
     listing: Option<Listing<'a>>,
@@ -53,10 +54,10 @@ fn count(node: Node, name: &str) -> usize {
 }
 
 impl<'s, 'a, 'i> Writer<'s, 'a, 'i> {
-    pub fn new(styles: &'s Styles<'a, 'i>, answers: HashMap<&'a str, String>) -> Self {
+    pub fn new(styles: &'s Styles<'a, 'i>, stored: HashMap<&'a str, String>) -> Self {
         Self {
             styles,
-            answers,
+            stored,
             blocks: Blocks::default(),
             lists: Lists::default(),
             listing: None,
@@ -100,11 +101,14 @@ impl<'s, 'a, 'i> Writer<'s, 'a, 'i> {
             "table-row" => self.row(node),
             "table-cell" | "covered-table-cell" => self.cell(node),
             "control" => {
-                let answer = attribute(node, "control").and_then(|id| self.answers.remove(id));
+                let answer = attribute(node, "control").and_then(|id| self.stored.remove(id));
                 self.blocks.stored(&answer.unwrap_or_default());
             }
             "fieldmark" => self.blocks.stored(&marked_answer(node).unwrap_or_default()),
-            "object" | "object-ole" => self.has_object = true,
+            "object" | "object-ole" => match attribute(node, "href").and_then(|address| self.stored.remove(address)) {
+                Some(formula) => self.blocks.stored(&formula),
+                None => self.has_object = true,
+            },
             // An index keeps its templates there.
             other if other.ends_with("-source") => {}
             _ => self.children(node, look),

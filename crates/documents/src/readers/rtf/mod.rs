@@ -2,6 +2,7 @@
 
 mod fields;
 mod fonts;
+mod grids;
 mod groups;
 mod output;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use crate::extracted::{Doubt, Prose};
 use crate::refusal::Refusal;
 use fields::Field;
 use fonts::Fonts;
+use grids::Grids;
 use groups::{Look, Part, Purpose, purpose_of, sign_of};
 use output::Output;
 use tokens::{Token, Tokens};
@@ -56,7 +58,12 @@ pub fn read(bytes: &[u8]) -> Result<Prose, Refusal> {
         return Err(Refusal::Invalid("RTF document"));
     }
     let mut reader = Reader { group: Group { fallback_length: 1, ..Group::default() }, ..Reader::default() };
-    for token in Tokens(bytes) {
+    let grids = Grids::of(bytes);
+    let mut tokens = Tokens(bytes);
+    while let Some(token) = tokens.next() {
+        if matches!(token, Token::Word("trowd", _)) {
+            grids.at(tokens.0.len()).clone_into(&mut reader.output.grid);
+        }
         reader.token(token);
         if reader.outer_groups.len() > MAX_DEPTH {
             return Err(Refusal::Damaged(format!("its groups nest deeper than the limit of {MAX_DEPTH}")));
@@ -122,7 +129,7 @@ impl Reader {
             ("uc", _) => self.group.fallback_length = value,
             ("u", _) => self.unicode(value as u16),
             ("ffres", Some(field)) => field.answer = number,
-            ("ffdefres", Some(field)) => field.default_answer = value,
+            ("ffdefres", Some(field)) => field.default_answer = number,
             ("objemb" | "objlink" | "objautlink" | "objocx", _) => {
                 self.doubt(Doubt::LeftOut("an embedded object".into()))
             }

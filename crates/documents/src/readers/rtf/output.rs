@@ -1,5 +1,6 @@
 //! The text of an RTF file's body or of one part, with its tables.
 
+use super::grids::MAX_EDGES;
 use crate::readers::blocks::Blocks;
 
 #[derive(Default)]
@@ -9,12 +10,9 @@ pub struct Output {
     cell: Option<usize>,
     /// The right edges of the current row's cells.
     edges: Vec<i32>,
-    /// Those of the row with the most cells so far. A merged cell is only wider than the others.
-    grid: Vec<i32>,
+    /// Those of the table's columns.
+    pub grid: Vec<i32>,
 }
-
-/// Word's own limit on a row's cells is 63.
-const MAX_EDGES: usize = 256;
 
 impl Output {
     /// Takes a word about tables, and ignores any other.
@@ -35,9 +33,6 @@ impl Output {
             "row" | "nestrow" => {
                 self.cell = None;
                 self.blocks.row();
-                if !self.fits_grid() {
-                    self.grid.clone_from(&self.edges);
-                }
             }
             _ => {}
         }

@@ -39,6 +39,13 @@ fn cells_stay_in_their_columns() {
 }
 
 #[test]
+fn a_merged_heading_spans_the_columns_of_its_own_table() {
+    let narrow = r"\trowd\cellx2\cellx3\intbl a\cell b\cell\row";
+    let wide = r"\trowd\cellx1\cellx2\cellx3\intbl 1\cell 2\cell 3\cell\row";
+    check(&format!(r"{narrow}{wide}\pard\par{narrow}"), "a\t\tb\n\n1\t2\t3\n\na\tb");
+}
+
+#[test]
 fn lists_and_forms_keep_their_numbers_and_answers() {
     check(r"{\listtext 1.2\tab}Rent\par{\listtext\f1\'b7\tab}Item", "1.2 Rent\n\nItem");
     let form =
