@@ -132,11 +132,11 @@ impl Numbering {
         let start = |index: usize| i64::from(list.new_starts[index].unwrap_or(list.levels[index].start));
         let counts = self.counts.entry(list.definition).or_default();
         // A level that was skipped counts as begun.
-        for above in 0..=index {
+        for (above, count) in counts.iter_mut().enumerate().take(index + 1) {
             if self.begun.insert((id, above)) && list.new_starts[above].is_some() {
-                counts[above] = None;
+                *count = None;
             }
-            counts[above] = Some(counts[above].map_or(start(above), |last| last + i64::from(above == index)));
+            *count = Some(count.map_or(start(above), |last| last + i64::from(above == index)));
         }
         for (count, below) in counts.iter_mut().zip(&list.levels).skip(index + 1) {
             if below.restarting_levels.is_none_or(|levels| index < levels) {
