@@ -13,8 +13,10 @@ addEventListener("message", async ({ data }) => {
   }
   try {
     await started;
-    postMessage([wasm_bindgen.answer(data[0], data[1]), wasm_bindgen.take_attachment()]);
+    const reply = wasm_bindgen.answer(data[0], data[1]);
+    const attachment = wasm_bindgen.take_attachment();
+    postMessage([reply, attachment], { transfer: [attachment.buffer] });
   } catch (error) {
-    postMessage([JSON.stringify({ Err: `the worker stopped: ${error}` })]);
+    postMessage(`the worker stopped: ${error}`);
   }
 });

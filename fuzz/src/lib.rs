@@ -6,12 +6,9 @@ use hare_core::analysis::predicted::segments;
 use hare_core::analysis::settings::Choices;
 use hare_core::corpus::Document;
 use hare_core::kd::{Scenario, report, sentences};
-use hare_core::report::methods::Methods;
-use hare_core::report::results::{Results, TopicResults};
-use hare_core::review::catalog::Catalog;
-use hare_core::review::log::Log;
-use hare_core::review::tally::Tally;
-use hare_core::review::topic::Topic;
+use hare_review::report::methods::Methods;
+use hare_review::topic::Topic;
+use hare_review::workspace::Workspace;
 use hare_core::scores::Scores;
 use hare_core::scores::score::Score;
 use hare_formats::ReadOptions;
@@ -112,17 +109,13 @@ pub fn project(bytes: &[u8]) {
     let file = File::in_memory("a.hare", bytes);
     let Ok(scores) = source::read_all(vec![file.clone()], None, &ReadOptions::default()) else { return };
     let Ok(review) = project::read_review(&file) else { return };
-    let log: Log = review.events.into_iter().collect();
-    let documents: Vec<&Document> = scores.documents.iter().map(|scored| &scored.document).collect();
-    let texts: Vec<&str> = documents.iter().map(|document| document.text.as_str()).collect();
-    for topic in Topic::all(&log) {
-        let catalog = Catalog::of(topic.unit, texts.iter().copied());
-        let tally = Tally::of(&log, topic, &catalog, texts.iter().copied());
-        let own = TopicResults { tally: &tally, catalog: &catalog };
-        let results =
-            Results { documents: documents.clone(), texts: texts.clone(), duplicates: &[], topics: vec![own] };
-        results.workbook(None);
-        Methods::of(&log, &results, own, &review.files).sections();
+    let mut workspace = Workspace::new(scores.documents.into_iter().map(|scored| scored.document).collect());
+    workspace.restore(review.events);
+    workspace.set_files(review.files);
+    let results = workspace.results(Topic::all(workspace.project().log()), None);
+    let _ = results.workbook(None);
+    for own in &results.topics {
+        Methods::of(&results, own).sections();
     }
 }
 

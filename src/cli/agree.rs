@@ -5,18 +5,19 @@ use std::slice;
 use anyhow::{Result, bail, ensure};
 use hare_core::corpus::Document;
 use hare_core::corpus::gold::LabelFilter;
-use hare_core::report::agreement::AgreementReport;
-use hare_core::review::agreement::{Comparing, Reader, compare_corpora};
-use hare_core::review::log::Log;
-use hare_core::review::team::name_of;
-use hare_core::review::topic::Topic;
 use hare_formats::stored::marks::is_marks;
 use hare_formats::stored::project::is_project;
+use hare_review::agreement::{Comparing, Reader, compare_corpora};
+use hare_review::log::Log;
+use hare_review::report::agreement::AgreementReport;
+use hare_review::team::name_of;
+use hare_review::topic::Topic;
+use hare_review::workspace::Workspace;
 
 use super::inputs;
 use super::output::{print, print_table};
 use super::reading::ReadArgs;
-use super::{marks, progress, reviewed};
+use super::{marks, progress};
 
 /// Measure how far two reviewers or two labelled corpora agree
 ///
@@ -85,8 +86,8 @@ fn of_corpora(args: &Args) -> Result<AgreementReport> {
 }
 
 /// A topic is the same in both if its id is, or else its name.
-fn shared_topic(logs: &[Log; 2], wanted: Option<&str>) -> Result<[Topic; 2]> {
-    let [first, second] = logs.each_ref().map(|log| {
+fn shared_topic(logs: [&Log; 2], wanted: Option<&str>) -> Result<[Topic; 2]> {
+    let [first, second] = logs.map(|log| {
         let mut topics = Topic::all(log);
         topics.retain(|topic| topic.deleted_by.is_none() && !log.reviewers(topic.id).is_empty());
         topics
@@ -137,24 +138,27 @@ fn reviewers<'a>(args: &'a Args, names: [Vec<&'a str>; 2]) -> Result<[&'a str; 2
 fn of_marks(args: &Args) -> Result<AgreementReport> {
     ensure!(args.labels.is_empty(), "--labels is for corpora; for marks, use --topic");
     let paths = [args.first.clone(), args.second.clone()];
-    let logs = [marks::read(&paths[..1])?, marks::read(&paths[1..])?];
-    let topics = shared_topic(&logs, args.topic.as_deref())?;
-    let names = reviewers(args, [0, 1].map(|side| logs[side].reviewers(topics[side].id)))?;
-    let readers = [0, 1].map(|side| Reader { log: &logs[side], topic: topics[side].id, reviewer: names[side] });
-
+    let files = [marks::read(&paths[0])?, marks::read(&paths[1])?];
     let corpus = if args.corpus.is_empty() { marks::projects_among(&paths) } else { args.corpus.clone() };
+    let documents = inputs::corpus(&corpus, &args.read.reading())?;
+    let sides = Workspace::side_by_side(documents, files.map(|(_, marks)| marks));
+    let logs = sides.each_ref().map(|side| side.project().log());
+    let topics = shared_topic(logs, args.topic.as_deref())?;
+    let names = reviewers(args, [0, 1].map(|side| logs[side].reviewers(topics[side].id)))?;
+    let readers = [0, 1].map(|side| Reader { log: logs[side], topic: topics[side].id, reviewer: names[side] });
+
     let mut comparing = Comparing::default();
     let mut notes = Vec::new();
     if corpus.is_empty() {
         comparing.add_logs(&readers);
     } else {
-        let documents = inputs::corpus(&corpus, &args.read.reading())?;
-        let (catalog, _) = reviewed::catalog(&documents, topics[0].unit, &logs[0]);
-        for (index, document) in documents.iter().enumerate() {
-            comparing.add_marks(&readers, &catalog, index, &document.text);
+        let catalog = sides[0].catalog(topics[0].unit);
+        let both = [0, 1].map(|side| (sides[side].project(), readers[side]));
+        for document in 0..both[0].0.documents().len() {
+            comparing.add_marks(&both, &catalog, document);
         }
         for side in 0..2 {
-            let count = topics[side].texts_marked_elsewhere(&logs[side], &catalog);
+            let count = topics[side].documents_marked_elsewhere(logs[side], both[side].0.records());
             notes.extend((count > 0).then(|| {
                 format!("Documents of {} left out because the corpus lacks them: {count}.", paths[side].display())
             }));

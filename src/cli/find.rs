@@ -1,16 +1,15 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use hare_core::corpus::Document;
 use hare_core::corpus::offsets::TextIndex;
-use hare_core::learner::{Evidence, Model, Pile, set_info};
 use hare_core::passages::Unit;
-use hare_core::review::catalog::Catalog;
-use hare_core::review::progress::Progress;
-use hare_core::review::teaching;
-use hare_core::review::topic::Topic;
 use hare_core::scores::{ScoredDocument, Scores};
 use hare_core::search::query::Query;
+use hare_review::learner::{Annotator, Model, Pile, TrainingSet, set_info};
+use hare_review::topic::Topic;
+use hare_review::workspace::Workspace;
 
 use super::inputs::{self, ReadArgs};
 use super::output::{Content, write_scores};
@@ -77,44 +76,42 @@ pub fn find(args: &Args) -> Result<Scores> {
     let queries = queries(args)?;
     args.read.guard(args.corpus.iter().chain(&args.marks).chain(&args.terms))?.file(&args.output, Content::Scores)?;
     let documents = inputs::corpus(&args.corpus, &args.read.reading())?;
-    let reviewed = if args.marks.is_empty() { None } else { Some(review(args, &queries, &documents)?) };
-    let pile = index(&documents, reviewed.as_ref().map(|(topic, _)| topic.unit).or(args.unit))?;
-    let (topic, mut evidence) = reviewed.unzip();
-    let evidence = evidence.get_or_insert_with(|| Evidence { queries, ..Evidence::default() });
-    report_matches(&pile, evidence)?;
-    let model = Model::learn(&pile, evidence);
-    preview(&documents, &pile, &model);
+    let files = args.marks.iter().map(marks::read).collect::<Result<_>>()?;
+    let mut workspace = marks::workspace(documents, files)?;
+    let reviewed = if args.marks.is_empty() { None } else { Some(review(args, &queries, &workspace)?) };
+    let pile = index(&mut workspace, reviewed.as_ref().map(|(topic, _)| topic.unit).or(args.unit))?;
+    let (topic, training) = reviewed.unzip();
+    let training = &training.unwrap_or(TrainingSet { queries, ..TrainingSet::default() });
+    report_matches(&pile, training)?;
+    let annotator = Annotator::new(Model::learn(&pile, training));
+    let documents = workspace.into_documents();
+    preview(&documents, &pile, annotator.model());
 
     let name = args.name.clone().or_else(|| topic.as_ref().map(|topic| topic.name.clone()));
     let name = name.or_else(|| Some(inputs::named_file(args.terms.as_ref()?).title().to_owned()));
-    let name = name.unwrap_or_else(|| one_line(&evidence.queries.join(" "), NAME_CHARS));
-    let mut sets = [set_info(name, pile.unit(), &evidence.queries)];
+    let name = name.unwrap_or_else(|| one_line(&training.queries.join(" "), NAME_CHARS));
+    let mut sets = [set_info(name, pile.unit(), &training.queries)];
     if let Some(topic) = topic {
         topic.describe_in(&mut sets[0]);
     }
     let scored = documents.into_iter().enumerate().map(|(index, document)| {
-        let annotation = model.annotation(index, &document.text);
+        let annotation = annotator.annotation(index, &document.text);
         ScoredDocument { annotations: vec![Some(annotation)], ..document.into() }
     });
     Ok(Scores { sets: sets.into(), documents: scored.collect() })
 }
 
 /// The topic of `--marks` with the flags applied to it, and what it teaches.
-fn review(args: &Args, queries: &[String], documents: &[Document]) -> Result<(Topic, Evidence)> {
-    let texts = || documents.iter().map(|document| document.text.as_str());
-    let log = marks::read(&args.marks)?;
-    let mut topic = marks::topic(&log, args.topic.as_deref(), &Catalog::of(Unit::Document, texts()))?;
+fn review(args: &Args, queries: &[String], workspace: &Workspace) -> Result<(Topic, TrainingSet)> {
+    let mut topic = marks::topic(workspace, args.topic.as_deref())?;
     topic.unit = args.unit.unwrap_or(topic.unit);
     for query in queries {
         if !topic.queries.contains(query) {
             topic.queries.push(query.clone());
         }
     }
-    let catalog = Catalog::of(topic.unit, texts());
-    let mut progress = Progress::new(topic.id, None, &catalog);
-    progress.follow(&log, &catalog, |document| &documents[document].text);
-    let evidence = teaching::evidence(&topic, &progress, None);
-    let verdicts = evidence.judgements.len();
+    let training = workspace.training_set(&topic);
+    let verdicts = training.judgements.len();
     ensure!(
         verdicts > 0 || !topic.queries.is_empty(),
         "no {} has a verdict in {:?}; give a --query",
@@ -122,7 +119,7 @@ fn review(args: &Args, queries: &[String], documents: &[Document]) -> Result<(To
         topic.name
     );
     progress::say(format_args!("Verdicts in {:?} to learn from: {verdicts}.", topic.name));
-    Ok((topic, evidence))
+    Ok((topic, training))
 }
 
 pub fn ensure_not_empty(query: &str) -> Result<()> {
@@ -134,11 +131,11 @@ pub fn ensure_not_empty(query: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn index(documents: &[Document], unit: Option<Unit>) -> Result<Pile> {
-    let texts = || documents.iter().map(|document| document.text.as_str());
-    ensure!(texts().any(|text| !text.trim().is_empty()), "the documents have no text; check --text-column");
-    let unit = unit.unwrap_or_else(|| Unit::suited_to(texts()));
-    Pile::new(unit, texts()).map_err(|error| anyhow!("{error}; split them, and search each part"))
+pub fn index(workspace: &mut Workspace, unit: Option<Unit>) -> Result<Arc<Pile>> {
+    let has_text = workspace.project().documents().iter().any(|document| !document.text.trim().is_empty());
+    ensure!(has_text, "the documents have no text; check --text-column");
+    let unit = unit.unwrap_or_else(|| workspace.suited_unit());
+    workspace.index(unit).map_err(|error| anyhow!("{error}; split them, and search each part"))
 }
 
 /// Why a query finds nothing, and what to try.
@@ -161,12 +158,12 @@ fn quoted(words: &[String]) -> String {
 }
 
 /// Fails if there is nothing to learn from, since the order would then be arbitrary.
-fn report_matches(pile: &Pile, evidence: &Evidence) -> Result<()> {
-    let queries: Vec<Query> = evidence.queries.iter().map(|text| Query::parse(text)).collect();
+fn report_matches(pile: &Pile, training: &TrainingSet) -> Result<()> {
+    let queries: Vec<Query> = training.queries.iter().map(|text| Query::parse(text)).collect();
     let counts: Vec<usize> = queries.iter().map(|query| pile.search(query).len()).collect();
     let unmatched: Vec<&String> =
-        evidence.queries.iter().zip(&counts).filter(|&(_, &count)| count == 0).map(|(text, _)| text).collect();
-    if evidence.judgements.is_empty() && unmatched.len() == counts.len() {
+        training.queries.iter().zip(&counts).filter(|&(_, &count)| count == 0).map(|(text, _)| text).collect();
+    if training.judgements.is_empty() && unmatched.len() == counts.len() {
         bail!(unmatched.iter().take(QUERIES_TOLD).map(|text| no_match(pile, text)).collect::<Vec<_>>().join("; "));
     }
     if counts.len() > QUERIES_TOLD {
@@ -177,7 +174,7 @@ fn report_matches(pile: &Pile, evidence: &Evidence) -> Result<()> {
         }
         return Ok(());
     }
-    for ((text, query), count) in evidence.queries.iter().zip(&queries).zip(counts) {
+    for ((text, query), count) in training.queries.iter().zip(&queries).zip(counts) {
         if count == 0 {
             progress::warn(no_match(pile, text));
             continue;

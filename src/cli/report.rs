@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hare_core::report::methods::Methods;
 use hare_formats::stored::report_page;
+use hare_review::report::methods::Methods;
 
 use super::output::{Content, print, print_table, write_bytes};
 use super::reviewed::ReviewArgs;
@@ -36,7 +36,7 @@ fn print_sections(methods: &Methods) -> Result<()> {
             print(format_args!("  {}", visible(paragraph)))?;
         }
         for table in &section.tables {
-            print_table(table)?;
+            print_table(&table.0)?;
         }
     }
     Ok(())
@@ -44,9 +44,9 @@ fn print_sections(methods: &Methods) -> Result<()> {
 
 pub fn run(args: &Args) -> Result<()> {
     args.review.guard()?.file(args.output.as_ref(), Content::Other)?;
-    let reviewed = args.review.read(true)?;
-    let results = reviewed.results();
-    let mut methods = Methods::of(&reviewed.log, &results, results.topics[0], &reviewed.files);
+    let (workspace, topics) = args.review.read(true)?;
+    let results = workspace.results(topics, None);
+    let mut methods = Methods::of(&results, &results.topics[0]);
     if args.no_text {
         methods = methods.without_text();
     }

@@ -1,17 +1,18 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
-use hare_core::report::results::Results;
+use anyhow::{Result, anyhow, ensure};
 use hare_core::report::table::Table;
-use hare_core::review::export::Corrections;
 use hare_documents::readers::references::to_ris;
 use hare_formats::input::notices::Notices;
 use hare_formats::stored::corrections::{self, Target};
 use hare_formats::tables::excel;
+use hare_review::export::Corrections;
+use hare_review::report::results::Results;
+use hare_review::report::results::tables::{NoSuchTable, TableName};
 
 use super::output::{Content, has_extension, is_stream, receipt, write_bytes, write_table};
-use super::progress;
 use super::reviewed::ReviewArgs;
+use super::{keyword, progress};
 
 /// Give what a review found, as the page's Results view does
 #[derive(clap::Args)]
@@ -25,8 +26,8 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
     /// Only this table [default for CSV: passages, or documents with --group-by]
-    #[arg(long, value_enum, ignore_case = true)]
-    table: Option<Which>,
+    #[arg(long, ignore_case = true, value_parser = keyword::<TableName>())]
+    table: Option<TableName>,
     /// Give a row for each value of this column, such as a patient's number
     #[arg(long, value_name = "COLUMN")]
     group_by: Option<String>,
@@ -34,32 +35,16 @@ pub struct Args {
     review: ReviewArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Which {
-    Passages,
-    Documents,
-    Records,
-    SetAside,
-    Duplicates,
-}
-
-const NOT_SCREENING: &str = "records need a topic that is read by whole documents; these are read by passage";
-
 fn table(args: &Args, results: &Results) -> Result<Table> {
-    let usual = if args.group_by.is_some() { Which::Documents } else { Which::Passages };
-    Ok(match args.table.unwrap_or(usual) {
-        Which::Documents => results.documents_table(args.group_by.as_deref()),
-        _ if args.group_by.is_some() => bail!("--group-by is for the table of documents only"),
-        Which::Passages => results.passages_table(&results.found()),
-        Which::SetAside => results.passages_table(&results.set_aside()),
-        Which::Duplicates => results.duplicates_table(),
-        Which::Records if results.is_screening() => results.records_table(),
-        Which::Records => bail!(NOT_SCREENING),
+    let usual = if args.group_by.is_some() { TableName::Documents } else { TableName::Passages };
+    results.table(args.table.unwrap_or(usual), args.group_by.as_deref()).map_err(|error| match error {
+        NoSuchTable::NotGrouped => anyhow!("--group-by is for the table of documents only"),
+        _ => error.into(),
     })
 }
 
 fn gold(results: &Results, notices: &Notices) -> Vec<u8> {
-    let tally = results.topics[0].tally;
+    let tally = &results.topics[0].tally;
     let corrections = Corrections::of(tally, |index| results.documents[index].clone());
     for warning in corrections.warnings(&tally.topic) {
         progress::say(warning);
@@ -86,14 +71,8 @@ pub fn run(args: &Args) -> Result<()> {
     };
     args.review.guard()?.file(&args.output, content)?;
 
-    let reviewed = args.review.read(is("jsonl"))?;
-    let results = reviewed.results();
-    if let Some(column) = &args.group_by {
-        ensure!(
-            reviewed.documents.iter().any(|own| own.column(column).is_some()),
-            "no document has {column:?} to group by"
-        );
-    }
+    let (workspace, topics) = args.review.read(is("jsonl"))?;
+    let results = workspace.results(topics, None);
     let notices = Notices::default();
     if is_table {
         return write_table(&args.output, &table(args, &results)?);
@@ -101,12 +80,12 @@ pub fn run(args: &Args) -> Result<()> {
     let bytes = if is("jsonl") {
         gold(&results, &notices)
     } else if is("ris") {
-        ensure!(results.is_screening(), NOT_SCREENING);
+        ensure!(results.is_screening(), NoSuchTable::NotScreening);
         results.records().iter().map(to_ris).collect::<String>().into_bytes()
     } else if args.table.is_some() {
-        excel::workbook(&[("Results", table(args, &results)?)], &notices)
+        excel::workbook(&[("Results", table(args, &results)?)], &notices)?
     } else {
-        excel::workbook(&results.workbook(args.group_by.as_deref()), &notices)
+        excel::workbook(&results.workbook(args.group_by.as_deref())?, &notices)?
     };
     progress::report(&notices);
     write_bytes(&args.output, &bytes)?;

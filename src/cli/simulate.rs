@@ -2,7 +2,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use hare_core::analysis::evaluation::order_by_id;
 use hare_core::analysis::outcome::Outcome;
 use hare_core::analysis::settings::Settings;
 use hare_core::analysis::track::tracks;
@@ -10,12 +9,12 @@ use hare_core::corpus::Document;
 use hare_core::corpus::gold::LabelFilter;
 use hare_core::corpus::offsets::CharRange;
 use hare_core::corpus::tokens::overlapping;
-use hare_core::learner::simulation::{Ranked, Report, read_by_learning, read_by_rank, relevant_ranges};
-use hare_core::learner::{Judgement, Pile};
 use hare_core::passages::Unit;
 use hare_core::report::table::{Cell, Table};
 use hare_core::scores::set::{RELEVANT, Scorer};
 use hare_core::search::query::Query;
+use hare_review::simulation::{Judged, Simulation, Step, Streamed, relevant_ranges};
+use hare_review::workspace::Workspace;
 
 use super::output::{Content, print_or_json, write_file};
 use super::selection::{ScoresArgs, SettingsArgs};
@@ -64,6 +63,9 @@ pub struct Args {
     /// Write each document's id, a line each, in the order first read
     #[arg(long, requires = "query", value_name = "FILE")]
     order: Option<PathBuf>,
+    /// Write each unit's document and offsets, as a line of JSON each, in the order shown
+    #[arg(long, requires = "query", value_name = "FILE")]
+    trace: Option<PathBuf>,
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -73,7 +75,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    args.input.guard(&args.scores)?.file(args.order.as_ref(), Content::Other)?;
+    args.input
+        .guard(&args.scores)?
+        .file(args.order.as_ref(), Content::Other)?
+        .file(args.trace.as_ref(), Content::Json)?;
     let table = match &args.query {
         Some(query) => by_learning(args, query)?,
         None => by_rank(args)?,
@@ -81,36 +86,35 @@ pub fn run(args: &Args) -> Result<()> {
     print_or_json(&table, args.json)
 }
 
-fn row(label: &str, report: &Report) -> Vec<Cell> {
-    let stopping = report.stopping;
-    let shares = [stopping.read_to_target, stopping.read_at_random, stopping.read_at_stop, stopping.recall_at_stop];
+fn row(label: &str, report: &Simulation) -> Vec<Cell> {
+    let shares = [report.read_to_target, report.read_at_random, report.read_at_stop, report.recall_at_stop];
     let mut row = vec![label.into(), report.units.into(), report.relevant.into()];
     row.extend(shares.map(Cell::from));
     row
 }
 
 fn by_rank(args: &Args) -> Result<Table> {
-    let mut ids = Vec::new();
-    // By document, then by label. `None` where there is no gold.
-    let mut judged: Vec<Vec<Option<Ranked>>> = Vec::new();
+    let mut streamed = Streamed::default();
+    // By label, then by document. `None` where there is no gold.
+    let mut rankings: Vec<Vec<Option<Judged>>> = Vec::new();
     let (set, settings) =
         args.input.stream(&args.scores, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
             let tracks = tracks(&scored.document, annotation, set, &settings.preparation);
             let ranked = |outcome: Outcome| {
                 let relevant = outcome.judged?.gold.relevant > 0;
-                Some(Ranked { key: outcome.model.key(settings.model_scorer), relevant })
+                Some(Judged { key: outcome.model.key(settings.model_scorer), relevant })
             };
-            judged.push(Outcome::by_label(&tracks, settings).map(ranked).collect());
-            ids.push(scored.document.id.clone());
+            rankings.resize(tracks.len(), Vec::new());
+            for (ranking, outcome) in rankings.iter_mut().zip(Outcome::by_label(&tracks, settings)) {
+                ranking.push(ranked(outcome));
+            }
+            streamed.add(&scored.document);
             Ok(())
         })?;
     warn_of_unused(args, &settings);
-    let by_id = order_by_id(ids.iter().map(String::as_str));
-    let mut rows = Vec::new();
-    for (column, &label) in settings.preparation.labels.iter().enumerate() {
-        let documents: Vec<Ranked> = by_id.iter().filter_map(|&document| judged[document][column]).collect();
-        rows.extend(read_by_rank(&documents).map(|report| row(set.span_label(label), &report)));
-    }
+    let labels = settings.preparation.labels.iter().map(|&label| set.span_label(label));
+    let read = labels.zip(streamed.read(&rankings));
+    let rows: Vec<_> = read.filter_map(|(label, report)| Some(row(label, &report?))).collect();
     ensure!(!rows.is_empty(), "no document is relevant by gold; add labels with --gold CORPUS");
     Ok(Table::new(HEADER).with_rows(rows))
 }
@@ -127,22 +131,24 @@ fn warn_of_unused(args: &Args, settings: &Settings) {
 
 fn by_learning(args: &Args, query: &str) -> Result<Table> {
     find::ensure_not_empty(query)?;
-    let corpus = Judged::read(args)?;
-    let pile = find::index(&corpus.documents, args.unit)?;
+    let corpus = Labelled::read(args)?;
+    let mut workspace = Workspace::new(corpus.documents);
+    let pile = find::index(&mut workspace, args.unit)?;
     if pile.search(&Query::parse(query)).is_empty() {
         progress::warn(format_args!("{}. The review starts with no guide", find::no_match(&pile, query)));
     }
     if pile.unit() == Unit::Passage {
         progress::say("Judging passages, so every count and share is of passages. Choose otherwise with --unit.");
     }
-    let read = read_by_learning(&pile, query, |unit| {
-        let place = pile.units()[unit];
-        !overlapping(&corpus.relevant[place.document], place.range).is_empty()
-    });
-    let verdicts: Vec<bool> = read.iter().map(|judgement| judgement.relevant).collect();
-    let report = Report::of(&verdicts).context("no document is relevant by gold; add labels with --gold CORPUS")?;
+    let is_relevant = |document: usize, range| !overlapping(&corpus.relevant[document], range).is_empty();
+    let read = workspace.simulate(query, pile.unit(), is_relevant)?;
+    let report = Simulation::of(&read).context("no document is relevant by gold; add labels with --gold CORPUS")?;
+    let documents = workspace.project().documents();
     if let Some(path) = &args.order {
-        write_order(path, &corpus.documents, &pile, &read)?;
+        write_order(path, documents, &read)?;
+    }
+    if let Some(path) = &args.trace {
+        write_trace(path, documents, &read)?;
     }
     let mut row = row(&corpus.label, &report);
     row.extend([report.read_at_hint, report.recall_at_hint].map(Cell::from));
@@ -150,14 +156,14 @@ fn by_learning(args: &Args, query: &str) -> Result<Table> {
 }
 
 /// The documents whose gold says, of all their text, whether it is on the topic.
-struct Judged {
+struct Labelled {
     label: String,
     documents: Vec<Document>,
     /// By document.
     relevant: Vec<Vec<CharRange>>,
 }
 
-impl Judged {
+impl Labelled {
     fn read(args: &Args) -> Result<Self> {
         let reading = args.input.reading();
         let mut documents = inputs::corpus(&args.scores, &reading)?;
@@ -212,8 +218,8 @@ fn topic_name(documents: &[Document], chosen: &[String]) -> Result<String> {
 }
 
 /// A blank document has no passage, and comes last.
-fn write_order(path: &Path, documents: &[Document], pile: &Pile, read: &[Judgement]) -> Result<()> {
-    let as_read = read.iter().map(|judgement| pile.units()[judgement.unit].document);
+fn write_order(path: &Path, documents: &[Document], read: &[Step]) -> Result<()> {
+    let as_read = read.iter().map(|step| step.document);
     let mut is_listed = vec![false; documents.len()];
     write_file(path, |out| {
         for document in as_read.chain(0..documents.len()) {
@@ -221,6 +227,16 @@ fn write_order(path: &Path, documents: &[Document], pile: &Pile, read: &[Judgeme
                 is_listed[document] = true;
                 writeln!(out, "{}", documents[document].id)?;
             }
+        }
+        Ok(())
+    })
+}
+
+fn write_trace(path: &Path, documents: &[Document], read: &[Step]) -> Result<()> {
+    write_file(path, |out| {
+        for Step { document, range, .. } in read {
+            let id = serde_json::to_string(&documents[*document].id)?;
+            writeln!(out, r#"{{"id":{id},"start":{},"end":{}}}"#, range.start, range.end)?;
         }
         Ok(())
     })

@@ -87,7 +87,9 @@ fn serve(data: Vec<u8>, args: &ServerArgs) -> Result<()> {
         |port: u16| Server::http(("127.0.0.1", port)).map_err(|error| anyhow!("cannot listen on port {port}: {error}"));
     let elsewhere = |_| {
         listen(0).inspect(|_| {
-            progress::warn(format_args!("port {USUAL_PORT} is taken, so review marks made there will not show"))
+            progress::warn(format_args!(
+                "port {USUAL_PORT} is taken. Marks that were made there are kept, and show once it is free again"
+            ))
         })
     };
     let server = args.port.map_or_else(|| listen(USUAL_PORT).or_else(elsewhere), listen)?;
@@ -95,7 +97,10 @@ fn serve(data: Vec<u8>, args: &ServerArgs) -> Result<()> {
     let mut secret = [0; 16];
     getrandom::fill(&mut secret).map_err(|error| anyhow!("cannot make a token: {error}"))?;
     let token = format!("{:032x}", u128::from_le_bytes(secret));
-    let address = format!("http://{}/{token}/", server.server_addr());
+    let is_displaced = args.port.is_none() && server.server_addr().to_ip().is_some_and(|own| own.port() != USUAL_PORT);
+    // The page then says where the earlier marks are.
+    let query = if is_displaced { format!("?usual-port={USUAL_PORT}") } else { String::new() };
+    let address = format!("http://{}/{token}/{query}", server.server_addr());
     print(&address)?;
     progress::say("The viewer is at this address until you press Ctrl-C.");
     let _launcher =

@@ -27,6 +27,26 @@ pub async fn give_way() {
     channel.port1().close();
 }
 
+/// Waits until what has just changed is on screen. A tab that is hidden draws nothing, so it does not wait long.
+pub async fn after_paint() {
+    let drawn = js_sys::Promise::new(&mut |resolve, _| {
+        let _ = window().request_animation_frame(&resolve);
+        let _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&resolve, 50);
+    });
+    let _ = JsFuture::from(drawn).await;
+    give_way().await;
+}
+
+pub fn local_storage() -> Option<web_sys::Storage> {
+    window().local_storage().ok().flatten()
+}
+
+pub fn random_bytes<const COUNT: usize>() -> [u8; COUNT] {
+    let mut bytes = [0; COUNT];
+    window().crypto().and_then(|own| own.get_random_values_with_u8_array(&mut bytes)).expect("every browser has this");
+    bytes
+}
+
 /// An address that `index.html` or an export gives, if it gives one.
 pub fn built_in_address(name: &str) -> Option<String> {
     let tag = document().query_selector(&format!("meta[name=hare-{name}]")).ok()??;
@@ -69,10 +89,22 @@ pub fn save_from(address: &str, name: &str) {
 }
 
 pub fn save(name: &str, bytes: &[u8]) {
-    let address = ObjectUrl::from(Blob::new_with_options(bytes, Some("application/octet-stream")));
+    save_blob(name, &Blob::new(bytes).into());
+}
+
+pub fn save_blob(name: &str, content: &web_sys::Blob) {
+    // With this type, no browser adds an ending of its own to the name.
+    let typed = content.slice_with_f64_and_f64_and_content_type(0.0, content.size(), "application/octet-stream");
+    let address = ObjectUrl::from(typed.unwrap_or_else(|_| content.clone()));
     save_from(&address, name);
     // The address must outlive the start of the download.
     gloo::timers::callback::Timeout::new(60_000, move || drop(address)).forget();
+}
+
+/// Gives whether the browser let the text be put on the clipboard.
+pub async fn copy(text: &str) -> bool {
+    let clipboard = window().navigator().clipboard();
+    !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
 }
 
 /// Without scrolling to it.

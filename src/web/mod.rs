@@ -1,6 +1,7 @@
 //! The page: link state, loading, and a view for each job. Every figure comes from the analysis core.
 
 mod browser;
+mod file_access;
 mod job;
 mod keys;
 mod link;
@@ -44,7 +45,7 @@ fn offered_views(app: App, review: Review) -> Vec<View> {
     views.retain(|view| has_scores(app) || review.will_give_set() || !view.needs_scores());
     views.retain(|view| has_kd || *view != View::Kd);
     views.retain(|view| app.opened.read().is_some() || !matches!(view, View::Review | View::Results));
-    let has_results = review.subject.is_begun.get() || app.untuned.read().view == Some(View::Results);
+    let has_results = review.is_begun.get() || app.untuned.read().view == Some(View::Results);
     views.retain(|view| has_results || *view != View::Results);
     views
 }
@@ -74,6 +75,25 @@ fn tab(app: App, view: View, shown: Memo<View>) -> AnyView {
         </a>
     }
     .into_any()
+}
+
+/// The address itself has no names of local files or documents, so a link for a colleague is made only when asked for.
+fn copy_link(app: App) -> AnyView {
+    let copy = move |_| {
+        let link = app.link_to_share();
+        let is_local = app.link.with_untracked(|link| link.file.is_some() || !link.added.is_empty());
+        wasm_bindgen_futures::spawn_local(async move {
+            let told = if browser::copy(&link).await {
+                "The link is copied.".to_owned()
+            } else {
+                format!("The link is {link}")
+            };
+            let caution = is_local
+                .then(|| "It names your files and the document on screen, and holds none of their text.".to_owned());
+            app.notices.set([told].into_iter().chain(caution).collect());
+        });
+    };
+    view! { <button class="quiet" on:click=copy>"Copy link"</button> }.into_any()
 }
 
 /// When a view goes and takes the focus with it, the next one's title gets it.
@@ -111,7 +131,7 @@ fn keep_page_scroll(view: View, main: NodeRef<Main>) {
 #[component]
 fn Page() -> impl IntoView {
     let app = App::start();
-    let review = Review::start(app);
+    let review = review::start(app);
     Loader::start(app);
     let has_set = Memo::new(move |_| app.prepared.read().is_some());
     let has_scores = Memo::new(move |_| has_scores(app));
@@ -121,9 +141,7 @@ fn Page() -> impl IntoView {
     keep_focus(shown);
     // A reviewer who started from a few words has no use for a set's settings.
     let has_controls = Memo::new(move |_| match shown.get() {
-        View::Review => {
-            review.subject.guide.read().is_some() || (has_scores.get() && review.subject.topic.read().is_none())
-        }
+        View::Review => review.guiding.set.read().is_some() || (has_scores.get() && review.topic.read().is_none()),
         View::Start => has_scores.get() && app.opened.get().is_some_and(|opened| !opened.sets.is_empty()),
         View::Results => false,
         _ => has_scores.get(),
@@ -144,11 +162,12 @@ fn Page() -> impl IntoView {
             <span class="busy" role="status">
                 {move || (app.working.get() > 0).then_some("Working…")}
             </span>
+            {move || app.opened.read().is_some().then(|| copy_link(app))}
         </header>
         {move || has_controls.get().then(|| view! { <Controls /> })}
         <main node_ref=main>
             <Messages />
-            {views::review::storage::merge_report(review)}
+            {views::review::storage::on_every_view(review)}
             {content}
         </main>
     }

@@ -16,7 +16,7 @@ use wasm_bindgen_futures::JsFuture;
 use super::browser::{built_in_address, describe, fetch, page_parsed};
 use hare_worker::Request;
 
-const NO_START: &str = r#"{"Err":"the browser did not let the worker run"}"#;
+const NO_START: &str = "the browser did not let the worker run";
 
 /// Dropping it ends the worker, and whatever it was doing.
 pub struct Worker {
@@ -30,7 +30,19 @@ pub struct Worker {
 
 pub enum Unanswered {
     Late,
-    Failed,
+    /// The worker is of no further use.
+    Stopped(String),
+    /// It has answered with an error, and goes on.
+    Refused(String),
+}
+
+impl From<Unanswered> for String {
+    fn from(unanswered: Unanswered) -> Self {
+        match unanswered {
+            Unanswered::Late => "it took too long".to_owned(),
+            Unanswered::Stopped(cause) | Unanswered::Refused(cause) => cause,
+        }
+    }
 }
 
 async fn built_in(name: &str) -> Result<web_sys::Response, JsValue> {
@@ -91,8 +103,17 @@ impl Worker {
     }
 
     pub async fn ask_with<T: DeserializeOwned>(&self, request: &Request, attached: &[u8]) -> Result<T, String> {
-        let reply = JsFuture::from(self.send(request, attached)?).await.map_err(|error| describe(&error))?;
-        parse(&reply).map(|(answer, _)| answer)
+        Ok(self.exchange(request, attached).await?.0)
+    }
+
+    /// The bytes of the reply stay outside the page's own memory.
+    pub async fn exchange<T: DeserializeOwned>(
+        &self,
+        request: &Request,
+        attached: &[u8],
+    ) -> Result<(T, Uint8Array), Unanswered> {
+        let reply = JsFuture::from(self.send(request, attached).map_err(Unanswered::Stopped)?).await;
+        parse(&reply.map_err(|error| Unanswered::Stopped(describe(&error)))?)
     }
 
     /// The same, with bytes each way. A worker that is late or has failed is of no further use.
@@ -102,7 +123,7 @@ impl Worker {
         attached: &[u8],
         limit: Duration,
     ) -> Result<(T, Vec<u8>), Unanswered> {
-        let replied = self.send(request, attached).map_err(|_| Unanswered::Failed)?;
+        let replied = self.send(request, attached).map_err(Unanswered::Stopped)?;
         let mut timer = None;
         let late = Promise::new(&mut |resolve, _| {
             timer = Some(Timeout::new(limit.as_millis() as u32, move || _ = resolve.call0(&JsValue::NULL)));
@@ -111,8 +132,8 @@ impl Worker {
         drop(timer);
         match reply {
             Ok(reply) if reply.is_undefined() => Err(Unanswered::Late),
-            Ok(reply) => parse(&reply).map_err(|_| Unanswered::Failed),
-            Err(_) => Err(Unanswered::Failed),
+            Ok(reply) => parse(&reply).map(|(answer, attached)| (answer, attached.to_vec())),
+            Err(error) => Err(Unanswered::Stopped(describe(&error))),
         }
     }
 
@@ -128,15 +149,15 @@ impl Worker {
 }
 
 fn no_start() -> JsValue {
-    Array::of1(&NO_START.into()).into()
+    NO_START.into()
 }
 
-fn parse<T: DeserializeOwned>(reply: &JsValue) -> Result<(T, Vec<u8>), String> {
-    let parts: &Array = reply.unchecked_ref();
+/// A worker that has stopped sends just the cause.
+fn parse<T: DeserializeOwned>(reply: &JsValue) -> Result<(T, Uint8Array), Unanswered> {
+    let parts: &Array = reply.dyn_ref().ok_or_else(|| Unanswered::Stopped(reply.as_string().unwrap_or_default()))?;
     let json = parts.get(0).as_string().unwrap_or_default();
-    let answer: Result<T, String> = serde_json::from_str(&json).map_err(|error| error.to_string())?;
-    let attached = parts.get(1).dyn_into::<Uint8Array>().map(|bytes| bytes.to_vec()).unwrap_or_default();
-    Ok((answer?, attached))
+    let answer: Result<T, String> = serde_json::from_str(&json).unwrap_or_else(|error| Err(error.to_string()));
+    Ok((answer.map_err(Unanswered::Refused)?, parts.get(1).unchecked_into()))
 }
 
 impl Drop for Worker {

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { eventually, offlineFile, scenario, scratch, write } from "./harness.js";
 import { button, enter, expectFigures, expectMatch, expectTexts, field, fragment, link, reader, rows, settled, token } from "./page.js";
 import { hare } from "./programs.js";
-import { advice, expectMarked, expectReading, press, reading, saved } from "./reviewing.js";
+import { advice, expectMarked, expectReading, find as findIn, press, reading, saved } from "./reviewing.js";
 
 const address = offlineFile("hare.html");
 const lines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
@@ -31,12 +31,7 @@ const contracts = ["a", "b", "c"].map((name) => {
 const question = (page) => page.getByLabel("What are you looking for?");
 const focused = async (page) => (await reader(page).locator(".focus").allTextContents()).join(" ");
 
-async function find(page, files, words) {
-  await page.goto(address);
-  await field(page, "Open files").setInputFiles(files);
-  await question(page).fill(words);
-  await page.keyboard.press("Enter");
-}
+const find = (page, files, words) => findIn(page, address, files, words);
 
 async function judge(page, count) {
   const read = [];
@@ -57,7 +52,7 @@ scenario("thirty verdicts give the order of hare simulate, with no request made"
   assert.deepEqual(read, readFileSync(scratch("order.txt"), "utf8").split("\n").slice(0, 30));
   await expectFigures(page, { Read: "30 of 90", Found: 18 });
   await expectMatch(page.getByRole("list", { name: "Counts for" }), /landed/);
-  assert.deepEqual(requests.filter((url) => !/^(data|blob):/.test(url)), [address]);
+  assert.deepEqual(requests.filter((url) => !/^(about|data|blob):/.test(url)), [address]);
   assert.doesNotMatch(await fragment(page), /fall/);
   assert.doesNotMatch(await page.locator("body").innerText(), /F2|Blanks|Smoothing|Threshold/);
 
@@ -87,26 +82,46 @@ scenario("reopening the pile restores the topic, the order and the place", async
   await eventually(async () => assert.deepEqual((await listed()).slice(0, 9), order.slice(0, 9)));
 });
 
-scenario("reading never waits for the learner, and a new order never moves the passage", async (page) => {
+scenario("thirty verdicts on passages give the passages of hare simulate --trace", async (page) => {
+  const threes = Array.from({ length: 30 }, (_, at) => NOTES.slice(3 * at, 3 * at + 3));
+  const charts = threes.map((own, at) => {
+    const text = own.map((note) => note.text.repeat(6).replaceAll(".", ". ").trim()).join("\n\n");
+    const starts = own.map((note) => text.indexOf(note.text));
+    const label = own.flatMap((note, part) => note.label.map(([, end, name]) => [starts[part], starts[part] + end, name]));
+    return { id: `chart-${at}`, text, label };
+  });
+  hare("simulate", write("charts-gold.jsonl", lines(charts)), "--query", "fall", "--unit", "passage", "--trace", scratch("trace.jsonl"));
+  const traced = readFileSync(scratch("trace.jsonl"), "utf8").split("\n").slice(0, 30).map((line) => JSON.parse(line));
+  await find(page, write("charts.jsonl", lines(charts.map(({ id, text }) => ({ id, text })))), "fall");
+  await reading(page);
+  await field(page, "Read by").selectOption("passage");
+  await expectFigures(page, { Read: "0 of 90" });
+  await settled(page);
+  for (const { id, start, end } of traced) {
+    const passage = charts.find((chart) => chart.id === id).text.slice(start, end);
+    await expectReading(page, id);
+    assert.equal((await focused(page)).replaceAll(" ", ""), passage.replaceAll(" ", ""));
+    await press(page, /landed/.test(passage) ? "y" : "x");
+  }
+  await expectFigures(page, { Read: "30 of 90" });
+});
+
+scenario("a worker that dies starts again, with nothing lost", async (page) => {
   await page.addInitScript(() => {
     const post = Worker.prototype.postMessage;
-    window.held = null;
     Worker.prototype.postMessage = function (message) {
-      if (window.held) window.held.push(() => post.call(this, message));
-      else post.call(this, message);
+      if (!window.isFatal) return post.call(this, message);
+      window.isFatal = false;
+      this.terminate();
+      this.dispatchEvent(new ErrorEvent("error", { message: "out of memory" }));
     };
   });
   await find(page, pile, "fall");
-  await judge(page, 1);
-  await page.evaluate(() => (window.held = []));
-  for (let read = 2; read <= 6; read++) {
-    await page.keyboard.press("x");
-    await expectFigures(page, { Read: `${read} of 90` });
-  }
-  const place = await reading(page);
-  await page.evaluate(() => [window.held, (window.held = null)][0].forEach((post) => post()));
-  await settled(page);
-  assert.equal(await reading(page), place);
+  const read = await judge(page, 4);
+  await page.evaluate(() => (window.isFatal = true));
+  read.push(...(await judge(page, 4)));
+  await expectFigures(page, { Read: "8 of 90", Found: read.filter(isFall).length });
+  assert.equal(await page.evaluate(() => window.isFatal), false);
 });
 
 scenario("a passage shows in its context, and identical ones are judged once", async (page) => {
@@ -170,23 +185,21 @@ scenario("one short document is read to its end, with a next step", async (page)
   await expectMatch(advice(page), /You have read every.*See Results/);
 });
 
-scenario("a pile past the limit is refused with a next step", async (page) => {
-  const half = `${"word ".repeat(2000)}\n\n`.repeat(5100);
-  await find(page, [write("big-1.txt", half), write("big-2.txt", `${half}.`)], "word");
-  await page.getByText(/over 100 MB of text.*a part of them at a time/).waitFor({ timeout: 300_000 });
-});
-
 scenario("indexing shows its progress, and can be cancelled and started again", async (page) => {
   await page.addInitScript(() => {
     const post = Worker.prototype.postMessage;
+    const held = [];
+    window.letThrough = () => held.splice(0, Infinity, null).forEach((send) => send());
     Worker.prototype.postMessage = function (message) {
-      if (window.isLetThrough) post.call(this, message);
+      const isIndexing = new TextDecoder().decode(new Uint8Array(message).slice(0, 200)).includes("Index");
+      if (isIndexing && held[0] !== null) held.push(() => post.call(this, message));
+      else post.call(this, message);
     };
   });
-  await find(page, pile, "fall");
+  await find(page, write("long.txt", Array.from({ length: 30_000 }, (_, at) => `${NOTES[at % 90].text} Entry ${at}.`).join("\n\n")), "fall");
   await page.getByRole("progressbar", { name: "Indexing" }).waitFor();
   await button(page, "Cancel").click();
-  await page.evaluate(() => (window.isLetThrough = true));
+  await page.evaluate(() => window.letThrough());
   await button(page, "Index again").click();
   await expectMatch(reader(page), /fall/);
 });

@@ -13,6 +13,8 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const HARE = path.resolve(process.env.HARE ?? path.join(ROOT, "target/release/hare"));
 
 const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
+/** Nothing can answer the system's dialog, so the page downloads, as it does in Firefox. */
+const NO_SAVE_DIALOG = "--disable-blink-features=FileSystemAccessLocal";
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".wasm": "application/wasm" };
 
@@ -46,11 +48,19 @@ export function launchFirefox(profile) {
   return puppeteer.launch({ browser: "firefox", executablePath, userDataDir: profile });
 }
 
-export function launch() {
+function chromiumOptions() {
   const executablePath = firstInstalled(process.env.CHROMIUM || "chromium", "chromium", "google-chrome");
   if (!executablePath) throw new Error("No Chromium was found. Install it, or set CHROMIUM.");
-  return chromium.launch({ executablePath, args: QUIET });
+  return { executablePath, args: [...QUIET, NO_SAVE_DIALOG] };
 }
+
+export const launch = () => chromium.launch(chromiumOptions());
+
+/**
+ * A Chromium that keeps its storage and history on disk.
+ * @param {string} profile
+ */
+export const launchWith = (profile) => chromium.launchPersistentContext(profile, chromiumOptions());
 
 /**
  * Serves a folder on loopback, with none of the headers that `hare view` adds.

@@ -109,6 +109,9 @@ scenario("a second reviewer reads blind, conflicts are settled, and the command 
   await link(page, "Results").click();
   await part(page, "Reviewers").click();
   await field(page, "Add another reviewer's marks").setInputFiles(second);
+  await expectMatch(page.locator("main"), /Other reviewers' verdicts on “fall” are left out/);
+  assert.equal(await group(page, "Agreement").count(), 0);
+  await button(page, "I am done, show them").click();
   await expectMatch(group(page, "Agreement"), /Kappa on verdicts0\.500/);
   assert.equal(JSON.parse(hare("agree", first, second, "--reviewers", "Reviewer A,Reviewer B", "--json")).unit_kappa, 0.5);
   await expectTexts(region(page, "Conflicts to settle").locator("blockquote"), [NOTES[1]]);
@@ -154,7 +157,7 @@ scenario("more documents join a project, and a cut-off or newer one is refused",
   await link(page, "Start").click();
   for (const [name, content, cause] of [
     ["cut.hare", whole.slice(0, -30), /cut off/],
-    ["newer.hare", whole.replace('"version":1', '"version":2'), /upgrade/],
+    ["newer.hare", whole.replace('"version":2', '"version":3'), /upgrade/],
   ]) {
     await field(page, "Open files").setInputFiles(write(name, content));
     await expectMatch(page.locator(".error"), cause);
@@ -166,23 +169,32 @@ scenario("more documents join a project, and a cut-off or newer one is refused",
   await expectFigures(page, { Read: "2 of 8" });
   await link(page, "Results").click();
   await part(page, "Duplicates").click();
-  await expectMatch(page.getByRole("list", { name: "Duplicates" }), /n0.*n9.*The same text/);
+  await expectMatch(page.getByRole("list", { name: "May be duplicates" }), /n0.*n9.*The same text/);
 });
 
-scenario("a duplicate record shares its verdict, until it is said to be none", async (page) => {
+scenario("a likely duplicate keeps its own verdict until it is joined, and can be parted again", async (page) => {
   const record = (title, doi) => `TY  - JOUR\nTI  - ${title}\nDO  - 10.1/${doi}\nER  - \n`;
   const others = Array.from({ length: 10 }, (_, at) => record(`Sleep ${at}`, at));
   await open(page, write("search.ris", [record("A fall", "x"), record("Stairs", "x"), ...others].join("")));
   await page.getByLabel("What are you looking for?").fill("fall");
   await page.keyboard.press("Enter");
-  await expectMatch(page.locator(".verdicts"), /Shares its verdict with its duplicate search-2/);
+  await expectReading(page, "search-1");
   await press(page, "y");
-  await expectFigures(page, { Read: "1 of 11", Found: 1 });
+  await expectFigures(page, { Read: "1 of 12", Found: 1 });
   await link(page, "Results").click();
+  await expectTexts(passages(page).locator("a"), ["search-1"]);
+  await part(page, "Duplicates").click();
+  await expectMatch(page.getByRole("list", { name: "May be duplicates" }).locator("mark").first(), /A fall/);
+  await button(page, "Join them").click();
+  await page.getByRole("list", { name: "Folded" }).waitFor();
+  await part(page, "Passages").click();
   await expectTexts(passages(page).locator("a"), ["search-1", "search-2"]);
+  await link(page, "Review").click();
+  await expectFigures(page, { Read: "1 of 11" });
+  await link(page, "Results").click();
   await part(page, "Duplicates").click();
   await button(page, "Not a duplicate").click();
-  await button(page, "Take back").waitFor();
+  await page.getByRole("list", { name: "Said to be different" }).waitFor();
   await link(page, "Review").click();
   await expectFigures(page, { Read: "1 of 12" });
 });
@@ -192,7 +204,8 @@ scenario("marks on documents that are not open are told", async (page) => {
   await on(page, "n0", "y");
   await on(page, "n1", "x");
   await page.goto("about:blank");
-  await open(page, write("fewer.csv", `id,text\nn1,${NOTES[1]}\n`));
+  await open(page, write("fewer.csv", `id,text\n${NOTES.slice(1).map((text, at) => `n${at + 1},${text}\n`).join("")}`));
+  await button(page, "Go on with that review").click();
   await expectMatch(page.locator("main"), /also has marks on 1 document/);
 });
 

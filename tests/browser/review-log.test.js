@@ -6,7 +6,7 @@ import { WARD } from "./fixtures.js";
 import { becomes, published, scenario, scratch, write } from "./harness.js";
 import { button, download, enter, evaluated, expectFigures, expectMatch, expectTexts, field } from "./page.js";
 import { hare } from "./programs.js";
-import { expectMarked, expectReading, exported, press, saved, start, storedEvents } from "./reviewing.js";
+import { expectMarked, expectReading, exported, press, saved, start, storedRows } from "./reviewing.js";
 
 const trainedOn = (name, labels) => ({ name, labels: [{ name: "relevant", gold_labels: labels }] });
 const SETS = [trainedOn("mobility", ["Gait", "Transfer"]), trainedOn("pain", ["Pain", "Soreness"]), trainedOn("steps", ["Steps"])];
@@ -74,12 +74,12 @@ scenario("two tabs converge", async (page) => {
   await expectFigures(page, { Read: "0 of 12" });
 });
 
-scenario("marks follow the text, whatever its id, and hold none of it", async (page) => {
+scenario("marks follow the text, whatever its id, into a pile that is said to go on from this one", async (page) => {
   await start(page, address);
   await press(page, "nayy");
-  assert.doesNotMatch(JSON.stringify(await storedEvents(page)), /walks|n00/);
   const renamed = documents.map((one, at) => ({ ...one, id: `new-${one.id}`, text: one.text + (at === 1 ? "!" : "") }));
   await page.goto(`${published("renamed", { ...SCORES, documents: renamed })}#view=review&doc=new-n00`);
+  await button(page, "Go on with that review").click();
   await expectMarked(page, "accepted", ["walks far"]);
   await expectFigures(page, { Read: "1 of 12" });
 });
@@ -89,7 +89,11 @@ scenario("loading marks merges, and reports what was added and what conflicts", 
   await press(page, "yx");
   await expectTexts(page.locator(".saved"), ["Not saved to a file yet"]);
   const file = await saved(page, "Save marks");
-  await expectMatch(page.locator(".saved"), /^Saved to a file/);
+  await button(page, "No").click();
+  await expectTexts(page.locator(".saved"), ["Not saved to a file yet"]);
+  await saved(page, "Save marks");
+  await button(page, "Yes, it is saved").click();
+  await expectTexts(page.locator(".saved"), ["Saved to marks.json"]);
   await press(page, "ky");
   await expectMatch(page.locator(".saved"), /^Changed since/);
   await field(page, "Load marks").setInputFiles(file);
@@ -99,7 +103,7 @@ scenario("loading marks merges, and reports what was added and what conflicts", 
   page.once("dialog", (dialog) => dialog.accept());
   await button(page, "Topics").click();
   await button(page, "Forget my marks").click();
-  await becomes(() => storedEvents(page), []);
+  await becomes(() => storedRows(page), []);
   await expectReading(page, "n00");
   await press(page, "x");
   const drop = (text) => {
@@ -155,6 +159,7 @@ const BROKEN_STORAGE = {
   full: () => {
     const put = IDBObjectStore.prototype.put;
     IDBObjectStore.prototype.put = function (...args) {
+      if (window.hasRoom) return put.apply(this, args);
       queueMicrotask(() => { try { this.transaction.abort(); } catch { /* It was aborted by an earlier put. */ } });
       return put.apply(this, args);
     };
@@ -171,3 +176,14 @@ for (const [state, breakStorage] of Object.entries(BROKEN_STORAGE)) {
     assert.deepEqual(events.flatMap(({ act }) => act.judge?.decision ?? []), [{ relevant: true }]);
   });
 }
+
+scenario("a write that failed is tried again until it is stored", async (page) => {
+  await page.addInitScript(BROKEN_STORAGE.full);
+  await start(page, address);
+  await press(page, "yx");
+  await expectMatch(page.locator(".error"), /storage is refused or full/);
+  await page.evaluate(() => (window.hasRoom = true));
+  await expectTexts(page.locator(".error"), []);
+  await page.reload();
+  await expectFigures(page, { Read: "2 of 12", Found: 1 });
+});

@@ -1,7 +1,7 @@
 // What a reviewer does and sees.
 import { writeFileSync } from "node:fs";
 import { scratch } from "./harness.js";
-import { button, download, expectTexts, reader, rows, settled } from "./page.js";
+import { button, download, expectTexts, field, reader, rows, settled } from "./page.js";
 
 export const expectReading = (page, id) => expectTexts(page.locator("[data-reviewing]"), [id]);
 export const expectQueue = (page, ids) => expectTexts(rows(page, "Review queue").locator("a"), ids);
@@ -45,11 +45,23 @@ export async function drag(page, from, to = from) {
   await settled(page);
 }
 
-/** The events in the browser's storage. */
-export function storedEvents(page) {
+/** The names of the rows in the browser's storage. */
+export function storedRows(page) {
   return page.evaluate(async () => {
     const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const database = await done(indexedDB.open("hare-review"));
-    return (await done(database.transaction("events").objectStore("events").getAll())).map((json) => JSON.parse(json));
+    const database = await done(indexedDB.open("hare-vault"));
+    return done(database.transaction("rows").objectStore("rows").getAllKeys());
   });
+}
+
+export async function openPile(page, address, files) {
+  await page.goto("about:blank");
+  await page.goto(address);
+  await field(page, "Open files").setInputFiles(files);
+}
+
+export async function find(page, address, files, words) {
+  await openPile(page, address, files);
+  await page.getByLabel("What are you looking for?").fill(words);
+  await page.keyboard.press("Enter");
 }

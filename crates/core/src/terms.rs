@@ -7,7 +7,7 @@ use crate::analysis::predicted::annotation;
 use crate::corpus::Document;
 use crate::corpus::offsets::TextIndex;
 use crate::corpus::tokens::{Breaks, extent, lines, tokenize};
-use crate::review::ids::Digest;
+use crate::ids::Digest;
 use crate::scores::score::Score;
 use crate::scores::set::{Label, Listing, Mode, RELEVANT, SetInfo};
 use crate::scores::{Annotation, Predicted};

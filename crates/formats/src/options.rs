@@ -38,6 +38,8 @@ pub struct ReadOptions {
     pub breaks: Option<Breaks>,
     /// Whether a bad file among several is skipped even in a corpus. In a mixed folder it always is.
     pub skips_bad_files: bool,
+    /// Whether unlabelled documents say which file they are from, even where it was opened alone.
+    pub names_files: bool,
     /// Present where the spans of a corpus are predictions about these documents, and no gold.
     pub predicted_about: Option<Arc<Subjects>>,
     /// Set while such a corpus is read.

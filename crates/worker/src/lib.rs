@@ -1,39 +1,26 @@
 //! The page's long work. Each request is JSON, and gets one JSON reply: a `Result` with a message as its error.
 //! Bytes may travel beside either.
 
-mod learning;
-mod lesson;
+mod exporting;
+mod reviewing;
 #[cfg(feature = "tagger")]
 mod tagging;
 
 use serde::{Deserialize, Serialize};
 
+pub use exporting::{Export, Exported};
 use hare_core::corpus::offsets::CharRange;
-use hare_core::passages::Unit;
-use hare_core::review::ids::Digest;
-use hare_core::review::teaching::Question;
+use hare_core::ids::Digest;
 use hare_core::scores::set::SetInfo;
 use hare_documents::preparing::{Made, Order};
 use hare_formats::input::error::ReadError;
-use learning::Learning;
-pub use learning::{Found, Match, PackedScores};
-pub use lesson::Lesson;
+use reviewing::Reviewing;
+pub use reviewing::{PackedScores, ReviewRequest, Step, Stepped};
 
 /// Each names what its reply holds, if anything.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    BeginPile(Unit),
-    AddTexts(Vec<String>),
-    FinishPile,
-    /// An `Outlook`.
-    Learn(Lesson, Question),
-    /// A [`Found`]. `documents` are the only ones to look in, in order.
-    Search {
-        query: String,
-        documents: Option<Vec<usize>>,
-    },
-    /// A [`PackedScores`] for each of the documents.
-    Score(Lesson, std::ops::Range<usize>),
+    Review(Box<ReviewRequest>),
     /// A [`Fulfilled`], for the file whose bytes come with it.
     Prepare(Order),
     /// An [`OpenedModel`], which is then the one that tags.
@@ -75,7 +62,7 @@ pub struct Fulfilled {
 
 #[derive(Default)]
 pub struct Worker {
-    learning: Learning,
+    reviewing: Reviewing,
     #[cfg(feature = "tagger")]
     tagging: Option<tagging::Tagging>,
     /// The bytes that go with the last reply.
@@ -85,15 +72,13 @@ pub struct Worker {
 impl Worker {
     pub fn answer(&mut self, request: &str, attached: &[u8]) -> String {
         match serde_json::from_str(request) {
-            Ok(Request::BeginPile(unit)) => {
-                self.learning = Learning::begin(unit);
-                reply(Ok::<(), String>(()))
-            }
-            Ok(Request::AddTexts(texts)) => reply(self.learning.add(texts)),
-            Ok(Request::FinishPile) => reply(self.learning.finish()),
-            Ok(Request::Learn(lesson, question)) => reply(self.learning.learn(lesson, &question)),
-            Ok(Request::Search { query, documents }) => reply(self.learning.search(&query, documents.as_deref())),
-            Ok(Request::Score(lesson, documents)) => reply(self.learning.score(lesson, documents)),
+            Ok(Request::Review(request)) => match self.reviewing.answer(*request, attached) {
+                Ok((answer, attachment)) => {
+                    self.attachment = attachment;
+                    reply(Ok::<_, String>(answer))
+                }
+                Err(error) => reply(Err::<(), _>(error)),
+            },
             Ok(Request::Prepare(order)) => reply(self.prepare(&order, attached)),
             #[cfg(feature = "tagger")]
             Ok(Request::OpenModel(files)) => {
@@ -141,38 +126,4 @@ fn with_causes(error: &dyn std::error::Error) -> String {
 
 fn reply(result: Result<impl Serialize, impl ToString>) -> String {
     serde_json::to_string(&result.map_err(|error| error.to_string())).expect("replies have string keys only")
-}
-
-#[cfg(test)]
-mod tests {
-    use hare_core::learner::Evidence;
-    use hare_core::review::teaching::Outlook;
-    use serde::de::DeserializeOwned;
-
-    use super::*;
-
-    fn ask<T: DeserializeOwned>(worker: &mut Worker, request: Request) -> Result<T, String> {
-        serde_json::from_str(&worker.answer(&serde_json::to_string(&request).unwrap(), &[])).unwrap()
-    }
-
-    #[test]
-    fn a_pile_is_built_in_parts_and_then_answers() {
-        let mut worker = Worker::default();
-        let evidence = Evidence { queries: vec!["fell".to_owned()], ..Evidence::default() };
-        let learn = || Request::Learn(Lesson::between(&Evidence::default(), &evidence), Question::default());
-        assert!(ask::<Outlook>(&mut worker, learn()).is_err());
-
-        ask::<()>(&mut worker, Request::BeginPile(Unit::Document)).unwrap();
-        for text in ["She slept well.", "Then she fell.", "He ate."] {
-            ask::<()>(&mut worker, Request::AddTexts(vec![text.to_owned()])).unwrap();
-        }
-        ask::<()>(&mut worker, Request::FinishPile).unwrap();
-        let outlook: Outlook = ask(&mut worker, learn()).unwrap();
-        assert_eq!((outlook.now.shown, outlook.now.upcoming.len(), outlook.after_no.upcoming.len()), (Some(1), 3, 2));
-
-        let search = |documents| Request::Search { query: "she -slept".to_owned(), documents };
-        let found: Found = ask(&mut worker, search(None)).unwrap();
-        assert_eq!((found.count, found.best[0].unit, &found.best[0].words[..]), (1, 1, &[(5, 8).into()][..]));
-        assert_eq!(ask::<Found>(&mut worker, search(Some(vec![0, 2]))).unwrap().count, 0);
-    }
 }

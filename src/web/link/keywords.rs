@@ -42,17 +42,6 @@ pub enum ReviewOrder {
     Sample,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-pub enum ResultsPart {
-    #[default]
-    Passages,
-    Documents,
-    Reviewers,
-    Duplicates,
-    Report,
-}
-
 /// Of the Compare view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]

@@ -12,12 +12,13 @@ use hare_core::analysis::lexicon::{DEFAULT_MIN_FREQUENCY, WordOrder};
 use hare_core::analysis::mistakes::Fault;
 use hare_core::analysis::settings::Choices;
 use hare_core::analysis::tuning::Goal;
+use hare_core::ids::Id;
 use hare_core::kd::Scenario;
 use hare_core::kd::matching::MatchKind;
-use hare_core::review::ids::Id;
 use hare_core::scores::Scores;
 use hare_core::scores::set::{Scorer, SetInfo};
-pub use keywords::{Part, ResultsPart, ReviewOrder, Scope, Side, View};
+pub use hare_review::workspace::ResultsPart;
+pub use keywords::{Part, ReviewOrder, Scope, Side, View};
 
 /// The `data` that means the built-in demo.
 pub const DEMO: &str = "demo";

@@ -7,7 +7,7 @@ use js_sys::Uint8Array;
 use send_wrapper::SendWrapper;
 
 use super::choice::Choice;
-use crate::web::review::Answers;
+use crate::web::review::RememberedChoices;
 use hare_documents::input::file::Prepared;
 use hare_formats::ReadOptions;
 use hare_formats::input::account::Account;
@@ -70,16 +70,16 @@ impl Batch {
     }
 
     /// Takes up what was said of `file` on an earlier visit, unless something has been said since. Gives whether it did.
-    pub fn recall(&mut self, file: &File, answers: &Answers) -> bool {
+    pub fn recall(&mut self, file: &File, answers: &RememberedChoices) -> bool {
         let earlier = answers.of(&self.full_path(&file.path));
         let Some(earlier) = earlier.filter(|_| !self.file_choices.contains_key(&file.path)) else { return false };
-        self.file_choices.insert(file.path.clone(), earlier.clone());
+        self.file_choices.insert(file.path.clone(), earlier);
         true
     }
 
-    pub fn remember(&self, answers: &mut Answers) {
+    pub fn remember(&self, answers: &mut RememberedChoices) {
         for (path, choices) in &self.file_choices {
-            answers.set(&self.full_path(path), choices.clone());
+            answers.set(&self.full_path(path), choices);
         }
     }
 
@@ -93,6 +93,7 @@ impl Batch {
             notices: Notices::default(),
             account: Account::default(),
             skips_bad_files: true,
+            names_files: true,
             ..shared.clone()
         };
         for choice in &self.choices {

@@ -1,12 +1,12 @@
 //! What became of each file of an opening, and how its tables start.
 
 use super::batch::Batch;
-use hare_core::report::methods::OpenedFile;
 use hare_core::report::table::Table;
 use hare_formats::ReadOptions;
 use hare_formats::input::account::{self, Entry};
 use hare_formats::input::remedy::Remedy;
 use hare_formats::stored::project;
+use hare_review::project::OpenedFile;
 
 /// One file of an opening.
 #[derive(Clone, PartialEq)]

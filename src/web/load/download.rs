@@ -11,7 +11,7 @@ use super::read::Stopped;
 use crate::web::browser::{built_in_address, describe, fetch};
 use crate::web::job::Pace;
 use crate::web::link::DEMO;
-use crate::web::state::Progress;
+use crate::web::state::Loading;
 
 pub struct Download {
     name: String,
@@ -46,7 +46,7 @@ impl Download {
         Some(Self { name: name.to_owned(), address })
     }
 
-    pub async fn fetch(&self, progress: RwSignal<Option<Progress>>, pace: &mut Pace) -> Result<Batch, Stopped> {
+    pub async fn fetch(&self, progress: RwSignal<Option<Loading>>, pace: &mut Pace) -> Result<Batch, Stopped> {
         match self.chunks(progress, pace).await {
             Ok(Some(chunks)) => Ok(Batch::new(file_of(&self.name, chunks), None)),
             Ok(None) => Err(Stopped::Superseded),
@@ -61,7 +61,7 @@ impl Download {
     /// `None` if something else was opened meanwhile.
     async fn chunks(
         &self,
-        progress: RwSignal<Option<Progress>>,
+        progress: RwSignal<Option<Loading>>,
         pace: &mut Pace,
     ) -> Result<Option<Vec<Uint8Array>>, JsValue> {
         let response = fetch(&self.address).await?;
@@ -77,7 +77,7 @@ impl Download {
                 return Ok(None);
             }
             let what = format!("Downloading: {:.1} MB", received / 1e6);
-            progress.set(Some(Progress { what, done: total.map(|total| received / total) }));
+            progress.set(Some(Loading { what, done: total.map(|total| received / total) }));
         }
         Ok(Some(chunks))
     }

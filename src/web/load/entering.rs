@@ -1,5 +1,7 @@
 //! Keeps the link and the opening on show in step.
 
+use std::io::Read;
+
 use leptos::prelude::*;
 
 use super::Loader;
@@ -9,10 +11,13 @@ use super::download::Download;
 use super::opening::{Opening, Origin};
 use crate::web::link::Link;
 use crate::web::review::Extractions;
+use crate::web::state::{SALT_BYTES, is_alias};
 use hare_core::report::wording::counted;
+use hare_formats::input::file::File;
 
 /// The name under which an entry in history remembers its opening.
 const OPENING: &str = "opening";
+const MOST_NAMED: usize = 100;
 
 /// What gave way to `opening`, where the user may not have meant that.
 fn displaced(earlier: &Opening, opening: &Opening, purpose: Purpose) -> Option<String> {
@@ -38,7 +43,7 @@ impl Loader {
         if let Some(opening) = kept {
             if self.shown.read_untracked().as_ref().is_none_or(|shown| shown.id != opening.id) {
                 self.supersede();
-                self.show(Some(opening));
+                self.show(Some(opening), false);
             }
             self.remember_opening();
             return;
@@ -48,7 +53,7 @@ impl Loader {
             return;
         }
         self.supersede();
-        self.show(None);
+        self.show(None, false);
         let waits_for_file = origin.data.is_none() && origin.file.is_some();
         if !waits_for_file && let Some(download) = Download::of(origin.data.as_deref()) {
             let awaited = origin.clone();
@@ -69,12 +74,15 @@ impl Loader {
         let is_predicted = opening.batches.last().is_some_and(|batch| batch.is_predicted);
         let earlier = self.shown.get_untracked().zip(purpose);
         let displaced = earlier.and_then(|(earlier, purpose)| displaced(&earlier, &opening, purpose));
-        self.show(Some(opening));
+        let is_same_project =
+            self.shown.read_untracked().is_some() && !matches!(purpose, Some(Purpose::Replace | Purpose::Drop));
+        self.show(Some(opening), is_same_project);
         match (purpose, added.pop()) {
             // A link that was waiting for its file keeps its view.
             (Some(Purpose::Replace | Purpose::Drop), _) if was_awaited => {
                 let wanted = app.link.read_untracked().file.clone();
                 if let Some((wanted, given)) = wanted.zip(file.clone()).filter(|(wanted, given)| wanted != given) {
+                    let wanted = if is_alias(&wanted) { "another file" } else { &wanted };
                     app.notices.set(vec![format!("The link was made on {wanted}. Its settings now apply to {given}.")]);
                 }
                 app.replace(|link| {
@@ -103,7 +111,12 @@ impl Loader {
         self.remember_opening();
     }
 
-    fn show(self, opening: Option<Opening>) {
+    fn show(self, opening: Option<Opening>, is_same_project: bool) {
+        self.review
+            .expect(opening.as_ref().map(|own| own.contents.opened_files()).unwrap_or_default(), is_same_project);
+        for batch in opening.iter().flat_map(|opening| &opening.batches) {
+            self.meet_files(batch);
+        }
         self.remarks.set(opening.as_ref().map(|opening| opening.remarks.clone()).unwrap_or_default());
         let files = opening.iter().flat_map(|opening| &opening.batches).flat_map(Batch::all_files);
         self.review.kept.extractions.set_value(Extractions::of(files));
@@ -112,6 +125,21 @@ impl Loader {
         }
         self.app.set_opened(opening.as_ref().map(|opening| opening.opened.clone()));
         self.shown.set(opening);
+    }
+
+    /// A link names a folder, or any one of some loose files.
+    fn meet_files(self, batch: &Batch) {
+        let first_bytes = |file: &File| {
+            let mut bytes = Vec::new();
+            let _ = file.unprepared().bytes().map(|reader| reader.take(SALT_BYTES as u64).read_to_end(&mut bytes));
+            bytes
+        };
+        match (&batch.folder, batch.files.iter().min_by_key(|file| &file.path)) {
+            (Some(folder), Some(first)) => self.app.meet_file(folder, &first_bytes(first)),
+            _ => {
+                batch.files.iter().take(MOST_NAMED).for_each(|file| self.app.meet_file(&file.name, &first_bytes(file)))
+            }
+        }
     }
 
     fn remember_opening(self) {

@@ -10,11 +10,11 @@ use super::preparing::bytes_of;
 use super::read::{Remark, Stopped};
 use crate::web::browser::{built_in_address, describe, fetch_bytes, mark, page_parsed};
 use crate::web::job::Pace;
-use crate::web::state::Progress;
+use crate::web::state::Loading;
 use crate::web::worker::Worker;
 use hare_core::corpus::Document;
+use hare_core::ids::Digest;
 use hare_core::report::wording::grouped;
-use hare_core::review::ids::Digest;
 use hare_core::scores::set::SetInfo;
 use hare_core::scores::stored::StoredDocument;
 use hare_core::scores::{Annotation, Scores};
@@ -129,7 +129,7 @@ impl Finder {
     pub async fn score(
         &self,
         scores: &mut Scores,
-        progress: RwSignal<Option<Progress>>,
+        progress: RwSignal<Option<Loading>>,
         pace: &mut Pace,
     ) -> Result<Vec<Remark>, Stopped> {
         if scores.documents.iter().any(|scored| scored.text_withheld) {
@@ -137,7 +137,7 @@ impl Finder {
                 format!("These scores came without their text, so {} cannot score them", self.name).into(),
             ]);
         }
-        progress.set(Some(Progress { what: "Loading the model".to_owned(), done: None }));
+        progress.set(Some(Loading { what: "Loading the model".to_owned(), done: None }));
         let (worker, OpenedModel { mut set, notices }) = self.start().await?;
         let keys = pace
             .collect(scores.documents.iter().map(|scored| key(&scored.document)))
@@ -153,7 +153,7 @@ impl Finder {
         while !rest.is_empty() {
             pace.yield_if_due().await.filter(|()| !pace.is_stale()).ok_or(Stopped::Superseded)?;
             let what = format!("Scoring: {} of {} documents", grouped(keys.len() - rest.len()), grouped(keys.len()));
-            progress.set(Some(Progress { what, done: Some(done_bytes as f64 / all_bytes.max(1) as f64) }));
+            progress.set(Some(Loading { what, done: Some(done_bytes as f64 / all_bytes.max(1) as f64) }));
             let goal = done_bytes + GROUP_BYTES;
             let fills_group = |(_, document): &(Digest, &Document)| {
                 done_bytes += document.text.len();

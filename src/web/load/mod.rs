@@ -19,19 +19,21 @@ use wasm_bindgen_futures::spawn_local;
 use super::browser::{built_in_address, describe};
 use super::job::{Pace, Runs, Shared};
 use super::link::{DEMO, Link};
-use super::review::{Answers, Review, review};
-use super::state::{App, Progress};
+use super::review::{MarksFile, RememberedChoices, Review, review};
+use super::state::{App, Loading};
 use attempt::Attempt;
 pub use attempt::{Purpose, Refusal};
 use batch::Batch;
 pub use choice::{Answer, Choice, Question};
 pub use contents::{Contents, FileAt};
 use finder::Finder;
-use hare_core::report::methods::OpenedFile;
 use hare_documents::opening::{TablePreview, preview};
 use hare_formats::ReadOptions;
 use hare_formats::input::detect::is_table;
-use hare_formats::stored::marks::is_marks;
+use hare_formats::input::error::ReadError;
+use hare_formats::input::file::File;
+use hare_formats::stored::marks::{self, is_marks};
+use hare_formats::stored::project;
 use opening::{Opening, Openings, Origin};
 use picked::Picked;
 pub use picked::{PickedFile, take_files};
@@ -57,6 +59,18 @@ pub struct Loader {
     /// The name of the picked files that are being read.
     under_way: StoredValue<Option<String>>,
     runs: StoredValue<Runs, LocalStorage>,
+}
+
+/// A project gives its marks too.
+fn marks_in(file: &File) -> Result<MarksFile, ReadError> {
+    if project::is_project(file) {
+        return Ok((file.name.clone(), marks::of_lines(&project::read_start(file)?.1).into(), false));
+    }
+    // The workspace reads the marks, but what is none is refused here, with its own cause.
+    if !is_marks(file) {
+        marks::read(file)?;
+    }
+    Ok((file.name.clone(), preparing::bytes_of(file)?, false))
 }
 
 pub fn loader() -> Loader {
@@ -135,10 +149,6 @@ impl Loader {
         Some(self.shown.read().as_ref()?.contents.clone())
     }
 
-    pub fn opened_files(self) -> Vec<OpenedFile> {
-        untrack(|| self.contents()).map(|contents| contents.opened_files()).unwrap_or_default()
-    }
-
     pub fn tables(self) -> Vec<FileAt> {
         let shown = self.shown.read();
         let mut places = Vec::new();
@@ -197,15 +207,34 @@ impl Loader {
             }
             let marks = batch::take_out(&mut batches, |file| purpose == Purpose::LoadMarks || is_marks(file));
             if !marks.is_empty() {
-                self.review.load_marks(&marks)?;
+                let marks = marks.iter().map(marks_in).collect::<Result<_, _>>()?;
                 if batches.is_empty() {
-                    return Err(Stopped::NothingToOpen);
+                    return self.attempt_with_marks(marks);
                 }
+                self.review.hold_marks(marks);
             }
             self.under_way.set_value(batches.first().map(Batch::name));
             let attempt = self.attempt_with(batches, purpose)?;
             Ok(Attempt { overtaken, finder: finder.or(attempt.finder), ..attempt })
         });
+    }
+
+    /// Marks may be on what an earlier HARE read from the open files, which are then read again.
+    fn attempt_with_marks(self, marks: Vec<MarksFile>) -> Result<Attempt, Stopped> {
+        let has_earlier_texts =
+            |own: &Opening| own.opened.documents.iter().any(|own| own.document.earlier_texts().next().is_some());
+        match self.shown.get_untracked() {
+            Some(shown) if !has_earlier_texts(&shown) => self.review.load_marks(marks),
+            Some(Opening { origin, batches, .. }) => {
+                self.review.hold_marks(marks);
+                return Ok(self.attempt(origin, batches, None));
+            }
+            None => {
+                self.review.hold_marks(marks);
+                self.app.notices.set(vec!["Now open the documents that these marks are on.".to_owned()]);
+            }
+        }
+        Err(Stopped::NothingToOpen)
     }
 
     /// With the model that is in use.
@@ -247,7 +276,7 @@ impl Loader {
     /// Reads the files that `fetch` gives. A superseded load leaves no trace, even if it has failed since.
     fn load(self, what: &str, fetch: impl AsyncFnOnce(&mut Pace) -> Result<Attempt, Stopped> + 'static) {
         let mut pace = self.supersede();
-        self.app.progress.set(Some(Progress { what: what.to_owned(), done: None }));
+        self.app.progress.set(Some(Loading { what: what.to_owned(), done: None }));
         spawn_local(async move {
             let result = match fetch(&mut pace).await {
                 Ok(attempt) => self.open(attempt, &mut pace).await,
@@ -272,7 +301,7 @@ impl Loader {
             pace,
             kept: self.review.kept,
             worker: None,
-            answers: Answers::load(),
+            answers: RememberedChoices::load(),
             recalled: Vec::new(),
         };
         for batch in &mut attempt.batches {
@@ -286,6 +315,7 @@ impl Loader {
             finder,
             remarks: Vec::new(),
             contents: Contents::default(),
+            review: self.review,
             projects: Vec::new(),
         };
         let read = reader.read(&attempt.batches).await;
@@ -298,7 +328,7 @@ impl Loader {
             self.refusal.set(attempt.clone().refused_with(remark));
         }
         let mut opened = read?;
-        self.review.merge_projects(reader.projects)?;
+        self.review.hold_marks(reader.projects);
         let Attempt { origin, batches, purpose, finder, overtaken, .. } = attempt;
         for batch in &batches {
             batch.remember(&mut answers);

@@ -7,8 +7,8 @@ use leptos::prelude::*;
 use super::batch::Batch;
 use super::read::Stopped;
 use crate::web::job::Pace;
-use crate::web::review::{Answers, KeptTexts};
-use crate::web::state::Progress;
+use crate::web::review::{KeptTexts, RememberedChoices};
+use crate::web::state::Loading;
 use crate::web::worker::{Unanswered, Worker};
 use hare_core::report::wording::grouped;
 use hare_documents::containers::check_allowance;
@@ -24,12 +24,12 @@ use hare_formats::input::plan::is_hidden;
 use hare_worker::{Fulfilled, Request};
 
 pub struct Preparer<'a> {
-    pub progress: RwSignal<Option<Progress>>,
+    pub progress: RwSignal<Option<Loading>>,
     pub pace: &'a mut Pace,
     pub kept: KeptTexts,
     /// It is started when first needed, and again after a file has brought it down.
     pub worker: Option<Worker>,
-    pub answers: Answers,
+    pub answers: RememberedChoices,
     /// The files that were read as on an earlier visit.
     pub recalled: Vec<String>,
 }
@@ -77,7 +77,7 @@ impl Preparer<'_> {
 
     fn report(&self, file: &File, done: usize, count: usize) {
         let what = format!("Reading file {} of {}: {}", grouped(done + 1), grouped(count), file.name);
-        self.progress.set(Some(Progress { what, done: Some(done as f64 / count as f64) }));
+        self.progress.set(Some(Loading { what, done: Some(done as f64 / count as f64) }));
     }
 
     /// The inner error costs only this file.
@@ -95,7 +95,7 @@ impl Preparer<'_> {
         let (Fulfilled { made, key }, attached) = match worker.ask_within(&request, &bytes, limit).await {
             Ok(reply) => reply,
             Err(Unanswered::Late) => return Ok(Err(file.whole().error(Refusal::TimedOut(limit)))),
-            Err(Unanswered::Failed) => return Ok(Err(file.whole().error(Refusal::Crashed))),
+            Err(_) => return Ok(Err(file.whole().error(Refusal::Crashed))),
         };
         self.worker = Some(worker);
         file.source_key = Some(key);

@@ -8,21 +8,20 @@ use super::contents::Contents;
 use super::finder::Finder;
 use crate::web::browser::mark;
 use crate::web::job::Pace;
-use crate::web::state::{Opened, Progress};
+use crate::web::review::{MarksFile, Review};
+use crate::web::state::{Loading, Opened};
 use hare_core::kd::sentences;
 use hare_core::report::wording::grouped;
-use hare_core::review::event::Event;
 use hare_core::scores::Scores;
 use hare_core::scores::collection::Collection;
 use hare_core::scores::{gold_corpus, gold_set, misses};
 use hare_formats::ReadOptions;
 use hare_formats::input::error::ReadError;
-use hare_formats::input::file::File;
 use hare_formats::input::remedy::Remedy;
 use hare_formats::input::source;
 use hare_formats::input::subjects::Subjects;
 use hare_formats::kd::{bundle, opened};
-use hare_formats::stored::project;
+use hare_formats::stored::{marks, project};
 
 /// How many documents are read between two reports of progress.
 const REPORT_EVERY: usize = 64;
@@ -77,14 +76,15 @@ impl From<ReadError> for Stopped {
 }
 
 pub struct BatchReader<'a> {
-    pub progress: RwSignal<Option<Progress>>,
+    pub progress: RwSignal<Option<Loading>>,
     pub pace: &'a mut Pace,
     pub finder: Option<Finder>,
     /// What could not be kept as it was.
     pub remarks: Vec<Remark>,
     pub contents: Contents,
-    /// Each project, with its events.
-    pub projects: Vec<(File, Vec<Event>)>,
+    pub review: Review,
+    /// Each project's events.
+    pub projects: Vec<MarksFile>,
 }
 
 impl BatchReader<'_> {
@@ -94,6 +94,11 @@ impl BatchReader<'_> {
             return Ok(opened);
         }
         let mut scores = self.gather(batches).await?;
+        let kept = self.review.keep_marked_texts(&mut scores, self.pace).await.ok_or(Stopped::Superseded)?;
+        if kept > 0 {
+            let what = "documents that are shown as an earlier HARE read them, since their marks are on that text";
+            self.remarks.push(format!("{what}: {}", grouped(kept)).into());
+        }
         if let Some(finder) = &self.finder {
             self.remarks.extend(finder.score(&mut scores, self.progress, self.pace).await?);
         }
@@ -163,10 +168,10 @@ impl BatchReader<'_> {
     /// In a folder, a damaged project is skipped as any bad file is.
     fn read_projects(&mut self, batch: &Batch) -> Result<(), ReadError> {
         for file in batch.all_files().into_iter().filter(|file| project::is_project(file)) {
-            match project::read_review(file) {
-                Ok(review) => {
-                    self.contents.add_project(batch.full_path(&file.path), review.files);
-                    self.projects.push((file.clone(), review.events));
+            match project::read_start(file) {
+                Ok((files, events)) => {
+                    self.contents.add_project(batch.full_path(&file.path), files);
+                    self.projects.push((file.name.clone(), marks::of_lines(&events).into(), true));
                 }
                 Err(error) if batch.folder.is_none() => return Err(error),
                 Err(_) => {}
@@ -193,7 +198,7 @@ impl BatchReader<'_> {
             self.pace.yield_if_due().await?;
             if count % REPORT_EVERY == 0 {
                 let what = format!("Reading: {} documents", grouped(count));
-                self.progress.set(Some(Progress { what, done: None }));
+                self.progress.set(Some(Loading { what, done: None }));
             }
         }
         Some(Ok(()))

@@ -169,13 +169,16 @@ pub fn button(label: &'static str, key: &'static str, press: impl Fn() + 'static
 }
 
 pub fn download(name: &'static str, table: impl Fn() -> Option<Table> + 'static) -> AnyView {
-    let press = move |_| {
+    csv_button(name, move || {
         if let Some(table) = table() {
             save(&format!("{name}.csv"), &hare_formats::tables::write::delimited(&table, b','));
         }
-    };
+    })
+}
+
+pub fn csv_button(name: &'static str, press: impl Fn() + 'static) -> AnyView {
     view! {
-        <button class="quiet" aria-label=format!("Download {name} as CSV") on:click=press>
+        <button class="quiet" aria-label=format!("Download {name} as CSV") on:click=move |_| press()>
             "CSV"
         </button>
     }

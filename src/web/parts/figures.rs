@@ -53,7 +53,7 @@ pub fn cell(cell: Cell) -> AnyView {
 }
 
 /// Rows past this are in the download only.
-const MOST_ROWS: usize = 500;
+pub const MOST_ROWS: usize = 500;
 
 /// A section that offers `table` as the download `name`.
 pub fn card(title: &'static str, name: &'static str, table: Signal<Table>, body: AnyView) -> AnyView {

@@ -7,7 +7,7 @@ use super::remedies::{FileNotices, RefusalRemedy};
 use crate::web::link::{DEMO, Link, View};
 use crate::web::load::loader;
 use crate::web::review::LEARNED;
-use crate::web::state::{PreparedSet, Progress, app};
+use crate::web::state::{Loading, PreparedSet, app, is_alias};
 
 const DEMO_NOTE: &str =
     "Demo: these notes are fictional, model-written and model-labelled. The figures say nothing about real notes.";
@@ -22,7 +22,8 @@ fn caveats(prepared: &PreparedSet, link: &Link) -> Vec<String> {
     // Just after a change of set, the figures are still those of the one before.
     if link.set_index(&prepared.scores) == prepared.set {
         if let Some(id) = link.doc.as_ref().filter(|id| prepared.row_of(id).is_none() && set.name != LEARNED) {
-            caveats.push(format!("Set {:?} has no document {id:?}.", set.name));
+            let named = if is_alias(id) { "that the link names".to_owned() } else { format!("{id:?}") };
+            caveats.push(format!("Set {:?} has no document {named}.", set.name));
         }
         for label in link.choices.unknown_labels(set) {
             caveats.push(format!("Set {:?} has no label {label:?}.", set.name));
@@ -37,7 +38,7 @@ fn caveats(prepared: &PreparedSet, link: &Link) -> Vec<String> {
 }
 
 /// It changes in place, so that its button can be pressed.
-fn progress_bar(progress: RwSignal<Option<Progress>>) -> AnyView {
+fn progress_bar(progress: RwSignal<Option<Loading>>) -> AnyView {
     let loader = loader();
     view! {
         <div class="message">

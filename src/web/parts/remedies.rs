@@ -8,7 +8,7 @@ use super::fields::{anchor, button, picker};
 use super::question::ask;
 use crate::web::link::View;
 use crate::web::load::{Loader, Purpose, Remark, loader};
-use crate::web::state::{App, app};
+use crate::web::state::{App, app, is_alias};
 use hare_core::report::wording::counted;
 
 /// It goes when its error is dismissed, or when another takes its place.
@@ -58,7 +58,8 @@ fn missing_files(app: App, loader: Loader, names: Vec<String>) -> Option<AnyView
     if names.is_empty() {
         return None;
     }
-    let listed = names.join(", ");
+    let shown = |name: &String| if is_alias(name) { "another file".to_owned() } else { name.clone() };
+    let listed = names.iter().map(shown).collect::<Vec<_>>().join(", ");
     let add = move |files| loader.open_picked(files, Purpose::Add);
     let do_without = move || app.go(|link| link.added.retain(|name| !names.contains(name)));
     let message = view! {

@@ -1,16 +1,16 @@
 //! Marks point into a text, and a later HARE may read the same PDF a little differently. So once a document has a
-//! mark, what was extracted from its file is stored, and stands in for the file from then on.
+//! mark, what was extracted from its file is stored, and stands in for the file from then on. It is sealed under a
+//! key that only the file gives.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use wasm_bindgen_futures::spawn_local;
 
-use super::StoredLog;
-use super::database::Database;
+use super::earlier_storage::text_row;
+use super::storage::Storage;
 use hare_core::corpus::Document;
-use hare_core::review::ids::Digest;
+use hare_core::ids::Digest;
 use hare_documents::extracted::Extracted;
 use hare_formats::input::file::File;
 
@@ -33,7 +33,7 @@ impl Extractions {
         all
     }
 
-    /// A table that was opened alone does not give its name to its rows, so a row stands for every table.
+    /// A document that does not name its file stands for every table.
     fn sources_of(&self, document: &Document) -> Vec<&(Digest, Arc<Extracted>)> {
         let is_source = |(_, extracted): &&(Digest, Arc<Extracted>)| match &**extracted {
             Extracted::Prose(prose) => prose.text == document.text,
@@ -48,43 +48,37 @@ impl Extractions {
 
 #[derive(Clone, Copy)]
 pub struct KeptTexts {
-    stored: StoredLog,
+    storage: Storage,
     /// Of the open files.
     pub extractions: StoredValue<Extractions>,
-    /// What this tab has stored since the log was last forgotten.
-    written: StoredValue<(usize, HashSet<Digest>)>,
+    /// What this tab has stored.
+    written: StoredValue<HashSet<Digest>>,
 }
 
 impl KeptTexts {
-    pub fn new(stored: StoredLog) -> Self {
-        Self { stored, extractions: StoredValue::default(), written: StoredValue::default() }
+    pub fn new(storage: Storage) -> Self {
+        Self { storage, extractions: StoredValue::default(), written: StoredValue::default() }
     }
 
-    pub async fn find(self, key: Digest) -> Option<Extracted> {
-        let database = match self.stored.database() {
-            Some(database) => database,
-            None => Database::open().await.ok()?,
-        };
-        serde_json::from_str(&database.text(key).await.ok()?.as_string()?).ok()
+    pub async fn find(self, source: Digest) -> Option<Extracted> {
+        self.storage.until_ready().await;
+        let (name, key) = text_row(source);
+        let found = serde_json::from_slice(&key.open(&self.storage.get(&name).await?)?).ok()?;
+        self.written.write_value().insert(source);
+        Some(found)
     }
 
-    pub fn keep(self, document: &Document) {
-        let Some(database) = self.stored.database() else { return };
-        let forgettings = self.stored.forgettings.get_untracked();
-        let mut written = self.written.write_value();
-        if written.0 != forgettings {
-            *written = (forgettings, HashSet::new());
-        }
-        for (key, extracted) in self.extractions.read_value().sources_of(document) {
-            if !written.1.insert(*key) {
-                continue;
+    pub fn keep<'a>(self, documents: impl Iterator<Item = &'a Document>) {
+        let extractions = self.extractions.read_value();
+        for (source, extracted) in documents.flat_map(|document| extractions.sources_of(document)) {
+            if self.written.write_value().insert(*source) {
+                let (name, key) = text_row(*source);
+                self.storage.put(vec![(name, key.seal(&serde_json::to_vec(extracted).unwrap_or_default()))], None);
             }
-            let write = database.add_text(*key, &serde_json::to_string(extracted).unwrap_or_default());
-            spawn_local(async move {
-                if async { write?.await }.await.is_err() {
-                    self.stored.is_unstored.set(true);
-                }
-            });
         }
+    }
+
+    pub fn forget(self) {
+        self.written.write_value().clear();
     }
 }

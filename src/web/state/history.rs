@@ -61,7 +61,7 @@ fn number_in_browser() -> Option<u64> {
 }
 
 /// In a notebook's frame, a fragment alone would be taken for one of the notebook's own address.
-fn whole_address(fragment: &str) -> String {
+pub fn whole_address(fragment: &str) -> String {
     let own = window().location().href().unwrap_or_default();
     format!("{}{fragment}", own.split('#').next().unwrap_or_default())
 }

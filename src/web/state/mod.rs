@@ -1,5 +1,6 @@
 //! What the page holds: the link, the opened documents, their sets, and what follows from those.
 
+mod aliases;
 mod chosen;
 mod evaluated;
 mod history;
@@ -16,6 +17,8 @@ use leptos::prelude::*;
 
 use super::job::{Shared, Working};
 use super::link::Link;
+use aliases::Aliases;
+pub use aliases::{SALT_BYTES, is_alias};
 pub use evaluated::{Current, EvaluatedSet, PreparedSet};
 use hare_core::analysis::settings::Settings;
 use history::History;
@@ -27,7 +30,7 @@ pub use search::{Search, SearchState};
 
 /// What is being loaded.
 #[derive(Clone)]
-pub struct Progress {
+pub struct Loading {
     pub what: String,
     /// From 0 to 1, where that is known.
     pub done: Option<f64>,
@@ -51,7 +54,7 @@ pub struct App {
     pub prepared: Memo<Option<Arc<PreparedSet>>>,
     /// The same at the chosen settings.
     pub current: Memo<Option<Shared<Current>>>,
-    pub progress: RwSignal<Option<Progress>>,
+    pub progress: RwSignal<Option<Loading>>,
     pub error: RwSignal<Option<String>>,
     /// They last until the next step in history.
     pub notices: RwSignal<Vec<String>>,
@@ -59,6 +62,7 @@ pub struct App {
     /// How many long jobs are running.
     pub working: RwSignal<usize>,
     history: History,
+    aliases: StoredValue<Aliases>,
     stepping: StoredValue<Stepping>,
 }
 
@@ -91,6 +95,7 @@ impl App {
             search: Search::start(opened),
             working,
             history: History::start(),
+            aliases: StoredValue::default(),
             stepping: StoredValue::default(),
         };
         provide_context(app);
@@ -104,6 +109,7 @@ impl App {
         self.search.words.set(String::new());
         self.learned.set(None);
         self.opened.set(opened);
+        self.reveal_names();
     }
 
     /// Reads something from the current figures.

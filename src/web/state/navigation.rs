@@ -50,10 +50,42 @@ impl App {
         self.history.arrive();
         self.stepping.set_value(Stepping::No);
         let (link, notices) = Link::parse(&self.history.fragment());
+        let link = self.aliases.read_value().revealed(link);
         self.set_link(link);
+        self.reveal_names();
         if notices != *self.notices.read_untracked() {
             self.notices.set(notices);
         }
+    }
+
+    /// The fragment that the browser is given, which has no name of a local file or document.
+    fn address_of(self, link: Link) -> String {
+        let opened = self.opened.get_untracked();
+        untrack(|| self.aliases.write_value().disguised(link, opened.as_ref())).fragment()
+    }
+
+    /// For each local file that is opened, with its first bytes.
+    pub fn meet_file(self, name: &str, content: &[u8]) {
+        self.aliases.write_value().meet_file(name, content);
+    }
+
+    /// Puts names in place of the link's aliases, as far as what is open tells them.
+    pub fn reveal_names(self) {
+        let mut aliases = self.aliases.write_value();
+        let mut link = aliases.revealed(self.link.get_untracked());
+        if let Some(opened) = self.opened.get_untracked() {
+            untrack(|| aliases.meet_documents(&opened, &link));
+            link = aliases.revealed(link);
+        }
+        drop(aliases);
+        if link != *self.link.read_untracked() {
+            self.set_link(link);
+        }
+    }
+
+    /// The whole address with its names, for the user to pass on.
+    pub fn link_to_share(self) -> String {
+        super::history::whole_address(&self.link.get_untracked().fragment())
     }
 
     fn set_link(self, link: Link) {
@@ -88,14 +120,14 @@ impl App {
     /// The same for other documents, which are a step even if the link reads as it did.
     pub fn go_anew(self, change: impl FnOnce(&mut Link)) {
         let link = self.changed(self.link.get_untracked(), change);
-        self.history.push(&link.clone().fragment());
+        self.history.push(&self.address_of(link.clone()));
         self.push(link);
     }
 
     fn push(self, link: Link) {
         let (in_address, _) = Link::parse(&self.history.fragment());
-        if link != in_address {
-            let fragment = link.clone().fragment();
+        if link != self.aliases.read_value().revealed(in_address) {
+            let fragment = self.address_of(link.clone());
             match self.stepping.get_value() {
                 Stepping::No => self.history.push(&fragment),
                 Stepping::Begun => {
@@ -116,7 +148,7 @@ impl App {
         let mut link = self.link.get_untracked();
         change(&mut link);
         if link != *self.link.read_untracked() {
-            self.history.replace(&link.clone().fragment());
+            self.history.replace(&self.address_of(link.clone()));
             self.set_link(link);
         }
     }
@@ -131,7 +163,7 @@ impl App {
     /// Where [`Self::go`] would lead. It is worked out again only when the link has settled.
     pub fn address(self, change: impl FnOnce(&mut Link)) -> String {
         self.link_settled.track();
-        self.changed(self.link.get_untracked(), change).fragment()
+        self.address_of(self.changed(self.link.get_untracked(), change))
     }
 
     /// A click on a link to [`Self::address`]. With a modifier it is the browser's, for a new tab.

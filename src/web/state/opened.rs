@@ -1,8 +1,9 @@
 //! The opened documents, with whatever sets came with them. Their text may still be on the site that they came from.
 
+use std::collections::HashMap;
 use std::ops::Deref;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock};
 
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -11,11 +12,13 @@ use crate::web::browser::{describe, fetch_bytes};
 use crate::web::job::Shared;
 use crate::web::link::View;
 use hare_core::corpus::Document;
+use hare_core::corpus::metadata::Filter;
 use hare_core::kd::bundle::Bundle;
 use hare_core::scores::Scores;
 use hare_core::scores::text_parts::TextParts;
 use hare_formats::input::file::File;
 use hare_formats::records::json::parse;
+use hare_formats::stored::project;
 
 pub struct Opened {
     scores: Scores,
@@ -24,6 +27,9 @@ pub struct Opened {
     /// For a corpus that has gold and no set.
     pub(super) gold_set: Option<Scores>,
     remote: Option<RemoteText>,
+    by_id: OnceLock<HashMap<String, usize>>,
+    /// The filter that was last asked about, and its first document.
+    last_filter: Mutex<Option<(Filter, Option<usize>)>>,
 }
 
 /// A large site's text, which is fetched a part at a time.
@@ -84,7 +90,14 @@ impl Deref for Opened {
 
 impl Opened {
     pub fn new(scores: Scores, kd: Option<Bundle>) -> Self {
-        Self { scores, kd: kd.map(Shared::new), gold_set: None, remote: None }
+        Self {
+            scores,
+            kd: kd.map(Shared::new),
+            gold_set: None,
+            remote: None,
+            by_id: OnceLock::new(),
+            last_filter: Mutex::default(),
+        }
     }
 
     pub fn with_gold_set(self, gold_set: Scores) -> Self {
@@ -106,6 +119,20 @@ impl Opened {
         } else {
             View::Ranking
         }
+    }
+
+    pub fn index_of(&self, id: &str) -> Option<usize> {
+        let ids = || self.documents.iter().map(|scored| scored.document.id.clone()).zip(0..).collect();
+        self.by_id.get_or_init(ids).get(id).copied()
+    }
+
+    /// The first document with this value in a column.
+    pub fn first_with(&self, column: &str, value: &str) -> Option<usize> {
+        let filter = Filter { column: column.to_owned(), value: value.to_owned() };
+        let mut last = self.last_filter.lock().ok()?;
+        last.take_if(|(own, _)| *own != filter);
+        let first = || self.documents.iter().position(|scored| filter.keeps(&scored.document));
+        last.get_or_insert_with(|| (filter.clone(), first())).1
     }
 
     pub fn has_remote_text(&self) -> bool {
@@ -149,6 +176,11 @@ impl Shared<Opened> {
             });
         }
         ""
+    }
+
+    /// The document as a line of a project file.
+    pub fn project_line(&self, index: usize) -> String {
+        project::line(Document { text: self.text(index).to_owned(), ..self.documents[index].document.clone() })
     }
 
     pub fn open_document(&self, index: usize) -> OpenDocument {

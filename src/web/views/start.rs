@@ -10,7 +10,7 @@ use crate::web::load::{Purpose, loader};
 use crate::web::parts::account::account;
 use crate::web::parts::fields::{anchor, button, picker};
 use crate::web::review::review;
-use crate::web::state::{App, OpenScores, app};
+use crate::web::state::{App, OpenScores, app, is_alias};
 use hare_core::analysis::settings::Choices;
 use hare_core::report::wording::counted;
 use hare_core::scores::Scores;
@@ -75,6 +75,10 @@ fn sets(scores: Shared<OpenScores>) -> AnyView {
 
 fn wanted_file(app: App) -> Option<AnyView> {
     let name = app.link.read().file.clone().filter(|_| app.opened.read().is_none())?;
+    if is_alias(&name) {
+        let text = "This view was of files on this computer. Open them again to restore it.";
+        return Some(view! { <div class="message"><p>{text}</p></div> }.into_any());
+    }
     let message = view! {
         <div class="message">
             <p>"This link was made on "<strong><bdi>{name}</bdi></strong>". Open it, with any files that were opened with it, to restore the view."</p>

@@ -12,7 +12,7 @@ pub fn value_key(value: &str) -> String {
 }
 
 /// Asks for one value in one column. An empty value asks for the documents that have none.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Filter {
     pub column: String,
     pub value: String,

@@ -8,7 +8,7 @@ pub mod grouping;
 pub mod metadata;
 mod near_copies;
 pub mod offsets;
-pub(crate) mod origin;
+pub mod origin;
 pub mod rereading;
 pub mod sorting;
 #[cfg(any(test, feature = "strategies"))]

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::Document;
 use super::earlier::{Earlier, EarlierText};
-use crate::review::ids::Digest;
+use crate::ids::Digest;
 
 /// What a user can do where marks are on a text that no reader gives any more.
 pub const HOW_TO_RECOVER: &str = "if they are on PDF, Word or HTML files that an earlier HARE read, open those files \

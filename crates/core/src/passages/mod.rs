@@ -48,7 +48,7 @@ impl Unit {
         }
     }
 
-    pub(crate) fn byte_ranges(self, text: &str) -> Vec<ByteRange> {
+    pub fn byte_ranges(self, text: &str) -> Vec<ByteRange> {
         let mut ranges = Vec::new();
         match self {
             Self::Passage => {

@@ -1,12 +1,8 @@
 //! The reports and tables that the page and the commands both show. Their figures come from `analysis`.
 
-pub mod agreement;
 pub mod assessment;
 pub mod comparisons;
 pub mod entities;
 pub mod listings;
-pub mod methods;
-pub mod results;
-pub mod review;
 pub mod table;
 pub mod wording;

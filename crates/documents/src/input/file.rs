@@ -12,7 +12,7 @@ use crate::input::gzip::{self, Inflater};
 use crate::input::need::Need;
 use crate::input::nesting::Nesting;
 use crate::input::remedy::Remedy;
-use hare_core::review::ids::Digest;
+use hare_core::ids::Digest;
 
 const MIB: usize = 1 << 20;
 /// For one line, and for one document's text.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::format::Kind;
-use hare_core::review::ids::Digest;
+use hare_core::ids::Digest;
 
 /// It holds every option that bears on the result.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

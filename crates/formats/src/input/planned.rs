@@ -7,7 +7,8 @@ use crate::input::file::File;
 use crate::input::folder::Folder;
 use crate::input::{detect, embedded, predicted_spans};
 use crate::records::json;
-use crate::{Format, ReadOptions, Stream};
+use crate::stored::project::is_project;
+use crate::{Format, ReadOptions, Record, Stream};
 use hare_documents::format::Kind;
 
 #[allow(clippy::large_enum_variant, reason = "most sources are files")]
@@ -75,11 +76,17 @@ fn open_counted(file: &File, reading: &ReadOptions) -> Result<Stream, ReadError>
     let Opened { stream, embedded } = opened;
     let Some(stream) = stream else { return Ok(Stream::unscored(embedded::read_alone(file, embedded, reading))) };
     let Stream { sets, shards, mut records } = checked(&path, stream, reading);
+    let name = (reading.names_files && sets.is_empty() && !is_project(file)).then(|| file.name.clone());
     let mut documents = 0;
     let counted = std::iter::from_fn(move || {
-        let record = records.next();
-        match &record {
-            Some(Ok(_)) => documents += 1,
+        let mut record = records.next();
+        match &mut record {
+            Some(Ok(Record { scored, .. })) => {
+                documents += 1;
+                if let Some(name) = name.as_ref().filter(|_| scored.document.gold.is_none()) {
+                    scored.document.set_file(name);
+                }
+            }
             Some(Err(error)) => account.record_failure(&path, error),
             None => account.record(&path, Outcome::Read { documents }),
         }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use hare_core::corpus::Document;
-use hare_core::review::ids::Digest;
+use hare_core::ids::Digest;
 
 /// The documents that predictions are about. Some formats name documents after their file, so a text finds its own.
 #[derive(Clone, Debug, Default)]

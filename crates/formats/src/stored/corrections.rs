@@ -8,7 +8,7 @@ use crate::records::label_studio;
 use crate::standoff::brat;
 use hare_core::corpus::Document;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Target {
     Jsonl,
     Brat,

@@ -1,25 +1,19 @@
-//! The marks file. Version 2 is a review's events, and version 1 was each document's marks.
+//! The marks file. Versions 2 and 3 are a review's events, and version 1 is each document's marks.
 //!
-//! Both hold offsets and digests, and never a document's text.
+//! All hold offsets and digests, and never a document's text.
 
 use serde::Deserialize;
 
-use super::project;
+use super::{events, project};
 use crate::input::error::ReadError;
 use crate::input::file::File;
 use crate::records::json::parse;
-use hare_core::review::event::Event;
-use hare_core::review::migration::OldMarks;
 use hare_core::scores::stored::Stamp;
+use hare_review::event::Event;
+use hare_review::migration::{OldMarks, StoredMarks};
 
 const FORMAT: &str = "hare-marks";
-const VERSION: u32 = 2;
-
-#[derive(Debug, PartialEq, Deserialize)]
-pub enum Stored {
-    Events(Vec<Event>),
-    Version1(Vec<OldMarks>),
-}
+const VERSION: u32 = 3;
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -32,7 +26,7 @@ struct Version1 {
 }
 
 #[derive(Deserialize)]
-struct Version2 {
+struct Logged {
     events: Vec<Event>,
 }
 
@@ -41,22 +35,19 @@ pub fn is_marks(file: &File) -> bool {
     file.read().is_ok_and(|text| text.head.trim_start().starts_with('{') && names_format(&text.head))
 }
 
-/// One event to a line, in order of time, so that equal logs give equal files.
 pub fn write(events: &[Event]) -> String {
-    let mut order: Vec<&Event> = events.iter().collect();
-    hare_core::corpus::sorting::sort_by_key(&mut order, |event| event.moment());
-    let lines: Vec<String> = order.into_iter().map(event_json).collect();
+    of_lines(&events::lines(events))
+}
+
+/// The file of events that are JSON already.
+pub fn of_lines(lines: &[String]) -> String {
     format!("{{\"format\":\"{FORMAT}\",\"version\":{VERSION},\"events\":[\n{}\n]}}\n", lines.join(",\n"))
 }
 
-pub fn event_json(event: &Event) -> String {
-    serde_json::to_string(event).expect("an event has string keys only")
-}
-
 /// A project gives its events too.
-pub fn read(file: &File) -> Result<Stored, ReadError> {
+pub fn read(file: &File) -> Result<StoredMarks, ReadError> {
     if project::is_project(file) {
-        return Ok(Stored::Events(project::read_review(file)?.events));
+        return Ok(StoredMarks::Events(project::read_review(file)?.events));
     }
     // A file that cannot be opened at all has its own error.
     file.bytes()?;
@@ -65,20 +56,20 @@ pub fn read(file: &File) -> Result<Stored, ReadError> {
     let stamp = parse::<Stamp>(&json, file, 1).map_err(explained)?;
     stamp.check(FORMAT, VERSION).map_err(|cause| file.line(1).error(cause))?;
     match parse::<Versioned>(&json, file, 1)?.version {
-        1 => Ok(Stored::Version1(parse::<Version1>(&json, file, 1)?.marks)),
-        _ => Ok(Stored::Events(parse::<Version2>(&json, file, 1)?.events)),
+        1 => Ok(StoredMarks::Version1(parse::<Version1>(&json, file, 1)?.marks)),
+        _ => Ok(StoredMarks::Events(parse::<Logged>(&json, file, 1)?.events)),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use hare_core::corpus::offsets::CharRange;
-    use hare_core::review::event::Extent;
-    use hare_core::review::ids::Digest;
-    use hare_core::review::log::Log;
-    use hare_core::review::marks::Marks;
-    use hare_core::review::migration::migrate;
-    use hare_core::review::topic::Topic;
+    use hare_core::ids::Digest;
+    use hare_review::event::Extent;
+    use hare_review::log::Log;
+    use hare_review::marks::Marks;
+    use hare_review::migration::migrate;
+    use hare_review::topic::Topic;
 
     use super::*;
 
@@ -86,7 +77,7 @@ mod tests {
     const VERSION_2: &str = include_str!("../../../../tests/fixtures/v2/marks.json");
     const TEXT: &str = "Walks far. Sits. Rests.";
 
-    fn read_text(json: &str) -> Result<Stored, ReadError> {
+    fn read_text(json: &str) -> Result<StoredMarks, ReadError> {
         read(&File::in_memory("marks.json", json.as_bytes()))
     }
 
@@ -102,21 +93,21 @@ mod tests {
 
     #[test]
     fn version_1_opens_whole() {
-        let Ok(Stored::Version1(marks)) = read_text(VERSION_1) else { panic!("not read as version 1") };
+        let Ok(StoredMarks::Version1(marks)) = read_text(VERSION_1) else { panic!("not read as version 1") };
         check(&migrate(&Log::default(), marks).events.into_iter().collect());
     }
 
     #[test]
     fn version_2_opens_whole() {
-        let Ok(Stored::Events(events)) = read_text(VERSION_2) else { panic!("not read as version 2") };
-        assert_eq!(write(&events), VERSION_2);
+        let Ok(StoredMarks::Events(events)) = read_text(VERSION_2) else { panic!("not read as version 2") };
+        assert_eq!(write(&events), VERSION_2.replace("\"version\":2", "\"version\":3"));
         check(&events.into_iter().collect());
     }
 
     #[test]
     fn other_files_are_refused_for_what_they_are() {
         let refusal = |json: &str| read_text(json).unwrap_err().to_string();
-        assert!(refusal(&VERSION_2.replace("\"version\":2", "\"version\":3")).contains("upgrade HARE"));
+        assert!(refusal(&VERSION_2.replace("\"version\":2", "\"version\":4")).contains("upgrade HARE"));
         assert!(refusal(&VERSION_2[..300]).contains("cut off"));
         assert!(refusal("id,text\n1,a\n").contains("not a file of marks"));
     }

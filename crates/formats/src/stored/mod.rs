@@ -2,6 +2,7 @@
 
 mod archive;
 pub mod corrections;
+pub mod events;
 pub mod marks;
 pub mod project;
 pub mod report_page;

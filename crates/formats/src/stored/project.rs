@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::marks::event_json;
+use super::events;
 use crate::input::account::{Entry, Outcome};
 use crate::input::error::ReadError;
 use crate::input::file::{File, Text};
@@ -14,13 +14,13 @@ use crate::input::lines::{FilledLines, Line};
 use crate::records::json::parse;
 use crate::{Record, Stream};
 use hare_core::corpus::Document;
-use hare_core::report::methods::OpenedFile;
-use hare_core::review::event::Event;
 use hare_core::scores::ScoredDocument;
 use hare_core::scores::stored::{Stamp, StoredDocument, document_line};
+use hare_review::event::Event;
+use hare_review::project::OpenedFile;
 
 const FORMAT: &str = "hare-project";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 pub const SUFFIX: &str = ".hare";
 const CUT_OFF: &str = "the project is cut off; copy or save it again";
 
@@ -72,11 +72,10 @@ pub fn all_files(account: Vec<Entry>, projects: Vec<(String, Vec<OpenedFile>)>) 
 }
 
 /// What comes before the `documents`, each of which is a [`line`].
-pub fn start(Review { files, mut events }: Review, documents: usize) -> String {
-    hare_core::corpus::sorting::sort_by_key(&mut events, Event::moment);
+pub fn start(Review { files, events }: Review, documents: usize) -> String {
     let header = Header { format: FORMAT.to_owned(), version: VERSION, events: events.len(), documents, files };
     let header = serde_json::to_string(&header).expect("the header has string keys only");
-    [header].into_iter().chain(events.iter().map(event_json)).map(|line| line + "\n").collect()
+    [header].into_iter().chain(events::lines(&events)).map(|line| line + "\n").collect()
 }
 
 pub fn line(document: Document) -> String {
@@ -128,8 +127,7 @@ impl Lines {
 pub fn read(text: Text) -> Result<Stream, ReadError> {
     let (header, mut lines) = Lines::after_header(text)?;
     for _ in 0..header.events {
-        let line = lines.next()?;
-        lines.parsed::<Event>(&line)?;
+        lines.next()?;
     }
     let mut has_failed = false;
     let records = (0..header.documents).map_while(move |_| {
@@ -138,9 +136,21 @@ pub fn read(text: Text) -> Result<Stream, ReadError> {
             record.scored.document.set_read_by_earlier_release();
         }
         has_failed = record.is_err();
-        Some(record)
+        Some(record.map(|mut record| {
+            if header.version == 1 {
+                record.scored.document.set_read_by_earlier_release();
+            }
+            record
+        }))
     });
     Ok(Stream::unscored(records))
+}
+
+/// The files that it was made from, and its events as they are written. Its documents are not read.
+pub fn read_start(file: &File) -> Result<(Vec<OpenedFile>, Vec<String>), ReadError> {
+    let (header, mut lines) = Lines::after_header(file.read()?)?;
+    let events = (0..header.events).map(|_| Ok(lines.next()?.content)).collect::<Result<_, ReadError>>()?;
+    Ok((header.files, events))
 }
 
 /// It refuses a project that is cut off, though the cut is in its documents.
@@ -162,8 +172,8 @@ pub fn read_review(file: &File) -> Result<Review, ReadError> {
 
 #[cfg(test)]
 mod tests {
-    use hare_core::review::log::Log;
-    use hare_core::review::topic::Topic;
+    use hare_review::log::Log;
+    use hare_review::topic::Topic;
 
     use super::*;
     use crate::ReadOptions;
@@ -187,7 +197,7 @@ mod tests {
         assert_eq!(log.reviewers(topic.id), ["Reviewer A", "Reviewer B"]);
         assert_eq!(topic.codes, ["present", "negated"]);
         let written = start(review, documents.len()) + &documents.into_iter().map(line).collect::<String>();
-        assert_eq!(written, VERSION_1);
+        assert_eq!(written, VERSION_1.replacen("\"version\":1", "\"version\":2", 1));
     }
 
     #[test]
@@ -197,7 +207,7 @@ mod tests {
             assert!(open(&whole[..end]).unwrap_err().to_string().contains("cut off"), "at {end}");
         }
         assert!(
-            open(&whole.replacen("\"version\":1", "\"version\":2", 1)).unwrap_err().to_string().contains("upgrade")
+            open(&whole.replacen("\"version\":1", "\"version\":3", 1)).unwrap_err().to_string().contains("upgrade")
         );
     }
 }

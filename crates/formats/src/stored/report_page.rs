@@ -3,9 +3,10 @@
 use html_escape::encode_text;
 
 use hare_core::analysis::metrics::printed;
-use hare_core::report::methods::{Methods, Section};
 use hare_core::report::table::{Cell, Table};
 use hare_core::report::wording::grouped;
+use hare_review::report::methods::Methods;
+use hare_review::report::methods::prose::Section;
 
 const HEAD: &str = r#"<!doctype html>
 <html lang="en">
@@ -67,7 +68,7 @@ fn curve(points: &[[usize; 2]]) -> String {
 
 fn section(section: &Section) -> String {
     let paragraphs: String = section.paragraphs.iter().map(|text| format!("<p>{}</p>\n", encode_text(text))).collect();
-    let tables: String = section.tables.iter().map(table).collect();
+    let tables: String = section.tables.iter().map(|sent| table(&sent.0)).collect();
     format!("<section>\n<h2>{}</h2>\n{paragraphs}{tables}{}</section>\n", section.title, curve(&section.curve))
 }
 

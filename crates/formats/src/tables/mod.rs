@@ -1,4 +1,5 @@
 //! The tables that HARE writes.
 
+#[cfg(feature = "documents")]
 pub mod excel;
 pub mod write;

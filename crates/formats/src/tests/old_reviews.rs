@@ -6,7 +6,7 @@ use std::path::Path;
 use super::*;
 use crate::input::source::{gather, plan};
 use hare_core::corpus::rereading::keep_marked_texts;
-use hare_core::review::ids::Digest;
+use hare_core::ids::Digest;
 use hare_core::scores::collection::Collection;
 use hare_documents::input::need::Need;
 use hare_documents::preparing::{Order, fulfil, with_stored};

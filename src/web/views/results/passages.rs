@@ -2,69 +2,45 @@
 
 use leptos::prelude::*;
 
-use super::Shown;
-use crate::web::link::{Link, View};
-use crate::web::parts::fields::{anchor, button, download, labelled, select};
+use super::listing::Listing;
+use crate::web::link::{Link, ResultsPart, View};
+use crate::web::parts::fields::{anchor, labelled, select};
 use crate::web::parts::messages::hint;
-use hare_core::corpus::offsets::{CharRange, TextIndex};
-use hare_core::passages::Unit;
-use hare_core::report::results::{Find, Results, Sieve};
-use hare_core::report::wording::{counted, grouped};
-use hare_core::review::team::Status;
+use crate::web::review::to_spot;
+use hare_core::report::wording::counted;
+use hare_review::team::Status;
+use hare_review::workspace::{PassageCard, ResultsBody};
+use hare_worker::Export;
 
-pub const AT_A_TIME: usize = 50;
-/// In characters. The downloads have it all.
-const LONGEST_SHOWN: u32 = 600;
 const ANY: &str = "(any)";
 const STATUSES: [Status; 4] = [Status::Relevant, Status::Unsure, Status::Conflict, Status::NotRelevant];
 
-/// A link to the passage in the review.
-fn revisit(results: &Results, find: &Find) -> AnyView {
-    let own = results.topics[find.topic];
-    let id = results.documents[find.document].id.clone();
-    let topic = own.tally.topic.id;
-    let passage = (own.catalog.unit() == Unit::Passage).then_some(own.catalog.entries()[find.outcome.unit].range.start);
-    anchor(id.clone(), move |link: &mut Link| {
+/// A link to the passage in the review, with `facts` about it, and its text.
+pub fn place_and_text(listing: Listing, card: &PassageCard, facts: Vec<String>) -> Option<AnyView> {
+    let opened = listing.review.app.opened.get()?;
+    let document = &opened.documents.get(card.spot.document)?.document;
+    let page = document.page_at(card.range.start).map(|page| format!("page {page}"));
+    let facts: Vec<String> = page.into_iter().chain(facts).filter(|fact| !fact.is_empty()).collect();
+    let (topic, show) = (card.topic, to_spot(&opened, card.spot));
+    let revisit = anchor(document.id.clone(), move |link: &mut Link| {
         link.view = Some(View::Review);
         link.topic = Some(topic);
         link.value = None;
-        link.doc = Some(id.clone());
-        link.passage = passage;
-        link.at = None;
-    })
+        show(link);
+    });
+    let shown = view! {
+        <div class="row tight">{revisit}<bdi class="muted">{facts.join(" · ")}</bdi></div>
+        <blockquote dir="auto">{listing.quoted(card.spot.document, card.range)}</blockquote>
+    };
+    Some(shown.into_any())
 }
 
-pub fn quoted(text: &str, range: CharRange) -> String {
-    let shown = CharRange::new(range.start, range.end.min(range.start + LONGEST_SHOWN));
-    format!("{}{}", TextIndex::new(text).slice(shown).trim(), if shown == range { "" } else { "…" })
-}
-
-/// Where the passage is, with `facts` about it, and its text.
-pub fn place_and_text(results: &Results, find: &Find, facts: Vec<String>) -> AnyView {
-    let page = results.documents[find.document].page_at(find.range.start).map(|page| format!("page {page}"));
-    let facts: Vec<String> = page.into_iter().chain(facts).filter(|fact| !fact.is_empty()).collect();
-    view! {
-        <div class="row tight">
-            {revisit(results, find)}
-            <bdi class="muted">{facts.join(" · ")}</bdi>
-        </div>
-        <blockquote dir="auto">{quoted(results.texts[find.document], find.range)}</blockquote>
-    }
-    .into_any()
-}
-
-fn item(results: &Results, find: &Find) -> AnyView {
-    let topic =
-        if results.topics.len() > 1 { results.topics[find.topic].tally.topic.name.clone() } else { String::new() };
-    let codes =
-        find.outcome.codes().into_iter().map(|code| view! { <bdi class="tag">{code.to_owned()}</bdi> }).collect_view();
-    view! {
-        <li>
-            {place_and_text(results, find, vec![topic, find.outcome.reviewers().join(", ")])}
-            <p class="remark">{codes}<bdi>{find.outcome.notes()}</bdi></p>
-        </li>
-    }
-    .into_any()
+fn item(listing: Listing, card: PassageCard) -> AnyView {
+    let topics = listing.with(|results| results.topics.clone());
+    let topic = topics.iter().find(|(id, _)| *id == card.topic && topics.len() > 1).map(|(_, name)| name.clone());
+    let place = place_and_text(listing, &card, topic.into_iter().chain([card.reviewers.clone()]).collect());
+    let codes = card.codes.into_iter().map(|code| view! { <bdi class="tag">{code}</bdi> }).collect_view();
+    view! { <li>{place}<p class="remark">{codes}<bdi>{card.notes}</bdi></p></li> }.into_any()
 }
 
 fn any_of(
@@ -78,18 +54,20 @@ fn any_of(
     select(label, options, chosen, Callback::new(move |name: String| choose.run((name != ANY).then_some(name))))
 }
 
-fn filters(shown: Shown, sieve: RwSignal<Sieve>) -> AnyView {
+fn filters(listing: Listing) -> AnyView {
+    let sieve = listing.sieve;
     let statuses: Vec<String> = STATUSES.map(|status| status.word().to_owned()).into();
     let status = Signal::derive(move || sieve.read().status.word().to_owned());
     let set_status = Callback::new(move |word: String| {
         sieve.write().status = STATUSES.into_iter().find(|status| status.word() == word).unwrap_or(Status::Relevant);
     });
-    let topics = Memo::new(move |_| shown.topic_names());
+    let topics = listing.topic_names();
     let topic = move || {
         let choose = Callback::new(move |name| sieve.write().topic = name);
         any_of("Topic", topics, Signal::derive(move || sieve.read().topic.clone()), choose)
     };
-    let codes = Memo::new(move |_| shown.with_results(|results| results.codes()).unwrap_or_default());
+    let codes =
+        listing.body(|body| if let ResultsBody::Passages { codes, .. } = body { Some(codes.clone()) } else { None });
     let code = move || {
         let choose = Callback::new(move |name| sieve.write().code = name);
         any_of("Code", codes, Signal::derive(move || sieve.read().code.clone()), choose)
@@ -98,6 +76,7 @@ fn filters(shown: Shown, sieve: RwSignal<Sieve>) -> AnyView {
         <input
             type="search"
             spellcheck="false"
+            autocomplete="off"
             prop:value=move || sieve.read().words.clone()
             on:input=move |event| sieve.write().words = event_target_value(&event)
         />
@@ -113,52 +92,34 @@ fn filters(shown: Shown, sieve: RwSignal<Sieve>) -> AnyView {
     .into_any()
 }
 
-/// Shows more of a long list, if there is more.
-pub fn more(listed: RwSignal<usize>, count: Memo<usize>) -> AnyView {
-    let has_more = Memo::new(move |_| count.get() > listed.get());
-    let row = move || {
-        view! {
-            <div class="row">
-                {button("Show more", "", move || *listed.write() += AT_A_TIME)}
-                <span class="hint">{move || format!("{} of {} are shown.", grouped(listed.get()), grouped(count.get()))}</span>
-            </div>
-        }
-    };
-    (move || has_more.get().then(row)).into_any()
+/// Says that something waits under another part of the results.
+fn pointer(count: usize, text: String, part: ResultsPart) -> Option<AnyView> {
+    let link = anchor(format!("See {part:?}."), move |link| link.results = part);
+    (count > 0).then(|| view! { <p class="message"><span>{text}" "{link}</span></p> }.into_any())
 }
 
-pub fn show(shown: Shown) -> AnyView {
-    // The words may be the documents' own, so the filter belongs to the entry in history and not to the link.
-    let remembered = shown.review.app.remembered("results-filter");
-    let kept = remembered.get_untracked().and_then(|json| serde_json::from_str(&json).ok());
-    let sieve = RwSignal::new(kept.unwrap_or_default());
-    Effect::new(move || remembered.set(serde_json::to_string::<Sieve>(&sieve.read()).ok()));
-
-    let listed = RwSignal::new(AT_A_TIME);
-    let count = Memo::new(move |_| shown.with_results(|results| results.sifted(&sieve.read()).len()).unwrap_or(0));
-    let items = move || {
-        shown.with_results(|results| {
-            results.sifted(&sieve.read()).iter().take(listed.get()).map(|find| item(results, find)).collect::<Vec<_>>()
-        })
+pub fn show(listing: Listing) -> AnyView {
+    let cards =
+        listing.body(|body| if let ResultsBody::Passages { cards, .. } = body { Some(cards.clone()) } else { None });
+    let count = Signal::derive(move || cards.read().0);
+    let waiting =
+        Memo::new(move |_| listing.with(|own| [own.conflicts, own.offered_duplicates * usize::from(own.is_screening)]));
+    let pointers = move || {
+        let [conflicts, pairs] = waiting.get();
+        let disputed = format!("Reviewers disagree on {}.", counted(conflicts, "passage"));
+        let offered = format!("{} of records may be duplicates.", counted(pairs, "pair"));
+        [pointer(conflicts, disputed, ResultsPart::Reviewers), pointer(pairs, offered, ResultsPart::Duplicates)]
     };
-    let table = move || shown.with_results(|results| results.passages_table(&results.sifted(&sieve.read_untracked())));
-    let conflicts = move || {
-        let count: usize = shown.gathered.get()?.topics.iter().map(|(tally, _)| tally.count(Status::Conflict)).sum();
-        let text = format!("Reviewers disagree on {}. Settle that under Reviewers.", counted(count, "passage"));
-        (count > 0).then(|| view! { <p class="message">{text}</p> })
+    let body = view! {
+        {filters(listing)}
+        <ul class="finds" aria-label="Passages">
+            {move || cards.get().1.into_iter().map(|card| item(listing, card)).collect::<Vec<_>>()}
+        </ul>
+        {move || (count.get() == 0).then(|| hint("Nothing has this decision and passes the filters."))}
+        {listing.more(count)}
     };
-    view! {
-        {conflicts}
-        <section class="card">
-            <div class="row heading">
-                <h2 aria-live="polite">{move || counted(count.get(), "passage")}</h2>
-                {download("passages", table)}
-            </div>
-            {filters(shown, sieve)}
-            <ul class="finds" aria-label="Passages">{items}</ul>
-            {move || (count.get() == 0).then(|| hint("Nothing has this decision and passes the filters."))}
-            {more(listed, count)}
-        </section>
-    }
-    .into_any()
+    let title = Signal::derive(move || counted(count.get(), "passage"));
+    let card =
+        listing.card(title, "passages", move || Export::Passages(listing.sieve.get_untracked()), body.into_any());
+    view! { {pointers}{card} }.into_any()
 }

@@ -2,96 +2,63 @@
 
 use leptos::prelude::*;
 
-use super::Shown;
-use super::passages::{AT_A_TIME, more, place_and_text, quoted};
+use super::listing::{Listing, single_click};
+use super::passages::place_and_text;
 use crate::web::load::{Purpose, loader};
 use crate::web::parts::fields::{button, picker};
 use crate::web::parts::figures::{card, grid};
 use crate::web::parts::messages::hint;
-use hare_core::report::agreement::AgreementReport;
-use hare_core::report::methods::agreement;
-use hare_core::report::results::{Find, Results};
-use hare_core::report::wording::{counted, grouped};
-use hare_core::review::event::{Act, Decision, Reached};
-use hare_core::review::team::{Opinion, Status, name_of};
+use hare_core::report::wording::grouped;
+use hare_review::report::results::tables::TableName;
+use hare_review::report::sent_table::SentTable;
+use hare_review::workspace::{Command, DisputeCard, OpinionCard, PassageCard, ResultsBody};
+use hare_worker::Export;
 
-fn pair(report: AgreementReport) -> AnyView {
-    let table = Signal::stored(report.table());
-    let shared = counted(report.documents, "document");
-    let about = format!(
-        "{} and {} both reviewed text in {shared}. These figures are from before settling.",
-        report.first, report.second
-    );
-    let body = view! {
-        <p>{about}</p>
-        {(report.documents > 0).then(|| grid("Agreement", table))}
-        {hint(report.notes.join(" "))}
-    };
+fn pair((about, table, notes): (String, Option<SentTable>, String)) -> AnyView {
+    let has_table = table.is_some();
+    let table = Signal::stored(table.unwrap_or_default().0);
+    let body = view! { <p>{about}</p>{has_table.then(|| grid("Agreement", table))}{hint(notes)} };
     card("Agreement", "agreement", table, body.into_any())
 }
 
-fn opinion(shown: Shown, results: &Results, find: &Find, opinion: &Opinion) -> AnyView {
-    let own = results.topics[find.topic];
-    let name = name_of(&opinion.reviewer).to_owned();
-    let parts = opinion.spans.iter().filter(|&&span| span != find.range);
+fn opinion(listing: Listing, passage: &PassageCard, is_settled: bool, opinion: OpinionCard) -> AnyView {
+    let OpinionCard { reviewer, verdict, spans, remarks, event, counts } = opinion;
+    let (topic, spot) = (passage.topic, passage.spot);
     let parts =
-        parts.map(|&span| view! { <mark>{quoted(results.texts[find.document], span)}</mark>" " }).collect_view();
-    let verdict = if opinion.status == Status::Unread { "rejected a part" } else { opinion.status.word() };
-    let remarks: Vec<String> = opinion.codes.iter().chain(&opinion.note).cloned().collect();
-    let choice = if find.outcome.settlement.is_some() {
-        opinion.counts.then(|| view! { <strong>"✓ Chosen"</strong> }.into_any())
+        spans.into_iter().map(|span| view! { <mark>{listing.quoted(spot.document, span)}</mark>" " }).collect_view();
+    let choice = if is_settled {
+        counts.then(|| view! { <strong>"✓ Chosen"</strong> }.into_any())
     } else {
-        let topic = own.tally.topic.id;
-        let act = own.catalog.judging(find.outcome.unit, Reached::Browsing, Decision::Settle(opinion.latest.event()));
-        // The second click of a double click would settle the conflict that moves up.
-        let settle = move |click: web_sys::MouseEvent| {
-            if click.detail() <= 1 {
-                shown.review.stored.record(topic, vec![act.clone()]);
-            }
-        };
-        let label = format!("Go with {name}");
-        Some(view! { <button on:click=settle><bdi>{label}</bdi></button> }.into_any())
+        let settle = move || listing.review.send(Command::Settle { topic, spot, favoured: event });
+        Some(single_click(format!("Go with {reviewer}"), settle))
     };
     view! {
         <div class="opinion">
-            <p><strong><bdi>{name}</bdi></strong>": "{verdict}" "{parts}<bdi class="muted">{remarks.join(" · ")}</bdi></p>
+            <p><strong><bdi>{reviewer}</bdi></strong>": "{verdict}" "{parts}<bdi class="muted">{remarks}</bdi></p>
             {choice}
         </div>
     }
     .into_any()
 }
 
-fn dispute(shown: Shown, results: &Results, find: &Find) -> AnyView {
-    let topic = results.topics[find.topic].tally.topic.id;
-    let settlement = find.outcome.settlement.as_ref();
-    let settled_by = settlement.map(|own| format!("settled by {}", name_of(&own.by)));
-    let reopen = settlement.map(|own| own.event).map(|event| {
-        let reopen = button("Reopen", "", move || shown.review.stored.record(topic, vec![Act::Undo(event)]));
-        view! { <div class="row tight">{reopen}</div> }
+fn dispute(listing: Listing, DisputeCard { passage, opinions, settlement }: DisputeCard) -> AnyView {
+    let settled_by = settlement.as_ref().map(|(_, name)| format!("settled by {name}"));
+    let opinions =
+        opinions.into_iter().map(|own| opinion(listing, &passage, settlement.is_some(), own)).collect::<Vec<_>>();
+    let reopen = settlement.map(|(event, _)| {
+        view! { <div class="row tight">{button("Reopen", "", move || listing.review.send(Command::Reopen(event)))}</div> }
     });
-    view! {
-        <li>
-            {place_and_text(results, find, settled_by.into_iter().collect())}
-            {find.outcome.opinions.iter().map(|own| opinion(shown, results, find, own)).collect::<Vec<_>>()}
-            {reopen}
-        </li>
-    }
-    .into_any()
+    view! { <li>{place_and_text(listing, &passage, settled_by.into_iter().collect())}{opinions}{reopen}</li> }
+        .into_any()
 }
 
-fn disputes(shown: Shown, title: &'static str, are_settled: bool) -> AnyView {
-    let listed = RwSignal::new(AT_A_TIME);
-    let count = Memo::new(move |_| {
-        shown
-            .with_results(|results| Some(results.disputes(shown.topic.get()?, are_settled).len()))
-            .flatten()
-            .unwrap_or(0)
-    });
+fn disputes(listing: Listing, title: &'static str, are_settled: bool) -> AnyView {
+    let both = listing
+        .body(|own| if let ResultsBody::Reviewers { disputes, .. } = own { Some(disputes.clone()) } else { None });
+    let count = Signal::derive(move || both.read()[usize::from(are_settled)].0);
     let items = move || {
-        shown.with_results(|results| {
-            let finds = shown.topic.get().map(|topic| results.disputes(topic, are_settled)).unwrap_or_default();
-            finds.iter().take(listed.get()).map(|find| dispute(shown, results, find)).collect::<Vec<_>>()
-        })
+        let cards = both.read()[usize::from(are_settled)].1.clone();
+        cards.into_iter().map(|card| dispute(listing, card)).collect::<Vec<_>>()
     };
     let rule = "Until it is settled, a conflict counts neither as relevant nor as not. Both verdicts stay on record.";
     view! {
@@ -99,38 +66,43 @@ fn disputes(shown: Shown, title: &'static str, are_settled: bool) -> AnyView {
             <h2 aria-live="polite">{move || format!("{title}: {}", grouped(count.get()))}</h2>
             {move || (!are_settled && count.get() > 0).then(|| hint(rule))}
             <ul class="finds">{items}</ul>
-            {more(listed, count)}
+            {listing.more(count)}
         </section>
     }
     .into_any()
 }
 
-pub fn show(shown: Shown) -> AnyView {
-    let loader = loader();
-    let pairs = Memo::new(move |_| {
-        let topic = shown.topic.get()?;
-        let log = shown.review.stored.log.read_untracked();
-        shown.with_results(|results| Some(agreement(&log, results, *results.topics.get(topic)?)))?
-    });
-    let has_pairs = Memo::new(move |_| pairs.read().as_ref().is_some_and(|pairs| !pairs.is_empty()));
-    let body = move || {
-        if !has_pairs.get() {
-            return hint(
-                "One reviewer has read this topic. For a second, give your name under Review, Reviewer, and pass them \
-                 the project. Then add their marks or their project here.",
-            );
+pub fn show(listing: Listing) -> AnyView {
+    let (loader, review) = (loader(), listing.review);
+    let pairs =
+        listing.body(|body| if let ResultsBody::Reviewers { pairs, .. } = body { Some(pairs.clone()) } else { None });
+    let has_pairs = Memo::new(move |_| !pairs.read().is_empty());
+    let is_hiding =
+        Memo::new(move |_| listing.with(|own| own.hiding.iter().any(|(topic, _)| Some(*topic) == own.topic)));
+    let read_on = move || {
+        if let Some(topic) = untrack(|| listing.with(|results| results.topic)) {
+            review.send(Command::Finish { topic, is_done: false });
         }
-        view! {
-            {move || pairs.get().into_iter().flatten().map(pair).collect::<Vec<_>>()}
-            {disputes(shown, "Conflicts to settle", false)}
-            {disputes(shown, "Settled", true)}
+    };
+    let body = move || match (has_pairs.get(), is_hiding.get()) {
+        (_, true) => hint("Agreement and conflicts are shown once you are done."),
+        (false, _) => hint(
+            "One reviewer has read this topic. For a second, give your name under Review, Reviewer, and pass them the \
+             project. Then add their marks or their project here.",
+        ),
+        (true, _) => view! {
+            {move || pairs.get().into_iter().map(pair).collect::<Vec<_>>()}
+            {disputes(listing, "Conflicts to settle", false)}
+            {disputes(listing, "Settled", true)}
+            <div class="row">{button("Hide their verdicts again", "", read_on)}</div>
         }
-        .into_any()
+        .into_any(),
     };
     view! {
         <div class="row">
-            {shown.topic_choice()}
+            {listing.topic_choice()}
             {picker("Add another reviewer's marks", false, move |files| loader.open_picked(files, Purpose::LoadMarks))}
+            {button("Each reviewer's verdicts as CSV", "", move || review.download(Export::Table(TableName::Verdicts, None)))}
         </div>
         {body}
     }

@@ -1,67 +1,42 @@
 //! Found against read, and whether the reader may stop.
 
-use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 
-use super::place::Place;
+use super::deciding::OnScreen;
 use super::waiting::read_at_random;
-use crate::web::job::{Pace, Shared, job};
-use crate::web::link::{Link, ReviewOrder};
+use crate::web::link::ReviewOrder;
 use crate::web::parts::chart::{Axis, Chart, Point, Series, Stroke};
 use crate::web::parts::fields::button;
 use crate::web::parts::figures::{Named, figures};
 use crate::web::parts::plot::plot;
-use crate::web::review::Review;
-use hare_core::learner::hint::TRIALS;
+use crate::web::review::{Review, to_spot};
 use hare_core::report::wording::{counted, grouped};
-use hare_core::review::advice::{Advice, Promise, curve};
-use hare_core::review::event::{Queue, Reached};
-use hare_core::review::portion::Portion;
+use hare_review::advice::{Advice, Promise};
+use hare_review::event::{Portion, Queue, Reached};
 
-/// The advice takes a pass over every verdict, so it waits for the next unit to be drawn.
-const DELAY_MS: u32 = 40;
 /// After this many verdicts that are all alike, the reader is told what would help.
 const ONE_SIDED: usize = 8;
-
-async fn advise(review: Review, mut pace: Pace) -> Option<Advice> {
-    TimeoutFuture::new(DELAY_MS).await;
-    pace.yield_if_due().await?;
-    let scope = review.subject.scope.get_untracked()?;
-    untrack(|| review.subject.with_standing(|own| Some(Advice::of(&own.progress, &own.documents.catalog, &scope))))
-}
-
-/// Only ever for the topic and the documents that are on show.
-fn advice(review: Review) -> Memo<Option<Shared<Advice>>> {
-    let subject = review.subject;
-    let about = Memo::new(move |_| subject.with_standing(|own| Some((own.topic, subject.scope.get()?))));
-    let wanted = move || Some((about.get()?, review.stored.log.read().events().len()));
-    let made =
-        job(wanted, move |(about, _), pace| async move { Some((about, Shared::new(advise(review, pace).await?))) });
-    Memo::new(move |_| {
-        let about = about.get()?;
-        made.get().filter(|made| made.0 == about).map(|made| made.1.clone())
-    })
-}
 
 /// The units that the advice is about, where they are not all that are open.
 fn scope_in_words(review: Review) -> String {
     let mut words = String::new();
-    if let Some(guide) = review.subject.guide.get()
+    if let Some(guide) = review.guiding.set.get()
         && guide.documents.len() < guide.scores.documents.len()
     {
         words.push_str(&format!(" that “{}” scored", guide.info().name));
     }
-    if review.subject.portion.get() != Portion::All {
-        words.push_str(&format!(" in {}", review.subject.portion.get()));
+    let portion = review.with_overview(|overview| overview.portion);
+    if portion != Portion::All {
+        words.push_str(&format!(" in {portion}"));
     }
-    if let Some(filter) = review.subject.filter.get() {
+    if let Some(filter) = review.seat.get().and_then(|seat| seat.filter) {
         words.push_str(&format!(" where {} is {}", filter.column, filter.value));
     }
     words
 }
 
 fn promise(review: Review, advice: &Advice) -> String {
-    let noun = review.subject.noun();
+    let noun = review.noun();
     let scope = scope_in_words(review);
     match advice.promise {
         Promise::AllRead => {
@@ -70,6 +45,7 @@ fn promise(review: Review, advice: &Advice) -> String {
         Promise::MayStop => {
             format!("You may stop: you have found at least 95% of the relevant {noun}s{scope}, with 95% confidence.")
         }
+        Promise::OnlyUnsureLeft => format!("Only the {noun}s that you set aside are left. They now come round again."),
         Promise::NothingFound if advice.read == 0 => format!("Say whether each {noun} is what you are looking for."),
         Promise::NothingFound => format!("Nothing has been found yet in the {noun}s{scope}."),
         Promise::KeepReading if advice.at_most_missed.is_none() => "There is no advice on stopping yet.".to_owned(),
@@ -91,7 +67,7 @@ fn why_no_evidence(reached: Reached) -> &'static str {
 }
 
 fn next_step(advice: &Advice) -> Option<String> {
-    if matches!(advice.promise, Promise::AllRead | Promise::MayStop) {
+    if matches!(advice.promise, Promise::AllRead | Promise::MayStop | Promise::OnlyUnsureLeft) {
         return None;
     }
     if advice.read >= ONE_SIDED && advice.found == 0 {
@@ -109,19 +85,12 @@ fn next_step(advice: &Advice) -> Option<String> {
 }
 
 fn hint() -> AnyView {
-    let trials = TRIALS.iter().map(|trial| {
-        let [mean, least] = [trial.mean_recall, trial.least_recall].map(|recall| (100.0 * recall).floor());
-        format!(
-            " On {} topics in {}, {mean}% had been found on average when it came, and {least}% at worst.",
-            trial.topics, trial.pile
-        )
-    });
     view! {
         <p class="message hinting">
             <span>
-                <strong>"Finds have dried up, so you may be nearly done. "</strong>
-                "This is a hint from simulated reviews, and no promise."
-                {trials.collect::<String>()}
+                <strong>"Finds have dried up. "</strong>
+                "That is only a hint, and it often comes early, while more than 5% is still unread. To check it, read a "
+                "random sample."
             </span>
         </p>
     }
@@ -145,12 +114,13 @@ pub fn found_against_read(curve: &[[usize; 2]]) -> Chart {
     Chart { x: axis("Read", read), y: axis("Found", found), ..Chart::new("Read", "Found", series) }
 }
 
-fn steps(place: Place, advice: Memo<Option<Shared<Advice>>>) -> AnyView {
-    let review = place.review;
+fn steps(screen: OnScreen, advice: Memo<Option<Advice>>) -> AnyView {
+    let review = screen.review;
+    let head = Memo::new(move |_| review.snapshot.get()?.head);
     let is_sampling = review.app.linked(|link| link.queue == ReviewOrder::Sample);
     let has_unread =
         Memo::new(move |_| advice.get().is_some_and(|advice| advice.read > 0 && advice.promise != Promise::AllRead));
-    let is_astray = Memo::new(move |_| place.head.get().is_some_and(|head| place.unit.get() != Some(head)));
+    let is_astray = Memo::new(move |_| head.get().is_some_and(|head| screen.spot.get() != Some(head)));
     let leave_sample = move || {
         review.app.go(|link| {
             link.queue = ReviewOrder::default();
@@ -163,26 +133,27 @@ fn steps(place: Place, advice: Memo<Option<Shared<Advice>>>) -> AnyView {
         }
         has_unread.get().then(|| {
             let draw = move || {
-                place.listings.query.set(String::new());
+                review.search.set(String::new());
                 read_at_random(review);
             };
             button("Read a random sample", "", draw)
         })
     };
-    let to_head = move || match place.head.get_untracked() {
-        Some(head) => place.show(head),
-        None => review.app.go(Link::leave_place),
+    let to_head = move || {
+        if let Some((opened, head)) = review.app.opened.get_untracked().zip(head.get_untracked()) {
+            review.app.go(to_spot(&opened, head));
+        }
     };
     view! { <div class="row tight">{sample}{move || is_astray.get().then(|| button("Go to the first unread", "", to_head))}</div> }
         .into_any()
 }
 
-pub fn show(place: Place) -> AnyView {
-    let review = place.review;
-    let advice = advice(review);
+pub fn show(screen: OnScreen) -> AnyView {
+    let review = screen.review;
+    let advice = Memo::new(move |_| Some(review.guidance.get()?.advice.clone()));
     let sample = move || {
-        let sample = advice.get()?.sample.clone().filter(|sample| sample.read_since == 0)?;
-        let read = counted(sample.size, review.subject.noun());
+        let sample = advice.get()?.sample?;
+        let read = counted(sample.size, review.noun());
         Some(view! { <p>{format!("In the random sample: {} relevant of {read}.", sample.relevant)}</p> })
     };
     let unsure = move || {
@@ -191,9 +162,9 @@ pub fn show(place: Place) -> AnyView {
     };
     let has_hint = Memo::new(move |_| advice.get().is_some_and(|advice| advice.hint));
     let has_read = Memo::new(move |_| advice.get().is_some_and(|advice| advice.read > 0));
-    let chart = Memo::new(move |_| advice.get().map(|advice| found_against_read(&curve(advice.read, &advice.finds))));
+    let chart = Memo::new(move |_| advice.get().map(|advice| found_against_read(&advice.curve)));
     view! {
-        {figures("Progress", move || counts(advice.get().as_deref()))}
+        {figures("Progress", move || counts(advice.get().as_ref()))}
         <div class="advice" aria-live="polite">
             <p>
                 <strong>{move || advice.get().map(|advice| promise(review, &advice))}</strong>
@@ -203,13 +174,14 @@ pub fn show(place: Place) -> AnyView {
             {sample}
             {unsure}
         </div>
-        {steps(place, advice)}
+        {steps(screen, advice)}
         {move || has_read.get().then(|| plot("Found against read", "review-progress", chart, Signal::stored(None), None))}
         <details>
             <summary>"What the advice assumes"</summary>
             <p class="hint">
                 "It assumes that your verdicts are right, and that the top of the queue is at least as rich as the rest. "
-                "A random sample needs only the first. Identical texts count once. “Missed” is a bound with 95% "
+                "A random sample needs only the first. Near copies are evidence as one family, since they are found or missed "
+                "together. “Missed” is a bound with 95% "
                 "confidence. The test is that of Callaghan and Müller-Hansen (2020)."
             </p>
         </details>

@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 
-use super::listing::is_fixed;
 use crate::web::link::{Link, ReviewOrder};
 use crate::web::parts::fields::{check, labelled, optional, select};
 use crate::web::review::Review;
@@ -10,7 +9,7 @@ use hare_core::corpus::Document;
 use hare_core::corpus::metadata::{by_value, value_key};
 use hare_core::passages::Unit;
 use hare_core::report::wording::grouped;
-use hare_core::review::event::Act;
+use hare_review::workspace::Command;
 
 /// With more values than this, the reader types one.
 const MOST_VALUES: usize = 2000;
@@ -18,13 +17,12 @@ const UNITS: [(Unit, &str); 2] = [(Unit::Passage, "passage"), (Unit::Document, "
 
 pub fn unit_choice(review: Review) -> AnyView {
     let chosen = Memo::new(move |_| {
-        let unit = review.subject.topic.read().as_ref().map(|topic| topic.unit);
+        let unit = review.topic.read().as_ref().map(|topic| topic.unit);
         UNITS.iter().find(|(own, _)| Some(*own) == unit).map_or("", |(_, name)| name).to_owned()
     });
     let choose = move |name: String| {
         if let Some(&(unit, _)) = UNITS.iter().find(|(_, own)| *own == name) {
-            review.app.replace(Link::leave_place);
-            review.record(vec![Act::ReadBy(unit)]);
+            review.send(Command::ReadBy(unit));
         }
     };
     select("Read by", UNITS.map(|(_, name)| name.to_owned()).to_vec().into(), chosen.into(), Callback::new(choose))
@@ -49,8 +47,7 @@ fn value_choice(review: Review, column: &str) -> AnyView {
             app.go(|link| set_value(link, (!value.trim().is_empty()).then_some(value)));
         };
         let hint = format!("Type one of {}", grouped(values.len()));
-        let field =
-            view! { <input placeholder=hint prop:value=move || linked.get().unwrap_or_default() on:change=typed /> };
+        let field = view! { <input autocomplete="off" placeholder=hint prop:value=move || linked.get().unwrap_or_default() on:change=typed /> };
         return labelled("Value", field.into_any());
     }
     let values = StoredValue::new(values);
@@ -100,11 +97,12 @@ fn fixed_orders(review: Review, columns: Memo<Vec<String>>) -> AnyView {
         link.group_by = column;
         link.leave_place();
     };
+    let is_fixed = review.is_fixed();
     let group_by = app.linked(|link| link.group_by.clone());
     view! {
         {move || (!columns.read().is_empty()).then(|| optional("Roll up by", "nothing", columns, group_by, roll_up))}
         {check("Demote repeated text".to_owned(), app.linked(|link| link.joint).into(), Callback::new(set_joint))}
-        {check("Learn from my verdicts".to_owned(), app.linked(|link| !is_fixed(link)).into(), Callback::new(set_learning))}
+        {check("Learn from my verdicts".to_owned(), Signal::derive(move || !is_fixed.get()), Callback::new(set_learning))}
     }
     .into_any()
 }
@@ -112,7 +110,7 @@ fn fixed_orders(review: Review, columns: Memo<Vec<String>>) -> AnyView {
 pub fn show(review: Review) -> AnyView {
     let columns = review.app.columns();
     let has_columns = Memo::new(move |_| !columns.read().is_empty());
-    let is_guided = Memo::new(move |_| review.subject.guide.read().is_some());
+    let is_guided = Memo::new(move |_| review.guiding.set.read().is_some());
     view! {
         {move || has_columns.get().then(|| filter(review, columns))}
         {move || is_guided.get().then(|| fixed_orders(review, columns))}

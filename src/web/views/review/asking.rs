@@ -8,25 +8,18 @@ use crate::web::browser::describe;
 use crate::web::load::PickedFile;
 use crate::web::parts::fields::picker;
 use crate::web::review::Review;
-use hare_core::review::event::Act;
-use hare_core::review::topic::Topic;
-use hare_core::search::query::Query;
 use hare_formats::input::file::File;
 use hare_formats::input::notices::Notices;
 use hare_formats::terms;
+use hare_review::workspace::Command;
 
-const EMPTY: &str = "Type a few words that the passages are likely to hold, or paste one that you already have.";
-
-/// `find` gets words that are not empty.
-fn form(label: &'static str, takes_focus: bool, find: Callback<String>) -> AnyView {
+/// `command` makes one of the words. The workspace says what is wrong with them, if anything.
+fn form(review: Review, label: &'static str, takes_focus: bool, command: fn(String) -> Command) -> AnyView {
     let field = NodeRef::<Textarea>::new();
-    let is_refused = RwSignal::new(false);
+    let refusal = RwSignal::new(None::<String>);
     let submit = move || {
         let words = field.get_untracked().map(|field| field.value()).unwrap_or_default();
-        is_refused.set(Query::parse(&words).is_empty());
-        if !is_refused.get_untracked() {
-            find.run(words);
-        }
+        review.send_then(command(words), move |result| _ = refusal.try_set(result.err().map(|why| why.to_string())));
     };
     let key = move |event: web_sys::KeyboardEvent| {
         if event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
@@ -43,14 +36,14 @@ fn form(label: &'static str, takes_focus: bool, find: Callback<String>) -> AnyVi
         <div class="asking">
             <label>
                 <span>{label}</span>
-                // Some browsers send a field's text away to check its spelling.
-                <textarea node_ref=field rows="2" spellcheck="false" dir="auto" on:keydown=key></textarea>
+                // Some browsers send a field's text away to check its spelling, and keep it on disk to restore a tab.
+                <textarea node_ref=field rows="2" spellcheck="false" autocomplete="off" dir="auto" on:keydown=key></textarea>
             </label>
             <button class="primary" on:click=move |_| submit()>
                 "Find"
             </button>
             <p class="hint" role="status">
-                {move || if is_refused.get() { EMPTY } else { "A few words, or a pasted passage." }}
+                {move || refusal.get().unwrap_or_else(|| "A few words, or a pasted passage.".to_owned())}
             </p>
         </div>
     }
@@ -64,13 +57,18 @@ pub fn new_topic(review: Review) -> AnyView {
         spawn_local(async move {
             let notices = Notices::default();
             match listed_queries(&files, &notices).await {
-                Ok((name, queries)) => review.find_terms(name, queries, notices.take()),
+                Ok((name, queries)) => {
+                    let told = notices.take();
+                    review.send_then(Command::FindTerms { name, queries }, move |_| {
+                        review.app.notices.write().extend(told)
+                    });
+                }
                 Err(cause) => review.app.error.set(Some(cause)),
             }
         });
     };
     view! {
-        {form("What are you looking for?", takes_focus, Callback::new(move |words| review.find(words)))}
+        {form(review, "What are you looking for?", takes_focus, |query| Command::Find { query, unit: None })}
         <div class="row">{picker("Start from a list of terms", false, from_list)}</div>
     }
     .into_any()
@@ -88,14 +86,5 @@ async fn listed_queries(files: &[PickedFile], notices: &Notices) -> Result<(Stri
 
 /// Puts other words in place of those that matched nothing.
 pub fn other_words(review: Review) -> AnyView {
-    let replace = move |words: String| {
-        let Some(topic) = review.subject.topic.get_untracked() else { return };
-        let mut acts: Vec<Act> = topic.queries.iter().cloned().map(Act::DropQuery).collect();
-        acts.push(Act::AddQuery(words.trim().to_owned()));
-        if topic.is_named_after_query() {
-            acts.push(Act::Name(Topic::from_query(&review.stored.log.read_untracked(), &words, topic.unit).name));
-        }
-        review.record(acts);
-    };
-    form("Other words", true, Callback::new(replace))
+    form(review, "Other words", true, Command::ReplaceQueries)
 }

@@ -1,12 +1,10 @@
-//! Reading down a queue: verdicts, corrections, and when to stop.
+//! Reading down a queue: verdicts, corrections, and when to stop. Each part draws a snapshot and sends commands.
 
-mod advice;
+pub mod advice;
 mod arranging;
 pub mod asking;
-mod decisions;
-mod listing;
+mod deciding;
 mod passage;
-mod place;
 mod queue;
 mod remarks;
 mod repeats;
@@ -21,22 +19,17 @@ use leptos::prelude::*;
 use crate::web::parts::fields::optional;
 use crate::web::parts::messages::hint;
 use crate::web::review::{Review, review};
-pub use advice::found_against_read;
-use listing::Listings;
-use place::Place;
+use deciding::OnScreen;
 
 fn reading(review: Review) -> AnyView {
-    let listings = Listings::start(review);
-    let place = Place::start(review, listings);
-    let has_place = Memo::new(move |_| place.unit.read().is_some());
-    let centre = move || if has_place.get() { passage::show(place) } else { waiting::show(place) };
+    let screen = OnScreen::of(review);
+    let has_unit = Memo::new(move |_| screen.shown.read().is_some());
+    let centre = move || if has_unit.get() { passage::show(screen) } else { waiting::show(review) };
     view! {
         <div class="reading review fill">
             <div class="centre passage">{waiting::trouble(review)}{centre}</div>
-            <div class="centre listing">{queue::show(place)}</div>
-            <aside aria-label="Progress">
-                {advice::show(place)} {repeats::show(place)} {words::show(review, listings)}
-            </aside>
+            <div class="centre listing">{queue::show(review)}</div>
+            <aside aria-label="Progress">{advice::show(screen)} {repeats::show(screen)} {words::show(review)}</aside>
         </div>
     }
     .into_any()
@@ -68,14 +61,11 @@ enum State {
 }
 
 fn state(review: Review) -> State {
-    let opened = review.app.opened.get();
-    let awaits_set =
-        opened.as_ref().is_some_and(|opened| !opened.sets.is_empty()) && review.app.prepared.read().is_none();
-    if opened.is_some_and(|opened| opened.lacks_text()) {
+    if review.app.opened.get().is_some_and(|opened| opened.lacks_text()) {
         State::NoText
-    } else if review.subject.topic.read().is_some() {
+    } else if review.topic.read().is_some() {
         State::Reading
-    } else if awaits_set || !review.stored.is_loaded.get() {
+    } else if review.overview.read().is_none() {
         State::Loading
     } else {
         State::NoTopic
@@ -96,7 +86,7 @@ pub fn ReviewView() -> impl IntoView {
         <h1 class="unseen">"Review"</h1>
         {storage::warnings(review)}
         {storage::old_marks(review)}
-        {reviewer::who_is_reading(review)}
+        {reviewer::introduction(review)}
         {body}
     }
 }

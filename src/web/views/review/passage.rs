@@ -2,28 +2,26 @@
 
 use leptos::prelude::*;
 
-use super::decisions::{Deciding, Segments};
-use super::place::Place;
+use super::deciding::{Deciding, OnScreen, Segments};
 use super::{remarks, repeats};
 use crate::web::browser::mark;
 use crate::web::job::Shared;
 use crate::web::keys::shortcuts;
-use crate::web::parts::fields::{button, check};
+use crate::web::link::{ResultsPart, View};
+use crate::web::parts::fields::{anchor, button, check};
 use crate::web::parts::reader::Reader;
-use crate::web::review::Catalogued;
 use hare_core::corpus::offsets::CharRange;
-use hare_core::passages::Unit;
 use hare_core::report::wording::counted;
-use hare_core::review::editing::Resize;
-use hare_core::review::event::{Decision, Extent};
+use hare_review::editing::Resize;
+use hare_review::workspace::{Command, Marking, RowState};
 
 struct Action {
     name: &'static str,
     key: &'static str,
-    act: fn(Deciding) -> Option<()>,
+    act: fn(Deciding),
 }
 
-const fn action(name: &'static str, key: &'static str, act: fn(Deciding) -> Option<()>) -> Action {
+const fn action(name: &'static str, key: &'static str, act: fn(Deciding)) -> Action {
     Action { name, key, act }
 }
 
@@ -33,67 +31,66 @@ const VERDICTS: [Action; 3] = [
     action("Unsure", "s", |deciding| deciding.judge(None)),
 ];
 const MOVES: [Action; 4] = [
-    action("Previous", "k", |deciding| deciding.place.turn(-1)),
-    action("Next", "j", |deciding| deciding.place.turn(1)),
+    action("Previous", "k", |deciding| deciding.turn(-1)),
+    action("Next", "j", |deciding| deciding.turn(1)),
     action("Undo", "u", Deciding::undo),
     action("Redo", "U", Deciding::redo),
 ];
 const MARKS: [Action; 3] = [
-    action("Accept", "a", |deciding| deciding.mark(Decision::Accept)),
-    action("Reject", "r", |deciding| deciding.mark(Decision::Reject)),
-    action("Unmark", "d", |deciding| deciding.mark(Decision::Unmark)),
+    action("Accept", "a", |deciding| deciding.mark(Marking::Accept)),
+    action("Reject", "r", |deciding| deciding.mark(Marking::Reject)),
+    action("Unmark", "d", |deciding| deciding.mark(Marking::Unmark)),
 ];
 const FINER: [Action; 6] = [
     action("Previous segment", "p", |deciding| deciding.skip(false)),
     action("Next segment", "n", |deciding| deciding.skip(true)),
-    action("Start earlier", "[", |deciding| deciding.resize(Resize::StartEarlier)),
-    action("Start later", "{", |deciding| deciding.resize(Resize::StartLater)),
-    action("End earlier", "}", |deciding| deciding.resize(Resize::EndEarlier)),
-    action("End later", "]", |deciding| deciding.resize(Resize::EndLater)),
+    action("Start earlier", "[", |deciding| deciding.mark(Marking::Resize(Resize::StartEarlier))),
+    action("Start later", "{", |deciding| deciding.mark(Marking::Resize(Resize::StartLater))),
+    action("End earlier", "}", |deciding| deciding.mark(Marking::Resize(Resize::EndEarlier))),
+    action("End later", "]", |deciding| deciding.mark(Marking::Resize(Resize::EndLater))),
 ];
-const COMPLETE: Action = action("Nothing else here is relevant (c)", "c", Deciding::toggle_complete);
+const COMPLETE: Action =
+    action("Nothing else here is relevant (c)", "c", |deciding| deciding.decide(Command::ToggleComplete));
 /// Holding one of these down is one press.
 const ONCE: [&str; 9] = ["y", "x", "s", "c", "a", "r", "d", "u", "U"];
 
 /// A search's words, or else a trained set's segments, or else the words that weigh with the learner.
-fn suggested(place: Place) -> Option<Vec<CharRange>> {
-    let unit = place.unit.get()?;
-    if let Some(searched) = place.listings.searched.get()
-        && let Some(found) = searched.found.best.iter().find(|found| found.unit == unit)
-    {
-        return Some(found.words.clone());
+fn suggested(screen: OnScreen) -> Option<Vec<CharRange>> {
+    let shown = screen.shown.get()?;
+    match (shown.matches, screen.review.guiding.set.get()) {
+        (Some(matches), _) => Some(matches),
+        (None, Some(set)) => {
+            Some(set.highlights(set.row_at(shown.spot.document)?, &screen.review.app.settings_of(&set)?).segments())
+        }
+        (None, None) => Some(shown.highlights),
     }
-    if let Some(guide) = place.review.subject.guide.get() {
-        let row = guide.row_at(place.document.get()?.index)?;
-        return Some(guide.highlights(row, &place.review.app.settings_of(&guide)?).segments());
-    }
-    let outlook = place.review.learning.outlook.get()?;
-    (outlook.now.shown == Some(unit)).then(|| outlook.now.highlights.clone())
 }
 
-fn deciding(place: Place) -> Deciding {
-    let suggested = Memo::new(move |_| suggested(place).unwrap_or_default());
-    let repeated = Memo::new(move |_| repeats::exact(place));
+fn deciding(screen: OnScreen) -> Deciding {
     let segments = Memo::new(move |_| {
-        let marks = place.review.subject.marks(place.document.get()?.index)?;
-        Some(Segments::new(suggested.get(), repeated.get(), marks))
+        Some(Segments::new(
+            suggested(screen).unwrap_or_default(),
+            repeats::exact(screen),
+            screen.shown.read().as_ref()?,
+        ))
     });
     let appearance =
-        Memo::new(move |_| Some(Shared::new(segments.read().as_ref()?.appearance(place.document.get()?.text()))));
+        Memo::new(move |_| Some(Shared::new(segments.read().as_ref()?.appearance(screen.document.get()?.text()))));
     let deciding = Deciding {
-        place,
+        screen,
         segments,
         appearance,
-        cursor: place.review.app.linked_cursor(place.document),
+        cursor: screen.review.app.linked_cursor(screen.document),
         frame: NodeRef::new(),
-        with_copies: RwSignal::new(true),
-        status: RwSignal::new(""),
+        // Identical documents are different records, and often different people's.
+        copy_choices: [true, false].map(RwSignal::new),
+        status: RwSignal::default(),
         drawn: StoredValue::new(None),
     };
     Effect::new(move || {
-        let unit = place.unit.get();
+        let spot = screen.spot.get();
         request_animation_frame(move || {
-            deciding.drawn.try_set_value(unit);
+            deciding.drawn.try_set_value(spot);
             mark("unit-drawn");
         });
     });
@@ -101,7 +98,7 @@ fn deciding(place: Place) -> Deciding {
 }
 
 fn buttons(deciding: Deciding, actions: &'static [Action]) -> AnyView {
-    let one = |action: &'static Action| button(action.name, action.key, move || _ = (action.act)(deciding));
+    let one = |action: &'static Action| button(action.name, action.key, move || (action.act)(deciding));
     actions.iter().map(one).collect::<Vec<_>>().into_any()
 }
 
@@ -122,28 +119,28 @@ fn verdict_button(deciding: Deciding, action: &'static Action) -> AnyView {
 }
 
 /// Its file and page, where they are known.
-fn origin(place: Place) -> Option<String> {
-    let open = place.document.get()?;
+fn origin(screen: OnScreen) -> Option<String> {
+    let open = screen.document.get()?;
     let document = open.document();
     let file = document.file().filter(|file| *file != document.id).map(str::to_owned);
-    let page = document.page_at(place.entry()?.range.start).map(|page| format!("page {page}"));
+    let page = document.page_at(screen.spot.get()?.offset).map(|page| format!("page {page}"));
     Some(file.into_iter().chain(page).collect::<Vec<_>>().join(", "))
 }
 
-fn heading(place: Place) -> AnyView {
-    let title = move || place.document.get().map(|document| document.id().to_owned());
-    let verdict = move || match place.verdict_of(place.unit.get()?) {
-        Some(verdict) if verdict.relevant => Some("Marked relevant"),
-        Some(_) => Some("Marked not relevant"),
-        None if place.is_unsure(place.unit.get()?) => Some("Set aside as unsure"),
-        None => Some("No verdict yet"),
+fn heading(screen: OnScreen) -> AnyView {
+    let title = move || screen.document.get().map(|document| document.id().to_owned());
+    let verdict = move || match screen.shown.read().as_ref()?.state {
+        RowState::Judged(true) => Some("Marked relevant"),
+        RowState::Judged(false) => Some("Marked not relevant"),
+        RowState::Unsure => Some("Set aside as unsure"),
+        RowState::Unread => Some("No verdict yet"),
     };
     view! {
         <div class="row heading">
             <h2 data-reviewing>
                 <bdi>{title}</bdi>
             </h2>
-            <bdi class="muted origin">{move || origin(place)}</bdi>
+            <bdi class="muted origin">{move || origin(screen)}</bdi>
             <span class="muted" aria-live="polite">
                 {verdict}
             </span>
@@ -152,25 +149,33 @@ fn heading(place: Place) -> AnyView {
     .into_any()
 }
 
-fn duplicates(documents: &Catalogued, unit: usize) -> Option<AnyView> {
-    let copies: Vec<usize> = documents.catalog.copies(unit).collect();
-    let first = &documents.opened.documents[documents.catalog.entries()[*copies.first()?].document].document.id;
-    let others = if copies.len() > 1 { format!(" and {} more", copies.len() - 1) } else { String::new() };
-    Some(view! { <span class="hint">"Shares its verdict with its duplicate "<bdi>{first.clone()}</bdi>{others}"."</span> }.into_any())
+/// The first of some documents by its id, and how many more there are.
+fn named(screen: OnScreen, documents: &[usize]) -> Option<AnyView> {
+    let id = screen.review.app.opened.get()?.documents.get(*documents.first()?)?.document.id.clone();
+    let others = (documents.len() > 1).then(|| format!(" and {} more", documents.len() - 1));
+    Some(view! { <bdi>{id}</bdi>{others}". " }.into_any())
 }
 
-fn copies(deciding: Deciding) -> Option<AnyView> {
-    let subject = deciding.place.review.subject;
-    let documents = subject.documents.get()?;
-    let unit = deciding.place.unit.get().filter(|&unit| unit < documents.catalog.entries().len())?;
-    if documents.catalog.unit() == Unit::Document {
-        return duplicates(&documents, unit);
-    }
-    let count =
-        subject.with_standing(|standing| Some(standing.progress.open_copies(&documents.catalog, unit).count()))?;
-    let label = format!("Also judge {}", counted(count, "identical passage"));
-    (count > 0)
-        .then(|| check(label, deciding.with_copies.into(), Callback::new(move |on| deciding.with_copies.set(on))))
+fn copies(deciding: Deciding) -> AnyView {
+    let screen = deciding.screen;
+    let related = Memo::new(move |_| screen.with(|shown| (shown.copies, shown.folded.clone(), shown.offered.clone())));
+    let shown = move || {
+        let (count, folded, offered) = related.get();
+        let label = format!("Also judge {}", counted(count, &format!("identical {}", screen.review.noun())));
+        let choice = deciding.with_copies();
+        let compare = || {
+            anchor("Compare them".to_owned(), |link| {
+                link.view = Some(View::Results);
+                link.results = ResultsPart::Duplicates;
+            })
+        };
+        view! {
+            {(count > 0).then(|| check(label, choice.into(), Callback::new(move |on| choice.set(on))))}
+            {named(screen, &folded).map(|own| view! { <span class="hint">"Shares its verdict with its duplicate "{own}</span> })}
+            {named(screen, &offered).map(|own| view! { <span class="hint">"May be a duplicate of "{own}{compare()}</span> })}
+        }
+    };
+    shown.into_any()
 }
 
 fn marking(deciding: Deciding) -> AnyView {
@@ -178,10 +183,10 @@ fn marking(deciding: Deciding) -> AnyView {
     let ticks = Trigger::new();
     let is_complete = Signal::derive(move || {
         ticks.track();
-        deciding.is_complete()
+        deciding.screen.with(|shown| shown.is_complete)
     });
     let tick = Callback::new(move |_| {
-        deciding.toggle_complete();
+        (COMPLETE.act)(deciding);
         ticks.notify();
     });
     view! {
@@ -198,28 +203,25 @@ fn marking(deciding: Deciding) -> AnyView {
     .into_any()
 }
 
-pub fn show(place: Place) -> AnyView {
-    let deciding = deciding(place);
+pub fn show(screen: OnScreen) -> AnyView {
+    let deciding = deciding(screen);
     shortcuts(&ONCE, move |key| {
         let mut actions = VERDICTS.iter().chain(&MOVES).chain(&MARKS).chain(&FINER).chain([&COMPLETE]);
         actions.find(|action| action.key == key).map(|action| (action.act)(deciding)).is_some()
     });
-    let focus = Memo::new(move |_| match deciding.extent()? {
-        Extent::Passage(range) => Some(range),
-        Extent::Document => None,
-    });
+    let focus = Memo::new(move |_| screen.with(|shown| Some(shown.range)).filter(|_| !screen.is_whole_document.get()));
     let Deciding { appearance, cursor, frame, .. } = deciding;
     view! {
-        {heading(place)}
+        {heading(screen)}
         <div class="row verdicts">
             {VERDICTS.iter().map(|action| verdict_button(deciding, action)).collect::<Vec<_>>()}
             <span class="row tight">{buttons(deciding, &MOVES)}</span>
-            {move || copies(deciding)}
+            {copies(deciding)}
         </div>
         <p class="status" role="status">
             {move || deciding.status.get()}
         </p>
-        <Reader document=place.document appearance cursor frame focus />
+        <Reader document=screen.document appearance cursor frame focus />
         {remarks::show(deciding)}
         {marking(deciding)}
     }

@@ -1,152 +1,153 @@
 //! The list beside the text, with the search that can take its place.
 
 use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 
 use super::arranging;
-use super::listing::Line;
-use super::place::{Place, to_unit};
 use crate::web::link::Link;
-use crate::web::parts::fields::{anchor, button, download};
+use crate::web::parts::fields::{anchor, button, csv_button};
 use crate::web::parts::figures::excerpt;
 use crate::web::parts::rows::{following, headings};
-use crate::web::review::Indexing;
+use crate::web::review::{Review, to_spot};
 use hare_core::analysis::snippet::{Excerpt, best_segment};
 use hare_core::corpus::offsets::{CharRange, TextIndex};
 use hare_core::corpus::tokens::extent;
 use hare_core::passages::Unit;
-use hare_core::report::review::queue_table;
-use hare_core::report::wording::{counted, grouped};
-use hare_core::review::event::Act;
+use hare_core::report::wording::counted;
+use hare_review::guide::Heading;
+use hare_review::workspace::{Command, Row, RowState, Spot, Window};
+use hare_worker::{Export, ReviewRequest};
 
 /// About as many characters as the list has room for.
 const LONGEST_EXCERPT: u32 = 44;
 const ROW_HEIGHT: f64 = 54.0;
 
-/// What a search found in the unit, or a trained set's best segment.
-fn telling_part(place: Place, unit: usize, document: usize) -> Option<CharRange> {
-    if let Some(searched) = place.listings.searched.get() {
-        return searched.found.best.iter().find(|found| found.unit == unit)?.words.first().copied();
-    }
-    let guide = place.review.subject.ordering_guide.get()?;
-    if place.review.subject.documents.get()?.catalog.unit() == Unit::Passage {
-        return None;
-    }
-    let row = guide.prepared.row_at(document)?;
-    let run = best_segment(&guide.prepared.tracks[row], guide.settings())?;
-    Some(extent(&guide.prepared.annotation(row).tokens.ranges(), &run))
+/// A unit, with the first word that a search found in it.
+type Listed = (usize, CharRange, Option<CharRange>);
+
+/// A trained set's best segment in a whole document.
+fn best_part(review: Review, document: usize) -> Option<CharRange> {
+    review.guiding.set.get().filter(|_| review.topic.read().as_ref().is_some_and(|own| own.unit == Unit::Document))?;
+    let set = &review.guiding.made.get()?.wanted.set;
+    let row = set.prepared.row_at(document)?;
+    let run = best_segment(&set.prepared.tracks[row], set.settings())?;
+    Some(extent(&set.prepared.annotation(row).tokens.ranges(), &run))
 }
 
-fn brief(place: Place, unit: usize) -> Option<Excerpt> {
-    let documents = place.review.subject.documents.get()?;
-    let entry = *documents.catalog.entries().get(unit)?;
-    let text = TextIndex::new(documents.opened.text(entry.document));
-    let marked =
-        telling_part(place, unit, entry.document).unwrap_or(CharRange::new(entry.range.start, entry.range.start));
-    let rest = CharRange::new(marked.end, entry.range.end.min(marked.end + LONGEST_EXCERPT));
+fn brief(review: Review, (document, range, matched): Listed) -> Option<Excerpt> {
+    let opened = review.app.opened.get().filter(|opened| document < opened.documents.len())?;
+    let text = TextIndex::new(opened.text(document));
+    let marked = matched.or_else(|| best_part(review, document)).unwrap_or(CharRange::new(range.start, range.start));
+    let rest = CharRange::new(marked.end, range.end.min(marked.end + LONGEST_EXCERPT));
     let after = text.slice(rest).replace(char::is_whitespace, " ");
     Some(Excerpt { after, ..Excerpt::at_most(LONGEST_EXCERPT, &text, marked, 0) })
 }
 
 /// Its cells change in place as the order does.
-fn unit_cells(place: Place, unit: Memo<Option<usize>>) -> AnyView {
-    let documents = place.review.subject.documents;
-    let known =
-        move || documents.get().zip(unit.get()).filter(|(documents, unit)| *unit < documents.catalog.entries().len());
+fn unit_cells(review: Review, row: Memo<Option<Row>>) -> AnyView {
+    let listed = Memo::new(move |_| match row.get()? {
+        Row::Unit { document, range, matched, .. } => Some((document, range, matched)),
+        Row::Heading(_) => None,
+    });
     let id = Memo::new(move |_| {
-        let Some((documents, unit)) = known() else { return String::new() };
-        documents.opened.documents[documents.catalog.entries()[unit].document].document.id.clone()
+        let id = || Some(review.app.opened.get()?.documents.get(listed.get()?.0)?.document.id.clone());
+        id().unwrap_or_default()
     });
     let open = move |link: &mut Link| {
-        if let Some((documents, unit)) = known() {
-            to_unit(&documents, unit)(link);
+        if let Some((opened, (document, range, _))) = review.app.opened.get().zip(listed.get()) {
+            to_spot(&opened, Spot { document, offset: range.start })(link);
         }
     };
-    let brief = Memo::new(move |_| unit.get().and_then(|unit| brief(place, unit)).unwrap_or_default());
-    let verdict = move || match place.verdict_of(unit.get()?) {
-        Some(verdict) if verdict.relevant => Some("✓ yes"),
-        Some(_) => Some("✗ no"),
-        None => place.is_unsure(unit.get()?).then_some("unsure"),
+    let brief = Memo::new(move |_| listed.get().and_then(|listed| brief(review, listed)).unwrap_or_default());
+    let verdict = move || match row.get()? {
+        Row::Unit { state: RowState::Judged(true), .. } => Some("✓ yes"),
+        Row::Unit { state: RowState::Judged(false), .. } => Some("✗ no"),
+        Row::Unit { state: RowState::Unsure, .. } => Some("unsure"),
+        _ => None,
     };
     view! {
-        <td class="document">{anchor(id, open)}{excerpt(brief)}</td>
+        <td class="document">{move || listed.read().is_some().then(|| anchor(id, open))}{excerpt(brief)}</td>
         <td class="verdict">{verdict}</td>
     }
     .into_any()
 }
 
-fn group_cell(place: Place, index: usize) -> Option<AnyView> {
-    let arranged = place.listings.arranged.get()?;
-    let group = arranged.arrangement.groups.get(index)?;
-    let name = format!("{}. {}", grouped(index + 1), if group.value.is_empty() { "(none)" } else { &group.value });
-    let score = group.tally.printed(arranged.wanted.set.settings().model_scorer);
-    let about = format!("score {score}, {}", counted(group.rows.len(), "document"));
-    let cell = view! {
+fn heading_cell(Heading { title, about }: Heading) -> AnyView {
+    view! {
         <td class="document group" colspan="2">
-            <strong>
-                <bdi>{name}</bdi>
-            </strong>
+            <strong><bdi>{title}</bdi></strong>
             <span class="excerpt">{about}</span>
         </td>
-    };
-    Some(cell.into_any())
+    }
+    .into_any()
 }
 
-fn list(place: Place) -> AnyView {
-    let listing = place.listings.shown;
-    let cells = move |index: usize| {
-        let line = Memo::new(move |_| listing.get()?.lines.get(index).copied());
-        let group = Memo::new(move |_| if let Line::Group(group) = line.get()? { Some(group) } else { None });
-        let unit = Memo::new(move |_| if let Line::Unit(unit) = line.get()? { Some(unit) } else { None });
-        (move || group.get().map_or_else(|| unit_cells(place, unit), |group| group_cell(place, group).into_any()))
-            .into_any()
+fn list(review: Review) -> AnyView {
+    // The rows that the reader has scrolled to, beyond those that came with the snapshot.
+    let further = RwSignal::new(Vec::<Window>::new());
+    let is_fetching = StoredValue::new(false);
+    Effect::new(move || review.snapshot.with(|_| further.set(Vec::new())));
+    let fetch = move |index: usize| {
+        let Some(seat) = review.seat.get_untracked().filter(|_| !is_fetching.get_value()) else { return };
+        is_fetching.set_value(true);
+        spawn_local(async move {
+            let window: Option<Window> = review.ask(ReviewRequest::Window(seat, index)).await;
+            is_fetching.try_set_value(false);
+            if let Some(window) = window.filter(|window| index < window.length) {
+                further.try_update(|all| all.push(window));
+            }
+        });
     };
-    let count = Signal::derive(move || listing.get().map_or(0, |listing| listing.lines.len()));
-    let chosen = Signal::derive(move || {
-        let shown = Line::Unit(place.unit.get()?);
-        listing.get()?.lines.iter().rposition(|&line| line == shown)
-    });
+    let cells = move |index: usize| {
+        let row = Memo::new(move |_| {
+            let at = |window: &Window| window.rows.get(index.checked_sub(window.start)?).cloned();
+            let list = &review.snapshot.get()?.list;
+            let row = at(list).or_else(|| further.read().iter().rev().find_map(at));
+            if row.is_none() && index < list.length {
+                fetch(index);
+            }
+            row
+        });
+        let heading = Memo::new(move |_| if let Row::Heading(heading) = row.get()? { Some(heading) } else { None });
+        (move || heading.get().map_or_else(|| unit_cells(review, row), heading_cell)).into_any()
+    };
+    let count = Signal::derive(move || review.snapshot.get().map_or(0, |snapshot| snapshot.list.length));
+    let chosen = Signal::derive(move || review.snapshot.get()?.list.chosen);
     let header = headings(&[("Document", "text"), ("Relevant", "verdict")]);
     following("Review queue", "queue", ROW_HEIGHT, (count, chosen), header, cells)
 }
 
-fn search_outcome(place: Place) -> Option<AnyView> {
-    let review = place.review;
-    let searched = place.listings.searched.get()?;
-    let found = &searched.found;
-    let noun = review.subject.noun();
-    let summary = match found.count {
-        0 => format!("No {noun} matches. Try fewer words, or others."),
-        count if count > found.best.len() => format!("The best {} of {}.", found.best.len(), counted(count, noun)),
-        count => format!("{} found.", counted(count, noun)),
-    };
-    let query = searched.query.clone();
-    let can_add =
-        found.count > 0 && review.subject.topic.read().as_ref().is_some_and(|topic| !topic.queries.contains(&query));
-    let leave = move || {
-        place.listings.query.set(String::new());
-        review.app.go(Link::leave_place);
-    };
-    let outcome = view! {
-        <p class="hint">{summary}</p>
-        <div class="row tight">
-            {button("Back to the queue", "", leave)}
-            {can_add.then(|| button("Add to the topic", "", move || review.record(vec![Act::AddQuery(query.clone())])))}
-        </div>
-    };
-    Some(outcome.into_any())
+/// The place is left with the search, so that reading starts anew at its first match.
+pub fn search_for(review: Review, query: String) {
+    review.search.set(query);
+    review.app.go(Link::leave_place);
 }
 
-fn search(place: Place) -> AnyView {
-    let query = place.listings.query;
-    Effect::new(move || {
-        let Some(searched) = place.listings.searched.get() else { return };
-        if let Some(first) = searched.found.best.first() {
-            place.show(place.head.get_untracked().unwrap_or(first.unit));
-        }
-    });
+fn search_outcome(review: Review) -> AnyView {
+    let summary = Memo::new(move |_| review.snapshot.get()?.search);
+    let outcome = move || {
+        let (found, noun, query) = (summary.get()?, review.noun(), review.search.get());
+        let told = match found.count {
+            0 => format!("No {noun} matches. Try fewer words, or others."),
+            count if count > found.listed => format!("The best {} of {}.", found.listed, counted(count, noun)),
+            count => format!("{} found.", counted(count, noun)),
+        };
+        let can_add = found.count > 0 && review.topic.get().is_some_and(|topic| !topic.queries.contains(&query));
+        Some(view! {
+            <p class="hint">{told}</p>
+            <div class="row tight">
+                {button("Back to the queue", "", move || search_for(review, String::new()))}
+                {can_add.then(|| button("Add to the topic", "", move || review.send(Command::AddQuery(query.clone()))))}
+            </div>
+        })
+    };
+    view! { <div class="outcome" role="status">{outcome}</div> }.into_any()
+}
+
+pub fn show(review: Review) -> AnyView {
     let submit = move |event: web_sys::Event| {
         let field = event_target::<web_sys::HtmlInputElement>(&event);
-        query.set(field.value().trim().to_owned());
+        search_for(review, field.value().trim().to_owned());
         // The keys that judge must work at once.
         let _ = field.blur();
     };
@@ -156,29 +157,14 @@ fn search(place: Place) -> AnyView {
             aria-label="Search"
             placeholder="Search: word \"phrase\" -not"
             spellcheck="false"
-            disabled=move || place.review.learning.indexing.get() != Indexing::Ready
-            prop:value=query
+            autocomplete="off"
+            disabled=move || review.snapshot.get().is_none_or(|snapshot| !snapshot.is_indexed)
+            prop:value=review.search
             on:change=submit
         />
-        <div class="outcome" role="status">
-            {move || search_outcome(place)}
-        </div>
-    }
-    .into_any()
-}
-
-pub fn show(place: Place) -> AnyView {
-    let table = move || {
-        let listing = place.listings.shown.get_untracked()?;
-        place.review.subject.with_standing(|standing| {
-            let documents = &standing.documents;
-            Some(queue_table(&listing.units, &documents.catalog, &standing.progress, &documents.opened))
-        })
-    };
-    view! {
-        {search(place)}
-        {list(place)}
-        <div class="row spread">{arranging::show(place.review)}{download("queue", table)}</div>
+        {search_outcome(review)}
+        {list(review)}
+        <div class="row spread">{arranging::show(review)}{csv_button("queue", move || review.download(Export::Queue))}</div>
     }
     .into_any()
 }

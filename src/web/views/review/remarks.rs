@@ -3,40 +3,32 @@
 use leptos::html::Textarea;
 use leptos::prelude::*;
 
-use super::decisions::Deciding;
+use super::deciding::Deciding;
 use crate::web::keys::shortcuts;
 use crate::web::parts::fields::labelled;
-use crate::web::review::Review;
-use hare_core::review::event::{Act, Decision};
-use hare_core::review::topic::codes_in;
+use crate::web::review::{Draft, Review};
+use hare_core::ids::Id;
+use hare_review::workspace::{Command, Spot};
 
 /// The topic's first codes have these keys.
 static CODE_KEYS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 const NOTE_KEY: &str = "m";
 
 fn has_code(deciding: Deciding, code: &str) -> bool {
-    let extent = deciding.extent();
-    deciding
-        .segments
-        .read()
-        .as_ref()
-        .zip(extent)
-        .is_some_and(|(segments, extent)| segments.marks.has_code(extent, code))
+    deciding.screen.with(|shown| shown.codes.iter().any(|own| own == code))
 }
 
 fn toggle(deciding: Deciding, code: &str) {
-    deciding.decide(vec![Decision::Code { code: code.to_owned(), applies: !has_code(deciding, code) }]);
+    deciding.decide(Command::ToggleCode { code: code.to_owned(), with_copies: deciding.with_copies().get() });
 }
 
 fn offered(review: Review) -> Vec<String> {
-    review.subject.topic.read().as_ref().map(|topic| topic.codes.clone()).unwrap_or_default()
+    review.topic.read().as_ref().map(|topic| topic.codes.clone()).unwrap_or_default()
 }
 
 /// A code that the topic no longer offers stays where it was applied, until it is taken off.
-fn withdrawn(deciding: Deciding, offered: &[String]) -> Option<Vec<String>> {
-    let (mut applied, _) = deciding.segments.read().as_ref()?.marks.remarks_in(deciding.extent()?);
-    applied.retain(|code| !offered.contains(code) && has_code(deciding, code));
-    Some(applied)
+fn withdrawn(deciding: Deciding, offered: &[String]) -> Vec<String> {
+    deciding.screen.with(|shown| shown.codes.iter().filter(|code| !offered.contains(code)).cloned().collect())
 }
 
 fn code_button(deciding: Deciding, code: String, key: Option<&'static str>) -> AnyView {
@@ -52,8 +44,8 @@ fn code_button(deciding: Deciding, code: String, key: Option<&'static str>) -> A
 }
 
 fn codes(deciding: Deciding) -> AnyView {
-    let offered = Memo::new(move |_| offered(deciding.place.review));
-    let withdrawn = Memo::new(move |_| withdrawn(deciding, &offered.read()).unwrap_or_default());
+    let offered = Memo::new(move |_| offered(deciding.screen.review));
+    let withdrawn = Memo::new(move |_| withdrawn(deciding, &offered.read()));
     let keyed = move |(at, code)| code_button(deciding, code, CODE_KEYS.get(at).copied());
     view! {
         {move || offered.get().into_iter().enumerate().map(keyed).collect::<Vec<_>>()}
@@ -65,13 +57,13 @@ fn codes(deciding: Deciding) -> AnyView {
 pub fn codes_editor(review: Review) -> AnyView {
     let change = move |event| {
         let field = event_target::<web_sys::HtmlInputElement>(&event);
-        review.record(vec![Act::Codes(codes_in(&field.value()))]);
+        review.send(Command::OfferCodes(field.value()));
         // The codes' keys must work at once.
         let _ = field.blur();
     };
     let value = Memo::new(move |_| offered(review).join(", "));
     let field = view! {
-        <input prop:value=value placeholder="present, negated, history" spellcheck="false" on:change=change />
+        <input prop:value=value placeholder="present, negated, history" spellcheck="false" autocomplete="off" on:change=change />
     };
     view! {
         {labelled("Codes, with commas between", field.into_any())}
@@ -83,19 +75,22 @@ pub fn codes_editor(review: Review) -> AnyView {
 }
 
 /// Each unit gets a field of its own, so that what was typed can never land on the next.
-fn note_field(deciding: Deciding, field: NodeRef<Textarea>) -> Option<AnyView> {
-    let review = deciding.place.review;
-    let unit = deciding.place.unit.get()?;
-    let documents = review.subject.documents.get().filter(|own| unit < own.catalog.entries().len())?;
-    let topic = review.subject.topic.read_untracked().as_ref()?.id;
-    let reached = untrack(|| deciding.place.reached());
-    let extent = documents.catalog.extent(unit);
-    let stored = Memo::new(move |_| Some(deciding.segments.read().as_ref()?.marks.note(extent)?.to_owned()));
+fn note_field(deciding: Deciding, field: NodeRef<Textarea>, spot: Spot, topic: Id) -> Option<AnyView> {
+    let review = deciding.screen.review;
+    let document = deciding.screen.document.get_untracked()?.id().to_owned();
+    let stored = Memo::new(move |before: Option<&String>| {
+        let own = deciding.screen.with(|shown| (shown.spot == spot).then(|| shown.note.clone()));
+        own.or(before.cloned()).unwrap_or_default()
+    });
+    let type_on = move |event| {
+        let text = event_target_value(&event);
+        // A browser tells of no change where the text is back as it was, so that is no draft.
+        let is_changed = text != stored.get_untracked();
+        review.keep_draft(is_changed.then(|| Draft { topic, document: document.clone(), offset: spot.offset, text }));
+    };
     let change = move |event| {
-        let note = Decision::Note(event_target_value(&event).trim().to_owned());
-        if review.subject.topic.read_untracked().as_ref().is_some_and(|own| own.id == topic) {
-            review.record(vec![documents.catalog.judging(unit, reached, note)]);
-        }
+        let note = Command::Note { topic, spot, text: event_target_value(&event) };
+        review.send_then(note, move |_| review.keep_draft(None));
     };
     let key = move |event: web_sys::KeyboardEvent| {
         let ends = event.key() == "Escape" || (event.key() == "Enter" && !event.shift_key());
@@ -111,10 +106,12 @@ fn note_field(deciding: Deciding, field: NodeRef<Textarea>) -> Option<AnyView> {
             rows="1"
             dir="auto"
             spellcheck="false"
+            autocomplete="off"
             aria-label="Note"
             aria-keyshortcuts=NOTE_KEY
             placeholder="Note (m)"
-            prop:value=move || stored.get().unwrap_or_default()
+            prop:value=stored
+            on:input=type_on
             on:change=change
             on:keydown=key
         ></textarea>
@@ -128,16 +125,16 @@ pub fn show(deciding: Deciding) -> AnyView {
         if key == NOTE_KEY {
             return field.get_untracked().is_some_and(|field| field.focus().is_ok());
         }
-        let offered = offered(deciding.place.review);
+        let offered = offered(deciding.screen.review);
         let keyed = CODE_KEYS.iter().zip(&offered).find(|(own, _)| **own == key);
         keyed.map(|(_, code)| toggle(deciding, code)).is_some()
     });
     // A keyed list of one makes the field anew, where a closure would reuse it.
-    let units = move || deciding.place.unit.get();
+    let units = move || deciding.screen.spot.get().zip(deciding.screen.review.topic.get().map(|topic| topic.id));
     view! {
         <div class="row tight remarks">
             {codes(deciding)}
-            <For each=units key=|&unit| unit children=move |_| move || note_field(deciding, field) />
+            <For each=units key=|&(spot, topic)| (spot.document, spot.offset, topic) children=move |(spot, topic)| note_field(deciding, field, spot, topic) />
         </div>
     }
     .into_any()

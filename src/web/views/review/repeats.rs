@@ -2,22 +2,22 @@
 
 use leptos::prelude::*;
 
-use super::place::Place;
+use super::deciding::OnScreen;
 use crate::web::parts::fields::anchor;
 use hare_core::analysis::repeats::{Likeness, Repeat};
 use hare_core::corpus::offsets::{CharRange, TextIndex};
 
-fn of_shown(place: Place) -> Option<Vec<Repeat>> {
-    let arranged = place.listings.arranged.get().filter(|arranged| arranged.wanted.order.joint)?;
-    let set = &arranged.wanted.set;
-    let row = set.prepared.row_at(place.document.get()?.index)?;
-    let position = arranged.arrangement.documents.iter().position(|placed| placed.row == row)?;
-    Some(arranged.arrangement.repeats(set, position))
+fn of_shown(screen: OnScreen) -> Option<Vec<Repeat>> {
+    let made = screen.review.guiding.set.get().and(screen.review.guiding.made.get())?;
+    let (set, arrangement) = (&made.wanted.set, made.arrangement.as_ref().filter(|own| own.order.joint)?);
+    let row = set.prepared.row_at(screen.document.get()?.index)?;
+    let position = arrangement.documents.iter().position(|placed| placed.row == row)?;
+    Some(arrangement.repeats(set, position))
 }
 
 /// Only these are dimmed. A near copy may be a new finding.
-pub fn exact(place: Place) -> Vec<CharRange> {
-    let repeats = of_shown(place).unwrap_or_default();
+pub fn exact(screen: OnScreen) -> Vec<CharRange> {
+    let repeats = of_shown(screen).unwrap_or_default();
     repeats.iter().filter(|repeat| matches!(repeat.likeness, Likeness::Exact)).map(|repeat| repeat.segment).collect()
 }
 
@@ -34,9 +34,9 @@ fn quoted(text: &str, range: CharRange, differing: &[CharRange]) -> AnyView {
     view! { <q dir="auto">{parts}{text.slice(CharRange::new(reached, range.end)).to_owned()}</q> }.into_any()
 }
 
-fn item(place: Place, repeat: &Repeat) -> Option<AnyView> {
-    let prepared = place.listings.arranged.get()?.wanted.set.prepared.clone();
-    let own = place.document.get()?;
+fn item(screen: OnScreen, repeat: &Repeat) -> Option<AnyView> {
+    let prepared = screen.review.guiding.made.get()?.wanted.set.prepared.clone();
+    let own = screen.document.get()?;
     let id = prepared.document(repeat.source_row).id.clone();
     let at = repeat.source.start;
     let source = anchor(id.clone(), move |link| {
@@ -56,10 +56,10 @@ fn item(place: Place, repeat: &Repeat) -> Option<AnyView> {
     })
 }
 
-pub fn show(place: Place) -> AnyView {
+pub fn show(screen: OnScreen) -> AnyView {
     let list = move || {
-        let repeats = of_shown(place).filter(|repeats| !repeats.is_empty())?;
-        let items: Vec<AnyView> = repeats.iter().filter_map(|repeat| item(place, repeat)).collect();
+        let repeats = of_shown(screen).filter(|repeats| !repeats.is_empty())?;
+        let items: Vec<AnyView> = repeats.iter().filter_map(|repeat| item(screen, repeat)).collect();
         Some(view! {
             <h2>"Repeats and near copies"</h2>
             <ul class="repeats" tabindex="0">{items}</ul>

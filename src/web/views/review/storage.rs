@@ -1,175 +1,206 @@
-//! Where the marks are kept, what a file of them added, and marks that need the reader's word.
+//! Where the marks are kept, what a file of them added, and what needs the reader's word.
 
 use leptos::prelude::*;
-use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::web::link::View;
 use crate::web::parts::fields::{anchor, button};
-use crate::web::review::Review;
+use crate::web::review::{Review, Saving, to_spot};
+use hare_core::corpus::rereading::HOW_TO_RECOVER;
+use hare_core::ids::Id;
 use hare_core::report::wording::{counted, grouped};
-use hare_core::review::merge::Conflict;
-use hare_core::review::migration::OldMarks;
-use hare_core::review::topic::Topic;
+use hare_review::workspace::{Command, Spot};
 
 const MOST_CONFLICTS_LISTED: usize = 20;
+/// After this many changes that no file holds, the reader is reminded.
+const CHANGES_TO_REMIND: usize = 100;
 
-/// Says at once where marks are not being kept.
-pub fn warnings(review: Review) -> AnyView {
-    let stored = review.stored;
-    let unstored = move || {
-        stored.is_unstored.get().then(|| {
-            view! {
-                <div class="message error">
-                    <p>"This browser's storage is refused or full, so your marks will be lost with this tab."</p>
-                    {button("Save marks to a file", "", move || review.save_marks())}
-                </div>
-            }
-        })
-    };
-    let unreadable = move || {
-        let count = Some(stored.unreadable.get()).filter(|&count| count > 0)?;
-        let text = format!(
-            "{} from a newer HARE, or damaged, cannot be shown, and will be left alone.",
-            counted(count, "stored mark")
-        );
-        Some(view! { <div class="message error"><p>{text}</p></div> })
-    };
-    let unknown_topic = move || {
-        let id = review.app.untuned.read().topic?;
-        let is_known = Topic::of(&stored.log.read(), id).is_some()
-            || review.subject.topic_of_set.get().is_some_and(|own| own.id == id);
-        (stored.is_loaded.get() && !is_known).then(|| {
-            view! { <div class="message"><p>"The link's topic is not in this browser. Load its marks to go on with it."</p></div> }
-        })
-    };
-    view! { <div role="alert" class="warnings">{unstored}{unreadable}{unknown_topic}{marked_elsewhere(review)}</div> }
-        .into_any()
+pub fn message(class: &'static str, text: String, buttons: Vec<AnyView>) -> AnyView {
+    let row = (!buttons.is_empty()).then(|| view! { <div class="row tight">{buttons}</div> });
+    view! { <div class=class><p>{text}</p>{row}</div> }.into_any()
 }
 
-/// Finds on documents that are not open would else be missing without a word.
-pub fn marked_elsewhere(review: Review) -> AnyView {
-    let subject = review.subject;
-    let topic = Memo::new(move |_| Some(subject.topic.read().as_ref()?.id));
-    let count = Memo::new(move |_| {
-        // The reader's own verdicts cannot change it, so it does not follow the log.
-        review.merged.track();
-        let catalog = &subject.documents.get()?.catalog;
-        let log = review.stored.log.read_untracked();
-        Some(Topic::of(&log, topic.get()?)?.texts_marked_elsewhere(&log, catalog)).filter(|&count| count > 0)
-    });
-    let message = |count: usize| {
+/// A message for as long as `subject` gives something to say.
+fn while_so<T: Clone + PartialEq + Send + Sync + 'static>(
+    subject: impl Fn() -> Option<T> + Send + Sync + 'static,
+    tell: impl Fn(T) -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    let subject = Memo::new(move |_| subject());
+    (move || subject.get().map(&tell)).into_any()
+}
+
+fn positive(count: usize) -> Option<usize> {
+    (count > 0).then_some(count)
+}
+
+fn failures(review: Review) -> Vec<AnyView> {
+    let unstored = move |()| {
+        let text = "This browser's storage is refused or full. HARE keeps trying, but until it succeeds your marks are \
+            in this tab alone.";
+        message("message error", text.to_owned(), vec![button("Save marks to a file", "", move || review.save_marks())])
+    };
+    let unreadable = |count| {
+        let marks = counted(count, "stored mark");
+        message(
+            "message error",
+            format!("{marks} from a newer HARE, or damaged, cannot be shown, and will be left alone."),
+            vec![],
+        )
+    };
+    let stopped = move |cause| {
+        let text = format!("The review cannot go on: {cause}. Nothing that you did is lost.");
+        message("message error", text, vec![button("Try again", "", move || review.try_again())])
+    };
+    let unwritten = move |cause| {
+        let other = button("Save to another file", "", move || review.save_project());
+        message("message error", format!("{cause}. HARE keeps trying."), vec![other])
+    };
+    vec![
+        while_so(move || review.storage.is_failing.get().then_some(()), unstored),
+        while_so(move || positive(review.unreadable()), unreadable),
+        while_so(move || review.failure.get(), stopped),
+        while_so(move || if let Saving::Failed(cause) = review.saving.get() { Some(cause) } else { None }, unwritten),
+    ]
+}
+
+/// `hare view` says so in the address where its usual port was taken.
+fn usual_port() -> Option<u16> {
+    window().location().search().ok()?.strip_prefix("?usual-port=")?.parse().ok()
+}
+
+/// What the reader of Review or Results must know of where their marks are.
+pub fn warnings(review: Review) -> AnyView {
+    let elsewhere = |count| {
         let text = format!(
-            "This topic also has marks on {} not open here. Those are kept, but are in no count, table or project \
-             until you add the files under Start.",
+            "This topic also has marks on {} not open here. Those are kept in this browser, but are in no count, table \
+             or file until you add the documents under Start. Marks follow a document's exact text, so {HOW_TO_RECOVER}.",
             counted(count, "document")
         );
-        view! { <p class="message">{text}</p> }
+        message("message", text, vec![])
     };
-    (move || count.get().map(message)).into_any()
+    let unfolded = |count| {
+        let text = format!(
+            "Unread again: {}. An earlier HARE gave each the verdict of another record, on too little evidence that the \
+             two are one. Your own verdicts all stand.",
+            counted(count, "record")
+        );
+        message("message", text, vec![])
+    };
+    let no_topic = |()| {
+        message("message", "The link's topic is not in this project. Load its marks to go on with it.".into(), vec![])
+    };
+    let displaced = |port| {
+        let text = format!(
+            "Port {port} was busy, and a browser keeps marks by port. Any that you made there are safe. To go on with \
+             them, stop the other program and run hare view again, or load a file of them here."
+        );
+        message("message", text, vec![])
+    };
+    let namesakes = move |(name, topics): (String, [Id; 2])| {
+        let answer = |label, are_one| button(label, "", move || review.send(Command::Namesakes { topics, are_one }));
+        let buttons = vec![answer("Yes, join them", true), answer("No, keep both", false)];
+        message("message", format!("Two topics are named “{name}”. Are they one and the same?"), buttons)
+    };
+    let reminder = move |()| {
+        let text = "A browser may clear its storage, and much of your work is in no file yet.".to_owned();
+        message("message", text, vec![button("Save the project now", "", move || review.save_project())])
+    };
+    let is_overdue = move || review.unsaved() >= CHANGES_TO_REMIND && review.saving.get() == Saving::Idle;
+    view! {
+        <div role="status" class="warnings">
+            {while_so(move || review.with_overview(|own| own.lacks_topic.then_some(())), no_topic)}
+            {while_so(move || review.with_overview(|own| positive(own.marked_elsewhere)), elsewhere)}
+            {while_so(move || review.with_overview(|own| positive(own.unfolded)), unfolded)}
+            {while_so(move || review.with_overview(|own| own.namesakes.clone()), namesakes)}
+            {while_so(move || usual_port().filter(|_| review.with_overview(|own| !own.has_decided)), displaced)}
+            {while_so(move || is_overdue().then_some(()), reminder)}
+        </div>
+    }
+    .into_any()
 }
 
 /// A browser may clear its storage, so the reader sees how much a file would bring back.
 pub fn last_saved(review: Review) -> Option<String> {
-    let topic = review.subject.topic.read().as_ref()?.id;
-    let has_changed = review.stored.has_changed_since_saving(topic);
-    let Some(time) = review.stored.local.saved_at(topic) else {
-        return has_changed.then(|| "Not saved to a file yet".to_owned());
-    };
-    let when = String::from(js_sys::Date::new(&(time as f64).into()).to_locale_string("default", &JsValue::UNDEFINED));
-    Some(if has_changed {
-        format!("Changed since saved to a file, {when}")
-    } else {
-        format!("Saved to a file, {when}")
-    })
+    match (review.saved.get(), review.unsaved()) {
+        (None, 0) => None,
+        (None, _) => Some("Not saved to a file yet".to_owned()),
+        (Some(saved), 0) => Some(format!("Saved to {}", saved.file)),
+        (Some(saved), _) if review.saves_itself() => Some(format!("Saving to {}", saved.file)),
+        (Some(saved), _) => Some(format!("Changed since saved to {}", saved.file)),
+    }
 }
 
 pub fn forget(review: Review) {
     let question = "Forget every topic and mark in this browser, for all files? This cannot be undone.";
-    if window().confirm_with_message(question) != Ok(true) {
-        return;
+    if window().confirm_with_message(question) == Ok(true) {
+        spawn_local(review.forget());
     }
-    spawn_local(async move {
-        if review.stored.forget().await {
-            review.app.replace(|link| {
-                link.topic = None;
-                link.leave_place();
-            });
-        } else {
-            review.app.error.set(Some("The browser did not let its storage be cleared.".to_owned()));
-        }
-    });
-}
-
-/// The version 1 marks on the open documents whose topic is not known.
-fn waiting_marks(review: Review) -> Vec<OldMarks> {
-    let Some(documents) = review.subject.documents.get() else { return Vec::new() };
-    review.stored.ambiguous.get().into_iter().filter(|old| documents.catalog.holds(old.content)).collect()
 }
 
 pub fn old_marks(review: Review) -> AnyView {
-    let waiting = Memo::new(move |_| waiting_marks(review));
-    let question = move || {
-        let count = Some(waiting.read().len()).filter(|&count| count > 0)?;
-        let topic = review.subject.topic.get()?;
+    let subject =
+        move || positive(review.with_overview(|own| own.old_marks)).zip(review.topic.get().map(|own| own.name));
+    while_so(subject, move |(count, name)| {
         let text = format!(
-            "An earlier HARE kept marks on {} here, and did not record their topic. Are they about “{}”?",
+            "An earlier HARE kept marks on {} here, and did not record their topic. Are they about “{name}”?",
             counted(count, "document"),
-            topic.name
         );
-        let keep_apart = move || {
-            let apart = Topic::of_unlabelled_marks(&review.stored.log.read_untracked());
-            review.adopt_old_marks(&waiting.get_untracked(), &apart);
-        };
-        Some(view! {
-            <div class="message">
-                <p>{text}</p>
-                <div class="row">
-                    {button("Yes, add them", "", move || review.adopt_old_marks(&waiting.get_untracked(), &topic))}
-                    {button("No, keep them as a topic of their own", "", keep_apart)}
-                </div>
-            </div>
-        })
-    };
-    question.into_any()
+        let answer = |label, into_seat| button(label, "", move || review.send(Command::AdoptOldMarks { into_seat }));
+        message(
+            "message",
+            text,
+            vec![answer("Yes, add them", true), answer("No, keep them as a topic of their own", false)],
+        )
+    })
 }
 
-/// A link to it, if its document is open.
-fn conflict_link(review: Review, conflict: Conflict) -> Option<AnyView> {
-    let documents = review.subject.documents.get()?;
-    let id = documents.opened.documents[*documents.catalog.documents_with(conflict.text).first()?].document.id.clone();
-    let link = anchor(id.clone(), move |link| {
-        link.leave_place();
+fn conflict_link(review: Review, (topic, spot): (Id, Spot)) -> Option<AnyView> {
+    let opened = review.app.opened.get()?;
+    let show = to_spot(&opened, spot);
+    let link = anchor(opened.documents.get(spot.document)?.document.id.clone(), move |link| {
         link.view = Some(View::Review);
-        link.topic = Some(conflict.topic);
-        link.doc = Some(id.clone());
-        link.at = Some(conflict.at);
+        link.topic = Some(topic);
+        show(link);
     });
     Some(view! { {link}" " }.into_any())
 }
 
-/// Marks may be dropped on any view.
-pub fn merge_report(review: Review) -> AnyView {
-    let report = move || {
-        let report = review.merged.get()?;
-        let links = report.conflicts.iter().filter_map(|&conflict| conflict_link(review, conflict));
-        let links: Vec<AnyView> = links.take(MOST_CONFLICTS_LISTED).collect();
-        let conflicts = (!report.conflicts.is_empty()).then(|| {
-            let text = format!(
-                "Conflicts: {}. In each, the later decision stands until you change it. ",
-                grouped(report.conflicts.len())
-            );
-            view! { <p>{text}{links}</p> }
-        });
-        let waiting = Some(review.stored.ambiguous.read().len()).filter(|&count| count > 0).map(|count| {
-            view! { <p>{format!("Marks on {} name no topic. Review asks for it once they are open.", counted(count, "document"))}</p> }
-        });
-        Some(view! {
-            <div class="message">
-                <div>{report.sentences.into_iter().map(|text| view! { <p>{text}</p> }).collect_view()}{conflicts}{waiting}</div>
-                {button("Dismiss", "", move || review.merged.set(None))}
-            </div>
-        })
+fn merge_report(review: Review) -> Option<AnyView> {
+    let report = review.merged.get()?;
+    let links = report.conflicts.iter().filter_map(|&conflict| conflict_link(review, conflict));
+    let links: Vec<AnyView> = links.take(MOST_CONFLICTS_LISTED).collect();
+    let conflicts = (!report.conflicts.is_empty()).then(|| {
+        let count = grouped(report.conflicts.len());
+        view! { <p>{format!("Conflicts: {count}. In each, the later decision stands until you change it. ")}{links}</p> }
+    });
+    let told = view! {
+        <div class="message">
+            <div>{report.sentences.into_iter().map(|text| view! { <p>{text}</p> }).collect_view()}{conflicts}</div>
+            {button("Dismiss", "", move || review.merged.set(None))}
+        </div>
     };
-    view! { <div role="status" class="merged">{report}</div> }.into_any()
+    Some(told.into_any())
+}
+
+/// Marks may be dropped, and a project saved, on any view.
+pub fn on_every_view(review: Review) -> AnyView {
+    let nearby = move |()| {
+        let answer = |label, goes_on| button(label, "", move || review.answer_nearby(goes_on));
+        let text = "This browser keeps a review of a pile that has many of these documents.".to_owned();
+        message("message", text, vec![answer("Go on with that review", true), answer("Start a separate one", false)])
+    };
+    let downloaded = move |saved: crate::web::review::Saved| {
+        let text = format!("Is {} among your downloads? The page cannot see whether the browser kept it.", saved.file);
+        let yes = button("Yes, it is saved", "", move || review.note_saved(saved.clone()));
+        message("message", text, vec![yes, button("No", "", move || review.saving.set(Saving::Idle))])
+    };
+    view! {
+        <div role="alert" class="warnings">{failures(review)}</div>
+        <div role="status" class="merged">
+            {while_so(move || review.nearby.get().map(drop), nearby)}
+            {while_so(move || if let Saving::Downloaded(saved) = review.saving.get() { Some(saved) } else { None }, downloaded)}
+            {move || merge_report(review)}
+        </div>
+    }
+    .into_any()
 }

@@ -3,13 +3,13 @@
 use leptos::prelude::*;
 
 use super::{arranging, asking, remarks, reviewer, storage};
-use crate::web::link::View;
 use crate::web::load::{Purpose, loader};
 use crate::web::parts::fields::{button, labelled, picker};
 use crate::web::review::Review;
-use hare_core::review::event::Act;
-use hare_core::review::topic::Topic;
 use hare_formats::stored::corrections::Target;
+use hare_review::topic::Topic;
+use hare_review::workspace::Command;
+use hare_worker::Export;
 
 const EXPORTS: [(&str, Target); 3] =
     [("JSON Lines", Target::Jsonl), ("brat", Target::Brat), ("Label Studio", Target::LabelStudio)];
@@ -23,26 +23,21 @@ enum Panel {
     Files,
 }
 
-/// The living topics, with the chosen set's even before it is in the log.
 fn topics(review: Review) -> Vec<Topic> {
-    let mut topics = Topic::all(&review.stored.log.read());
-    topics.retain(|topic| topic.deleted_by.is_none());
-    if let Some(of_set) = review.subject.topic_of_set.get().filter(|of_set| !topics.contains(of_set)) {
-        topics.insert(0, of_set);
-    }
-    topics
+    review
+        .with_overview(|overview| overview.topics.iter().filter(|topic| topic.deleted_by.is_none()).cloned().collect())
 }
 
 fn chooser(review: Review) -> AnyView {
     let topics = Memo::new(move |_| topics(review));
-    let chosen = Memo::new(move |_| Some(review.subject.topic.read().as_ref()?.id));
+    let chosen = Memo::new(move |_| Some(review.topic.read().as_ref()?.id));
     let option = move |Topic { id, name, .. }: Topic| {
         view! { <option value=id.to_string() prop:selected=move || chosen.get() == Some(id)>{name}</option> }
     };
     let choose = move |event| {
         let id = event_target_value(&event);
         if let Some(topic) = topics.get_untracked().iter().find(|topic| topic.id.to_string() == id) {
-            review.switch_to(topic);
+            review.send(Command::SwitchTo(topic.id));
         }
     };
     let field = view! {
@@ -54,56 +49,34 @@ fn chooser(review: Review) -> AnyView {
     labelled("Topic", field.into_any())
 }
 
-/// `change` gets text that is not blank, and gives why it was refused, if it was.
-fn text_field(label: &'static str, value: Signal<String>, change: Callback<String, Option<&'static str>>) -> AnyView {
+fn text_field(review: Review, label: &'static str, value: Signal<String>, command: fn(String) -> Command) -> AnyView {
     let refusal = RwSignal::new(None);
     let changed = move |event| {
         let field = event_target::<web_sys::HtmlInputElement>(&event);
-        let text = field.value().trim().to_owned();
-        refusal.set(if text.is_empty() { Some("It cannot be empty.") } else { change.run(text) });
-        field.set_value(&value.get_untracked());
+        review.send_then(command(field.value()), move |result| {
+            refusal.try_set(result.err().map(|why| why.to_string()));
+            field.set_value(&value.try_get_untracked().unwrap_or_default());
+        });
     };
     view! {
-        {labelled(label, view! { <input prop:value=value spellcheck="false" on:change=changed /> }.into_any())}
+        {labelled(label, view! { <input prop:value=value spellcheck="false" autocomplete="off" on:change=changed /> }.into_any())}
         <span class="hint" role="status">{move || refusal.get()}</span>
     }
     .into_any()
 }
 
 fn editor(review: Review) -> AnyView {
-    let topic = review.subject.topic;
+    let topic = review.topic;
     let shown = move |part: fn(Topic) -> String| Signal::derive(move || topic.get().map(part).unwrap_or_default());
-    let rename = move |name: String| {
-        let other = Topic::named(&review.stored.log.read_untracked(), &name);
-        if other.is_some_and(|other| Some(other.id) != topic.get_untracked().map(|own| own.id)) {
-            return Some("Another topic has that name.");
-        }
-        review.record(vec![Act::Name(name)]);
-        None
-    };
-    let relabel = move |text: String| {
-        let labels: Vec<String> =
-            text.split(',').map(str::trim).filter(|label| !label.is_empty()).map(str::to_owned).collect();
-        if labels.is_empty() {
-            return Some("It needs a label.");
-        }
-        review.record(vec![Act::StandFor(labels)]);
-        None
-    };
     let delete = move || {
         let name = topic.get_untracked().map(|topic| topic.name).unwrap_or_default();
-        review.record(vec![Act::Delete]);
-        review.app.go(|link| {
-            link.view = Some(View::Review);
-            link.topic = None;
-            link.leave_place();
-        });
-        review.app.notices.set(vec![format!("“{name}” is deleted. It can be restored under Topics.")]);
+        let told = format!("“{name}” is deleted. It can be restored under Topics.");
+        review.send_then(Command::DeleteTopic, move |_| review.app.notices.set(vec![told]));
     };
     view! {
         <div class="row">
-            {text_field("Name", shown(|topic| topic.name), Callback::new(rename))}
-            {text_field("Labels in exports", shown(|topic| topic.labels().join(", ")), Callback::new(relabel))}
+            {text_field(review, "Name", shown(|topic| topic.name), Command::Rename)}
+            {text_field(review, "Labels in exports", shown(|topic| topic.labels().join(", ")), Command::Relabel)}
             {button("Delete this topic", "", delete)}
         </div>
     }
@@ -111,21 +84,18 @@ fn editor(review: Review) -> AnyView {
 }
 
 fn deleted(review: Review) -> AnyView {
-    let all = Memo::new(move |_| Topic::all(&review.stored.log.read()));
+    let all = Memo::new(move |_| review.with_overview(|overview| overview.topics.clone()));
     let item = move |topic: Topic| {
-        let deletion = topic.deleted_by?;
+        topic.deleted_by?;
         let name = topic.name.clone();
-        let restore = move || {
-            review.stored.record(topic.id, vec![Act::Undo(deletion)]);
-            review.switch_to(&topic);
-        };
+        let restore = move || review.send(Command::SwitchTo(topic.id));
         Some(view! { <li class="row"><span>"Deleted: "<bdi>{name}</bdi></span>{button("Restore", "", restore)}</li> })
     };
     view! { <ul>{move || all.get().into_iter().filter_map(item).collect_view()}</ul> }.into_any()
 }
 
 fn topics_panel(review: Review) -> AnyView {
-    let has_topic = Memo::new(move |_| review.subject.topic.read().is_some());
+    let has_topic = Memo::new(move |_| review.topic.read().is_some());
     view! {
         {move || has_topic.get().then(|| editor(review))}
         {deleted(review)}
@@ -135,7 +105,8 @@ fn topics_panel(review: Review) -> AnyView {
 }
 
 fn files_panel(review: Review) -> AnyView {
-    let export = move |(label, target): (&'static str, Target)| button(label, "", move || review.export(target));
+    let export =
+        move |(label, target): (&'static str, Target)| button(label, "", move || review.download(Export::Gold(target)));
     view! {
         <div class="row">
             <span>"This topic's marks with their text, to train or judge a model. For a spreadsheet, see Results."</span>
@@ -147,7 +118,7 @@ fn files_panel(review: Review) -> AnyView {
 
 pub fn show(review: Review) -> AnyView {
     let open = RwSignal::new(None::<Panel>);
-    let topic = Memo::new(move |_| Some(review.subject.topic.read().as_ref()?.id));
+    let topic = Memo::new(move |_| Some(review.topic.read().as_ref()?.id));
     let has_topic = Memo::new(move |_| topic.read().is_some());
     Effect::new(move || topic.with(|_| open.set(None)));
     let opener = move |label: &'static str, panel: Panel| {
@@ -173,10 +144,10 @@ pub fn show(review: Review) -> AnyView {
             {opener("Topics", Panel::Topics)}
             {move || has_topic.get().then(|| view! { {opener("Codes", Panel::Codes)}{opener("Reviewer", Panel::Reviewer)} })}
             <span class="hint saved">
-                <bdi>{move || review.stored.local.reviewer()}</bdi>
+                <bdi>{move || review.reviewer.get()}</bdi>
                 <span>{move || storage::last_saved(review)}</span>
             </span>
-            {button("Save project", "", move || review.save_project(loader.opened_files()))}
+            {button("Save project", "", move || review.save_project())}
             {button("Save marks", "", move || review.save_marks())}
             {picker("Load marks", false, move |files| loader.open_picked(files, Purpose::LoadMarks))}
             {move || has_topic.get().then(|| opener("Export", Panel::Files))}

@@ -3,13 +3,13 @@
 use leptos::prelude::*;
 
 use super::asking;
-use super::place::Place;
 use crate::web::link::ReviewOrder;
 use crate::web::parts::fields::button;
 use crate::web::parts::messages::hint;
 use crate::web::review::{Indexing, Review};
-use hare_core::learner::MAX_PILE_BYTES;
 use hare_core::report::wording::grouped;
+use hare_review::learner::MAX_PILE_BYTES;
+use hare_review::workspace::Halt;
 
 pub fn read_at_random(review: Review) {
     review.app.go(|link| {
@@ -19,15 +19,15 @@ pub fn read_at_random(review: Review) {
 }
 
 fn indexing(review: Review) -> AnyView {
-    let done = move || match review.learning.indexing.get() {
-        Indexing::Running(done) if review.subject.documents.read().is_some() => Some(done),
+    let done = move || match review.indexing.get() {
+        Indexing::Running(done) => Some(done),
         _ => None,
     };
     view! {
         <div class="message">
             <p>"Indexing the documents"</p>
             <progress aria-label="Indexing" value=done></progress>
-            {button("Cancel", "", move || review.learning.cancel())}
+            {button("Cancel", "", move || review.indexing.set(Indexing::Cancelled))}
         </div>
     }
     .into_any()
@@ -35,13 +35,12 @@ fn indexing(review: Review) -> AnyView {
 
 /// Says why the queue is not learning, if it is not.
 pub fn trouble(review: Review) -> AnyView {
-    let cause = Memo::new(move |_| match review.learning.indexing.get() {
-        Indexing::Running(_) | Indexing::Ready => None,
+    let cause = Memo::new(move |_| match review.indexing.get() {
+        Indexing::Running(_) => None,
         Indexing::Cancelled => Some(("Indexing was cancelled, so the queue cannot learn or search.".to_owned(), true)),
-        Indexing::Failed(cause) => Some((format!("The queue cannot learn or search: {cause}."), true)),
         Indexing::TooLarge => {
             let limit = grouped(MAX_PILE_BYTES / 1_000_000);
-            let remedy = "Open a part of them at a time: the topic and what it has read carry over.";
+            let remedy = "Open a part of them at a time, or rank them first with hare find.";
             Some((
                 format!("These documents hold over {limit} MB of text, which is the limit for learning. {remedy}"),
                 false,
@@ -52,7 +51,7 @@ pub fn trouble(review: Review) -> AnyView {
         view! {
             <div class="message">
                 <p>{cause}</p>
-                {can_retry.then(|| button("Index again", "", move || review.learning.restart()))}
+                {can_retry.then(|| button("Index again", "", move || review.try_again()))}
             </div>
         }
     };
@@ -62,7 +61,7 @@ pub fn trouble(review: Review) -> AnyView {
 fn no_match(review: Review) -> AnyView {
     view! {
         <div class="card">
-            <h2>{move || format!("No {} holds these words", review.subject.noun())}</h2>
+            <h2>{move || format!("No {} holds these words", review.noun())}</h2>
             <p class="hint">
                 "Try other words for the same thing, check the spelling, or paste a passage like the ones that you want."
             </p>
@@ -82,19 +81,23 @@ enum Wait {
     Order,
 }
 
-pub fn show(place: Place) -> AnyView {
-    let review = place.review;
-    let wait = Memo::new(move |_| match review.learning.indexing.get() {
-        _ if review.subject.scope.get().is_some_and(|scope| scope.units.is_empty()) => Wait::NothingInScope,
-        Indexing::Running(_) => Wait::Indexing,
-        Indexing::Ready if review.learning.outlook.get().is_some_and(|outlook| outlook.is_blind) => Wait::NoMatch,
-        Indexing::Ready => Wait::Order,
-        _ => Wait::Stopped,
+pub fn show(review: Review) -> AnyView {
+    let wait = Memo::new(move |_| {
+        match (review.snapshot.get().and_then(|own| own.shown.clone().err()), review.indexing.get()) {
+            (Some(Halt::NothingInScope), _) => Wait::NothingInScope,
+            (Some(Halt::NoMatch), _) => Wait::NoMatch,
+            (Some(Halt::NotIndexed), Indexing::Running(_)) => Wait::Indexing,
+            (Some(Halt::NotIndexed), _) => Wait::Stopped,
+            (None, _) => Wait::Order,
+        }
     });
     let shown = move || match *wait.read() {
         Wait::Indexing => indexing(review),
-        Wait::NothingInScope if review.subject.filter.read().is_some() => {
+        Wait::NothingInScope if review.app.untuned.read().value.is_some() => {
             hint("No document passes the filter. Choose another value.")
+        }
+        Wait::NothingInScope if review.with_overview(|overview| overview.portion != Default::default()) => {
+            hint("Your part of the pile holds nothing to read. Take another under Reviewer.")
         }
         Wait::NothingInScope => hint("These documents hold no text. Open others under Start."),
         Wait::NoMatch => no_match(review),

@@ -2,10 +2,9 @@
 
 use leptos::prelude::*;
 
-use super::listing::Listings;
+use super::queue::search_for;
 use crate::web::review::Review;
-use hare_core::review::event::Act;
-use hare_core::review::teaching::Outlook;
+use hare_review::workspace::{Command, LearnedWords};
 
 /// A pasted passage is cut to this many characters.
 const LONGEST_SHOWN: usize = 60;
@@ -18,7 +17,7 @@ fn query_chip(review: Review, query: String) -> AnyView {
     let label = format!("Remove {shown}");
     view! {
         <li>
-            <button aria-label=label on:click=move |_| review.record(vec![Act::DropQuery(query.clone())])>
+            <button aria-label=label on:click=move |_| review.send(Command::DropQuery(query.clone()))>
                 <bdi>{shown}</bdi>
                 <span aria-hidden="true">"×"</span>
             </button>
@@ -27,11 +26,11 @@ fn query_chip(review: Review, query: String) -> AnyView {
     .into_any()
 }
 
-fn search_chip(listings: Listings, word: String) -> AnyView {
+fn search_chip(review: Review, word: String) -> AnyView {
     let query = if word.contains(' ') { format!("\"{word}\"") } else { word.clone() };
     view! {
         <li>
-            <button title="Search for this" on:click=move |_| listings.query.set(query.clone())>
+            <button title="Search for this" on:click=move |_| search_for(review, query.clone())>
                 <bdi>{word}</bdi>
             </button>
         </li>
@@ -52,17 +51,17 @@ fn chips(title: &'static str, words: Memo<Vec<String>>, chip: Callback<String, A
     section.into_any()
 }
 
-pub fn show(review: Review, listings: Listings) -> AnyView {
-    let queries = Memo::new(move |_| review.subject.topic.get().map(|topic| topic.queries).unwrap_or_default());
-    let learned = move |words: fn(&Outlook) -> &Vec<String>| {
-        Memo::new(move |_| review.learning.outlook.get().map(|outlook| words(&outlook).clone()).unwrap_or_default())
+pub fn show(review: Review) -> AnyView {
+    let queries = Memo::new(move |_| review.topic.get().map(|topic| topic.queries).unwrap_or_default());
+    let learned = move |words: fn(&LearnedWords) -> &Vec<String>| {
+        Memo::new(move |_| review.guidance.get().map(|guidance| words(&guidance.words).clone()).unwrap_or_default())
     };
-    let searching = Callback::new(move |word| search_chip(listings, word));
+    let searching = Callback::new(move |word| search_chip(review, word));
     view! {
         {chips("Your words", queries, Callback::new(move |query| query_chip(review, query)))}
-        {chips("Worth a search", learned(|outlook| &outlook.suggestions), searching)}
-        {chips("Counts for", learned(|outlook| &outlook.words_for), searching)}
-        {chips("Counts against", learned(|outlook| &outlook.words_against), searching)}
+        {chips("Worth a search", learned(|words| &words.suggested), searching)}
+        {chips("Counts for", learned(|words| &words.counting_for), searching)}
+        {chips("Counts against", learned(|words| &words.counting_against), searching)}
     }
     .into_any()
 }

@@ -1,0 +1,251 @@
+//! The report in words. The page shows it, and a file of it is printed.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Methods, Prisma, Reviewer};
+use crate::advice::{Promise, curve};
+use crate::learner::DESCRIPTION;
+use crate::report::sent_table::SentTable;
+use crate::sample::Sample;
+use hare_core::passages::Unit;
+use hare_core::report::table::Table;
+use hare_core::report::wording::{counted, grouped};
+
+/// The JSON has them all.
+const MOST_FILES_LISTED: usize = 25;
+const STOPPING_RULE: &str = "The stopping rule is the hypergeometric test of Callaghan and Müller-Hansen (2020), for a \
+    recall of 95% with 95% confidence. It assumes that the verdicts are right, and that what was just read is at least \
+    as rich as what is unread. So only verdicts at the head of a ranking or in a random sample are its evidence. \
+    Near copies, which share half of their pairs of words, are evidence as one family, and a family that is missed \
+    counts at the size of the largest that is unread. Identical passages and folded duplicates count once, and \
+    what is set aside as unsure counts as unread.";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    pub title: String,
+    pub paragraphs: Vec<String>,
+    pub tables: Vec<SentTable>,
+    /// Read and found, where the section has that curve.
+    pub curve: Vec<[usize; 2]>,
+}
+
+fn listed(counts: &BTreeMap<impl Display, usize>) -> String {
+    counts.iter().map(|(name, count)| format!("{name} {}", grouped(*count))).collect::<Vec<_>>().join(", ")
+}
+
+fn stopping(reviewer: &Reviewer, noun: &str) -> String {
+    match (reviewer.promise, reviewer.at_most_missed) {
+        (Promise::AllRead, _) => "All of it was read, so no stopping rule was needed.".to_owned(),
+        (Promise::NothingFound, _) => "Nothing was found, so recall is undefined and the rule says nothing.".to_owned(),
+        (_, None) => "No verdict was evidence for the rule, so it says nothing.".to_owned(),
+        (promise, Some(missed)) => {
+            let is_met = if promise == Promise::MayStop { "The rule was met" } else { "The rule was not met" };
+            format!(
+                "{is_met}: with 95% confidence, at most {} may be unread.",
+                counted(missed, &format!("relevant {noun}"))
+            )
+        }
+    }
+}
+
+fn sampling(sample: &Sample, noun: &str) -> String {
+    let [low, high] = sample.share.map(|share| 100.0 * share);
+    let mut words = format!(
+        "A random sample of {} from the unread held {} relevant: {low:.1}% to {high:.1}% (exact 95% interval, Clopper \
+         and Pearson).",
+        counted(sample.size, noun),
+        grouped(sample.relevant),
+    );
+    if let Some((unread, missed)) = sample.unread.zip(sample.missed) {
+        let [fewest, most] = missed.map(grouped);
+        words += &format!(" So {fewest} to {most} of the {} then left unread may be relevant.", grouped(unread));
+    }
+    if sample.is_of_other_documents {
+        words += " It was drawn under a filter, or before more documents were added, and speaks only of those.";
+    }
+    if sample.read_since > 0 {
+        words += &format!(" It takes no account of the {} given since.", counted(sample.read_since, "verdict"));
+    }
+    words
+}
+
+fn flow(prisma: &Prisma) -> Section {
+    let mut steps = vec![("Records identified".to_owned(), prisma.identified)];
+    steps.extend(prisma.sources.iter().map(|(file, count)| (format!("– of which from {file}"), *count)));
+    steps.extend([
+        ("Duplicate records removed".to_owned(), prisma.duplicates_removed),
+        ("Records not screened".to_owned(), prisma.not_screened),
+        ("Records screened".to_owned(), prisma.screened),
+        ("Records excluded".to_owned(), prisma.excluded),
+    ]);
+    steps
+        .extend(prisma.reasons.iter().map(|(reason, count)| (format!("– of which with the reason: {reason}"), *count)));
+    steps.push(("Records unsure or in conflict".to_owned(), prisma.undecided));
+    steps.push(("Records included".to_owned(), prisma.included));
+    let table = Table::new(["Step", "Records"])
+        .with_rows(steps.into_iter().map(|(step, count)| vec![step.into(), count.into()]));
+    let scope = "These are the counts of one stage of screening. A record with several reasons counts under each.";
+    Section {
+        title: "PRISMA counts".to_owned(),
+        paragraphs: vec![scope.to_owned()],
+        tables: vec![SentTable(table)],
+        curve: Vec::new(),
+    }
+}
+
+impl Methods {
+    pub fn title(&self) -> String {
+        if self.topic.is_empty() {
+            "Report of a review".to_owned()
+        } else {
+            format!("Report of a review: {}", self.topic)
+        }
+    }
+
+    pub fn sections(&self) -> Vec<Section> {
+        let mut sections =
+            vec![self.pile(), self.method(), self.reading(), self.stopping(), self.reviewers_agreement()];
+        sections.extend(self.prisma.as_ref().map(flow));
+        sections
+    }
+
+    fn noun(&self) -> &'static str {
+        if self.unit == Unit::Passage { "passage" } else { "document" }
+    }
+
+    fn pile(&self) -> Section {
+        let files = format!("{} read, and {} skipped.", counted(self.files_read, "file"), grouped(self.files_skipped));
+        let mut paragraphs = vec![format!("{files} They gave {}.", counted(self.documents, "document"))];
+        let folded = if self.unit == Unit::Document {
+            "Each counts once below, with its original."
+        } else {
+            "Identical passages could be judged once."
+        };
+        paragraphs.push(match self.duplicates.values().sum() {
+            0 => "No document was folded into another as its duplicate.".to_owned(),
+            count => format!("{} folded: {}. {folded}", counted(count, "duplicate"), listed(&self.duplicates)),
+        });
+        if self.offered_duplicates > 0 {
+            paragraphs.push(format!(
+                "Nobody has ruled on {} of likely duplicates. Each counts as two documents.",
+                counted(self.offered_duplicates, "pair")
+            ));
+        }
+        let noted = &self.files_with_notes;
+        if noted.len() > MOST_FILES_LISTED {
+            paragraphs
+                .push(format!("These are {MOST_FILES_LISTED} of the {} files with a remark.", grouped(noted.len())));
+        }
+        let skipped_first =
+            [false, true].into_iter().flat_map(|is_read| noted.iter().filter(move |file| file.is_read == is_read));
+        let rows = skipped_first.take(MOST_FILES_LISTED).map(|file| {
+            vec![
+                file.path.as_str().into(),
+                if file.is_read { "read" } else { "skipped" }.into(),
+                file.note.as_str().into(),
+            ]
+        });
+        let tables = (!noted.is_empty()).then(|| Table::new(["File", "TeamVerdict", "Remark"]).with_rows(rows));
+        Section {
+            title: "What was opened".to_owned(),
+            paragraphs,
+            tables: tables.into_iter().map(SentTable).collect(),
+            curve: Vec::new(),
+        }
+    }
+
+    fn method(&self) -> Section {
+        let quoted: Vec<String> = self.queries.iter().map(|query| format!("“{query}”")).collect();
+        let queries = match self.query_count {
+            0 => "The topic has no query.".to_owned(),
+            count if quoted.is_empty() => format!("Queries, whose words are left out here: {count}."),
+            _ => format!("Queries: {}.", quoted.join(", ")),
+        };
+        let learner = format!("This report is by HARE {}, whose learning queue uses {DESCRIPTION}.", self.hare_version);
+        Section { title: "How it was searched".to_owned(), paragraphs: vec![queries, learner], ..Section::default() }
+    }
+
+    fn reading(&self) -> Section {
+        let mut paragraphs = vec![format!(
+            "Read: {} of {}. Found relevant: {}, in {}. Set aside as unsure: {}.",
+            grouped(self.read),
+            counted(self.units, self.noun()),
+            grouped(self.found),
+            counted(self.documents_with_finds, "document"),
+            grouped(self.unsure),
+        )];
+        if let (Some(first), Some(last)) = (&self.first_verdict, &self.last_decision) {
+            paragraphs.push(format!("The first verdict was given at {first}, and the last decision at {last}."));
+        }
+        if !self.codes.is_empty() {
+            paragraphs.push(format!("Codes of what was found: {}.", listed(&self.codes)));
+        }
+        Section {
+            title: "Read and found".to_owned(),
+            paragraphs,
+            tables: Vec::new(),
+            curve: curve(self.read, &self.finds),
+        }
+    }
+
+    fn stopping(&self) -> Section {
+        let mut paragraphs = Vec::new();
+        for reviewer in &self.reviewers {
+            let who =
+                if self.agreement.is_empty() && reviewer.name == "(no name)" { "The reviewer" } else { &reviewer.name };
+            paragraphs.push(format!(
+                "{who} took {}, read {} of its {} and found {}. Reached by: {}. {}",
+                reviewer.portion,
+                grouped(reviewer.read),
+                counted(reviewer.units, self.noun()),
+                grouped(reviewer.found),
+                if reviewer.reached.is_empty() { "none".to_owned() } else { listed(&reviewer.reached) },
+                stopping(reviewer, self.noun()),
+            ));
+            if reviewer.drawn_elsewhere > 0 {
+                paragraphs.push(format!(
+                    "Of those, {} came from a queue of other documents than these: under a filter, in another portion, \
+                     or before more documents were added.",
+                    grouped(reviewer.drawn_elsewhere)
+                ));
+            }
+            paragraphs.extend(reviewer.samples.iter().map(|sample| sampling(sample, self.noun())));
+        }
+        paragraphs.push(STOPPING_RULE.to_owned());
+        Section { title: "Stopping, and what may be missed".to_owned(), paragraphs, ..Section::default() }
+    }
+
+    fn reviewers_agreement(&self) -> Section {
+        let mut section = Section { title: "Agreement".to_owned(), ..Section::default() };
+        if self.hides_colleagues {
+            let why =
+                "This report is of one reviewer's verdicts. The others' are left out until that reviewer has finished.";
+            section.paragraphs.push(why.to_owned());
+            return section;
+        }
+        if self.agreement.is_empty() {
+            section.paragraphs.push("There was one reviewer, so agreement was not measured.".to_owned());
+            return section;
+        }
+        section.paragraphs.push(format!(
+            "Conflicts: {} settled, and {} open, which count neither as relevant nor as not. The figures are from \
+             before settling, and of what both reviewed. Intervals come from resampling documents.",
+            grouped(self.settled),
+            grouped(self.conflicts),
+        ));
+        for pair in &self.agreement {
+            let shared = counted(pair.documents, "document");
+            section.paragraphs.push(format!(
+                "{} and {} both reviewed text in {shared}. {}",
+                pair.first,
+                pair.second,
+                pair.notes.join(" ")
+            ));
+            section.tables.extend((pair.documents > 0).then(|| SentTable(pair.table())));
+        }
+        section
+    }
+}

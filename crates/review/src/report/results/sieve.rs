@@ -1,0 +1,64 @@
+//! The part of the results that a reader wants to look at.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::Results;
+use super::passages::Find;
+use crate::team::Status;
+use hare_core::corpus::offsets::TextIndex;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sieve {
+    pub status: Status,
+    /// By name.
+    pub topic: Option<String>,
+    pub code: Option<String>,
+    /// Each must be in the text, its document's id, a code or a note, in any letter case.
+    pub words: String,
+}
+
+impl Default for Sieve {
+    fn default() -> Self {
+        Self { status: Status::Relevant, topic: None, code: None, words: String::new() }
+    }
+}
+
+impl Results<'_> {
+    pub fn sifted(&self, sieve: &Sieve) -> Vec<Find<'_>> {
+        let mut finds = match sieve.status {
+            Status::Relevant => self.found(),
+            Status::Unsure => self.units_where(|outcome| outcome.is_doubted()),
+            status => self.units_where(|outcome| outcome.status == status),
+        };
+        let words = sieve.words.to_lowercase();
+        finds.retain(|find| {
+            sieve.topic.as_ref().is_none_or(|name| *name == self.topics[find.topic].tally.topic.name)
+                && sieve.code.as_deref().is_none_or(|code| find.outcome.codes().contains(&code))
+                && (words.trim().is_empty() || self.mentions(find, &words))
+        });
+        finds
+    }
+
+    fn mentions(&self, find: &Find, words: &str) -> bool {
+        let text = TextIndex::new(self.documents[find.document].text.as_str()).slice(find.range);
+        let all = [text, &self.documents[find.document].id, &find.outcome.codes().join(" "), &find.outcome.notes()];
+        let all = all.join(" ").to_lowercase();
+        words.split_whitespace().all(|word| all.contains(word))
+    }
+
+    /// Every code that is applied anywhere.
+    pub fn codes(&self) -> Vec<String> {
+        let applied = self.topics.iter().flat_map(|own| own.tally.outcomes()).flat_map(|outcome| outcome.codes());
+        applied.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
+    }
+
+    /// The units of one topic on which reviewers disagree.
+    pub fn disputes(&self, topic: usize, are_settled: bool) -> Vec<Find<'_>> {
+        let mut finds =
+            self.units_where(|own| if are_settled { own.settlement.is_some() } else { own.status == Status::Conflict });
+        finds.retain(|find| find.topic == topic && !find.outcome.is_folded);
+        finds
+    }
+}

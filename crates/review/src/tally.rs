@@ -1,0 +1,58 @@
+//! One topic's outcome on every open document.
+
+use crate::catalog::Catalog;
+use crate::project::Project;
+use crate::team::{Status, TeamMarks, TeamVerdict};
+use crate::topic::Topic;
+
+#[derive(Clone, Debug)]
+pub struct Tally {
+    pub topic: Topic,
+    /// By document.
+    pub marks: Vec<Option<TeamMarks>>,
+}
+
+impl Tally {
+    /// `catalog` is in the topic's unit. `only` is the one reviewer to count, if others are hidden.
+    pub fn of(project: &Project, catalog: &Catalog, topic: Topic, only: Option<&str>) -> Self {
+        let of_document = |document| TeamMarks::of(project, catalog, topic.id, document, only);
+        let mut tally = Self { marks: (0..project.documents().len()).map(of_document).collect(), topic };
+        // A duplicate that a person judged otherwise than its original counts for itself.
+        for document in (0..tally.marks.len()).filter(|&document| catalog.is_folded(document)) {
+            let original = tally.outcomes_of(catalog.entries()[document].original).first().map(|own| own.status);
+            for own in tally.marks[document].iter_mut().flat_map(|marks| &mut marks.outcomes) {
+                own.is_folded = Some(own.status) == original || own.status == Status::Unread;
+            }
+        }
+        tally
+    }
+
+    /// Whether the document is left to its original wherever each is counted once.
+    pub fn is_folded(&self, catalog: &Catalog, document: usize) -> bool {
+        self.outcomes_of(document).first().map_or(catalog.is_folded(document), |own| own.is_folded)
+    }
+
+    pub fn outcomes_of(&self, document: usize) -> &[TeamVerdict] {
+        self.marks[document].as_ref().map_or(&[], |marks| &marks.outcomes)
+    }
+
+    /// In the order of the units.
+    pub fn outcomes(&self) -> impl Iterator<Item = &TeamVerdict> {
+        self.marks.iter().flatten().flat_map(|marks| &marks.outcomes)
+    }
+
+    /// The same, with a document and its duplicates counted once.
+    pub fn distinct_outcomes(&self) -> impl Iterator<Item = &TeamVerdict> {
+        self.outcomes().filter(|outcome| !outcome.is_folded)
+    }
+
+    pub fn count(&self, status: Status) -> usize {
+        self.distinct_outcomes().filter(|outcome| outcome.status == status).count()
+    }
+
+    /// Those with an opinion on these documents, by name.
+    pub fn reviewers(&self) -> Vec<&str> {
+        let names = self.outcomes().flat_map(|outcome| &outcome.opinions).map(|opinion| opinion.reviewer.as_str());
+        names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+}

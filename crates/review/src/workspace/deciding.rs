@@ -1,0 +1,239 @@
+//! What a reader does to the unit on screen.
+
+use hare_core::corpus::offsets::CharRange;
+use hare_core::corpus::tokens::tokenize;
+use hare_core::passages::Unit;
+
+use super::command::{Clock, Declined, Marking, Pointer};
+use super::reader::Reader;
+use super::seat::{Seat, Spot};
+use super::state::Workspace;
+use crate::editing::{replacing, resized, segment_at, whole_words};
+use crate::event::{Act, Decision, Judging, Queue, Reached};
+use crate::marks::Marks;
+use crate::project::Project;
+use hare_core::ids::Id;
+
+/// The unit on screen, and all that a decision on it needs.
+pub(super) struct Deciding<'a> {
+    pub project: &'a Project,
+    pub reader: &'a Reader,
+    pub unit: usize,
+    pub reached: Reached,
+}
+
+impl Deciding<'_> {
+    fn act(&self, unit: usize, decision: Decision) -> Act {
+        let reached = if unit == self.unit { self.reached } else { Reached::Copy };
+        self.reader.catalog().judging(self.project, unit, reached, decision)
+    }
+
+    fn document(&self) -> usize {
+        self.reader.catalog().entries()[self.unit].document
+    }
+
+    pub fn marks(&self) -> Marks {
+        self.reader.verdicts.marks(self.project, self.document())
+    }
+
+    /// The identical units that a verdict on this one may stand for: the unread, and those that went along before.
+    pub fn open_copies(&self) -> Vec<usize> {
+        let catalog = self.reader.catalog();
+        let mut copies: Vec<usize> = match catalog.unit() {
+            Unit::Passage => catalog.copies(self.unit).collect(),
+            Unit::Document if self.project.text(self.unit).trim().is_empty() => Vec::new(),
+            Unit::Document => {
+                let is_apart =
+                    |&twin: &usize| catalog.entries()[twin].original != catalog.entries()[self.unit].original;
+                self.project.records().twins(self.unit).iter().copied().filter(is_apart).collect()
+            }
+        };
+        copies.retain(|&copy| self.reader.verdicts.verdict(copy).is_none_or(|own| own.reached == Reached::Copy));
+        copies
+    }
+
+    /// The verdict, for the unit and for all that it stands for. A copy takes the unit's codes too.
+    fn verdict(&self, relevant: Option<bool>, with_copies: bool, reviewer: &str) -> Vec<Act> {
+        let (catalog, topic) = (self.reader.catalog(), self.reader.topic.id);
+        let decision = relevant.map_or(Decision::Unsure, Decision::Relevant);
+        let mut acts = vec![self.act(self.unit, decision.clone())];
+        if catalog.unit() == Unit::Document {
+            // A folded duplicate follows with no event, unless it has a verdict of its own, which this corrects.
+            let judged =
+                catalog.copies(self.unit).filter(|&own| self.project.who_judged(topic, own).contains(reviewer));
+            acts.extend(judged.map(|duplicate| self.act(duplicate, decision.clone())));
+        }
+        let copies = if with_copies { self.open_copies() } else { Vec::new() };
+        let codes = if copies.is_empty() { Vec::new() } else { self.marks().codes(catalog.extent(self.unit)) };
+        for copy in copies {
+            acts.push(self.act(copy, decision.clone()));
+            acts.extend(codes.iter().map(|code| self.act(copy, Decision::Code { code: code.clone(), applies: true })));
+        }
+        acts
+    }
+
+    fn toggle_code(&self, code: String, with_copies: bool) -> Vec<Act> {
+        let applies = !self.marks().has_code(self.reader.catalog().extent(self.unit), &code);
+        let mut units = if with_copies { self.open_copies() } else { Vec::new() };
+        units.retain(|&copy| !self.reader.verdicts.is_waiting(copy));
+        units.insert(0, self.unit);
+        units.into_iter().map(|unit| self.act(unit, Decision::Code { code: code.clone(), applies })).collect()
+    }
+
+    fn toggle_complete(&self) -> Result<Vec<Act>, Declined> {
+        let (marks, extent) = (self.marks(), self.reader.catalog().extent(self.unit));
+        if marks.is_relevant_somewhere(extent) {
+            return Err(Declined::SayWhere);
+        }
+        Ok(vec![self.act(self.unit, Decision::Complete(!marks.is_complete(extent)))])
+    }
+
+    /// With the text that is then marked.
+    fn mark(&self, marking: Marking, pointer: &Pointer) -> Result<(Vec<Act>, CharRange), Declined> {
+        let tokens = tokenize(self.project.text(self.document()));
+        let pointed = match pointer.selection {
+            Some(selection) => whole_words(&tokens, selection),
+            None => pointer.cursor.and_then(|cursor| segment_at(&tokens, &pointer.segments, cursor)),
+        };
+        let mut range = pointed.ok_or(Declined::PointFirst)?;
+        let decisions = match marking {
+            Marking::Accept => vec![Decision::Accept(range)],
+            Marking::Reject => vec![Decision::Reject(range)],
+            Marking::Unmark => {
+                let marks = self.marks();
+                let touches = |ranges: &[CharRange]| ranges.iter().any(|own| own.overlaps(range));
+                if !touches(&marks.accepted) && !touches(&marks.rejected) {
+                    return Err(if touches(&marks.found) { Declined::WholePassage } else { Declined::NoMark });
+                }
+                vec![Decision::Unmark(range)]
+            }
+            Marking::Resize(resize) => {
+                let old = range;
+                range = resized(&tokens, old, resize).ok_or(Declined::NoRoom)?;
+                replacing(old, range)
+            }
+        };
+        Ok((decisions.into_iter().map(|decision| self.act(self.unit, decision)).collect(), range))
+    }
+
+    /// Records what was unread, if a decision here is the first of a random sample.
+    fn sample_start(&self) -> Option<Act> {
+        let Reader { verdicts, scope, .. } = self.reader;
+        let Reached::Head { queue: Queue::Sample, .. } = self.reached else { return None };
+        let last = verdicts.read().rev().find(|(_, verdict)| verdict.reached != Reached::Copy);
+        if last.is_some_and(|(_, verdict)| verdict.reached == self.reached) {
+            return None;
+        }
+        let unread = scope.distinct.iter().filter(|&&unit| verdicts.verdict(unit).is_none()).count();
+        Some(Act::BeginSample { unread, unsure: verdicts.unsure_count(self.reader.catalog(), scope) })
+    }
+}
+
+impl Workspace {
+    /// Records as one action what `decide` makes of the seat's unit.
+    fn decide<T>(
+        &mut self,
+        seat: &Seat,
+        clock: Clock,
+        decide: impl FnOnce(&Deciding) -> Result<(Vec<Act>, T), Declined>,
+    ) -> Result<T, Declined> {
+        let (reader, project) = self.reader(seat).ok_or(Declined::NoTopic)?;
+        let unit = reader.unit_at(project, seat.spot).ok_or(Declined::NothingShown)?;
+        let reached = reader.arrive_at(unit);
+        let deciding = Deciding { project, reader, unit, reached };
+        let (mut acts, result) = decide(&deciding)?;
+        acts.extend(deciding.sample_start());
+        let topic = reader.topic.clone();
+        self.record_in(&seat.reviewer, clock, &topic, acts);
+        Ok(result)
+    }
+
+    pub(super) fn judge(
+        &mut self,
+        seat: &mut Seat,
+        clock: Clock,
+        relevant: Option<bool>,
+        with_copies: bool,
+    ) -> Result<(), Declined> {
+        let unit =
+            self.decide(seat, clock, |own| Ok((own.verdict(relevant, with_copies, &seat.reviewer), own.unit)))?;
+        self.move_on(seat, unit);
+        Ok(())
+    }
+
+    /// On down a list that stays as it is, and to the head of any other. A search that is used up is left.
+    fn move_on(&mut self, seat: &mut Seat, unit: usize) -> Option<()> {
+        let (reader, _) = self.reader(seat)?;
+        let order = reader.order.as_ref()?;
+        let stays = !matches!(order.queue, Some(Queue::Learner | Queue::Sample));
+        let position = if stays { order.units.iter().position(|&listed| listed == unit) } else { None };
+        let below = position.and_then(|position| reader.verdicts.head(&order.units[position..]));
+        match below.or_else(|| reader.head()) {
+            None if order.queue.is_none() => {
+                seat.search.clear();
+                self.move_on(seat, unit)?;
+            }
+            next => seat.spot = Some(reader.spot_of(next.or_else(|| reader.next_unsure(Some(unit)))?)),
+        }
+        Some(())
+    }
+
+    /// Gives where the mark starts.
+    pub(super) fn mark(&mut self, seat: &Seat, clock: Clock, marking: Marking, at: &Pointer) -> Result<u32, Declined> {
+        self.decide(seat, clock, |own| own.mark(marking, at)).map(|range| range.start)
+    }
+
+    pub(super) fn toggle_complete(&mut self, seat: &Seat, clock: Clock) -> Result<(), Declined> {
+        self.decide(seat, clock, |own| Ok((own.toggle_complete()?, ())))
+    }
+
+    pub(super) fn toggle_code(
+        &mut self,
+        seat: &Seat,
+        clock: Clock,
+        code: String,
+        copies: bool,
+    ) -> Result<(), Declined> {
+        self.decide(seat, clock, |own| Ok((own.toggle_code(code, copies), ())))
+    }
+
+    pub(super) fn note(
+        &mut self,
+        seat: &Seat,
+        clock: Clock,
+        topic: Id,
+        spot: Spot,
+        text: &str,
+    ) -> Result<(), Declined> {
+        let there = Seat { topic: Some(topic), ..seat.clone() };
+        let topic = self.topic_at(&there).filter(|own| own.id == self.project.log().standing_for(topic));
+        let topic = topic.ok_or(Declined::NoTopic)?;
+        let catalog = self.catalog(topic.unit);
+        let unit = catalog.unit_at(spot.document, spot.offset).ok_or(Declined::NothingShown)?;
+        let act = catalog.judging(&self.project, unit, Reached::Browsing, Decision::Note(text.trim().to_owned()));
+        self.record_in(&seat.reviewer, clock, &topic, vec![act]);
+        Ok(())
+    }
+
+    /// Undoes or redoes an action on a document that can be shown, and shows it. Gives where its mark starts.
+    pub(super) fn reverse(&mut self, seat: &mut Seat, clock: Clock, is_undo: bool) -> Result<Option<u32>, Declined> {
+        let (reader, project) = self.reader(seat).ok_or(Declined::NoTopic)?;
+        let (log, topic) = (project.log(), reader.topic.id);
+        let is_open =
+            |own: &Judging| project.records().of(own).is_some_and(|document| reader.can_show(project, document));
+        let event = match is_undo {
+            true => log.to_undo(topic, &seat.reviewer, is_open).ok_or(Declined::NothingToUndo)?,
+            false => log.to_redo(topic, &seat.reviewer, is_open).ok_or(Declined::NothingToRedo)?,
+        };
+        let judging = event.judging().ok_or(Declined::NothingToUndo)?;
+        let offset = judging.extent.range().start;
+        seat.spot = project.records().of(judging).map(|document| Spot { document, offset });
+        let cursor = match judging.decision {
+            Decision::Accept(range) | Decision::Reject(range) | Decision::Unmark(range) => Some(range.start),
+            _ => None,
+        };
+        let act = if is_undo { Act::Undo(event.id) } else { Act::Redo(event.id) };
+        self.record(&seat.reviewer, clock, topic, vec![act]);
+        Ok(cursor)
+    }
+}

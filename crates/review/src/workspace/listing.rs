@@ -1,0 +1,170 @@
+//! The list beside the text. It may be as long as the pile, so it is handed out a window at a time.
+
+use std::collections::BTreeSet;
+
+use hare_core::corpus::offsets::{CharRange, TextIndex};
+use hare_core::passages::Unit;
+use hare_core::report::table::{Cell, Table};
+use hare_core::search::query::Query;
+use serde::{Deserialize, Serialize};
+
+use super::reader::Reader;
+use super::seat::{Seat, Spot};
+use super::state::Workspace;
+use crate::event::Queue;
+use crate::guide::Heading;
+use crate::project::Project;
+
+/// How far ahead the learner's queue is listed.
+const UPCOMING: usize = 100;
+const WINDOW_ROWS: usize = 120;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RowState {
+    Unread,
+    Unsure,
+    Judged(bool),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Row {
+    Heading(Heading),
+    /// With the first word that a search found in it.
+    Unit {
+        document: usize,
+        range: CharRange,
+        state: RowState,
+        matched: Option<CharRange>,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Window {
+    /// Of the whole list.
+    pub length: usize,
+    /// Where the unit on screen is in it.
+    pub chosen: Option<usize>,
+    pub start: usize,
+    pub rows: Vec<Row>,
+}
+
+impl Reader {
+    pub(super) fn state_of(&self, unit: usize) -> RowState {
+        match self.verdicts.verdict(unit) {
+            Some(verdict) => RowState::Judged(verdict.relevant),
+            None if self.verdicts.is_unsure(unit) => RowState::Unsure,
+            None => RowState::Unread,
+        }
+    }
+
+    /// Whether the learner has nothing to go on: no verdict, no guide, and no unit that holds the words.
+    pub(super) fn is_blind(&self) -> bool {
+        let Some(pile) = &self.around.pile else { return false };
+        self.order.as_ref().is_some_and(|order| order.queue == Some(Queue::Learner))
+            && self.verdicts.own_count() == 0
+            && self.around.guide.is_none()
+            && self.topic.queries.iter().all(|query| pile.search(&Query::parse(query)).is_empty())
+    }
+
+    /// For the learner: what has been read or set aside, and then what it would read next.
+    pub(super) fn listed(&self) -> Vec<usize> {
+        let Some(order) = &self.order else { return Vec::new() };
+        if order.queue != Some(Queue::Learner) {
+            return order.units.clone();
+        }
+        let mut units: Vec<usize> = self.verdicts.read_in(self.catalog(), &self.scope).map(|(unit, _)| unit).collect();
+        units.extend(self.verdicts.unsure_in(self.catalog(), &self.scope));
+        let waiting = order.units.iter().filter(|&&unit| self.verdicts.is_waiting(unit));
+        units.extend(waiting.take(if self.is_blind() { 0 } else { UPCOMING }));
+        units
+    }
+
+    /// What `find` finds in a unit's text, as offsets in its document.
+    pub(super) fn found_in(
+        &self,
+        project: &Project,
+        unit: usize,
+        find: impl Fn(&str) -> Vec<CharRange>,
+    ) -> Vec<CharRange> {
+        let entry = self.catalog().entries()[unit];
+        let found = find(TextIndex::new(project.text(entry.document)).slice(entry.range));
+        found
+            .into_iter()
+            .map(|own| CharRange::new(entry.range.start + own.start, entry.range.start + own.end))
+            .collect()
+    }
+
+    /// The search's words in a unit that it lists.
+    pub(super) fn matches(&self, project: &Project, seat: &Seat, unit: usize) -> Option<Vec<CharRange>> {
+        let pile = self.around.pile.as_ref()?;
+        self.order.as_ref().filter(|order| order.queue.is_none() && order.units.contains(&unit))?;
+        Some(self.found_in(project, unit, |text| pile.matches_in(&Query::parse(&seat.search), text)))
+    }
+
+    /// The rows around `middle`, or else around the seat's unit.
+    pub(super) fn window(&self, project: &Project, seat: &Seat, middle: Option<usize>) -> Window {
+        let units = self.listed();
+        let headings = self.order.as_ref().map_or(&[][..], |order| &order.headings);
+        let row_of = |position: usize| position + headings.partition_point(|(before, _)| *before <= position);
+        let shown = self.unit_at(project, seat.spot);
+        let chosen = units.iter().rposition(|&unit| Some(unit) == shown).map(row_of);
+        let length = units.len() + headings.len();
+        let start = middle.or(chosen).unwrap_or(0).saturating_sub(WINDOW_ROWS / 2);
+        let heading_rows: Vec<usize> = headings.iter().enumerate().map(|(index, (before, _))| index + before).collect();
+        let row = |index: usize| match heading_rows.binary_search(&index) {
+            Ok(heading) => Row::Heading(headings[heading].1.clone()),
+            Err(passed) => {
+                let unit = units[index - passed];
+                let entry = self.catalog().entries()[unit];
+                let matched = self.matches(project, seat, unit).and_then(|words| words.first().copied());
+                Row::Unit { document: entry.document, range: entry.range, state: self.state_of(unit), matched }
+            }
+        };
+        Window { length, chosen, start, rows: (start..length.min(start + WINDOW_ROWS)).map(row).collect() }
+    }
+}
+
+impl Workspace {
+    pub fn window(&mut self, seat: &Seat, middle: usize) -> Window {
+        self.reader(seat).map(|(reader, project)| reader.window(project, seat, Some(middle))).unwrap_or_default()
+    }
+
+    /// So many places along the list, read or not.
+    pub(super) fn turned(&mut self, seat: &Seat, by: isize) -> Option<Spot> {
+        let (reader, project) = self.reader(seat)?;
+        let (units, shown) = (reader.listed(), reader.unit_at(project, seat.spot)?);
+        let next = match units.iter().position(|&unit| unit == shown) {
+            Some(position) => *units.get(position.checked_add_signed(by)?)?,
+            None => reader.head()?,
+        };
+        Some(reader.spot_of(next))
+    }
+
+    /// Each listed unit with its verdict and its document's metadata. Gold is hidden from a reader, so it is left out.
+    pub fn queue_table(&mut self, seat: &Seat) -> Table {
+        let Some((reader, project)) = self.reader(seat) else { return Table::default() };
+        let columns: BTreeSet<&str> = project.documents().iter().flat_map(|document| document.column_names()).collect();
+        let has_offsets = reader.topic.unit == Unit::Passage;
+        let own: &[&str] =
+            if has_offsets { &["rank", "id", "start", "end", "verdict"] } else { &["rank", "id", "verdict"] };
+        let heading = |name: &&str| if own.contains(name) { format!("meta.{name}") } else { name.to_string() };
+        let mut table = Table::new(own.iter().map(|name| name.to_string()).chain(columns.iter().map(heading)));
+        for (rank, unit) in (1_usize..).zip(reader.listed()) {
+            let entry = reader.catalog().entries()[unit];
+            let document = &project.documents()[entry.document];
+            let mut row: Vec<Cell> = vec![rank.into(), document.id.as_str().into()];
+            if has_offsets {
+                row.extend([entry.range.start, entry.range.end].map(|offset| Cell::from(offset as usize)));
+            }
+            row.push(Cell::from(match reader.state_of(unit) {
+                RowState::Judged(true) => "relevant",
+                RowState::Judged(false) => "not relevant",
+                RowState::Unsure => "unsure",
+                RowState::Unread => "not read",
+            }));
+            row.extend(columns.iter().map(|name| document.column(name).as_deref().unwrap_or("").into()));
+            table.rows.push(row);
+        }
+        table
+    }
+}

@@ -1,0 +1,26 @@
+//! The one engine of a review. It takes commands and hands out snapshots, for the page, the commands and Python alike.
+
+mod applying;
+mod command;
+mod deciding;
+mod listing;
+mod merging;
+mod overview;
+mod people;
+mod reader;
+mod results;
+mod seat;
+mod simulating;
+mod snapshot;
+mod state;
+mod topics;
+
+pub use command::{Applied, Clock, Command, Declined, Marking, MergeReport, Pointer};
+pub use listing::{Row, RowState, Window};
+pub use overview::{Introduction, Overview};
+pub use results::{
+    DisputeCard, OpinionCard, PairCard, PassageCard, ResultsBody, ResultsPart, ResultsQuery, ResultsSnapshot,
+};
+pub use seat::{QueueOrder, Seat, Spot};
+pub use snapshot::{Guidance, Halt, LearnedWords, SearchSummary, Shown, Snapshot};
+pub use state::{NoSuchTopic, Workspace};

@@ -1,0 +1,235 @@
+//! The results as one reader may see them, a part and a screenful at a time.
+
+use hare_core::corpus::offsets::CharRange;
+use hare_core::report::wording::counted;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantArray};
+
+use super::seat::{Seat, Spot};
+use super::state::Workspace;
+use crate::duplicates::differences::{ComparedField, side_by_side};
+use crate::duplicates::{Duplicate, PairState};
+use crate::report::agreement::AgreementReport;
+use crate::report::methods::prose::Section;
+use crate::report::methods::{Methods, agreement};
+use crate::report::results::passages::Find;
+use crate::report::results::sieve::Sieve;
+use crate::report::results::{Results, TopicResults};
+use crate::report::sent_table::SentTable;
+use crate::tally::Tally;
+use crate::team::{Opinion, Status, name_of};
+use crate::topic::Topic;
+use hare_core::ids::Id;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray, Serialize, Deserialize)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum ResultsPart {
+    #[default]
+    Passages,
+    Documents,
+    Reviewers,
+    Duplicates,
+    Report,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ResultsQuery {
+    pub part: ResultsPart,
+    pub sieve: Sieve,
+    /// The column whose values are the rows of the table of documents.
+    pub rows_by: Option<String>,
+    pub without_text: bool,
+    /// The most items of each list.
+    pub most: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ResultsSnapshot {
+    /// The names of those with marks.
+    pub topics: Vec<(Id, String)>,
+    /// The one that the parts about one topic show.
+    pub topic: Option<Id>,
+    /// Those in which colleagues' verdicts are left out, until the reader has finished.
+    pub hiding: Vec<(Id, String)>,
+    pub is_screening: bool,
+    pub conflicts: usize,
+    pub offered_duplicates: usize,
+    pub body: ResultsBody,
+}
+
+/// Each list comes with its whole length.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ResultsBody {
+    Passages {
+        cards: (usize, Vec<PassageCard>),
+        codes: Vec<String>,
+    },
+    Documents(usize, SentTable),
+    /// For each pair of reviewers a sentence, the figures and notes on them. Then the open and the settled conflicts.
+    Reviewers {
+        pairs: Vec<(String, Option<SentTable>, String)>,
+        disputes: [(usize, Vec<DisputeCard>); 2],
+    },
+    /// The offered, the folded and the parted.
+    Duplicates([(usize, Vec<PairCard>); 3]),
+    Report {
+        title: String,
+        sections: Vec<Section>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PassageCard {
+    pub topic: Id,
+    /// Of its unit.
+    pub spot: Spot,
+    pub range: CharRange,
+    pub reviewers: String,
+    pub codes: Vec<String>,
+    pub notes: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DisputeCard {
+    pub passage: PassageCard,
+    pub opinions: Vec<OpinionCard>,
+    /// The settling, and who did it.
+    pub settlement: Option<(Id, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OpinionCard {
+    pub reviewer: String,
+    pub verdict: String,
+    pub spans: Vec<CharRange>,
+    pub remarks: String,
+    /// What settling in its favour names.
+    pub event: Id,
+    pub counts: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PairCard {
+    pub documents: [usize; 2],
+    pub same: String,
+    pub fields: Vec<ComparedField>,
+}
+
+fn first_of<T, U>(all: Vec<T>, most: usize, card: impl Fn(&T) -> U) -> (usize, Vec<U>) {
+    (all.len(), all.iter().take(most).map(card).collect())
+}
+
+fn passage_card(results: &Results, find: &Find) -> PassageCard {
+    let own = &results.topics[find.topic];
+    PassageCard {
+        topic: own.tally.topic.id,
+        spot: Spot { document: find.document, offset: own.catalog.entries()[find.outcome.unit].range.start },
+        range: find.range,
+        reviewers: find.outcome.reviewers().join(", "),
+        codes: find.outcome.codes().into_iter().map(str::to_owned).collect(),
+        notes: find.outcome.notes(),
+    }
+}
+
+fn dispute_card(results: &Results, find: &Find) -> DisputeCard {
+    let opinion = |own: &Opinion| OpinionCard {
+        reviewer: name_of(&own.reviewer).to_owned(),
+        verdict: if own.status == Status::Unread { "rejected a part" } else { own.status.word() }.to_owned(),
+        spans: own.spans.iter().copied().filter(|&span| span != find.range).collect(),
+        remarks: own.codes.iter().chain(&own.note).cloned().collect::<Vec<_>>().join(" · "),
+        event: own.latest.event(),
+        counts: own.counts,
+    };
+    DisputeCard {
+        passage: passage_card(results, find),
+        opinions: find.outcome.opinions.iter().map(opinion).collect(),
+        settlement: find.outcome.settlement.as_ref().map(|own| (own.event, name_of(&own.by).to_owned())),
+    }
+}
+
+fn pair_card(results: &Results, pair: &Duplicate) -> PairCard {
+    let documents = [pair.original, pair.document];
+    let fields = side_by_side(documents.map(|index| &results.documents[index]));
+    PairCard { documents, same: pair.same.join(", "), fields }
+}
+
+fn agreement_card(report: AgreementReport) -> (String, Option<SentTable>, String) {
+    let AgreementReport { first, second, documents, .. } = &report;
+    let shared = counted(*documents, "document");
+    let about = format!("{first} and {second} both reviewed text in {shared}. These figures are from before settling.");
+    (about, (*documents > 0).then(|| SentTable(report.table())), report.notes.join(" "))
+}
+
+fn body(results: &Results, topic: Option<usize>, query: &ResultsQuery) -> ResultsBody {
+    let most = query.most;
+    match (query.part, topic) {
+        (ResultsPart::Duplicates, _) => {
+            let listed = |state| results.project.duplicates().with_state(state).collect();
+            let states = [PairState::Offered, PairState::Folded, PairState::Parted];
+            ResultsBody::Duplicates(states.map(|state| first_of(listed(state), most, |pair| pair_card(results, pair))))
+        }
+        (ResultsPart::Documents, _) => {
+            let mut table = results.documents_table(query.rows_by.as_deref());
+            let count = table.rows.len();
+            table.rows.truncate(most);
+            ResultsBody::Documents(count, SentTable(table))
+        }
+        (ResultsPart::Reviewers, Some(topic)) => ResultsBody::Reviewers {
+            pairs: agreement(results, &results.topics[topic]).into_iter().map(agreement_card).collect(),
+            disputes: [false, true]
+                .map(|own| first_of(results.disputes(topic, own), most, |own| dispute_card(results, own))),
+        },
+        (ResultsPart::Report, Some(topic)) => {
+            let whole = Methods::of(results, &results.topics[topic]);
+            let methods = if query.without_text { whole.without_text() } else { whole };
+            ResultsBody::Report { title: methods.title(), sections: methods.sections() }
+        }
+        _ => {
+            let cards = first_of(results.sifted(&query.sieve), most, |find| passage_card(results, find));
+            ResultsBody::Passages { cards, codes: results.codes() }
+        }
+    }
+}
+
+impl Workspace {
+    /// `viewer` is a reviewer, who sees colleagues' verdicts only once they have finished. `None` sees them all.
+    pub fn results(&self, topics: Vec<Topic>, viewer: Option<&str>) -> Results<'_> {
+        let of_topic = |topic: Topic| {
+            let topic = match viewer {
+                Some(name) => topic.as_read_by(self.project.log(), name),
+                None => topic,
+            };
+            let only = viewer.filter(|name| self.hides_colleagues(topic.id, name));
+            let catalog = self.catalog(topic.unit);
+            TopicResults {
+                tally: Tally::of(&self.project, &catalog, topic, only),
+                catalog,
+                hides_colleagues: only.is_some(),
+            }
+        };
+        let topics = topics.into_iter().map(of_topic).collect();
+        Results { project: &self.project, documents: self.project.documents(), topics }
+    }
+
+    /// Of every marked topic, with the index of the seat's, or else of the first.
+    pub fn results_at(&self, seat: &Seat) -> (Results<'_>, Option<usize>) {
+        let topics = self.marked_topics();
+        let own = self.topic_at(seat).and_then(|own| topics.iter().position(|topic| topic.id == own.id));
+        let index = own.or((!topics.is_empty()).then_some(0));
+        (self.results(topics, Some(&seat.reviewer)), index)
+    }
+
+    pub fn view_results(&self, seat: &Seat, query: &ResultsQuery) -> ResultsSnapshot {
+        let (results, topic) = self.results_at(seat);
+        let named = |own: &TopicResults| (own.tally.topic.id, own.tally.topic.name.clone());
+        ResultsSnapshot {
+            topics: results.topics.iter().map(named).collect(),
+            topic: topic.map(|index| results.topics[index].tally.topic.id),
+            hiding: results.topics.iter().filter(|own| own.hides_colleagues).map(named).collect(),
+            is_screening: results.is_screening(),
+            conflicts: results.topics.iter().map(|own| own.tally.count(Status::Conflict)).sum(),
+            offered_duplicates: self.project.duplicates().with_state(PairState::Offered).count(),
+            body: body(&results, topic, query),
+        }
+    }
+}
