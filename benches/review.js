@@ -1,7 +1,7 @@
 // Times a review in Chromium: what a verdict costs beside a short and a long log, and learning on a large pile.
 
 import { createHash } from "node:crypto";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -13,11 +13,11 @@ import * as probes from "./viewer/probes.js";
 
 const [corpus, query] = process.argv.slice(2);
 if (!query) {
-  console.error("Usage: node benches/review.js CORPUS.jsonl QUERY\n\nIts gold, if any, is ignored. HARE names the binary.");
+  console.error("Usage: node benches/review.js CORPUS.jsonl QUERY [--logs]\n\nIts gold, if any, is ignored. HARE names the binary.");
   process.exit(2);
 }
 const TIMED_VERDICTS = 41;
-const LEARNED_AFTER = 500;
+const VERDICTS = 100;
 const NOTES = 60_000;
 
 const folder = mkdtempSync(path.join(tmpdir(), "hare-bench-"));
@@ -55,20 +55,18 @@ async function settle(page) {
 }
 
 /**
- * Main-thread time from a key through the painting of the next passage.
+ * The time from a key through the painting of the next passage.
  * @param {string} key
  * @returns {Promise<number>}
  */
-function verdictTime(key) {
-  return new Promise((done) => {
-    requestAnimationFrame(() => {
-      const started = performance.now();
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => done(performance.now() - started);
-      document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-      port2.postMessage(null);
-    });
-  });
+async function verdictTime(key) {
+  const place = () => document.querySelector("[data-reviewing]")?.textContent + location.hash;
+  await new Promise(requestAnimationFrame);
+  const [started, before] = [performance.now(), place()];
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  while (place() === before) await new Promise((done) => setTimeout(done));
+  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  return performance.now() - started;
 }
 
 /**
@@ -93,9 +91,6 @@ function marksFile(notes, count) {
 async function verdictCost(notes, events) {
   const page = await open(write("notes.jsonl", lines(notes)));
   await page.getByLabel("Open files").setInputFiles(marksFile(notes, events));
-  await page.getByText("Nothing was replaced").waitFor();
-  await page.getByLabel("What are you looking for?").fill("fell");
-  await page.keyboard.press("Enter");
   const session = await page.context().newCDPSession(page);
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const busy = async () => (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN;
@@ -116,16 +111,7 @@ async function compareLogs() {
   const verbs = ["fell", "slept", "ate", "read", "walked", "sang", "washed", "rested", "cooked", "swam"];
   const notes = Array.from({ length: NOTES }, (_, at) => ({ id: `${at}`, text: `On day ${at} she ${verbs[at % 10]} in room ${at % 97}.` }));
   const [short, long] = [await verdictCost(notes, 50), await verdictCost(notes, 50_000)];
-  console.log(`Ratios: ${(long[0] / short[0]).toFixed(2)} and ${(long[1] / short[1]).toFixed(2)} (at most 2)`);
-}
-
-/**
- * The times between each pair of the page's marks NAME-start and NAME-end.
- * @param {string} name
- */
-function durations(name) {
-  const [starts, ends] = ["start", "end"].map((side) => performance.getEntriesByName(`${name}-${side}`));
-  return ends.map((end, at) => end.startTime - starts[at].startTime);
+  console.log(`Ratios: ${(long[0] / short[0]).toFixed(2)} and ${(long[1] / short[1]).toFixed(2)}`);
 }
 
 async function learnOnCorpus() {
@@ -133,34 +119,43 @@ async function learnOnCorpus() {
   const pile = write("pile.jsonl", lines(records));
   const tokens = JSON.parse(hare("stats", pile, "--json")).tokens;
   const page = await open(pile);
-  const opening = await page.evaluate(probes.longestTask);
+  /** @type {Record<string, number>} */
+  const longest = {};
+  const note = async (/** @type {string} */ stage) => void (longest[stage] = await page.evaluate(probes.longestTask));
+  await note("opening");
   await page.getByLabel("What are you looking for?").fill(query);
+  const asked = performance.now();
   await page.keyboard.press("Enter");
+  await page.locator("[data-reviewing]").waitFor();
+  const waited = performance.now() - asked;
   await settle(page);
-  const indexing = await page.evaluate(probes.longestTask);
-  for (let verdict = 0; verdict < LEARNED_AFTER; verdict++) {
-    await page.evaluate(verdictTime, verdict % 4 ? "x" : "y");
+  await note("indexing");
+  const times = [];
+  for (let verdict = 0; verdict < VERDICTS; verdict++) {
+    times.push(await page.evaluate(verdictTime, verdict % 4 ? "x" : "y"));
     await page.waitForFunction(() => !document.querySelector(".busy")?.textContent);
   }
-  const reading = await page.evaluate(probes.longestTask);
-  // Each answer holds three orders: the present one, and one for either verdict.
-  const step = median((await page.evaluate(durations, "learn")).slice(-11)) / 3;
-  const [index] = await page.evaluate(durations, "index");
-  await page.getByRole("link", { name: "Ranking" }).click();
-  await page.getByRole("group", { name: "Ranking", exact: true }).waitFor();
-  const ranking = await page.evaluate(probes.longestTask);
+  await note("reading");
+  await page.getByRole("link", { name: "Results" }).click();
+  await page.getByRole("list", { name: "Passages" }).waitFor();
+  await note("results");
+  for (const label of ["Download for Excel", "Save project"]) {
+    const [saved] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: label, exact: true }).click()]);
+    console.log(`${saved.suggestedFilename()}: ${(statSync(await saved.path()).size / 1e6).toFixed(1)} MB`);
+    await note(label);
+  }
 
-  const inWorker = await page.workers()[0].evaluate("started.then(({ memory }) => memory.buffer.byteLength)");
-  const bytes = (await page.evaluate(probes.wasmBytes)) + Number(inWorker);
-  console.log(`${tokens} tokens: indexed in ${index.toFixed(0)} ms; a step after ${LEARNED_AFTER} verdicts takes ${step.toFixed(1)} ms`);
-  console.log(`Longest task in ms (0 is under 50): opening ${opening}, indexing ${indexing}, reading ${reading}, ranking ${ranking}`);
+  const inWorkers = await Promise.all(page.workers().map((worker) => worker.evaluate("started.then(({ memory }) => memory.buffer.byteLength)")));
+  const bytes = inWorkers.reduce((/** @type {number} */ sum, own) => sum + Number(own), await page.evaluate(probes.wasmBytes));
+  console.log(`${tokens} tokens: ${waited.toFixed(0)} ms to the first passage, and ${median(times).toFixed(0)} ms to each next`);
+  console.log("Longest task in ms (0 is under 50):", longest);
   console.log(`Wasm memory of the page and the worker: ${(bytes / tokens).toFixed(0)} bytes a token`);
 }
 
 try {
   hare("export", "-o", path.join(folder, "hare.html"));
-  await compareLogs();
   await learnOnCorpus();
+  if (process.argv.includes("--logs")) await compareLogs();
 } finally {
   await browser.close();
   rmSync(folder, { recursive: true });

@@ -25,6 +25,7 @@ mod partial_gold;
 mod predict;
 mod rank;
 mod reference;
+mod reviews;
 mod settings;
 mod site;
 mod splits;
