@@ -164,7 +164,7 @@ scenario("a copy is dimmed and linked, and a near copy shows its difference", as
 
 scenario("a filter with thousands of values is typed, in any letter case", async (page) => {
   const notes = Array.from({ length: 2100 }, (_, at) => ({ id: `n${at}`, text: `walks ${at}`, meta: { patient: `P${at}` } }));
-  await start(page, `${reviewOf("many", notes)}&column=patient`, "n0");
+  await start(page, `${reviewOf("many", notes)}&column=patient&doc=n0`, "n0");
   await page.getByPlaceholder("Type one of 2,100").fill("p999");
   await page.keyboard.press("Enter");
   await expectQueue(page, ["n999"]);

@@ -6,8 +6,13 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 /// Model-written. The second shares its words with the third, and none with the query.
-const NOTES: [&str; 5] =
-    ["She had a fall.", "He tripped on a rug.", "She tripped on a rug twice.", "He sleeps well.", "Her pulse is regular."];
+const NOTES: [&str; 5] = [
+    "She had a fall.",
+    "He tripped on a rug.",
+    "She tripped on a rug twice.",
+    "He sleeps well.",
+    "Her pulse is regular.",
+];
 
 fn verdict(note: usize, decision: Value) -> Value {
     let text = Digest::of(NOTES[note]).to_string();
@@ -19,7 +24,8 @@ fn with_marks(decisions: &[(&str, Value)]) -> Dir {
     let dir = Dir::new();
     let rows: String = NOTES.iter().enumerate().map(|(id, text)| format!("n{id},{text}\n")).collect();
     dir.write("notes.csv", format!("id,text\n{rows}"));
-    let topic = [json!({"name": "fall"}), json!({"add-query": "fall"}), json!({"read-by": "document"})].map(|act| ("", act));
+    let topic =
+        [json!({"name": "fall"}), json!({"add-query": "fall"}), json!({"read-by": "document"})].map(|act| ("", act));
     let event = |((reviewer, act), id): (&(&str, Value), u64)| json!({"id": format!("{id:x}"), "at": id, "reviewer": reviewer, "topic": "1", "act": act});
     let events: Vec<Value> = decisions.iter().chain(&topic).zip(1..).map(event).collect();
     dir.write("marks.json", json!({"format": "hare-marks", "version": 3, "events": events}).to_string());

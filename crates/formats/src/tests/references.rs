@@ -89,10 +89,7 @@ fn markup_and_placeholders_go_unless_marks_are_on_them() {
     let mut document = first_document("a.ris", "TY  - JOUR\nTI  - <i>Alnus</i>\nAB  - [No abstract available]\nER  - ");
     assert_eq!((document.text.as_str(), document.column("title").as_deref()), ("Alnus", Some("Alnus")));
     let written = "<i>Alnus</i>\n\n[No abstract available]";
-    hare_core::corpus::rereading::keep_marked_texts(
-        [&mut document],
-        &[hare_core::ids::Digest::of(written)].into(),
-    );
+    hare_core::corpus::rereading::keep_marked_texts([&mut document], &[hare_core::ids::Digest::of(written)].into());
     assert_eq!(document.text, written);
     assert_eq!(records("a.nbib", "PMID- 1\nTI  - [Not Available].\nTT  - Chutes.", &["title"]), ["Chutes.|Chutes."]);
 }

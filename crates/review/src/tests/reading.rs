@@ -7,7 +7,7 @@ use crate::event::Portion;
 use crate::inheritance::{Estate, secret_of_pile};
 use crate::report::results::tables::TableName;
 use crate::topic::Topic;
-use crate::workspace::{Command, Spot, QueueOrder, ResultsBody, ResultsQuery, RowState, Workspace};
+use crate::workspace::{Command, QueueOrder, ResultsBody, ResultsQuery, RowState, Spot, Workspace};
 
 fn screening(count: usize, reviewer: &str) -> Desk {
     Desk::new(notes(0..count), Unit::Document, reviewer)
