@@ -103,7 +103,7 @@ def main() -> None:
     print_table(["Input", "HARE (s)", "Other (s)", "Ratio"], rows)
     require(
         {
-            "PDF text comes 3 times as fast as with pypdf": pypdf >= 3 * pdf,
+            "PDF text comes 5 times as fast as with pypdf": pypdf >= 5 * pdf,
             "Excel is read as fast as with pandas": pandas >= excel,
             "ten times the files take at most 12 times as long": tenfold <= 12 * pdf,
         }

@@ -161,10 +161,11 @@ class Comparison:
 
     def losses(self) -> Iterable[Loss]:
         own = [Counter(numbers(text)) for text in self.own]
-        spare = [ours - theirs for ours, theirs in zip(own, self.counts, strict=True)] + [Counter()]
+        spare = [ours - theirs for ours, theirs in zip(own, self.counts, strict=True)]
         for page, counts in enumerate(self.counts):
-            # A running line can wait for the end of a paragraph, on the next page.
-            for number, count in (counts - own[page] - spare[page + 1]).items():
+            # A running line can wait for the end of a paragraph, on a later page.
+            later = sum(spare[page + 1 : page + 3], Counter[str]())
+            for number, count in (counts - own[page] - later).items():
                 yield from self.page_losses(page, number, count)
 
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::fragments::Fragment;
 use super::place::{CELL_HEIGHT, FRAGMENT_GAP, NEXT_LINE, Placed};
 use super::sentences::{is_item_label, starts_mid_sentence};
-use super::words::{WRAP, is_right_to_left};
+use super::words::WRAP;
 
 const TALLEST_CELL: f64 = 2.0 * CELL_HEIGHT;
 
@@ -17,7 +17,7 @@ type Row = Vec<Range<usize>>;
 /// `fragments` are in the order of drawing. A row's cells come out on one baseline.
 pub fn join_wrapped(fragments: Vec<Fragment>) -> Vec<Fragment> {
     // The lines of such a cell would be turned round together.
-    if fragments.iter().any(|fragment| fragment.text.contains(is_right_to_left)) {
+    if fragments.iter().any(|fragment| fragment.text.has_right_to_left()) {
         return fragments;
     }
     let drawing = Drawing(&fragments);

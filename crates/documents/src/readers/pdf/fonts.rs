@@ -12,6 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::symbol_fonts::SymbolFont;
 
 /// What one code draws.
+#[derive(Clone)]
 pub struct Glyph {
     pub text: Rc<str>,
     /// In ems, along the direction of writing.
@@ -25,7 +26,9 @@ pub struct Typeface<'a> {
     /// Its glyphs are drawings, which can have colours of their own.
     pub is_drawn: bool,
     symbols: Option<SymbolFont>,
-    glyphs: HashMap<u32, Glyph>,
+    /// By code. Most codes are small, and hashing each would take much of the time.
+    low_glyphs: Vec<Option<Glyph>>,
+    high_glyphs: HashMap<u32, Option<Glyph>>,
 }
 
 /// A document's fonts, each loaded once.
@@ -67,7 +70,8 @@ impl<'a> Fonts<'a> {
         let font = own.or_else(|| self.cache.standard_font(StandardFont::Helvetica, &self.substitutes));
         let index = font.map(|font| {
             let (scale, is_drawn) = (scale_of(&font), is_drawn(&font));
-            self.typefaces.push(Typeface { font, scale, is_drawn, symbols, glyphs: HashMap::new() });
+            let (low_glyphs, high_glyphs) = (vec![None; 256], HashMap::new());
+            self.typefaces.push(Typeface { font, scale, is_drawn, symbols, low_glyphs, high_glyphs });
             self.typefaces.len() - 1
         });
         self.known.insert(key, index);
@@ -102,7 +106,8 @@ impl Typeface<'_> {
     pub fn next_glyph(&mut self, bytes: &[u8]) -> (&Glyph, usize) {
         let font = &self.font;
         let (code, length) = font.read_code(bytes, 0);
-        let glyph = self.glyphs.entry(code).or_insert_with(|| {
+        let known = self.low_glyphs.get_mut(code as usize).unwrap_or_else(|| self.high_glyphs.entry(code).or_default());
+        let glyph = known.get_or_insert_with(|| {
             let advance = font.code_advance(code);
             let width = if font.is_horizontal() { advance.x } else { -advance.y };
             let named = named_text(font, code);

@@ -13,6 +13,8 @@ use crate::readers::scripts::placed;
 
 /// How wide a space can grow in a narrow, justified column.
 const STRETCHED_SPACE: f64 = 8.0;
+/// In letters.
+const USUAL_LINE: usize = 96;
 
 /// Its text is as drawn, from left to right whatever the script.
 #[derive(Clone, Debug)]
@@ -160,7 +162,9 @@ struct Open<'a> {
 
 impl<'a> Open<'a> {
     fn new(glyph: &'a Drawn) -> Self {
-        Self { letters: vec![letter(glyph, false)], place: glyph.place, last: glyph.place }
+        let mut letters = Vec::with_capacity(USUAL_LINE);
+        letters.push(letter(glyph, false));
+        Self { letters, place: glyph.place, last: glyph.place }
     }
 
     fn takes(&self, glyph: &Drawn, widest_gap: f64) -> bool {

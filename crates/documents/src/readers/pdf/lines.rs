@@ -47,7 +47,8 @@ struct Setting {
 /// Text that runs another way than most, such as a stamp in the margin, comes after the body.
 pub fn in_reading_order(index: usize, page: Page, margins: &Margins, tables: &mut Tables) -> Vec<Line> {
     let fragments = ruled_tables::join_rows(page.fragments, &page.strokes);
-    let right_to_left = reads_from_right(fragments.iter().flat_map(|fragment| fragment.text.chars()));
+    let right_to_left = fragments.iter().any(|fragment| fragment.text.has_right_to_left())
+        && reads_from_right(fragments.iter().flat_map(|fragment| fragment.text.chars()));
     let setting = Setting { page: index, right_to_left };
     let mut by_direction: BTreeMap<Direction, Vec<Fragment>> = BTreeMap::new();
     for fragment in fragments {

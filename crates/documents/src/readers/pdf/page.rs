@@ -18,6 +18,8 @@ use crate::refusal::Refusal;
 const HIDDEN_ANNOTATION: u32 = 1 << 1 | 1 << 5;
 /// What a page may print under a check box, which would read as a second box.
 const PRINTED_BOXES: [&str; 7] = ["☐", "□", "❏", "❑", "◻", "○", "❍"];
+/// In glyphs.
+const FULL_PAGE: usize = 8192;
 const MOST_TICKS_COMPARED: usize = 1024;
 
 pub struct Page {
@@ -49,6 +51,7 @@ impl Page {
         let to_viewer = Affine::new(source.initial_transform(true).as_coeffs());
         let mut canvas = Canvas::default();
         let content = source.page_stream().unwrap_or_default();
+        canvas.glyphs.reserve(content.len().min(FULL_PAGE));
         interpreter.drawing(&mut canvas, Graphics::new(to_viewer, bounds)).follow(content, source.resources())?;
         let mut sheet =
             Sheet { source, interpreter, to_viewer, bounds, canvas, entries: Vec::new(), ticks: Vec::new() };

@@ -9,7 +9,7 @@ use super::place::Placed;
 use super::rules::{Lattice, Rule, lattices};
 use super::sentences::starts_mid_sentence;
 use super::table_rows::{self, Row};
-use super::words::{WRAP, is_right_to_left};
+use super::words::WRAP;
 
 /// A taller box of running text is a frame round a column, whose paragraphs are to be kept.
 const MOST_LINES: usize = 24;
@@ -90,7 +90,7 @@ impl Lattice {
         };
         let tall = band.iter().filter(|cell| cell.len() > 1).count();
         let lists = band.iter().filter(is_list).count();
-        let reads_from_right = band.iter().flatten().any(|line| line.text.contains(is_right_to_left));
+        let reads_from_right = band.iter().flatten().any(|line| line.text.has_right_to_left());
         if !(lists > 1 || (lists == 1 && (has_few_rules || (tall > 1 && is_level(&band)))) || reads_from_right) {
             return self.row(band.into_iter().map(one_cell).collect()).into_iter().collect();
         }

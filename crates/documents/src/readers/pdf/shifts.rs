@@ -38,6 +38,13 @@ impl Letter<'_> {
         &self.glyph.place
     }
 
+    fn push_to(&self, words: &mut Words) {
+        if self.is_spaced {
+            words.part(' ');
+        }
+        words.push(&self.text, self.glyph.bounds);
+    }
+
     fn is_digit(&self) -> bool {
         self.text.bytes().all(|byte| byte.is_ascii_digit())
     }
@@ -66,7 +73,13 @@ impl Letter<'_> {
 }
 
 pub fn spell(letters: &[Letter]) -> Words {
-    let mut words = Words::default();
+    let mut words = Words::with_capacity(letters.len());
+    // Nearly every line is all on one baseline.
+    if letters.iter().all(|letter| letter.place().baseline == letters[0].place().baseline) {
+        letters.iter().for_each(|letter| letter.push_to(&mut words));
+        words.trim_end();
+        return words;
+    }
     let is_after_prefix = |letter: &&Letter| letter.can_host() && between(letters[0].place(), letter.place()).is_some();
     let mut host = letters.iter().take(LONGEST_PREFIX).find(is_after_prefix);
     let mut rest = letters;
@@ -85,10 +98,7 @@ pub fn spell(letters: &[Letter]) -> Words {
                     words.part(' ');
                 }
                 for letter in &rest[..count] {
-                    if letter.is_spaced {
-                        words.part(' ');
-                    }
-                    words.push(&letter.text, letter.glyph.bounds);
+                    letter.push_to(&mut words);
                     host = if letter.can_host() { Some(letter) } else { host };
                 }
                 count

@@ -4,7 +4,7 @@ use super::fragments::Fragment;
 use super::grid::{Cell, Grid};
 use super::place::{NEXT_LINE, Placed};
 use super::sentences::{had_no_room, starts_mid_sentence};
-use super::words::{WRAP, is_right_to_left};
+use super::words::WRAP;
 
 pub struct Row {
     /// What each column holds.
@@ -56,7 +56,7 @@ impl Row {
             // Where cells start in lower case anyway, it tells nothing.
             let is_mid_sentence = starts_mid_sentence(&next.text) && !starts_mid_sentence(&cell.text);
             let is_next_line = cell.place.drop_to(&next.place) < NEXT_LINE;
-            is_full && is_mid_sentence && is_next_line && !cell.text.contains(is_right_to_left)
+            is_full && is_mid_sentence && is_next_line && !cell.text.has_right_to_left()
         };
         next.filled() < self.filled() && self.cells.iter().zip(&next.cells).enumerate().all(goes_on)
     }

@@ -136,16 +136,20 @@ impl Typesetter<'_, '_> {
         let spread = if is_spread { state.character_spacing } else { 0.0 };
         let clip = self.graphics.clip;
         let can_show = size.is_finite() && size >= SMALLEST_TYPE && clip.area() > 0.0;
+        let across = Rect::from_points(start + up * above, start - up * below);
+        let first = Placed::new(start, direction, 0.0, size);
+        let stride = Placed::new(step.to_point(), direction, 0.0, size);
         let mut advance = 0.0;
         let mut rest = string;
         while !rest.is_empty() {
             let (glyph, length) = typeface.next_glyph(rest);
-            let origin = start + step * advance;
             let width = (glyph.width * state.size + spread).abs() * step_length;
-            let (top, bottom, along) = (origin + up * above, origin - up * below, direction * width);
-            let bounds = Rect::from_points(top, bottom + along).union(Rect::from_points(bottom, top + along));
+            let (from, along) = (step * advance, direction * width);
+            let bounds = (across + from).union(across + from + along);
             if can_show && width.is_finite() && clip.overlaps(bounds) {
-                self.canvas.add_glyph(&glyph.text, Placed::new(origin, direction, width, size), bounds, ink);
+                let (left, baseline) = (first.left + stride.left * advance, first.baseline + stride.baseline * advance);
+                let place = Placed { left, right: left + width, baseline, ..first };
+                self.canvas.add_glyph(&glyph.text, place, bounds, ink);
             }
             let word_spacing = if rest[..length] == *b" " { state.word_spacing } else { 0.0 };
             advance += glyph.width * state.size + state.character_spacing + word_spacing;

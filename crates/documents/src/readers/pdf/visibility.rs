@@ -27,6 +27,10 @@ struct Tiles<'a> {
 
 /// Recognised text stays, with clear ink.
 pub fn keep_seen(glyphs: &mut Vec<Drawn>, surfaces: &[Surface], page: Rect) {
+    let is_dark = |glyph: &Drawn| matches!(glyph.ink, Ink::Plain(ink) if !are_alike(ink, PAPER));
+    if surfaces.is_empty() && glyphs.iter().all(is_dark) {
+        return;
+    }
     let tiles = Tiles::new(surfaces, page);
     // Where letters were turned into outlines, clear text is all that says what they are.
     let is_all_clear = glyphs.iter().all(|glyph| glyph.ink == Ink::Clear);

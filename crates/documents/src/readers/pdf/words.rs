@@ -36,6 +36,14 @@ impl Deref for Words {
 }
 
 impl Words {
+    pub fn with_capacity(letters: usize) -> Self {
+        Self { text: String::with_capacity(letters + letters / 4), boxes: Vec::with_capacity(letters / 4 + 1) }
+    }
+
+    pub fn has_right_to_left(&self) -> bool {
+        !self.is_ascii() && self.contains(is_right_to_left)
+    }
+
     pub fn boxes(&self) -> &[Rect] {
         &self.boxes
     }
@@ -92,7 +100,7 @@ impl Words {
 
     /// Turns a line from the order in which it is seen to the order in which it is read.
     pub fn logical(self, page_reads_from_right: bool) -> Self {
-        if !self.contains(is_right_to_left) {
+        if !self.has_right_to_left() {
             return self;
         }
         let mut seen = Vec::new();

@@ -36,6 +36,11 @@ impl Writer {
     }
 
     pub fn push(&mut self, text: &str) {
+        if text.is_ascii() {
+            self.prose.text.push_str(text);
+            self.length += text.len() as u32;
+            return;
+        }
         for character in text.chars().filter(|&character| character != SOFT_HYPHEN) {
             self.prose.text.push(character);
             self.length += 1;
