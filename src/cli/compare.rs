@@ -110,11 +110,7 @@ pub fn run(args: &Args) -> Result<()> {
         }
     }
     comparisons::unevenness(&sets).into_iter().for_each(progress::warn);
-    let resampling = Resampling {
-        group_by: args.group_by.clone().filter(|column| !column.is_empty()),
-        resamples: args.resamples,
-        seed: args.seed,
-    };
+    let resampling = Resampling { group_by: args.group_by.clone(), resamples: args.resamples, seed: args.seed };
     let contrast = first_two(args, &sets).map(|pair| at_once(pair.contrast(&resampling, &mut Uninterrupted)));
     let comparison = Comparison {
         by_set: [

@@ -46,7 +46,7 @@ fn each_set_is_judged_at_its_own_settings() {
     let (forward, reversed) = (&report["f2"], dir.json("compare s.json --set b --set a"));
     let [delta, low, high] = ["delta", "high", "low"].map(|key| -number(&forward[key]));
     assert_figures(&reversed["f2"], &json!({"delta": delta, "low": low, "high": high}));
-    ["0.968", "0.301", "resampled by document"]
+    ["0.968", "0.301", "resampled by patient"]
         .iter()
         .for_each(|part| assert_holds(&dir.run("compare s.json").stdout, part));
 }
@@ -87,13 +87,15 @@ fn grouped_copies_add_no_certainty() {
         document
     };
     let copies = with_sets(&documents().into_iter().cycle().take(40).enumerate().map(copy).collect::<Vec<_>>());
-    let (originals, apart) = (with_sets(&documents()).json("compare s.json"), copies.json("compare s.json"));
+    let (originals, apart) =
+        (with_sets(&documents()).json("compare s.json --group-by="), copies.json("compare s.json --group-by="));
+    assert_figures(&copies.json("compare s.json")["f2"], &with_sets(&documents()).json("compare s.json")["f2"]);
     assert_figures(&copies.json("compare s.json --group-by original")["f2"], &originals["f2"]);
     let width = |report: &Value| number(&report["f2"]["high"]) - number(&report["f2"]["low"]);
     assert!(width(&apart) < width(&originals) / 2.0, "{apart} against {originals}");
 
-    assert_eq!(copies.json("compare s.json"), apart);
-    assert_ne!(copies.json("compare s.json --seed 2")["f2"], apart["f2"]);
+    assert_eq!(copies.json("compare s.json --group-by="), apart);
+    assert_ne!(copies.json("compare s.json --group-by= --seed 2")["f2"], apart["f2"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use super::bootstrap::{Bootstrap, ByFigure, Difference, RESAMPLES, SEED};
 use super::disagreement::Disagreement;
 use super::evaluated::EvaluatedSet;
 use super::prepared::ScoresHandle;
+use crate::corpus::grouping;
 use crate::corpus::metadata::{MissingGroup, groups};
 use crate::corpus::sorting::sort_by_key;
 use crate::pacing::Pacing;
@@ -23,6 +24,7 @@ pub struct SharedRow {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Resampling {
     /// The column whose values are drawn, in place of documents.
+    /// By default a patient's column, if there is one. An empty name is none.
     pub group_by: Option<String>,
     pub resamples: usize,
     pub seed: u64,
@@ -95,7 +97,8 @@ impl<S: ScoresHandle> Pair<'_, S> {
         if documents.is_empty() {
             return Some(Err(ContrastError::NothingShared { first, second }));
         }
-        let groups = match groups(&documents, resampling.group_by.as_deref()) {
+        let group_by = grouping::column(&documents, resampling.group_by.as_deref());
+        let groups = match groups(&documents, group_by.as_deref()) {
             Ok(groups) => groups,
             Err(missing) => return Some(Err(missing.into())),
         };
@@ -113,7 +116,7 @@ impl<S: ScoresHandle> Pair<'_, S> {
             has_same_gold: self.shared_rows().all(|row| self.has_same_gold(row)),
             has_harder_side: (self.first.prepared.preparation.labels.len() > 1)
                 != (self.second.prepared.preparation.labels.len() > 1),
-            resampling: resampling.clone(),
+            resampling: Resampling { group_by, ..*resampling },
             differences: bootstrap.differences(),
         }))
     }

@@ -50,7 +50,7 @@ fn difference(sides: Sides) -> AnyView {
         {grid("Difference", shown)}
         <div class="row spread">
             <p class="hint grow">{explanation}</p>
-            {optional("Resample by", "document", app.columns(), column, |link, column| link.group_by = column)}
+            {optional("Resample by", "patient, or else document", app.columns(), column, |link, column| link.group_by = column)}
         </div>
     };
     card("Difference", "difference", shown, body.into_any())
