@@ -14,6 +14,11 @@ pub fn is_unspaced(c: char) -> bool {
         || matches!(c, '\u{3040}'..='\u{30FF}' | '\u{E00}'..='\u{EFF}' | '\u{1000}'..='\u{109F}' | '\u{1780}'..='\u{17FF}')
 }
 
+/// A citation's number or a power, which is no part of the word before it.
+fn is_raised_digit(c: char) -> bool {
+    matches!(c, '⁰' | '¹' | '²' | '³' | '⁴'..='⁹')
+}
+
 /// Runs of letters and digits. In a script with no spaces each character is a word, and pairs carry the meaning.
 pub fn words(text: &str) -> Vec<ByteRange> {
     let mut words = Vec::new();
@@ -43,7 +48,8 @@ fn push_words(stretch: &str, start: usize, words: &mut Vec<ByteRange>) {
     let mut in_word = false;
     for (at, cluster) in stretch.grapheme_indices(true) {
         let range = start + at..start + at + cluster.len();
-        let is_letter = cluster.starts_with(char::is_alphanumeric) || (in_word && cluster.starts_with(SOFT_HYPHEN));
+        let is_plain = cluster.starts_with(char::is_alphanumeric) && !cluster.starts_with(is_raised_digit);
+        let is_letter = is_plain || (in_word && cluster.starts_with(SOFT_HYPHEN));
         let joins = is_letter && !cluster.starts_with(is_unspaced);
         match words.last_mut() {
             Some(word) if joins && in_word => word.end = range.end,
@@ -90,6 +96,7 @@ mod tests {
     #[test]
     fn punctuation_parts_words_and_is_none() {
         assert_eq!(keys(" Amb. 50ft\r\nw/RW—“Non-Compete” 🙂"), ["amb", "50ft", "w", "rw", "non", "compete"]);
+        assert_eq!(keys("surgery¹² 10⁹/L CO₂"), ["surgery", "10", "l", "co2"]);
     }
 
     #[test]
