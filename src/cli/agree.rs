@@ -7,7 +7,7 @@ use hare_core::corpus::Document;
 use hare_core::corpus::gold::LabelFilter;
 use hare_formats::stored::marks::is_marks;
 use hare_formats::stored::project::is_project;
-use hare_review::agreement::{Comparing, Reader, compare_corpora};
+use hare_review::agreement::{Comparing, Rater, compare_corpora};
 use hare_review::log::Log;
 use hare_review::report::agreement::AgreementReport;
 use hare_review::team::name_of;
@@ -145,7 +145,7 @@ fn of_marks(args: &Args) -> Result<AgreementReport> {
     let logs = sides.each_ref().map(|side| side.project().log());
     let topics = shared_topic(logs, args.topic.as_deref())?;
     let names = reviewers(args, [0, 1].map(|side| logs[side].reviewers(topics[side].id)))?;
-    let readers = [0, 1].map(|side| Reader { log: logs[side], topic: topics[side].id, reviewer: names[side] });
+    let readers = [0, 1].map(|side| Rater { log: logs[side], topic: topics[side].id, reviewer: names[side] });
 
     let mut comparing = Comparing::default();
     let mut notes = Vec::new();

@@ -76,7 +76,7 @@ pub fn find(args: &Args) -> Result<Scores> {
     let queries = queries(args)?;
     args.read.guard(args.corpus.iter().chain(&args.marks).chain(&args.terms))?.file(&args.output, Content::Scores)?;
     let documents = inputs::corpus(&args.corpus, &args.read.reading())?;
-    let files = args.marks.iter().map(marks::read).collect::<Result<_>>()?;
+    let files = args.marks.iter().map(|path| marks::read(path)).collect::<Result<_>>()?;
     let mut workspace = marks::workspace(documents, files)?;
     let reviewed = if args.marks.is_empty() { None } else { Some(review(args, &queries, &workspace)?) };
     let pile = index(&mut workspace, reviewed.as_ref().map(|(topic, _)| topic.unit).or(args.unit))?;

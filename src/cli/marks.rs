@@ -1,6 +1,6 @@
 //! Opens documents with the marks that the page saved, by themselves or in a project.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Result, anyhow};
@@ -18,7 +18,7 @@ pub fn projects_among(paths: &[PathBuf]) -> Vec<PathBuf> {
     paths.iter().filter(|path| path.is_file() && is_project(&inputs::named_file(path))).cloned().collect()
 }
 
-pub fn read(path: &PathBuf) -> Result<(String, StoredMarks)> {
+pub fn read(path: &Path) -> Result<(String, StoredMarks)> {
     Ok((path.display().to_string(), marks::read(&inputs::named_file(path))?))
 }
 

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, anyhow};
 use super::any_model::ModelArgs;
 use super::inputs::{self, ReadArgs};
 use super::journal::{self, Journal};
-use super::output::receipt::{self, Standing};
+use super::output::receipt::{self, Provenance};
 use super::output::{Content, is_stream, write_bytes, write_documents_under, write_file};
 use super::progress::{self, Bar};
 use super::{remedies, within};
@@ -233,7 +233,7 @@ fn list_skipped(path: &Path, skipped: &[String]) -> Result<()> {
 
 /// It would say that documents are missing from scores that have them.
 fn remove_earlier_list(path: &Path) -> Result<()> {
-    if receipt::standing(path) == Standing::Unchanged {
+    if receipt::provenance(path) == Provenance::Unchanged {
         std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
     } else if path.metadata().is_ok_and(|found| found.len() > 0) {
         progress::warn(format_args!("{} is not about this run, which skipped nothing", path.display()));

@@ -46,7 +46,7 @@ impl ReviewArgs {
             logs.push((path.display().to_string(), StoredMarks::Events(review.events)));
             made_from.push((path.display().to_string(), review.files));
         }
-        logs.extend(self.marks.iter().map(marks::read).collect::<Result<Vec<_>>>()?);
+        logs.extend(self.marks.iter().map(|path| marks::read(path)).collect::<Result<Vec<_>>>()?);
         let mut workspace = marks::workspace(documents, logs)?;
         workspace.set_files(project::all_files(reading.account.entries(), made_from));
 

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use hare_core::analysis::outcome::Outcome;
+use hare_core::analysis::outcome::DocumentFigures;
 use hare_core::analysis::settings::Settings;
 use hare_core::analysis::track::tracks;
 use hare_core::corpus::Document;
@@ -13,7 +13,7 @@ use hare_core::passages::Unit;
 use hare_core::report::table::{Cell, Table};
 use hare_core::scores::set::{RELEVANT, Scorer};
 use hare_core::search::query::Query;
-use hare_review::simulation::{Judged, Simulation, Step, Streamed, relevant_ranges};
+use hare_review::simulation::{Judged, ReadUnit, Simulation, Streamed, relevant_ranges};
 use hare_review::workspace::Workspace;
 
 use super::output::{Content, print_or_json, write_file};
@@ -100,12 +100,12 @@ fn by_rank(args: &Args) -> Result<Table> {
     let (set, settings) =
         args.input.stream(&args.scores, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
             let tracks = tracks(&scored.document, annotation, set, &settings.preparation);
-            let ranked = |outcome: Outcome| {
+            let ranked = |outcome: DocumentFigures| {
                 let relevant = outcome.judged?.gold.relevant > 0;
                 Some(Judged { key: outcome.model.key(settings.model_scorer), relevant })
             };
             rankings.resize(tracks.len(), Vec::new());
-            for (ranking, outcome) in rankings.iter_mut().zip(Outcome::by_label(&tracks, settings)) {
+            for (ranking, outcome) in rankings.iter_mut().zip(DocumentFigures::by_label(&tracks, settings)) {
                 ranking.push(ranked(outcome));
             }
             streamed.add(&scored.document);
@@ -218,7 +218,7 @@ fn topic_name(documents: &[Document], chosen: &[String]) -> Result<String> {
 }
 
 /// A blank document has no passage, and comes last.
-fn write_order(path: &Path, documents: &[Document], read: &[Step]) -> Result<()> {
+fn write_order(path: &Path, documents: &[Document], read: &[ReadUnit]) -> Result<()> {
     let as_read = read.iter().map(|step| step.document);
     let mut is_listed = vec![false; documents.len()];
     write_file(path, |out| {
@@ -232,9 +232,9 @@ fn write_order(path: &Path, documents: &[Document], read: &[Step]) -> Result<()>
     })
 }
 
-fn write_trace(path: &Path, documents: &[Document], read: &[Step]) -> Result<()> {
+fn write_trace(path: &Path, documents: &[Document], read: &[ReadUnit]) -> Result<()> {
     write_file(path, |out| {
-        for Step { document, range, .. } in read {
+        for ReadUnit { document, range, .. } in read {
             let id = serde_json::to_string(&documents[*document].id)?;
             writeln!(out, r#"{{"id":{id},"start":{},"end":{}}}"#, range.start, range.end)?;
         }

@@ -113,7 +113,7 @@ scenario("a worker that dies starts again, with nothing lost", async (page) => {
       if (!window.isFatal) return post.call(this, message);
       window.isFatal = false;
       this.terminate();
-      this.dispatchEvent(new ErrorEvent("error", { message: "out of memory" }));
+      setTimeout(() => this.dispatchEvent(new ErrorEvent("error", { message: "out of memory" })));
     };
   });
   await find(page, pile, "fall");

@@ -114,7 +114,7 @@ scenario("version 2 storage opens whole, and is erased", async (page) => {
     await expectFigures(page, { Read: "3 of 6", Found: 2 });
     await reader(page).waitFor();
     await link(page, "Results").click();
-    await expectTexts(page.locator(".remark"), ["presentask the daughter"]);
+    await expectTexts(page.locator(".remark"), ["presentask the daughter", ""]);
   }
   await becomes(() => page.evaluate(async () => (await indexedDB.databases()).map(({ name }) => name)), ["hare-vault"]);
   assert.deepEqual(await page.evaluate(() => Object.keys(localStorage).filter((key) => /reviewer|saved/.test(key))), []);

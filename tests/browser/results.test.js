@@ -166,7 +166,7 @@ scenario("more documents join a project, and a cut-off or newer one is refused",
   await field(page, "Add files").setInputFiles(write("more.csv", `id,text\nn0,Another fall.\nn9,${NOTES[0]}\n`));
   await expectMatch(page.locator("main"), /given a number.*Open: 8 documents/s);
   await link(page, "Review").click();
-  await expectFigures(page, { Read: "2 of 8" });
+  await expectFigures(page, { Read: "1 of 8" });
   await link(page, "Results").click();
   await part(page, "Duplicates").click();
   await expectMatch(page.getByRole("list", { name: "May be duplicates" }), /n0.*n9.*The same text/);
@@ -184,7 +184,7 @@ scenario("a likely duplicate keeps its own verdict until it is joined, and can b
   await link(page, "Results").click();
   await expectTexts(passages(page).locator("a"), ["search-1"]);
   await part(page, "Duplicates").click();
-  await expectMatch(page.getByRole("list", { name: "May be duplicates" }).locator("mark").first(), /A fall/);
+  await expectMatch(page.getByRole("list", { name: "May be duplicates" }).locator("mark").last(), /Stairs/);
   await button(page, "Join them").click();
   await page.getByRole("list", { name: "Folded" }).waitFor();
   await part(page, "Passages").click();

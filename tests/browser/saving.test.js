@@ -73,7 +73,7 @@ scenario("coming back restores the filter, the place and a note that was being t
   await field(page, "Filter by").selectOption("patient");
   await field(page, "Value").selectOption("P1");
   await expectMatch(page.locator("[data-figure=Read]"), /of 6/);
-  await page.locator("h1").click();
+  await field(page, "Value").blur();
   await press(page, "jm");
   const place = await reading(page);
   await page.keyboard.type("half a thou");

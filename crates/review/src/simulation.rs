@@ -14,7 +14,7 @@ use hare_core::ids::Id;
 
 /// One unit, as it was read.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Step {
+pub struct ReadUnit {
     pub document: usize,
     pub range: CharRange,
     /// By gold.
@@ -62,7 +62,7 @@ fn read_at_stop(verdicts: &[(usize, bool)]) -> usize {
 
 impl Simulation {
     /// `steps` has every unit, in the order read. `None` if none is relevant.
-    pub fn of(steps: &[Step]) -> Option<Self> {
+    pub fn of(steps: &[ReadUnit]) -> Option<Self> {
         let finds: Vec<usize> = (1..=steps.len()).filter(|&read| steps[read - 1].relevant).collect();
         let needed = (finds.len() as f64 * TARGET_RECALL - 1e-9).ceil() as usize;
         let judged: Vec<usize> = (0..steps.len()).filter(|&at| steps[at].family.is_some()).collect();
@@ -113,7 +113,7 @@ impl Streamed {
         let read = |ranking: &Vec<Option<Judged>>| {
             let mut judged: Vec<_> = ranking.iter().enumerate().filter_map(|(at, own)| Some((at, (*own)?))).collect();
             sort_by(&mut judged, |a, b| b.1.key.total_cmp(&a.1.key).then(self.lots[a.0].cmp(&self.lots[b.0])));
-            let step = |(document, Judged { relevant, .. }): (usize, Judged)| Step {
+            let step = |(document, Judged { relevant, .. }): (usize, Judged)| ReadUnit {
                 document,
                 range: CharRange::default(),
                 relevant,

@@ -127,7 +127,7 @@ impl Findings {
     }
 }
 
-struct Reviewer<'a> {
+struct ReviewerEvents<'a> {
     name: &'a str,
     events: Vec<&'a Event>,
     marks: Marks,
@@ -135,7 +135,7 @@ struct Reviewer<'a> {
     irrelevant: Vec<CharRange>,
 }
 
-impl Reviewer<'_> {
+impl ReviewerEvents<'_> {
     fn opinion(&self, extent: Extent) -> Option<Opinion> {
         let bears = |event: &&&Event| event.judging().is_some_and(|own| own.footprint().overlaps(extent.range()));
         let latest = self.events.iter().rev().find(bears)?;
@@ -167,7 +167,7 @@ impl Reviewer<'_> {
 }
 
 /// Different verdicts, or text that one marks and another has ruled out.
-fn is_disputed(opinions: &[Opinion], reviewers: &[Reviewer]) -> bool {
+fn is_disputed(opinions: &[Opinion], reviewers: &[ReviewerEvents]) -> bool {
     let someone_says = |status| opinions.iter().any(|opinion| opinion.status == status);
     let is_ruled_out = |opinion: &Opinion| {
         let mut others = reviewers.iter().filter(|other| other.name != opinion.reviewer);
@@ -195,7 +195,7 @@ fn settling<'a>(log: &'a Log, events: &[&'a Event], extent: Extent) -> Option<(&
 fn outcome(
     log: &Log,
     events: &[&Event],
-    reviewers: &[Reviewer],
+    reviewers: &[ReviewerEvents],
     catalog: &Catalog,
     unit: usize,
 ) -> Option<TeamVerdict> {
@@ -242,14 +242,14 @@ impl TeamMarks {
         for (name, events) in by_reviewer {
             let marks = Marks::of(events.iter().copied(), text);
             let findings = Findings::of(&marks, length);
-            reviewers.push(Reviewer { name, events, marks, irrelevant: findings.irrelevant(length), findings });
+            reviewers.push(ReviewerEvents { name, events, marks, irrelevant: findings.irrelevant(length), findings });
         }
         reviewers.retain(|reviewer| !reviewer.marks.is_empty());
 
         let units = catalog.units_of(document);
         let outcomes: Vec<TeamVerdict> =
             units.filter_map(|unit| outcome(log, &events, &reviewers, catalog, unit)).collect();
-        let standing = |reviewer: Reviewer| {
+        let standing = |reviewer: ReviewerEvents| {
             let is_overruled =
                 |own: &&TeamVerdict| own.opinions.iter().any(|own| own.reviewer == reviewer.name && !own.counts);
             let holes = outcomes.iter().filter(is_overruled).map(|own| catalog.extent(own.unit).range());

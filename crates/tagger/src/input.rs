@@ -20,12 +20,12 @@ pub struct Input<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sentence {
     pub tokens: Range<usize>,
-    pub place: Place,
+    pub place: SentencePosition,
 }
 
 /// How many of a document's sentences come before one of them, and after it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Place {
+pub struct SentencePosition {
     pub before: usize,
     pub after: usize,
 }
@@ -81,7 +81,7 @@ impl<'a> Input<'a> {
         }
         let count = sentences.len();
         for (before, tokens) in sentences.into_iter().enumerate() {
-            input.sentences.push(Sentence { tokens, place: Place { before, after: count - 1 - before } });
+            input.sentences.push(Sentence { tokens, place: SentencePosition { before, after: count - 1 - before } });
         }
         input
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::hashing::{fasttext_hash, ngram_hashes};
-use crate::input::{Input, Place, end_to_end};
+use crate::input::{Input, SentencePosition, end_to_end};
 use crate::nn::lstm::{BiLstm, Shared};
 use crate::nn::matrix::Matrix;
 use crate::nn::parameters::{Id, Parameters};
@@ -106,7 +106,7 @@ fn shape_bag(word: &str) -> Vec<u32> {
     vec![form_row(0, shape(word)), form_row(5, [word.chars().count().min(12) as u8])]
 }
 
-fn place_bag(Place { before, after }: Place, follows_space: bool) -> Vec<u32> {
+fn place_bag(SentencePosition { before, after }: SentencePosition, follows_space: bool) -> Vec<u32> {
     let tenth = 10 * before / (before + after + 1);
     vec![
         form_row(1, [before.min(5) as u8]),

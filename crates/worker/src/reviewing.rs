@@ -48,7 +48,7 @@ pub enum ReviewRequest {
     Advise(Seat),
     LearnAhead(Seat),
     /// The `Window` of the list around a row.
-    Window(Seat, usize),
+    QueueWindow(Seat, usize),
     /// A `ResultsSnapshot`.
     Results(Seat, ResultsQuery),
     /// An `Exported`, with the file beside it.
@@ -159,7 +159,7 @@ impl Reviewing {
                 workspace.learn_ahead(&seat);
                 just(())
             }
-            ReviewRequest::Window(seat, middle) => just(workspace.window(&seat, middle)),
+            ReviewRequest::QueueWindow(seat, middle) => just(workspace.window(&seat, middle)),
             ReviewRequest::Results(seat, query) => just(workspace.view_results(&seat, &query)),
             ReviewRequest::Export(seat, wanted) => {
                 let (exported, bytes) = export(workspace, &seat, wanted)?;

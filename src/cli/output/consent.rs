@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::receipt::{self, Standing};
+use super::receipt::{self, Provenance};
 
 #[derive(Clone, Copy, Default, clap::Args)]
 pub struct Consent {
@@ -27,11 +27,11 @@ impl Consent {
         if self.overwrite {
             return Ok(());
         }
-        match receipt::standing(path) {
-            Standing::Unchanged => Ok(()),
-            Standing::Changed => self.require(path, "has changed since HARE wrote it"),
-            Standing::Unknown if looks_own() => Ok(()),
-            Standing::Unknown => self.require(path, "is not known to be HARE's own output"),
+        match receipt::provenance(path) {
+            Provenance::Unchanged => Ok(()),
+            Provenance::Changed => self.require(path, "has changed since HARE wrote it"),
+            Provenance::Unknown if looks_own() => Ok(()),
+            Provenance::Unknown => self.require(path, "is not known to be HARE's own output"),
         }
     }
 

@@ -18,18 +18,18 @@ const MOST_IN_FOLDER: usize = 256;
 const GOLD: &str = " gold";
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum Provenance {
     Unchanged,
     Changed,
     /// HARE did not write there, or not for this user on this machine.
     Unknown,
 }
 
-pub fn standing(output: &Path) -> Standing {
+pub fn provenance(output: &Path) -> Provenance {
     match read(output) {
-        Err(_) => Standing::Unknown,
-        Ok(receipt) if digest(output).is_ok_and(|digest| receipt.starts_with(&digest)) => Standing::Unchanged,
-        Ok(_) => Standing::Changed,
+        Err(_) => Provenance::Unknown,
+        Ok(receipt) if digest(output).is_ok_and(|digest| receipt.starts_with(&digest)) => Provenance::Unchanged,
+        Ok(_) => Provenance::Changed,
     }
 }
 

@@ -31,7 +31,8 @@ pub fn select(
     view! {
         <label class="field">
             <span>{label}</span>
-            <select aria-label=label on:change=move |event| choose.run(event_target_value(&event))>
+            // Otherwise the browser keeps the choice on disk, to restore the tab.
+            <select aria-label=label autocomplete="off" on:change=move |event| choose.run(event_target_value(&event))>
                 {move || options.get().into_iter().map(option).collect_view()}
             </select>
         </label>

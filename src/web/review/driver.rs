@@ -9,7 +9,7 @@ use super::connection::Connection;
 use super::place::to_spot;
 use super::state::{Errand, Indexing, Job, Review};
 use super::store::Setting;
-use crate::web::browser::{after_paint, mark, random_bytes};
+use crate::web::browser::{after_paint, random_bytes};
 use crate::web::job::Shared;
 use crate::web::link::{Link, ReviewOrder, View};
 use hare_core::passages::Unit;
@@ -95,8 +95,7 @@ impl Review {
         } else if let Some(unit) = self.unit_to_index(&connection) {
             self.index(&connection, unit).await
         } else if std::mem::take(&mut chores.write_value().learn_ahead) && self.is_on_review() {
-            mark("learn-start");
-            connection.ask(ReviewRequest::LearnAhead(seat)).await.inspect(|()| mark("learn-end"))
+            connection.ask(ReviewRequest::LearnAhead(seat)).await
         } else {
             return false;
         };
@@ -125,7 +124,6 @@ impl Review {
             self.indexing.set(done.map_or(Indexing::TooLarge, Indexing::Running));
         }
         if done == Some(1.0) {
-            mark("index-end");
             connection.indexed.set(Some(unit));
             self.news.notify();
         }
@@ -175,6 +173,7 @@ impl Review {
             return Ok(());
         }
         let Stepped { seat: moved, applied, overview, snapshot, .. } = stepped;
+        let takes_up = takes_up && applied.is_ok();
         if moved.reviewer != sent.reviewer {
             connection.store.set(Setting::Reviewer, &moved.reviewer);
             self.reviewer.set(moved.reviewer.clone());

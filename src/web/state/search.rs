@@ -7,7 +7,7 @@ use crate::web::job::{Pace, Shared, job};
 use hare_core::analysis::evaluation::Ranked;
 use hare_core::search::matching::Phrase;
 
-struct Outcome {
+struct SearchResult {
     opened: Shared<Opened>,
     /// Whether each document matches. `None` if the text could not be loaded.
     matches: Option<Vec<bool>>,
@@ -30,16 +30,16 @@ pub struct Search {
     pub phrase: Memo<Option<Phrase>>,
     pub state: Memo<SearchState>,
     /// That of the last search stays while the next is typed.
-    outcome: ReadSignal<Option<Shared<Outcome>>>,
+    outcome: ReadSignal<Option<Shared<SearchResult>>>,
 }
 
-async fn search((opened, phrase): (Shared<Opened>, Phrase), mut pace: Pace) -> Option<Outcome> {
+async fn search((opened, phrase): (Shared<Opened>, Phrase), mut pace: Pace) -> Option<SearchResult> {
     if opened.fetch_text().await.is_none() {
-        return (!pace.is_stale()).then_some(Outcome { opened, matches: None });
+        return (!pace.is_stale()).then_some(SearchResult { opened, matches: None });
     }
     let is_match = |index: usize| phrase.is_in_document(&opened.documents[index].document, opened.text(index));
     let matches = pace.collect((0..opened.documents.len()).map(is_match)).await?;
-    Some(Outcome { opened, matches: Some(matches) })
+    Some(SearchResult { opened, matches: Some(matches) })
 }
 
 impl Search {

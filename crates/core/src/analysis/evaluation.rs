@@ -1,7 +1,7 @@
 //! A whole set's outcomes: its corpus metrics and its ranking.
 
 use super::metrics::{Confusion, Figures, average};
-use super::outcome::{Observation, Outcome};
+use super::outcome::{DocumentFigures, Observation};
 use super::settings::Settings;
 use super::track::{Track, tracks};
 use crate::scores::Scores;
@@ -11,7 +11,7 @@ use crate::scores::set::Scorer;
 pub struct Evaluation {
     pub settings: Settings,
     /// One per document, in the order they were added.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<DocumentFigures>,
     /// One per label of the settings.
     pub labels: Vec<LabelTotals>,
 }
@@ -55,8 +55,8 @@ impl Evaluation {
     }
 
     pub fn add(&mut self, tracks: &[Track]) {
-        let mut whole = Outcome::default();
-        for (outcome, totals) in Outcome::by_label(tracks, &self.settings).zip(&mut self.labels) {
+        let mut whole = DocumentFigures::default();
+        for (outcome, totals) in DocumentFigures::by_label(tracks, &self.settings).zip(&mut self.labels) {
             totals.confusion = totals.confusion + outcome.confusion();
             totals.segments += outcome.model.segments;
             totals.gold_segments += outcome.judged.map_or(0, |judged| judged.gold.segments);
@@ -128,7 +128,7 @@ impl Evaluation {
     }
 
     /// Those of `rows` that have a key, from the highest down.
-    fn sorted_by(&self, rows: &[usize], key: &dyn Fn(&Outcome) -> Option<f64>) -> Vec<usize> {
+    fn sorted_by(&self, rows: &[usize], key: &dyn Fn(&DocumentFigures) -> Option<f64>) -> Vec<usize> {
         let mut keyed: Vec<(f64, usize)> =
             rows.iter().filter_map(|&row| Some((key(&self.outcomes[row])?, row))).collect();
         keyed.sort_by(|(a, _), (b, _)| b.total_cmp(a));

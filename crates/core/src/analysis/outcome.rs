@@ -77,7 +77,7 @@ impl Add for Tally {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Outcome {
+pub struct DocumentFigures {
     pub model: Tally,
     /// `None` without gold.
     pub judged: Option<Judged>,
@@ -115,7 +115,7 @@ impl Observation {
     }
 }
 
-impl Outcome {
+impl DocumentFigures {
     pub fn of(track: &Track, threshold: Score, blanks: usize, collapse_gold: bool) -> Self {
         let relevant = track.relevant(threshold, blanks);
         let whole = Tally::of(&relevant, &track.breaks, track.len(), track.whole);
@@ -162,7 +162,7 @@ pub fn gold_tally(relevant: &Bits, breaks: &Bits, tokens: usize) -> Tally {
 }
 
 /// Adds another label of the same document.
-impl Add for Outcome {
+impl Add for DocumentFigures {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::curves::Distribution;
 use super::evaluation::{Evaluation, order_by_id};
 use super::metrics::Confusion;
-use super::outcome::Outcome;
+use super::outcome::DocumentFigures;
 use super::rank_sweep::{RankSweep, threshold_at};
 use super::settings::{Choices, Settings};
 use super::track::Track;
@@ -52,7 +52,7 @@ proptest! {
         let track = track(&tokens);
         let threshold = Score::from_units(u16::from(tenths) * 1000);
         prop_assert_eq!(&track.segments(threshold, blanks), &expected);
-        let tally = Outcome::of(&track, threshold, blanks, false).model;
+        let tally = DocumentFigures::of(&track, threshold, blanks, false).model;
         prop_assert_eq!((tally.segments, tally.relevant), (expected.len(), expected.iter().map(|run| run.len()).sum()));
     }
 
@@ -76,7 +76,7 @@ proptest! {
     #[test]
     fn unreviewed_scores_change_no_metric(tokens in tokens(), other in 0..=10u8) {
         let changed: Vec<_> = tokens.iter().map(|&(score, b, gold)| (if gold.is_some() { score } else { other }, b, gold)).collect();
-        let judged = |tokens| Outcome::of(&track(tokens), Score::HALF, 0, false).judged;
+        let judged = |tokens| DocumentFigures::of(&track(tokens), Score::HALF, 0, false).judged;
         prop_assert_eq!(judged(&tokens), judged(&changed));
     }
 }

@@ -27,7 +27,7 @@ enum Answer {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Question {
+enum TaskKind {
     /// Are these all of the text's spans?
     AllSpans,
     /// Is this suggested span right?
@@ -37,11 +37,11 @@ enum Question {
 }
 
 pub struct Task {
-    question: Question,
+    question: TaskKind,
     answer: Answer,
 }
 
-impl Question {
+impl TaskKind {
     fn of(record: &Object) -> Self {
         let spans = record.get("spans").map(elements);
         let names_class = record.get("label").is_some_and(Value::is_string) || record.contains_key("options");
@@ -74,8 +74,8 @@ impl Task {
             "ignore" => Answer::Ignore,
             _ => return None,
         };
-        let question = Question::of(record);
-        if question != Question::Class {
+        let question = TaskKind::of(record);
+        if question != TaskKind::Class {
             record.remove("answer");
         }
         Some(Self { question, answer })
@@ -87,12 +87,12 @@ impl Task {
         // Of several spans, a no does not say which is wrong.
         let is_clear = if self.answer == Answer::Reject { raw.spans.len() == 1 } else { !raw.spans.is_empty() };
         match (self.question, self.answer) {
-            (Question::Class, _) => {
+            (TaskKind::Class, _) => {
                 notices.add("answers on a text's class, kept as metadata of unlabelled text", origin.place());
                 None
             }
-            (Question::AllSpans, Answer::Accept) => Some(raw),
-            (Question::OwnSpan, Answer::Accept | Answer::Reject) if is_clear => {
+            (TaskKind::AllSpans, Answer::Accept) => Some(raw),
+            (TaskKind::OwnSpan, Answer::Accept | Answer::Reject) if is_clear => {
                 notices.add("answers on suggested spans, taken as gold for those spans alone", origin.place());
                 let markers: Vec<RawSpan> = raw.spans.iter().map(marker).collect();
                 if self.answer == Answer::Reject {
@@ -101,7 +101,7 @@ impl Task {
                 raw.spans.extend(markers);
                 Some(raw)
             }
-            (Question::OwnSpan, Answer::Accept) => {
+            (TaskKind::OwnSpan, Answer::Accept) => {
                 notices.add("answers with no suggested span, kept as unlabelled text", origin.place());
                 None
             }

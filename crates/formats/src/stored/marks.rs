@@ -46,7 +46,7 @@ pub fn of_lines(lines: &[String]) -> String {
 
 /// A project gives its events too.
 pub fn read(file: &File) -> Result<StoredMarks, ReadError> {
-    if project::is_project(file) {
+    if project::is_project(file) && !is_marks(file) {
         return Ok(StoredMarks::Events(project::read_review(file)?.events));
     }
     // A file that cannot be opened at all has its own error.

@@ -97,12 +97,12 @@ impl Comparing {
     }
 
     /// One document that two reviewers may have marked. A copy was not judged for itself, so it is left out.
-    pub fn add_marks(&mut self, sides: &[(&Project, Reader); 2], catalog: &Catalog, document: usize) {
+    pub fn add_marks(&mut self, sides: &[(&Project, Rater); 2], catalog: &Catalog, document: usize) {
         if catalog.is_folded(document) {
             return;
         }
         let text = sides[0].0.text(document);
-        let marks = sides.each_ref().map(|(project, Reader { log, topic, reviewer })| {
+        let marks = sides.each_ref().map(|(project, Rater { log, topic, reviewer })| {
             let events = project.decisions_on(*topic, document);
             Marks::of(events.iter().map(AsRef::as_ref).filter(|event| log.reviewer_of(event) == *reviewer), text)
         });
@@ -130,8 +130,8 @@ impl Comparing {
     }
 
     /// Without the documents, only verdicts can be compared.
-    pub fn add_logs(&mut self, readers: &[Reader; 2]) {
-        let judgings = || readers.iter().flat_map(Reader::decisions).filter_map(Event::judging);
+    pub fn add_logs(&mut self, readers: &[Rater; 2]) {
+        let judgings = || readers.iter().flat_map(Rater::decisions).filter_map(Event::judging);
         let record = |judging: &Judging| (judging.text, judging.record.filter(|key| key.has_twin));
         let places: BTreeSet<_> = judgings().map(|judging| (record(judging), judging.extent)).collect();
         for of_one in Vec::from_iter(places).chunk_by(|a, b| a.0 == b.0) {
@@ -159,13 +159,13 @@ fn own_verdicts(marks: &[Marks; 2], extent: Extent) -> [Option<bool>; 2] {
 
 /// One side of a comparison.
 #[derive(Clone, Copy)]
-pub struct Reader<'a> {
+pub struct Rater<'a> {
     pub log: &'a Log,
     pub topic: Id,
     pub reviewer: &'a str,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Rater<'a> {
     fn decisions(&self) -> impl Iterator<Item = &'a Event> {
         self.log.decisions(self.topic).filter(|event| self.log.reviewer_of(event) == self.reviewer)
     }

@@ -11,9 +11,9 @@ const CODES: usize = 1 << u16::BITS;
 
 /// A term, and how often a unit has it. The default has a count of 0, and only fills a gap.
 #[derive(Clone, Copy, Default)]
-pub struct Entry(u32);
+pub struct TermCount(u32);
 
-impl Entry {
+impl TermCount {
     pub fn new(term: Term, count: usize) -> Self {
         Self(term << COUNT_BITS | count.min(MAX_COUNT) as u32)
     }
@@ -68,9 +68,9 @@ impl<T> Lists<T> {
 
 /// The commonest entries take two bytes, as codes. All are in fours, which the processor can work on at once.
 pub struct Entries {
-    by_code: Vec<Entry>,
+    by_code: Vec<TermCount>,
     coded: Lists<[u16; 4]>,
-    uncoded: Lists<[Entry; 4]>,
+    uncoded: Lists<[TermCount; 4]>,
 }
 
 fn in_fours<T: Copy + Default>(items: &[T]) -> impl Iterator<Item = [T; 4]> {
@@ -80,19 +80,19 @@ fn in_fours<T: Copy + Default>(items: &[T]) -> impl Iterator<Item = [T; 4]> {
 impl Entries {
     /// Stores `rows` with each term under its new number, and without those that have none. The commonest terms must
     /// have the lowest numbers.
-    pub fn new(rows: &Lists<Entry>, numbers: &[Option<Term>]) -> Self {
-        let renumbered = |entry: &Entry| Some(Entry::new(numbers[entry.term()]?, entry.count()));
+    pub fn new(rows: &Lists<TermCount>, numbers: &[Option<Term>]) -> Self {
+        let renumbered = |entry: &TermCount| Some(TermCount::new(numbers[entry.term()]?, entry.count()));
         let mut tallies = vec![0u32; numbers.len().min(CODES) << COUNT_BITS];
         for entry in rows.items.iter().filter_map(renumbered) {
             if let Some(tally) = tallies.get_mut(entry.0 as usize) {
                 *tally += 1;
             }
         }
-        let mut by_code: Vec<Entry> =
-            (0..tallies.len() as u32).filter(|&at| tallies[at as usize] > 0).map(Entry).collect();
+        let mut by_code: Vec<TermCount> =
+            (0..tallies.len() as u32).filter(|&at| tallies[at as usize] > 0).map(TermCount).collect();
         by_code.sort_unstable_by_key(|entry| (Reverse(tallies[entry.0 as usize]), entry.0));
         if !by_code.is_empty() {
-            by_code.insert(0, Entry::default());
+            by_code.insert(0, TermCount::default());
         }
         by_code.truncate(CODES);
         let mut codes = vec![0; tallies.len()];
@@ -110,7 +110,7 @@ impl Entries {
     }
 
     /// `codes` is by entry, with 0 for none.
-    fn push(&mut self, row: impl Iterator<Item = Entry>, codes: &[u16]) {
+    fn push(&mut self, row: impl Iterator<Item = TermCount>, codes: &[u16]) {
         let mut coded = Vec::new();
         let mut uncoded = Vec::new();
         for entry in row {
@@ -123,15 +123,16 @@ impl Entries {
         self.uncoded.push(in_fours(&uncoded));
     }
 
-    pub fn of(&self, unit: usize) -> Vec<Entry> {
+    pub fn of(&self, unit: usize) -> Vec<TermCount> {
         let decoded = self.coded.get(unit).as_flattened().iter().map(|&code| self.by_code[usize::from(code)]);
-        let mut entries: Vec<Entry> = decoded.chain(self.uncoded.get(unit).as_flattened().iter().copied()).collect();
+        let mut entries: Vec<TermCount> =
+            decoded.chain(self.uncoded.get(unit).as_flattened().iter().copied()).collect();
         entries.retain(|entry| entry.count() > 0);
         entries
     }
 
     /// For each unit, what its entries are `worth` in all. One with a count of 0 must be worth nothing.
-    pub fn sums(&self, worth: impl Fn(Entry) -> f32) -> Vec<f32> {
+    pub fn sums(&self, worth: impl Fn(TermCount) -> f32) -> Vec<f32> {
         let mut by_code: Vec<f32> = self.by_code.iter().map(|&entry| worth(entry)).collect();
         by_code.resize(CODES, 0.0);
         // With the length in plain sight, no code needs a check of bounds.
@@ -160,9 +161,9 @@ mod tests {
     fn more_entries_than_codes_are_all_kept() {
         let terms = CODES as Term + 10;
         let mut rows = Lists::default();
-        rows.push((0..terms).map(|term| Entry::new(term, 1)));
+        rows.push((0..terms).map(|term| TermCount::new(term, 1)));
         rows.push([]);
-        rows.push([Entry::new(0, 1), Entry::new(3, 99), Entry::new(terms - 1, 2)]);
+        rows.push([TermCount::new(0, 1), TermCount::new(3, 99), TermCount::new(terms - 1, 2)]);
         let numbers: Vec<Option<Term>> = (0..terms).map(|term| term.checked_sub(1)).collect();
         let entries = Entries::new(&rows, &numbers);
 

@@ -20,7 +20,7 @@ const LEAST_EXCESS: usize = 3;
 const FINDS_TO_RIVAL_QUERIES: usize = 5;
 
 /// A word, or two characters of a script with no spaces.
-struct Candidate {
+struct WeightedWord {
     spelling: String,
     /// Forms of one word have the same, and only the best of them is listed.
     family: Term,
@@ -150,13 +150,13 @@ impl Model {
         self.occurrence_weights[term as usize] / self.pile.rows.rarity(term)
     }
 
-    fn candidates(&self, relevant: bool) -> Vec<Candidate> {
+    fn candidates(&self, relevant: bool) -> Vec<WeightedWord> {
         let telling = self.telling_of(relevant);
         let mut candidates = Vec::new();
         for (id, word) in (0..).zip(self.pile.vocabulary.words()) {
             let is_readable = word.spelling.chars().filter(|c| c.is_alphabetic()).count() > 1;
             if self.weight(word.term) != 0.0 && is_readable && telling.contains(&id) {
-                candidates.push(Candidate {
+                candidates.push(WeightedWord {
                     spelling: word.spelling.to_string(),
                     family: word.stem,
                     first_word: id,
@@ -170,7 +170,7 @@ impl Model {
     }
 
     /// One character of Chinese or Thai is seldom a word, so the judged units' pairs are listed.
-    fn unspaced_pairs(&self) -> Vec<Candidate> {
+    fn unspaced_pairs(&self) -> Vec<WeightedWord> {
         let vocabulary = &self.pile.vocabulary;
         let spelling = |word: WordId| &*vocabulary.word(word).spelling;
         let judged = (0..self.verdicts.len()).filter(|&unit| self.verdicts[unit].is_some());
@@ -181,7 +181,7 @@ impl Model {
                 && let Some(term) = vocabulary.pair(pair[0], pair[1])
                 && seen.insert(term)
             {
-                candidates.push(Candidate {
+                candidates.push(WeightedWord {
                     spelling: [spelling(pair[0]), spelling(pair[1])].concat(),
                     family: term,
                     first_word: pair[0],
@@ -195,7 +195,7 @@ impl Model {
 }
 
 /// Of the candidates whose weight has this `sign`.
-fn weightiest(candidates: Vec<Candidate>, sign: f32, count: usize) -> Vec<String> {
+fn weightiest(candidates: Vec<WeightedWord>, sign: f32, count: usize) -> Vec<String> {
     let weights: Vec<f32> = candidates.iter().map(|candidate| sign * candidate.weight).collect();
     let signed = (0..candidates.len()).filter(|&at| weights[at] > 0.0);
     let mut families = FxHashSet::default();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::entries::{Entry, Lists};
+use super::entries::{Lists, TermCount};
 use super::ordering::best_first;
 use super::rows::{Rows, Vector, counted};
 use super::vocabulary::{Term, Vocabulary, WordId};
@@ -43,7 +43,7 @@ pub struct PileBuilder {
     places: Vec<UnitRange>,
     words: Lists<WordId>,
     vocabulary: Vocabulary,
-    rows: Lists<Entry>,
+    rows: Lists<TermCount>,
     /// By unit.
     lots: Vec<Id>,
 }

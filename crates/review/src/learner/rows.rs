@@ -1,6 +1,6 @@
 //! Each unit as a vector of its terms, weighted by TF-IDF.
 
-use super::entries::{Entries, Entry, Lists, MAX_COUNT};
+use super::entries::{Entries, Lists, MAX_COUNT, TermCount};
 use super::vocabulary::{Term, Vocabulary};
 
 /// How much a term gains as its count grows by a factor of e.
@@ -11,9 +11,9 @@ const PADDING: f32 = 0.3;
 /// Some terms, each with a value.
 pub type Vector = Vec<(Term, f32)>;
 
-pub fn counted(terms: &mut [Term]) -> impl Iterator<Item = Entry> {
+pub fn counted(terms: &mut [Term]) -> impl Iterator<Item = TermCount> {
     terms.sort_unstable();
-    terms.chunk_by(|a, b| a == b).map(|run| Entry::new(run[0], run.len()))
+    terms.chunk_by(|a, b| a == b).map(|run| TermCount::new(run[0], run.len()))
 }
 
 struct Weighting {
@@ -30,21 +30,21 @@ impl Weighting {
         Self { rarities: holders.iter().map(rarity).collect(), by_count: std::array::from_fn(weight) }
     }
 
-    fn value(&self, entry: Entry) -> f32 {
+    fn value(&self, entry: TermCount) -> f32 {
         self.by_count[entry.count()] * self.rarities[entry.term()]
     }
 
-    fn square_length(&self, row: &[Entry]) -> f32 {
+    fn square_length(&self, row: &[TermCount]) -> f32 {
         row.iter().map(|&entry| self.value(entry) * self.value(entry)).sum()
     }
 
-    fn scales(&self, rows: &Lists<Entry>) -> Vec<f32> {
+    fn scales(&self, rows: &Lists<TermCount>) -> Vec<f32> {
         let squares: Vec<f32> = rows.iter().map(|row| self.square_length(row)).collect();
         let mean = squares.iter().map(|&square| f64::from(square)).sum::<f64>() / squares.len() as f64;
         squares.iter().map(|square| ((1.0 + PADDING) / (square + PADDING * mean as f32).max(1.0)).sqrt()).collect()
     }
 
-    fn vector(&self, row: &[Entry], scale: f32) -> Vector {
+    fn vector(&self, row: &[TermCount], scale: f32) -> Vector {
         row.iter().map(|&entry| (entry.term() as Term, self.value(entry) * scale)).collect()
     }
 }
@@ -60,7 +60,7 @@ pub struct Rows {
 
 impl Rows {
     /// `rows` has each unit's terms. They are numbered anew, in `vocabulary` too.
-    pub fn new(rows: Lists<Entry>, vocabulary: &mut Vocabulary) -> Self {
+    pub fn new(rows: Lists<TermCount>, vocabulary: &mut Vocabulary) -> Self {
         let mut all_holders = vec![0; vocabulary.term_count()];
         for entry in rows.all_items() {
             all_holders[entry.term()] += 1;
@@ -99,7 +99,7 @@ impl Rows {
 
     /// The vector of a text that is no unit.
     pub fn vector_of(&self, terms: &mut [Term]) -> Vector {
-        let row: Vec<Entry> = counted(terms).collect();
+        let row: Vec<TermCount> = counted(terms).collect();
         self.weighting.vector(&row, 1.0 / self.weighting.square_length(&row).max(1.0).sqrt())
     }
 

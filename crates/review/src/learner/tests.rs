@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::*;
-use hare_core::analysis::outcome::Outcome;
+use hare_core::analysis::outcome::DocumentFigures;
 use hare_core::analysis::settings::Choices;
 use hare_core::analysis::track::tracks;
 use hare_core::corpus::Document;
@@ -227,13 +227,13 @@ fn a_word_that_is_as_usual_elsewhere_is_neither_listed_nor_highlighted() {
 }
 
 /// Each document's outcome at the set's recommended settings.
-fn outcomes(model: Model, unit: Unit, texts: &[&str]) -> Vec<Outcome> {
+fn outcomes(model: Model, unit: Unit, texts: &[&str]) -> Vec<DocumentFigures> {
     let set = set_info("topic", unit, &[]);
     let annotator = Annotator::new(model);
     let settings = Choices::default().settings(&set);
     let outcome = |(index, text): (usize, &&str)| {
         let tracks = tracks(&Document::new("", *text), &annotator.annotation(index, text), &set, &settings.preparation);
-        Outcome::by_label(&tracks, &settings).next().unwrap()
+        DocumentFigures::by_label(&tracks, &settings).next().unwrap()
     };
     texts.iter().enumerate().map(outcome).collect()
 }

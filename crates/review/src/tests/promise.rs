@@ -6,7 +6,7 @@ use super::*;
 use crate::advice::{Advice, Promise};
 use crate::catalog::Scope;
 use crate::event::Queue;
-use crate::simulation::{Judged, Simulation, Step, Streamed};
+use crate::simulation::{Judged, ReadUnit, Simulation, Streamed};
 use hare_core::analysis::ranks::descending;
 
 const NOTES: usize = 400;
@@ -171,7 +171,7 @@ fn copied_forward(seed: u64) -> Review {
 }
 
 fn simulated(review: &Review, family: impl Fn(usize) -> usize) -> Simulation {
-    let step = |note: usize| Step {
+    let step = |note: usize| ReadUnit {
         document: note,
         range: CharRange::default(),
         relevant: review.relevant[note],

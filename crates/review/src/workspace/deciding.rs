@@ -5,8 +5,8 @@ use hare_core::corpus::tokens::tokenize;
 use hare_core::passages::Unit;
 
 use super::command::{Clock, Declined, Marking, Pointer};
-use super::reader::Reader;
 use super::seat::{Seat, Spot};
+use super::sitting::Sitting;
 use super::state::Workspace;
 use crate::editing::{replacing, resized, segment_at, whole_words};
 use crate::event::{Act, Decision, Judging, Queue, Reached};
@@ -17,7 +17,7 @@ use hare_core::ids::Id;
 /// The unit on screen, and all that a decision on it needs.
 pub(super) struct Deciding<'a> {
     pub project: &'a Project,
-    pub reader: &'a Reader,
+    pub reader: &'a Sitting,
     pub unit: usize,
     pub reached: Reached,
 }
@@ -118,7 +118,7 @@ impl Deciding<'_> {
 
     /// Records what was unread, if a decision here is the first of a random sample.
     fn sample_start(&self) -> Option<Act> {
-        let Reader { verdicts, scope, .. } = self.reader;
+        let Sitting { verdicts, scope, .. } = self.reader;
         let Reached::Head { queue: Queue::Sample, .. } = self.reached else { return None };
         let last = verdicts.read().rev().find(|(_, verdict)| verdict.reached != Reached::Copy);
         if last.is_some_and(|(_, verdict)| verdict.reached == self.reached) {

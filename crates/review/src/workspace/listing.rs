@@ -8,8 +8,8 @@ use hare_core::report::table::{Cell, Table};
 use hare_core::search::query::Query;
 use serde::{Deserialize, Serialize};
 
-use super::reader::Reader;
 use super::seat::{Seat, Spot};
+use super::sitting::Sitting;
 use super::state::Workspace;
 use crate::event::Queue;
 use crate::guide::Heading;
@@ -27,7 +27,7 @@ pub enum RowState {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Row {
+pub enum QueueRow {
     Heading(Heading),
     /// With the first word that a search found in it.
     Unit {
@@ -39,16 +39,16 @@ pub enum Row {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Window {
+pub struct QueueWindow {
     /// Of the whole list.
     pub length: usize,
     /// Where the unit on screen is in it.
     pub chosen: Option<usize>,
     pub start: usize,
-    pub rows: Vec<Row>,
+    pub rows: Vec<QueueRow>,
 }
 
-impl Reader {
+impl Sitting {
     pub(super) fn state_of(&self, unit: usize) -> RowState {
         match self.verdicts.verdict(unit) {
             Some(verdict) => RowState::Judged(verdict.relevant),
@@ -102,7 +102,7 @@ impl Reader {
     }
 
     /// The rows around `middle`, or else around the seat's unit.
-    pub(super) fn window(&self, project: &Project, seat: &Seat, middle: Option<usize>) -> Window {
+    pub(super) fn window(&self, project: &Project, seat: &Seat, middle: Option<usize>) -> QueueWindow {
         let units = self.listed();
         let headings = self.order.as_ref().map_or(&[][..], |order| &order.headings);
         let row_of = |position: usize| position + headings.partition_point(|(before, _)| *before <= position);
@@ -112,20 +112,20 @@ impl Reader {
         let start = middle.or(chosen).unwrap_or(0).saturating_sub(WINDOW_ROWS / 2);
         let heading_rows: Vec<usize> = headings.iter().enumerate().map(|(index, (before, _))| index + before).collect();
         let row = |index: usize| match heading_rows.binary_search(&index) {
-            Ok(heading) => Row::Heading(headings[heading].1.clone()),
+            Ok(heading) => QueueRow::Heading(headings[heading].1.clone()),
             Err(passed) => {
                 let unit = units[index - passed];
                 let entry = self.catalog().entries()[unit];
                 let matched = self.matches(project, seat, unit).and_then(|words| words.first().copied());
-                Row::Unit { document: entry.document, range: entry.range, state: self.state_of(unit), matched }
+                QueueRow::Unit { document: entry.document, range: entry.range, state: self.state_of(unit), matched }
             }
         };
-        Window { length, chosen, start, rows: (start..length.min(start + WINDOW_ROWS)).map(row).collect() }
+        QueueWindow { length, chosen, start, rows: (start..length.min(start + WINDOW_ROWS)).map(row).collect() }
     }
 }
 
 impl Workspace {
-    pub fn window(&mut self, seat: &Seat, middle: usize) -> Window {
+    pub fn window(&mut self, seat: &Seat, middle: usize) -> QueueWindow {
         self.reader(seat).map(|(reader, project)| reader.window(project, seat, Some(middle))).unwrap_or_default()
     }
 

@@ -7,16 +7,16 @@ mod listing;
 mod merging;
 mod overview;
 mod people;
-mod reader;
 mod results;
 mod seat;
 mod simulating;
+mod sitting;
 mod snapshot;
 mod state;
 mod topics;
 
 pub use command::{Applied, Clock, Command, Declined, Marking, MergeReport, Pointer};
-pub use listing::{Row, RowState, Window};
+pub use listing::{QueueRow, QueueWindow, RowState};
 pub use overview::{Introduction, Overview};
 pub use results::{
     DisputeCard, OpinionCard, PairCard, PassageCard, ResultsBody, ResultsPart, ResultsQuery, ResultsSnapshot,

@@ -10,7 +10,7 @@ use super::command::{Clock, Command, Declined};
 use super::seat::Seat;
 use super::state::Workspace;
 use crate::learner::{Annotator, Model, TrainingSet, set_info};
-use crate::simulation::Step;
+use crate::simulation::ReadUnit;
 use crate::tally::Tally;
 use crate::topic::Topic;
 use crate::training::team_judgements;
@@ -39,7 +39,7 @@ impl Workspace {
         query: &str,
         unit: Unit,
         mut is_relevant: impl FnMut(usize, CharRange) -> bool,
-    ) -> Result<Vec<Step>, Declined> {
+    ) -> Result<Vec<ReadUnit>, Declined> {
         let (mut seat, clock) = (Seat::default(), Clock::default());
         self.apply(&mut seat, clock, Command::Find { query: query.to_owned(), unit: Some(unit) })?;
         let catalog = self.catalog(unit);
@@ -53,7 +53,7 @@ impl Workspace {
             for own in [shown].into_iter().chain(catalog.copies(shown)).filter(|&own| read.insert(own)) {
                 let (document, range) = (catalog.entries()[own].document, catalog.entries()[own].range);
                 let family = (own == shown).then(|| families[catalog.entries()[own].original]);
-                steps.push(Step { document, range, relevant: is_relevant(document, range), family });
+                steps.push(ReadUnit { document, range, relevant: is_relevant(document, range), family });
             }
             seat.spot = Some(spot);
             let verdict = Command::Judge { relevant: Some(steps[first].relevant), with_copies: unit == Unit::Passage };

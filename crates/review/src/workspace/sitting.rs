@@ -36,7 +36,7 @@ pub struct Order {
     pub headings: Vec<(usize, Heading)>,
 }
 
-pub struct Reader {
+pub struct Sitting {
     pub topic: Topic,
     pub around: Surroundings,
     pub verdicts: Verdicts,
@@ -77,7 +77,7 @@ impl Surroundings {
     }
 }
 
-impl Reader {
+impl Sitting {
     /// Keeps what still holds of the reader before.
     pub fn after(before: Option<Self>, project: &Project, topic: Topic, around: Surroundings, seat: &Seat) -> Self {
         let is_kept = |old: &Self| {

@@ -5,9 +5,9 @@ use hare_core::passages::Unit;
 use serde::{Deserialize, Serialize};
 
 use super::deciding::Deciding;
-use super::listing::{RowState, Window};
-use super::reader::Reader;
+use super::listing::{QueueWindow, RowState};
 use super::seat::{Seat, Spot};
+use super::sitting::Sitting;
 use super::state::Workspace;
 use crate::advice::Advice;
 use crate::duplicates::PairState;
@@ -26,7 +26,7 @@ pub struct Snapshot {
     pub shown: Result<Shown, Halt>,
     /// The first unread unit of the queue.
     pub head: Option<Spot>,
-    pub list: Window,
+    pub list: QueueWindow,
     pub search: Option<SearchSummary>,
 }
 
@@ -84,7 +84,7 @@ pub struct LearnedWords {
     pub counting_against: Vec<String>,
 }
 
-impl Reader {
+impl Sitting {
     /// Reading goes on where it was left half done, or else at the head.
     fn start(&self, project: &Project) -> Result<usize, Halt> {
         if self.scope.units.is_empty() {

@@ -7,8 +7,8 @@ use hare_core::corpus::Document;
 use hare_core::passages::Unit;
 
 use super::command::Clock;
-use super::reader::{Reader, Surroundings};
 use super::seat::Seat;
+use super::sitting::{Sitting, Surroundings};
 use crate::catalog::Catalog;
 use crate::event::{Act, Event};
 use crate::guide::Guide;
@@ -30,7 +30,7 @@ pub struct Workspace {
     catalogs: Mutex<Vec<(usize, Arc<Catalog>)>>,
     /// Of one unit at a time, since an index is several times the size of its text.
     index: Option<(Unit, Index)>,
-    reader: Option<Reader>,
+    reader: Option<Sitting>,
 }
 
 enum Index {
@@ -183,14 +183,14 @@ impl Workspace {
     }
 
     /// The seat's reader, brought up to date. `None` without a topic.
-    pub(super) fn reader(&mut self, seat: &Seat) -> Option<(&mut Reader, &Project)> {
+    pub(super) fn reader(&mut self, seat: &Seat) -> Option<(&mut Sitting, &Project)> {
         let topic = self.topic_at(seat)?;
         let surroundings = Surroundings {
             catalog: self.catalog(topic.unit),
             pile: self.pile(topic.unit),
             guide: self.guide_for(&topic),
         };
-        let reader = Reader::after(self.reader.take(), &self.project, topic, surroundings, seat);
+        let reader = Sitting::after(self.reader.take(), &self.project, topic, surroundings, seat);
         Some((self.reader.insert(reader), &self.project))
     }
 

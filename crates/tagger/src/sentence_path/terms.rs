@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::hashing::fasttext_hash;
-use crate::input::{Input, Place, Sentence};
+use crate::input::{Input, Sentence, SentencePosition};
 use crate::nn::matrix::Matrix;
 
 /// A term must be in this many sentences.
@@ -23,7 +23,7 @@ fn term(kind: u8, bytes: impl IntoIterator<Item = u8>) -> u32 {
 }
 
 fn of_sentence(input: &Input, sentence: &Sentence) -> Vec<u32> {
-    let Place { before, after } = sentence.place;
+    let SentencePosition { before, after } = sentence.place;
     let tenth = 10 * before / (before + after + 1);
     let mut terms = vec![term(0, [tenth as u8]), term(1, [(before + 1).ilog2() as u8])];
     let mut last = String::new();

@@ -92,6 +92,7 @@ impl WordList {
                 <span>"Find a word"</span>
                 <input
                     type="search"
+                    autocomplete="off"
                     prop:value=move || self.search.get().unwrap_or_default()
                     on:input=move |event| self.search.set(Some(event_target_value(&event)))
                 />

@@ -17,7 +17,7 @@ use crate::web::state::{App, EvaluatedSet, app};
 
 /// All that a result depends on. Once any of it changes, the result goes.
 #[derive(Clone, PartialEq)]
-struct Question {
+struct TuningInput {
     scores: Shared<OpenScores>,
     set: usize,
     /// With those that are searched blanked out.
@@ -25,7 +25,7 @@ struct Question {
     tuning: Tuning,
 }
 
-impl Question {
+impl TuningInput {
     fn new(chosen: &EvaluatedSet, link: &Link) -> Self {
         let mut settings = Settings { thresholds: Vec::new(), blanks: 0, ..chosen.settings().clone() };
         settings.preparation.smoothing = Smoothing::None;
@@ -61,7 +61,7 @@ fn report(app: App, found: Found) -> AnyView {
 
 pub fn show() -> AnyView {
     let app = app();
-    let question = Memo::new(move |_| app.current.get().map(|chosen| Question::new(&chosen, &app.link.read())));
+    let question = Memo::new(move |_| app.current.get().map(|chosen| TuningInput::new(&chosen, &app.link.read())));
     let asked = RwSignal::new(None);
     Effect::new(move || {
         question.with(|_| ());

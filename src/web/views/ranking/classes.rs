@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use crate::web::link::{Class, Classes, Link, Side};
 use crate::web::parts::fields::{Limits, button, keyword, number};
 use crate::web::state::{App, EvaluatedSet, app};
-use hare_core::analysis::outcome::Outcome;
+use hare_core::analysis::outcome::DocumentFigures;
 use hare_core::scores::set::Scorer;
 
 /// A row's class as it is shown.
@@ -33,7 +33,7 @@ impl Classing {
         Self { side, scorer, classes: link.classes.clone().unwrap_or_else(|| Classes::usual(scorer)) }
     }
 
-    pub fn badge(&self, outcome: &Outcome) -> Badge {
+    pub fn badge(&self, outcome: &DocumentFigures) -> Badge {
         let uncoloured = |name: &str| Badge { name: name.to_owned(), colour: "transparent".to_owned() };
         let tally = match (self.side, outcome.judged) {
             (Side::Model, _) => outcome.model,

@@ -82,6 +82,7 @@ fn toolbar(app: App, listing: Memo<Option<Shared<Listing>>>, has_gold: Memo<bool
                 <span>"Search"</span>
                 <input
                     type="search"
+                    autocomplete="off"
                     placeholder="Id, metadata or text"
                     prop:value=words
                     on:input=move |event| words.set(event_target_value(&event))

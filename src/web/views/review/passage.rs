@@ -4,7 +4,6 @@ use leptos::prelude::*;
 
 use super::deciding::{Deciding, OnScreen, Segments};
 use super::{remarks, repeats};
-use crate::web::browser::mark;
 use crate::web::job::Shared;
 use crate::web::keys::shortcuts;
 use crate::web::link::{ResultsPart, View};
@@ -89,10 +88,7 @@ fn deciding(screen: OnScreen) -> Deciding {
     };
     Effect::new(move || {
         let spot = screen.spot.get();
-        request_animation_frame(move || {
-            deciding.drawn.try_set_value(spot);
-            mark("unit-drawn");
-        });
+        request_animation_frame(move || _ = deciding.drawn.try_set_value(spot));
     });
     deciding
 }

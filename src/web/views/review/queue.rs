@@ -15,7 +15,7 @@ use hare_core::corpus::tokens::extent;
 use hare_core::passages::Unit;
 use hare_core::report::wording::counted;
 use hare_review::guide::Heading;
-use hare_review::workspace::{Command, Row, RowState, Spot, Window};
+use hare_review::workspace::{Command, QueueRow, QueueWindow, RowState, Spot};
 use hare_worker::{Export, ReviewRequest};
 
 /// About as many characters as the list has room for.
@@ -44,10 +44,10 @@ fn brief(review: Review, (document, range, matched): Listed) -> Option<Excerpt> 
 }
 
 /// Its cells change in place as the order does.
-fn unit_cells(review: Review, row: Memo<Option<Row>>) -> AnyView {
+fn unit_cells(review: Review, row: Memo<Option<QueueRow>>) -> AnyView {
     let listed = Memo::new(move |_| match row.get()? {
-        Row::Unit { document, range, matched, .. } => Some((document, range, matched)),
-        Row::Heading(_) => None,
+        QueueRow::Unit { document, range, matched, .. } => Some((document, range, matched)),
+        QueueRow::Heading(_) => None,
     });
     let id = Memo::new(move |_| {
         let id = || Some(review.app.opened.get()?.documents.get(listed.get()?.0)?.document.id.clone());
@@ -60,9 +60,9 @@ fn unit_cells(review: Review, row: Memo<Option<Row>>) -> AnyView {
     };
     let brief = Memo::new(move |_| listed.get().and_then(|listed| brief(review, listed)).unwrap_or_default());
     let verdict = move || match row.get()? {
-        Row::Unit { state: RowState::Judged(true), .. } => Some("✓ yes"),
-        Row::Unit { state: RowState::Judged(false), .. } => Some("✗ no"),
-        Row::Unit { state: RowState::Unsure, .. } => Some("unsure"),
+        QueueRow::Unit { state: RowState::Judged(true), .. } => Some("✓ yes"),
+        QueueRow::Unit { state: RowState::Judged(false), .. } => Some("✗ no"),
+        QueueRow::Unit { state: RowState::Unsure, .. } => Some("unsure"),
         _ => None,
     };
     view! {
@@ -84,14 +84,14 @@ fn heading_cell(Heading { title, about }: Heading) -> AnyView {
 
 fn list(review: Review) -> AnyView {
     // The rows that the reader has scrolled to, beyond those that came with the snapshot.
-    let further = RwSignal::new(Vec::<Window>::new());
+    let further = RwSignal::new(Vec::<QueueWindow>::new());
     let is_fetching = StoredValue::new(false);
     Effect::new(move || review.snapshot.with(|_| further.set(Vec::new())));
     let fetch = move |index: usize| {
         let Some(seat) = review.seat.get_untracked().filter(|_| !is_fetching.get_value()) else { return };
         is_fetching.set_value(true);
         spawn_local(async move {
-            let window: Option<Window> = review.ask(ReviewRequest::Window(seat, index)).await;
+            let window: Option<QueueWindow> = review.ask(ReviewRequest::QueueWindow(seat, index)).await;
             is_fetching.try_set_value(false);
             if let Some(window) = window.filter(|window| index < window.length) {
                 further.try_update(|all| all.push(window));
@@ -100,7 +100,7 @@ fn list(review: Review) -> AnyView {
     };
     let cells = move |index: usize| {
         let row = Memo::new(move |_| {
-            let at = |window: &Window| window.rows.get(index.checked_sub(window.start)?).cloned();
+            let at = |window: &QueueWindow| window.rows.get(index.checked_sub(window.start)?).cloned();
             let list = &review.snapshot.get()?.list;
             let row = at(list).or_else(|| further.read().iter().rev().find_map(at));
             if row.is_none() && index < list.length {
@@ -108,7 +108,8 @@ fn list(review: Review) -> AnyView {
             }
             row
         });
-        let heading = Memo::new(move |_| if let Row::Heading(heading) = row.get()? { Some(heading) } else { None });
+        let heading =
+            Memo::new(move |_| if let QueueRow::Heading(heading) = row.get()? { Some(heading) } else { None });
         (move || heading.get().map_or_else(|| unit_cells(review, row), heading_cell)).into_any()
     };
     let count = Signal::derive(move || review.snapshot.get().map_or(0, |snapshot| snapshot.list.length));

@@ -41,7 +41,7 @@ fn chooser(review: Review) -> AnyView {
         }
     };
     let field = view! {
-        <select aria-label="Topic" on:change=choose>
+        <select aria-label="Topic" autocomplete="off" on:change=choose>
             {move || chosen.read().is_none().then(|| view! { <option selected>"(none)"</option> })}
             {move || topics.get().into_iter().map(option).collect_view()}
         </select>

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::agreement::AgreementReport;
 use super::results::{Results, TopicResults, time};
 use crate::advice::{Advice, Promise};
-use crate::agreement::{Comparing, Reader};
+use crate::agreement::{Comparing, Rater};
 use crate::duplicates::PairState;
 use crate::event::Reached;
 use crate::portion::{self, Dealer};
@@ -155,7 +155,7 @@ pub fn agreement(results: &Results, own: &TopicResults) -> Vec<AgreementReport> 
     for (place, first) in names.iter().enumerate() {
         for second in &names[place + 1..] {
             let readers = [first, second].map(|reviewer| {
-                (results.project, Reader { log: results.project.log(), topic: own.tally.topic.id, reviewer })
+                (results.project, Rater { log: results.project.log(), topic: own.tally.topic.id, reviewer })
             });
             let mut comparing = Comparing::default();
             for document in 0..results.documents.len() {
