@@ -41,7 +41,8 @@ fn check_body(rest: impl AsRef<[u8]>, expected: &str) {
 fn a_message_is_its_subject_and_body_with_its_people_as_metadata() {
     let message = "From: =?iso-8859-1?Q?Ren=E9?= <r@example.org>\nTo: b@example.org, c@example.org\n\
                    Date: Mon, 1 Feb 2021 09:00:00 +0100\nSubject: =?utf-8?B?Q2Fmw6k=?=\n roof\n\nIt leaks.\nBadly.\n";
-    for (name, content) in [("a.eml", message.to_owned()), ("17.", message.replace('\n', "\r\n"))] {
+    for (name, line_end) in [("a.eml", "\n"), ("17.", "\r\n"), ("a.eml", "\r")] {
+        let content = message.replace('\n', line_end);
         let document = &documents_of(name, content, &ReadOptions::default())[0];
         assert_eq!(document.text, "Café roof\n\nIt leaks.\nBadly.");
         let values = ["from", "to", "date"].map(|name| document.column(name).unwrap());

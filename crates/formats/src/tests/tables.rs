@@ -132,6 +132,10 @@ fn only_references_have_their_titles_read_by_default() {
     assert_eq!(texts_with(&reading_of(&["Abstract Note"]), "a.csv", table).0, untitled);
     check_texts("a.csv", "PMID,Title,Authors,DOI\n7,Gait,Ng A,10.1/x\n", &["7=Gait"]);
 
+    for name in ["a.csv", "a.txt"] {
+        check_texts(name, "AU,TI,ID,AB\nNg,Gait,STROKE,It improved.\n", &["a-1=Gait\n\nIt improved."]);
+    }
+
     let notes = &table.replace("Abstract Note", "text");
     assert_eq!(check_texts("a.csv", notes, &untitled), "rows with a title and no text: 1 (a.csv, line 3)");
     assert_eq!(texts_with(&with_title(true), "a.csv", notes).0, titled);

@@ -1,5 +1,6 @@
 //! mbox, as RFC 4155 has it: messages end to end, each after a line that starts with `From `.
 
+use super::text::as_sent;
 use crate::extracted::Member;
 use crate::limits::MAX_ENTRIES;
 use crate::readers::signatures::header_name;
@@ -29,7 +30,7 @@ fn unquoted(line: &[u8]) -> &[u8] {
 
 /// The messages are named by their positions, from 1.
 pub fn read(bytes: &[u8]) -> Result<Vec<Member>, Refusal> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
+    let bytes = &*as_sent(bytes);
     if !bytes.starts_with(SEPARATOR) {
         return Err(Refusal::Invalid("mbox file"));
     }

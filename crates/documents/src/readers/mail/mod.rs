@@ -16,8 +16,8 @@ use parts::Part;
 
 /// `encoding` is for a text that declares none, or the wrong one.
 pub fn read(bytes: &[u8], encoding: Option<&str>) -> Result<Found, Refusal> {
-    let bytes =
-        mailbox::without_separator(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start());
+    let sent = text::as_sent(bytes);
+    let bytes = mailbox::without_separator(&sent);
     let part = Part::of(bytes);
     let headers = part.headers.as_ref().filter(|_| header_name(bytes).is_some());
     let headers = headers.ok_or(Refusal::Invalid("e-mail message"))?;

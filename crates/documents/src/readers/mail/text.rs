@@ -1,7 +1,18 @@
 //! Undoes what mail does to a text on its way.
 
+use std::borrow::Cow;
+
 use encoding_rs::{Encoding, UTF_8};
 use mail_parser::decoders::quoted_printable::quoted_printable_decode_char;
+
+/// Without what an editor may put before the first line, and with LF where an old Mac ends lines in CR alone.
+pub fn as_sent(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
+    if bytes.contains(&b'\n') {
+        return bytes.into();
+    }
+    bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect()
+}
 
 /// As RFC 2045 advises, an `=` that starts no code stays as it is.
 pub fn from_quoted_printable(written: &[u8]) -> Vec<u8> {

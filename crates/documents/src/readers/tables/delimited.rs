@@ -47,7 +47,7 @@ pub fn is_plainly_a_table(text: &Text) -> bool {
     let mut lines = start.lines().filter(|line| !line.trim().is_empty()).take(header::ROWS_SEARCHED);
     let is_known = |cell: &str| {
         let is_named = |names: &[&str]| names.contains(&header::plain(cell).as_str());
-        cell.len() < 30 && (is_named(&header::TEXT_NAMES) || is_named(&header::ID_NAMES))
+        cell.len() < 30 && (is_named(&header::TEXT_NAMES) || is_named(&header::ID_NAMES) || is_named(&["ab"]))
     };
     if !lines.any(|line| line.contains(['\t', ',', ';']) && line.split(['\t', ',', ';']).any(is_known)) {
         return false;

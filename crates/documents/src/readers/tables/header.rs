@@ -10,6 +10,9 @@ pub const ABSTRACT_NAMES: [&str; 2] = ["abstract", "abstractnote"];
 pub const CITATION_NAMES: [&str; 8] =
     ["authors", "author", "doi", "pmid", "journal", "journalbook", "sourcetitle", "publicationyear"];
 
+/// Web of Science and Ovid name their columns by tag. They count where the first two are both there.
+const TAGS: [(&str, &str); 3] = [("ti", "title"), ("ab", "abstract"), ("id", "keywords")];
+
 /// A header is among this many filled rows.
 pub const ROWS_SEARCHED: usize = 20;
 const MOST_WORDS_IN_NAME: usize = 8;
@@ -28,7 +31,14 @@ pub fn named(header: &[String], name: &str) -> Option<usize> {
 
 /// The columns that have one of the `usual` names, the preferred first.
 pub fn usual(header: &[String], usual: &[&str]) -> Vec<usize> {
-    let names: Vec<String> = header.iter().map(|cell| plain(cell)).collect();
+    let mut names: Vec<String> = header.iter().map(|cell| plain(cell)).collect();
+    if TAGS.iter().take(2).all(|(tag, _)| names.iter().any(|name| name == tag)) {
+        for name in &mut names {
+            if let Some((_, meaning)) = TAGS.iter().find(|(tag, _)| tag == name) {
+                *name = (*meaning).to_owned();
+            }
+        }
+    }
     usual.iter().filter_map(|wanted| names.iter().position(|name| name == wanted)).collect()
 }
 
