@@ -45,6 +45,17 @@ pub(crate) fn declared(start: &[u8]) -> Option<(&'static str, usize)> {
 
 pub(crate) const UTF8: &str = "utf-8";
 
+pub const FULL_OF_NULS: &str = "the text is full of NUL characters, as UTF-16 is when it has no byte-order mark";
+
+/// UTF-16 has a NUL in every ASCII character, so even in other scripts the spaces give it away. A stray NUL is
+/// harmless, and so is the padding that some databases add.
+pub fn is_full_of_nuls(text: &[u8]) -> bool {
+    const MOST_NULS_IN: usize = 25;
+    let Some(last) = text.iter().rposition(|&byte| byte != 0) else { return !text.is_empty() };
+    let nuls = memchr::memchr_iter(0, &text[..last]).count();
+    nuls > 1 && nuls * MOST_NULS_IN > last
+}
+
 /// Whether `label` names an encoding that this build reads.
 pub fn check(label: &str) -> Result<(), EncodingError> {
     as_utf8(Box::new(std::io::empty()), label).map(drop)

@@ -1,6 +1,6 @@
 //! The one kind of error that reading gives: a place, a cause, and sometimes a remedy.
 
-use std::fmt;
+use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -65,6 +65,13 @@ impl ReadError {
     #[doc(hidden)]
     pub fn with(self, remedy: Remedy) -> Self {
         Self { remedy: Some(remedy), ..self }
+    }
+}
+
+pub fn io_cause(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => "the file is cut off".to_owned(),
+        _ => error.to_string(),
     }
 }
 

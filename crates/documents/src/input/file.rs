@@ -6,8 +6,8 @@ use std::sync::Arc;
 use crate::extracted::Extracted;
 use crate::input::bytes::Bytes;
 use crate::input::choices::Choices;
-use crate::input::encoding;
-use crate::input::error::{Place, ReadError};
+use crate::input::encoding::{self, FULL_OF_NULS, is_full_of_nuls};
+use crate::input::error::{Place, ReadError, io_cause};
 use crate::input::gzip::{self, Inflater};
 use crate::input::need::Need;
 use crate::input::nesting::Nesting;
@@ -227,24 +227,6 @@ impl File {
 fn strip_suffix<'a>(name: &'a str, suffix: &str) -> Option<&'a str> {
     let (stem, end) = name.split_at_checked(name.len().checked_sub(suffix.len())?)?;
     end.eq_ignore_ascii_case(suffix).then_some(stem)
-}
-
-pub fn io_cause(error: &io::Error) -> String {
-    match error.kind() {
-        io::ErrorKind::UnexpectedEof => "the file is cut off".to_owned(),
-        _ => error.to_string(),
-    }
-}
-
-pub const FULL_OF_NULS: &str = "the text is full of NUL characters, as UTF-16 is when it has no byte-order mark";
-
-/// UTF-16 has a NUL in every ASCII character, so even in other scripts the spaces give it away. A stray NUL is
-/// harmless, and so is the padding that some databases add.
-pub fn is_full_of_nuls(text: &[u8]) -> bool {
-    const MOST_NULS_IN: usize = 25;
-    let Some(last) = text.iter().rposition(|&byte| byte != 0) else { return !text.is_empty() };
-    let nuls = memchr::memchr_iter(0, &text[..last]).count();
-    nuls > 1 && nuls * MOST_NULS_IN > last
 }
 
 /// A file's text, not yet read.

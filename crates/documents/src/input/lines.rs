@@ -2,8 +2,8 @@
 
 use std::io::{self, BufRead};
 
-use crate::input::error::ReadError;
-use crate::input::file::{MAX_LINE_BYTES, Text, io_cause};
+use crate::input::error::{ReadError, io_cause};
+use crate::input::file::{MAX_LINE_BYTES, Text};
 
 /// The first lines of a file's head that hold something.
 pub fn first_lines(head: &str) -> impl Iterator<Item = &str> + Clone {
