@@ -131,10 +131,7 @@ pub fn read(text: Text) -> Result<Stream, ReadError> {
     }
     let mut has_failed = false;
     let records = (0..header.documents).map_while(move |_| {
-        let mut record = (!has_failed).then(|| lines.document())?;
-        if let (Ok(record), 1) = (&mut record, header.version) {
-            record.scored.document.set_read_by_earlier_release();
-        }
+        let record = (!has_failed).then(|| lines.document())?;
         has_failed = record.is_err();
         Some(record.map(|mut record| {
             if header.version == 1 {

@@ -18,6 +18,7 @@ mod hyphens;
 mod inflation;
 mod interpreter;
 mod layers;
+mod ligatures;
 mod line_numbers;
 mod lines;
 mod margins;

@@ -4,7 +4,7 @@ use hayro_font::hayro_syntax::object::{Array, Dict, MaybeRef, Name, Object};
 use hayro_font::hayro_syntax::xref::XRef;
 use hayro_font::kurbo::Rect;
 
-use super::fonts::plain;
+use super::ligatures::plain;
 
 /// Where PDFDocEncoding departs from Latin-1: from 0x18, and from 0x80.
 const ACCENTS: &str = "˘ˇˆ˙˝˛˚˜";
