@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -22,6 +23,7 @@ use super::{find, inputs, keyword, progress};
 
 const HEADER: [&str; 7] =
     ["Label", "Documents", "Relevant", "Read to target", "Read at random", "Read at stop", "Recall at stop"];
+const NONE_RELEVANT: &str = "no document is relevant by gold; add labels with --gold CORPUS";
 const HINT_HEADER: [&str; 2] = ["Read at hint", "Recall at hint"];
 
 /// The options that say how a set's scores are ranked.
@@ -66,6 +68,9 @@ pub struct Args {
     /// Write each unit's document and offsets, as a line of JSON each, in the order shown
     #[arg(long, requires = "query", value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Read for an answer in each document, and at most N passages of each
+    #[arg(long, requires = "query", value_name = "N")]
+    per_document: Option<NonZeroUsize>,
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -115,7 +120,7 @@ fn by_rank(args: &Args) -> Result<Table> {
     let labels = settings.preparation.labels.iter().map(|&label| set.span_label(label));
     let read = labels.zip(streamed.read(&rankings));
     let rows: Vec<_> = read.filter_map(|(label, report)| Some(row(label, &report?))).collect();
-    ensure!(!rows.is_empty(), "no document is relevant by gold; add labels with --gold CORPUS");
+    ensure!(!rows.is_empty(), NONE_RELEVANT);
     Ok(Table::new(HEADER).with_rows(rows))
 }
 
@@ -133,16 +138,21 @@ fn by_learning(args: &Args, query: &str) -> Result<Table> {
     find::ensure_not_empty(query)?;
     let corpus = Labelled::read(args)?;
     let mut workspace = Workspace::new(corpus.documents);
-    let pile = find::index(&mut workspace, args.unit)?;
+    ensure!(args.per_document.is_none() || args.unit != Some(Unit::Document), "--per-document reads by passage");
+    let pile = find::index(&mut workspace, args.unit.or(args.per_document.map(|_| Unit::Passage)))?;
     if pile.search(&Query::parse(query)).is_empty() {
         progress::warn(format_args!("{}. The review starts with no guide", find::no_match(&pile, query)));
     }
-    if pile.unit() == Unit::Passage {
+    if pile.unit() == Unit::Passage && args.per_document.is_none() {
         progress::say("Judging passages, so every count and share is of passages. Choose otherwise with --unit.");
     }
     let is_relevant = |document: usize, range| !overlapping(&corpus.relevant[document], range).is_empty();
-    let read = workspace.simulate(query, pile.unit(), is_relevant)?;
-    let report = Simulation::of(&read).context("no document is relevant by gold; add labels with --gold CORPUS")?;
+    let answerable = corpus.relevant.iter().filter(|ranges| !ranges.is_empty()).count();
+    ensure!(answerable > 0, NONE_RELEVANT);
+    let read = match args.per_document {
+        Some(most) => workspace.simulate_answers(query, most.get(), is_relevant)?,
+        None => workspace.simulate(query, pile.unit(), is_relevant)?,
+    };
     let documents = workspace.project().documents();
     if let Some(path) = &args.order {
         write_order(path, documents, &read)?;
@@ -150,6 +160,13 @@ fn by_learning(args: &Args, query: &str) -> Result<Table> {
     if let Some(path) = &args.trace {
         write_trace(path, documents, &read)?;
     }
+    if args.per_document.is_some() {
+        let found = read.iter().filter(|unit| unit.relevant).count();
+        let counts = [documents.len(), answerable, found, read.len()].map(Cell::from);
+        let row = [corpus.label.into()].into_iter().chain(counts).collect();
+        return Ok(Table::new(["Label", "Documents", "Relevant", "Found", "Passages read"]).with_rows([row]));
+    }
+    let report = Simulation::of(&read).context(NONE_RELEVANT)?;
     let mut row = row(&corpus.label, &report);
     row.extend([report.read_at_hint, report.recall_at_hint].map(Cell::from));
     Ok(Table::new(HEADER.into_iter().chain(HINT_HEADER)).with_rows([row]))

@@ -68,3 +68,14 @@ fn a_trace_lists_each_unit_once_in_the_order_shown() {
     let units = [json!({"id": "a", "start": 10, "end": 28}), json!({"id": "a", "start": 0, "end": 8})];
     assert_eq!(dir.read_jsonl("trace.jsonl"), units);
 }
+
+#[test]
+fn reading_for_answers_shows_at_most_so_many_passages_of_each_document() {
+    let dir = Dir::new();
+    let answered = json!({"id": "a", "text": "Eats well.\n\nTwo falls at home.", "label": [[16, 21, "Falls"]]});
+    let without = json!({"id": "b", "text": "Sleeps well.\n\nNo pain.\n\nPulse is even.", "label": []});
+    dir.write("gold.jsonl", format!("{answered}\n{without}\n"));
+    let figures = dir.json("simulate gold.jsonl --query falls --per-document 2 --trace trace.jsonl");
+    assert_rows(&figures, json!([{"documents": 2, "relevant": 1, "found": 1, "passages_read": 3}]));
+    assert_eq!(column(&dir.read_jsonl("trace.jsonl").into(), "id"), ["a", "b", "b"]);
+}

@@ -76,7 +76,7 @@ impl Decisions {
             Decision::Code { ref code, applies: false } => _ = self.codes.remove(&(extent, code.clone())),
             Decision::Note(ref note) if note.is_empty() => _ = self.notes.remove(&extent),
             Decision::Note(ref note) => _ = self.notes.insert(extent, note.clone()),
-            Decision::Settle(_) => {}
+            Decision::Settle(_) | Decision::Value(_) | Decision::NoneSeen { .. } => {}
         }
     }
 

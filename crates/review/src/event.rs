@@ -97,6 +97,7 @@ pub enum Act {
     AddQuery(String),
     DropQuery(String),
     ReadBy(Unit),
+    Aim(Aim),
     /// Version 2's list of codes, which takes the place of any other.
     Codes(Vec<String>),
     /// The codes that the topic offers, in the order of their keys. Those that its writer had not seen stay.
@@ -139,6 +140,17 @@ pub enum Act {
     /// Withdraws an action.
     Undo(Id),
     Redo(Id),
+}
+
+/// What a topic is read for.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Aim {
+    /// Every passage or document that is about it.
+    #[default]
+    Everything,
+    /// An answer for each document, or for each value of a column.
+    Answers { rows_by: Option<String> },
 }
 
 /// The part of a pile that one reviewer takes on.
@@ -228,6 +240,14 @@ pub enum Decision {
     },
     /// Replaces the note on the extent. An empty one removes it.
     Note(String),
+    /// Replaces what the extent gives as the answer, such as "Ohio".
+    Value(String),
+    /// The reviewer leaves a row of so many documents, having seen no answer in `read` of its passages.
+    NoneSeen {
+        read: usize,
+        rows_by: Option<String>,
+        documents: usize,
+    },
     /// Settles a conflict on the extent in favour of the reviewer of this event.
     Settle(Id),
 }
@@ -256,6 +276,8 @@ pub enum Queue {
     Ranking,
     RollUp,
     Joint,
+    /// The likeliest passages of each document that has no answer yet.
+    Answers,
     /// The unread, in random order.
     Sample,
 }
@@ -265,6 +287,7 @@ impl Reached {
         match self {
             Self::Head { queue: Queue::Learner, .. } => "the learning queue",
             Self::Head { queue: Queue::Sample, .. } => "a random sample",
+            Self::Head { queue: Queue::Answers, .. } => "reading for answers",
             Self::Head { .. } => "a trained model's order",
             Self::Search => "a search",
             Self::Browsing => "browsing",

@@ -5,6 +5,7 @@
 
 pub mod advice;
 pub mod agreement;
+pub mod answers;
 pub mod catalog;
 mod decisions;
 pub mod duplicates;

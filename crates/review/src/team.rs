@@ -184,7 +184,7 @@ fn settling<'a>(log: &'a Log, events: &[&'a Event], extent: Extent) -> Option<(&
             Decision::Settle(favoured) if judging.extent == extent => {
                 return Some((event, log.reviewer_of(log.get(favoured)?)));
             }
-            Decision::Settle(_) | Decision::Code { .. } | Decision::Note(_) => {}
+            Decision::Settle(_) | Decision::Code { .. } | Decision::Note(_) | Decision::Value(_) => {}
             _ if judging.footprint().overlaps(extent.range()) => return None,
             _ => {}
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::event::{Act, Event, Moment};
+use crate::event::{Act, Aim, Event, Moment};
 use crate::log::Log;
 use crate::records::Records;
 use hare_core::ids::Id;
@@ -23,6 +23,7 @@ pub struct Topic {
     pub queries: Vec<String>,
     pub codes: Vec<String>,
     pub unit: Unit,
+    pub aim: Aim,
     /// The action that deleted it, which can be undone.
     pub deleted_by: Option<Id>,
 }
@@ -37,6 +38,7 @@ impl Topic {
             queries: Vec::new(),
             codes: Vec::new(),
             unit,
+            aim: Aim::Everything,
             deleted_by: None,
         }
     }
@@ -69,7 +71,7 @@ impl Topic {
             // A colleague who later began the same topic has not thereby renamed it.
             let begins_again = begins(log, event) && *beginning.get_or_insert(event.action()) != event.action();
             match &event.act {
-                Act::Name(_) | Act::ReadBy(_) | Act::StandFor(_) if begins_again => {}
+                Act::Name(_) | Act::ReadBy(_) | Act::Aim(_) | Act::StandFor(_) if begins_again => {}
                 Act::Name(name) => topic.name = name.clone(),
                 Act::StandFor(labels) => topic.stands_for = labels.clone(),
                 Act::AddQuery(query) if !topic.queries.contains(query) => topic.queries.push(query.clone()),
@@ -77,6 +79,7 @@ impl Topic {
                 Act::Codes(codes) => topic.codes = codes.clone(),
                 Act::EditCodes { listed, dropped } => topic.codes = edited(&topic.codes, listed, dropped),
                 Act::ReadBy(unit) => topic.unit = *unit,
+                Act::Aim(aim) => topic.aim = aim.clone(),
                 // Work that went on in another tab or browser brings a topic back.
                 Act::Delete if last_decision() < Some(event.moment()) => topic.deleted_by = Some(event.action()),
                 _ => {}
@@ -95,6 +98,15 @@ impl Topic {
             }
         }
         self
+    }
+
+    pub fn seeks_answers(&self) -> bool {
+        self.aim != Aim::Everything && self.unit == Unit::Passage
+    }
+
+    /// The column whose values are each owed an answer.
+    pub fn rows_by(&self) -> Option<&str> {
+        if let Aim::Answers { rows_by } = &self.aim { rows_by.as_deref() } else { None }
     }
 
     /// Two living topics of one name, as a merge may bring.
@@ -133,6 +145,7 @@ impl Topic {
         if !self.stands_for.is_empty() {
             acts.push(Act::StandFor(self.stands_for.clone()));
         }
+        acts.extend(self.seeks_answers().then(|| Act::Aim(self.aim.clone())));
         acts.extend(self.queries.iter().cloned().map(Act::AddQuery));
         acts
     }

@@ -110,7 +110,8 @@ impl Review {
     }
 
     fn unit_to_index(self, connection: &Connection) -> Option<Unit> {
-        let is_wanted = self.app.untuned.read_untracked().view != Some(View::Results)
+        let seeks_answers = self.topic.read_untracked().as_ref().is_some_and(|topic| topic.seeks_answers());
+        let is_wanted = (seeks_answers || self.app.untuned.read_untracked().view != Some(View::Results))
             && matches!(self.indexing.get_untracked(), Indexing::Running(_));
         self.topic
             .get_untracked()

@@ -270,7 +270,10 @@ impl Review {
     async fn hear(self, message: Option<String>) -> Option<()> {
         let connection = self.connection.get_untracked()?;
         let rows = match message {
-            Some(message) if message == FORGOTTEN => return Some(self.start_afresh()),
+            Some(message) if message == FORGOTTEN => {
+                self.start_afresh();
+                Vec::new()
+            }
             Some(name) => vec![connection.store.announced_events(name).await?],
             None => connection.store.new_events(&mut Runs::default().next(None)).await,
         };

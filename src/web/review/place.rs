@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::LEARNED;
 use super::state::{LastPlace, Review};
 use super::store::Setting;
-use crate::web::link::{Link, ReviewOrder, View};
+use crate::web::link::{Link, ResultsPart, ReviewOrder, View};
 use crate::web::state::Opened;
 use hare_review::workspace::Spot;
 
@@ -69,6 +69,10 @@ impl Review {
         {
             link.set = Some(LEARNED.to_owned());
             link.choices = Default::default();
+        }
+        let seeks_answers = self.topic.try_with(|topic| topic.as_ref().is_some_and(|topic| topic.seeks_answers()));
+        if view == View::Results && link.view != Some(view) && seeks_answers == Some(true) {
+            link.results = ResultsPart::Answers;
         }
         link.view = Some(view);
         let passage = link.passage.take();

@@ -1,10 +1,12 @@
 //! Sends each command to its rule.
 
+use hare_core::passages::Unit;
+
 use super::command::{Applied, Clock, Command, Declined};
 use super::seat::Seat;
 use super::state::Workspace;
 use super::topics::{recoding, relabelling};
-use crate::event::Act;
+use crate::event::{Act, Aim, Decision};
 use crate::topic::Topic;
 
 impl Workspace {
@@ -43,8 +45,14 @@ impl Workspace {
             Command::DropQuery(query) => self.describe(seat, clock, just(Act::DropQuery(query)))?,
             Command::ReplaceQueries(query) => self.describe(seat, clock, |own, topic| own.requerying(topic, &query))?,
             Command::ReadBy(unit) => {
-                self.describe(seat, clock, just(Act::ReadBy(unit)))?;
+                let aim = |topic: &Topic| (topic.aim != Aim::Everything).then_some(Act::Aim(Aim::Everything));
+                self.describe(seat, clock, |_, topic| Ok([Act::ReadBy(unit)].into_iter().chain(aim(topic)).collect()))?;
                 seat.spot = None;
+            }
+            Command::SeekAnswers(rows_by) => {
+                let acts = vec![Act::ReadBy(Unit::Passage), Act::Aim(Aim::Answers { rows_by })];
+                self.describe(seat, clock, |_, _| Ok(acts))?;
+                seat.turn_to(seat.topic);
             }
             Command::OfferCodes(list) => self.describe(seat, clock, |_, topic| Ok(recoding(topic, &list)))?,
             Command::Namesakes { topics, are_one } => {
@@ -52,10 +60,15 @@ impl Workspace {
             }
 
             Command::Judge { relevant, with_copies } => self.judge(seat, clock, relevant, with_copies)?,
+            Command::Answer { value, selection } => self.answer(seat, clock, &value, selection)?,
+            Command::NoneSeen => self.see_none(seat, clock)?,
+            Command::Confirm { topic, spot } => self.decide_at(seat, clock, topic, spot, Decision::Relevant(true))?,
             Command::Mark(marking, pointer) => applied.cursor = Some(self.mark(seat, clock, marking, &pointer)?),
             Command::ToggleComplete => self.toggle_complete(seat, clock)?,
             Command::ToggleCode { code, with_copies } => self.toggle_code(seat, clock, code, with_copies)?,
-            Command::Note { topic, spot, text } => self.note(seat, clock, topic, spot, &text)?,
+            Command::Note { topic, spot, text } => {
+                self.decide_at(seat, clock, topic, spot, Decision::Note(text.trim().to_owned()))?;
+            }
             Command::Turn(by) => seat.spot = self.turned(seat, by).or(seat.spot),
             Command::Undo => applied.cursor = self.reverse(seat, clock, true)?,
             Command::Redo => applied.cursor = self.reverse(seat, clock, false)?,

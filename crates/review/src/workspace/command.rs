@@ -40,7 +40,10 @@ pub enum Command {
     DropQuery(String),
     /// Puts other words in place of all the queries.
     ReplaceQueries(String),
+    /// Turns to reading for everything, in this unit.
     ReadBy(Unit),
+    /// Turns to reading for an answer in each document, or for each value of a column.
+    SeekAnswers(Option<String>),
     /// Takes codes with commas between.
     OfferCodes(String),
     /// Answers whether two topics of one name are one.
@@ -62,6 +65,18 @@ pub enum Command {
         with_copies: bool,
     },
     /// It may come after the reader has moved on, so it says where it was written.
+    /// Says that the passage is relevant, with a value that may be empty. A selection gives both instead.
+    Answer {
+        value: String,
+        selection: Option<CharRange>,
+    },
+    /// Says that the passage is not relevant, and leaves its row with no answer.
+    NoneSeen,
+    /// Accepts a passage that the grid suggests.
+    Confirm {
+        topic: Id,
+        spot: Spot,
+    },
     Note {
         topic: Id,
         spot: Spot,
@@ -115,7 +130,10 @@ impl Command {
             ClaimUnnamed, DeleteTopic, Find, FindTerms, Judge, ReadBy, Redo, SwitchTo, Take, TakeName, Turn, Undo,
         };
         let changes_topic = matches!(self, Find { .. } | FindTerms { .. } | SwitchTo(_) | DeleteTopic | ReadBy(_));
-        changes_topic || matches!(self, Judge { .. } | Turn(_) | Undo | Redo | TakeName { .. } | ClaimUnnamed | Take(_))
+        let answers = matches!(self, Self::SeekAnswers(_) | Self::Answer { .. } | Self::NoneSeen);
+        changes_topic
+            || answers
+            || matches!(self, Judge { .. } | Turn(_) | Undo | Redo | TakeName { .. } | ClaimUnnamed | Take(_))
     }
 }
 
@@ -174,6 +192,8 @@ pub enum Declined {
     SayWhere,
     #[error("The whole passage is marked relevant. Judge it not relevant, or undo.")]
     WholePassage,
+    #[error("An answer has been found here. Judge that passage not relevant first, or undo.")]
+    Answered,
     #[error("There is no mark here.")]
     NoMark,
     #[error("That end cannot move any further.")]

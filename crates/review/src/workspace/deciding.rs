@@ -23,12 +23,12 @@ pub(super) struct Deciding<'a> {
 }
 
 impl Deciding<'_> {
-    fn act(&self, unit: usize, decision: Decision) -> Act {
+    pub fn act(&self, unit: usize, decision: Decision) -> Act {
         let reached = if unit == self.unit { self.reached } else { Reached::Copy };
         self.reader.catalog().judging(self.project, unit, reached, decision)
     }
 
-    fn document(&self) -> usize {
+    pub fn document(&self) -> usize {
         self.reader.catalog().entries()[self.unit].document
     }
 
@@ -40,6 +40,8 @@ impl Deciding<'_> {
     pub fn open_copies(&self) -> Vec<usize> {
         let catalog = self.reader.catalog();
         let mut copies: Vec<usize> = match catalog.unit() {
+            // Each document's answer is read in that document.
+            Unit::Passage if self.reader.topic.seeks_answers() => Vec::new(),
             Unit::Passage => catalog.copies(self.unit).collect(),
             Unit::Document if self.project.text(self.unit).trim().is_empty() => Vec::new(),
             Unit::Document => {
@@ -131,7 +133,7 @@ impl Deciding<'_> {
 
 impl Workspace {
     /// Records as one action what `decide` makes of the seat's unit.
-    fn decide<T>(
+    pub(super) fn decide<T>(
         &mut self,
         seat: &Seat,
         clock: Clock,
@@ -162,10 +164,10 @@ impl Workspace {
     }
 
     /// On down a list that stays as it is, and to the head of any other. A search that is used up is left.
-    fn move_on(&mut self, seat: &mut Seat, unit: usize) -> Option<()> {
+    pub(super) fn move_on(&mut self, seat: &mut Seat, unit: usize) -> Option<()> {
         let (reader, _) = self.reader(seat)?;
         let order = reader.order.as_ref()?;
-        let stays = !matches!(order.queue, Some(Queue::Learner | Queue::Sample));
+        let stays = !matches!(order.queue, Some(Queue::Learner | Queue::Answers | Queue::Sample));
         let position = if stays { order.units.iter().position(|&listed| listed == unit) } else { None };
         let below = position.and_then(|position| reader.verdicts.head(&order.units[position..]));
         match below.or_else(|| reader.head()) {
@@ -197,20 +199,21 @@ impl Workspace {
         self.decide(seat, clock, |own| Ok((own.toggle_code(code, copies), ())))
     }
 
-    pub(super) fn note(
+    /// A decision on a unit that need not be on screen.
+    pub(super) fn decide_at(
         &mut self,
         seat: &Seat,
         clock: Clock,
         topic: Id,
         spot: Spot,
-        text: &str,
+        decision: Decision,
     ) -> Result<(), Declined> {
         let there = Seat { topic: Some(topic), ..seat.clone() };
         let topic = self.topic_at(&there).filter(|own| own.id == self.project.log().standing_for(topic));
         let topic = topic.ok_or(Declined::NoTopic)?;
         let catalog = self.catalog(topic.unit);
         let unit = catalog.unit_at(spot.document, spot.offset).ok_or(Declined::NothingShown)?;
-        let act = catalog.judging(&self.project, unit, Reached::Browsing, Decision::Note(text.trim().to_owned()));
+        let act = catalog.judging(&self.project, unit, Reached::Browsing, decision);
         self.record_in(&seat.reviewer, clock, &topic, vec![act]);
         Ok(())
     }

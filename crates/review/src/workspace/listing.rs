@@ -60,7 +60,7 @@ impl Sitting {
     /// Whether the learner has nothing to go on: no verdict, no guide, and no unit that holds the words.
     pub(super) fn is_blind(&self) -> bool {
         let Some(pile) = &self.around.pile else { return false };
-        self.order.as_ref().is_some_and(|order| order.queue == Some(Queue::Learner))
+        self.order.as_ref().is_some_and(|order| matches!(order.queue, Some(Queue::Learner | Queue::Answers)))
             && self.verdicts.own_count() == 0
             && self.around.guide.is_none()
             && self.topic.queries.iter().all(|query| pile.search(&Query::parse(query)).is_empty())
@@ -69,7 +69,7 @@ impl Sitting {
     /// For the learner: what has been read or set aside, and then what it would read next.
     pub(super) fn listed(&self) -> Vec<usize> {
         let Some(order) = &self.order else { return Vec::new() };
-        if order.queue != Some(Queue::Learner) {
+        if !matches!(order.queue, Some(Queue::Learner | Queue::Answers)) {
             return order.units.clone();
         }
         let mut units: Vec<usize> = self.verdicts.read_in(self.catalog(), &self.scope).map(|(unit, _)| unit).collect();

@@ -1,8 +1,10 @@
 //! The one engine of a review. It takes commands and hands out snapshots, for the page, the commands and Python alike.
 
+mod answering;
 mod applying;
 mod command;
 mod deciding;
+mod grid;
 mod listing;
 mod merging;
 mod overview;
@@ -16,6 +18,7 @@ mod state;
 mod topics;
 
 pub use command::{Applied, Clock, Command, Declined, Marking, MergeReport, Pointer};
+pub use grid::{Grid, GridCell, GridQuery, GridRow, Suggestion};
 pub use listing::{QueueRow, QueueWindow, RowState};
 pub use overview::{Introduction, Overview};
 pub use results::{

@@ -1,14 +1,19 @@
 //! The results as one reader may see them, a part and a screenful at a time.
 
+use std::sync::Arc;
+
 use hare_core::corpus::offsets::CharRange;
+use hare_core::passages::Unit;
 use hare_core::report::wording::counted;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
+use super::grid::{Grid, GridQuery, grid};
 use super::seat::{Seat, Spot};
 use super::state::Workspace;
 use crate::duplicates::differences::{ComparedField, side_by_side};
 use crate::duplicates::{Duplicate, PairState};
+use crate::learner::Pile;
 use crate::report::agreement::AgreementReport;
 use crate::report::methods::prose::Section;
 use crate::report::methods::{Methods, agreement};
@@ -24,6 +29,7 @@ use hare_core::ids::Id;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray, Serialize, Deserialize)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum ResultsPart {
+    Answers,
     #[default]
     Passages,
     Documents,
@@ -36,6 +42,7 @@ pub enum ResultsPart {
 pub struct ResultsQuery {
     pub part: ResultsPart,
     pub sieve: Sieve,
+    pub grid: GridQuery,
     /// The column whose values are the rows of the table of documents.
     pub rows_by: Option<String>,
     pub without_text: bool,
@@ -60,6 +67,7 @@ pub struct ResultsSnapshot {
 /// Each list comes with its whole length.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ResultsBody {
+    Answers(Grid),
     Passages {
         cards: (usize, Vec<PassageCard>),
         codes: Vec<String>,
@@ -160,9 +168,12 @@ fn agreement_card(report: AgreementReport) -> (String, Option<SentTable>, String
     (about, (*documents > 0).then(|| SentTable(report.table())), report.notes.join(" "))
 }
 
-fn body(results: &Results, topic: Option<usize>, query: &ResultsQuery) -> ResultsBody {
+fn body(results: &Results, topic: Option<usize>, pile: Option<&Arc<Pile>>, query: &ResultsQuery) -> ResultsBody {
     let most = query.most;
     match (query.part, topic) {
+        (ResultsPart::Answers, _) => {
+            ResultsBody::Answers(grid(results, pile, &query.grid, query.rows_by.as_deref(), most))
+        }
         (ResultsPart::Duplicates, _) => {
             let listed = |state| results.project.duplicates().with_state(state).collect();
             let states = [PairState::Offered, PairState::Folded, PairState::Parted];
@@ -229,7 +240,7 @@ impl Workspace {
             is_screening: results.is_screening(),
             conflicts: results.topics.iter().map(|own| own.tally.count(Status::Conflict)).sum(),
             offered_duplicates: self.project.duplicates().with_state(PairState::Offered).count(),
-            body: body(&results, topic, query),
+            body: body(&results, topic, self.pile(Unit::Passage).as_ref(), query),
         }
     }
 }

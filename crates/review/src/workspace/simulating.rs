@@ -7,7 +7,7 @@ use hare_core::passages::Unit;
 use hare_core::scores::set::SetInfo;
 
 use super::command::{Clock, Command, Declined};
-use super::seat::Seat;
+use super::seat::{Seat, Spot};
 use super::state::Workspace;
 use crate::learner::{Annotator, Model, TrainingSet, set_info};
 use crate::simulation::ReadUnit;
@@ -58,6 +58,32 @@ impl Workspace {
             seat.spot = Some(spot);
             let verdict = Command::Judge { relevant: Some(steps[first].relevant), with_copies: unit == Unit::Passage };
             self.apply(&mut seat, clock, verdict)?;
+        }
+        Ok(steps)
+    }
+
+    /// The same for an answer in each document, of which at most `most` passages are read.
+    pub fn simulate_answers(
+        &mut self,
+        query: &str,
+        most: usize,
+        mut is_relevant: impl FnMut(usize, CharRange) -> bool,
+    ) -> Result<Vec<ReadUnit>, Declined> {
+        let (mut seat, clock) = (Seat::default(), Clock::default());
+        self.apply(&mut seat, clock, Command::Find { query: query.to_owned(), unit: Some(Unit::Passage) })?;
+        self.apply(&mut seat, clock, Command::SeekAnswers(None))?;
+        let catalog = self.catalog(Unit::Passage);
+        let mut read = vec![0; self.project.documents().len()];
+        let mut steps = Vec::new();
+        while let Some(shown) = self.reader(&seat).and_then(|(own, _)| own.head()) {
+            let (document, range) = (catalog.entries()[shown].document, catalog.entries()[shown].range);
+            let relevant = is_relevant(document, range);
+            steps.push(ReadUnit { document, range, relevant, family: None });
+            read[document] += 1;
+            seat.spot = Some(Spot { document, offset: range.start });
+            let verdict = Command::Judge { relevant: Some(relevant), with_copies: false };
+            let gives_up = !relevant && read[document] >= most;
+            self.apply(&mut seat, clock, if gives_up { Command::NoneSeen } else { verdict })?;
         }
         Ok(steps)
     }

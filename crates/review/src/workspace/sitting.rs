@@ -7,6 +7,7 @@ use hare_core::passages::Unit;
 use hare_core::search::query::Query;
 
 use super::seat::{QueueOrder, Seat, Spot};
+use crate::answers::{AnswerRow, NoneSeen, OpenRows, answer_rows};
 use crate::catalog::{Catalog, Scope};
 use crate::event::{Portion, Queue, Reached};
 use crate::guide::{Guide, Heading};
@@ -63,6 +64,8 @@ struct Basis {
     search: String,
     /// How many verdicts were learnt from, and how many corrections.
     learnt: [usize; 2],
+    /// How many events there were, where any of them may close a row or open it again.
+    events: Option<usize>,
 }
 
 fn is_same<T>(first: &Option<Arc<T>>, second: &Option<Arc<T>>) -> bool {
@@ -100,6 +103,7 @@ impl Sitting {
             order: seat.order,
             search: seat.search.clone(),
             learnt: [learnt_count(reader.verdicts.own_count()), reader.verdicts.corrections()],
+            events: reader.topic.seeks_answers().then(|| project.log().events().len()),
         };
         let old = std::mem::replace(&mut reader.made_for, basis.clone());
         let portion = portion::present(project.log(), reader.topic.id, &seat.reviewer);
@@ -111,7 +115,7 @@ impl Sitting {
             return reader;
         }
         reader.learn();
-        reader.order = reader.searched().or_else(|| reader.queued(seat));
+        reader.order = reader.searched().or_else(|| reader.queued(project, seat));
         reader
     }
 
@@ -193,7 +197,7 @@ impl Sitting {
         (!units.is_empty()).then_some(Order { queue: None, units, headings: Vec::new() })
     }
 
-    fn queued(&self, seat: &Seat) -> Option<Order> {
+    fn queued(&self, project: &Project, seat: &Seat) -> Option<Order> {
         let plain = |queue, units| Order { queue: Some(queue), units, headings: Vec::new() };
         let ranking = || {
             let (queue, units, headings) =
@@ -202,6 +206,11 @@ impl Sitting {
         };
         match (seat.order, self.model()) {
             (QueueOrder::Sample, _) => Some(plain(Queue::Sample, self.catalog().shuffled(&self.scope, self.topic.id))),
+            (_, model) if self.topic.seeks_answers() => {
+                let likeliest_first = self.in_scope(model?.order());
+                let units = self.open_rows(project).queue(likeliest_first, self.catalog(), &self.verdicts);
+                Some(plain(Queue::Answers, units))
+            }
             (QueueOrder::Fixed, _) if self.around.guide.is_some() => ranking(),
             (_, Some(model)) => Some(plain(Queue::Learner, self.in_scope(model.order()))),
             // A guide's ranking serves while the text is indexed, unless the learner is about to give another order.
@@ -210,6 +219,17 @@ impl Sitting {
                 (goes_on && self.topic.queries.is_empty() && self.topic.unit == Unit::Document).then(ranking)?
             }
         }
+    }
+
+    pub fn open_rows(&self, project: &Project) -> OpenRows {
+        let column = self.topic.rows_by();
+        let none_seen = NoneSeen::of(project, self.topic.id, |reviewer, _| reviewer == self.made_for.reviewer);
+        let is_none_seen = |row: &AnswerRow| {
+            let documents = row.documents.iter().copied().filter(|&own| self.scope.holds(own)).collect();
+            none_seen.covers(&AnswerRow { name: String::new(), documents }, column)
+        };
+        let rows = answer_rows(project.documents(), column);
+        OpenRows::of(&rows, is_none_seen, self.catalog(), &self.verdicts, &self.scope)
     }
 
     /// The first unread unit of the queue.

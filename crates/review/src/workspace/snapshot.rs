@@ -10,6 +10,7 @@ use super::seat::{Seat, Spot};
 use super::sitting::Sitting;
 use super::state::Workspace;
 use crate::advice::Advice;
+use crate::answers::{AnswerCounts, value_given};
 use crate::duplicates::PairState;
 use crate::event::Queue;
 use crate::project::Project;
@@ -34,6 +35,8 @@ pub struct Snapshot {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Guidance {
     pub advice: Advice,
+    /// Where the topic is read for answers, which the advice on stopping is not about.
+    pub answers: Option<AnswerCounts>,
     pub words: LearnedWords,
 }
 
@@ -59,6 +62,9 @@ pub struct Shown {
     pub is_complete: bool,
     pub codes: Vec<String>,
     pub note: String,
+    pub value: String,
+    /// How many passages of the document the reader has judged, and how many it has.
+    pub read_here: [usize; 2],
     /// The words that a search found, if it lists this unit.
     pub matches: Option<Vec<CharRange>>,
     /// The words that weigh with the learner.
@@ -115,6 +121,7 @@ impl Sitting {
         let is_this =
             |document: usize| self.catalog().entries()[document].original == self.catalog().entries()[unit].original;
         let highlights = self.model().map(|model| self.found_in(project, unit, |text| model.highlights(text)));
+        let here = self.catalog().units_of(deciding.document());
         Shown {
             spot: self.spot_of(unit),
             range: self.catalog().entries()[unit].range,
@@ -122,6 +129,8 @@ impl Sitting {
             is_complete: marks.is_complete(extent),
             codes: marks.codes(extent),
             note: marks.note(extent).unwrap_or_default().to_owned(),
+            value: value_given(project, self.catalog(), self.topic.id, &seat.reviewer, unit),
+            read_here: [here.clone().filter(|&own| self.verdicts.verdict(own).is_some()).count(), here.count()],
             matches: self.matches(project, seat, unit),
             highlights: highlights.unwrap_or_default(),
             copies: deciding.open_copies().len(),
@@ -163,7 +172,8 @@ impl Workspace {
             counting_against: model.words_against(WORDS_SHOWN),
         });
         let advice = Advice::of(project, &reader.verdicts, reader.catalog(), &reader.scope);
-        Some(Guidance { advice, words: words.unwrap_or_default() })
+        let answers = reader.topic.seeks_answers().then(|| reader.open_rows(project).counts);
+        Some(Guidance { advice, answers, words: words.unwrap_or_default() })
     }
 
     /// Uses the time in which the reader reads to learn from each verdict that they may give.

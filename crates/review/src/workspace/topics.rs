@@ -36,7 +36,14 @@ impl Workspace {
         unit: Option<Unit>,
     ) -> Result<(), Declined> {
         let (log, query) = (self.project.log(), searchable(query)?);
-        let new = || Topic::from_query(log, query, unit.unwrap_or_else(|| self.suited_unit()));
+        // Whoever owes each document one answer mostly owes it several.
+        let asked_before = self.last_topic().filter(|last| last.seeks_answers() && unit.is_none());
+        let new = || {
+            let unit = unit.or(asked_before.as_ref().map(|last| last.unit)).unwrap_or_else(|| self.suited_unit());
+            let mut topic = Topic::from_query(log, query, unit);
+            topic.aim = asked_before.map(|last| last.aim).unwrap_or_default();
+            topic
+        };
         let topic = Topic::started_from(log, query).unwrap_or_else(new);
         self.take_up(seat, clock, &topic);
         Ok(())

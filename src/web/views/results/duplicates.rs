@@ -12,8 +12,11 @@ use hare_review::report::results::tables::TableName;
 use hare_review::workspace::{Command, PairCard, ResultsBody};
 use hare_worker::Export;
 
-/// Each list's title, what it means, and its buttons with whether they join.
-const LISTS: [(&str, &str, &[(&str, bool)]); 3] = [
+/// Each button's label, and whether it joins.
+type Choices = &'static [(&'static str, bool)];
+
+/// Each list's title, what it means, and its buttons.
+const LISTS: [(&str, &str, Choices); 3] = [
     (
         "May be duplicates",
         "Each pair stays two records, with a verdict each, until you join it.",

@@ -6,11 +6,11 @@ use crate::web::job::{Shared, job};
 use crate::web::link::ResultsPart;
 use crate::web::parts::fields::{button, csv_button, select};
 use crate::web::parts::figures::MOST_ROWS;
-use crate::web::review::Review;
+use crate::web::review::{Indexing, Review};
 use hare_core::corpus::offsets::{CharRange, TextIndex};
 use hare_core::report::wording::grouped;
 use hare_review::report::results::sieve::Sieve;
-use hare_review::workspace::{ResultsBody, ResultsQuery, ResultsSnapshot};
+use hare_review::workspace::{GridQuery, ResultsBody, ResultsQuery, ResultsSnapshot};
 use hare_worker::{Export, ReviewRequest};
 
 const AT_A_TIME: usize = 50;
@@ -25,6 +25,7 @@ pub struct Listing {
     /// A column of the documents.
     pub rows_by: Memo<Option<String>>,
     pub sieve: RwSignal<Sieve>,
+    pub grid: RwSignal<GridQuery>,
     pub without_text: RwSignal<bool>,
     most: RwSignal<usize>,
 }
@@ -38,23 +39,25 @@ impl Listing {
         // The words may be the documents' own, so the filter belongs to the entry in history and not to the link.
         let remembered = app.remembered("results-filter");
         let kept = remembered.get_untracked().and_then(|json| serde_json::from_str(&json).ok());
-        let sieve: RwSignal<Sieve> = RwSignal::new(kept.unwrap_or_default());
-        Effect::new(move || remembered.set(serde_json::to_string(&*sieve.read()).ok()));
-        let (without_text, most) = (RwSignal::new(false), RwSignal::new(AT_A_TIME));
+        let (sieve, grid, most) = kept.unwrap_or((Sieve::default(), GridQuery::default(), AT_A_TIME));
+        let (sieve, grid, most) = (RwSignal::new(sieve), RwSignal::new(grid), RwSignal::new(most));
+        Effect::new(move || remembered.set(serde_json::to_string(&(sieve.get(), grid.get(), most.get())).ok()));
+        let without_text = RwSignal::new(false);
         let wanted = move || {
             let most = if part.get() == ResultsPart::Documents { MOST_ROWS + 1 } else { most.get() };
             let (part, sieve, rows_by, without_text) = (part.get(), sieve.get(), rows_by.get(), without_text.get());
             Some((
                 review.seat.get()?,
-                ResultsQuery { part, sieve, rows_by, without_text, most },
-                review.overview.get()?,
+                ResultsQuery { part, sieve, grid: grid.get(), rows_by, without_text, most },
+                // The grid has suggestions once the text is indexed.
+                (review.overview.get()?, review.indexing.get() == Indexing::Running(1.0)),
             ))
         };
         let results = job(wanted, move |(seat, query, _), mut pace| async move {
             let results = review.ask(ReviewRequest::Results(seat, query)).await;
             pace.yield_if_due().await.and(results)
         });
-        Self { review, results, part, rows_by, sieve, without_text, most }
+        Self { review, results, part, rows_by, sieve, grid, without_text, most }
     }
 
     pub fn with<T: Default>(self, read: impl FnOnce(&ResultsSnapshot) -> T) -> T {

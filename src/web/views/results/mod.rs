@@ -1,5 +1,6 @@
 //! What the review has come to, for all topics and reviewers: to look over, to settle, and to take away.
 
+mod answers;
 mod duplicates;
 mod listing;
 mod passages;
@@ -68,6 +69,7 @@ fn hidden(listing: Listing) -> AnyView {
 
 fn parts(listing: Listing) -> AnyView {
     let body = move || match listing.part.get() {
+        ResultsPart::Answers => answers::show(listing),
         ResultsPart::Passages => passages::show(listing),
         ResultsPart::Documents => documents(listing),
         ResultsPart::Reviewers => reviewers::show(listing),

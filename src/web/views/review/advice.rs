@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::answering;
 use super::deciding::OnScreen;
 use super::waiting::read_at_random;
 use crate::web::link::ReviewOrder;
@@ -59,6 +60,7 @@ fn why_no_evidence(reached: Reached) -> &'static str {
             "This order reads a poor part of one group before the rich part of the next"
         }
         Reached::Head { queue: Queue::Joint, .. } => "This order puts repeated text last, however relevant it is",
+        Reached::Head { queue: Queue::Answers, .. } => "Your last verdict was given while reading for answers",
         Reached::Head { .. } => "Your last verdict was given with other documents in the queue",
         Reached::Search => "Your last verdict came from a search",
         Reached::Browsing | Reached::Copy => "Your last verdict was not on the first unread item of the queue",
@@ -149,6 +151,11 @@ fn steps(screen: OnScreen, advice: Memo<Option<Advice>>) -> AnyView {
 }
 
 pub fn show(screen: OnScreen) -> AnyView {
+    let shown = move || if screen.seeks_answers.get() { answering::progress(screen.review) } else { stopping(screen) };
+    shown.into_any()
+}
+
+fn stopping(screen: OnScreen) -> AnyView {
     let review = screen.review;
     let advice = Memo::new(move |_| Some(review.guidance.get()?.advice.clone()));
     let sample = move || {
@@ -174,6 +181,7 @@ pub fn show(screen: OnScreen) -> AnyView {
             {sample}
             {unsure}
         </div>
+        {answering::proposal(review)}
         {steps(screen, advice)}
         {move || has_read.get().then(|| plot("Found against read", "review-progress", chart, Signal::stored(None), None))}
         <details>

@@ -9,23 +9,31 @@ use hare_core::corpus::Document;
 use hare_core::corpus::metadata::{by_value, value_key};
 use hare_core::passages::Unit;
 use hare_core::report::wording::grouped;
+use hare_review::topic::Topic;
 use hare_review::workspace::Command;
 
 /// With more values than this, the reader types one.
 const MOST_VALUES: usize = 2000;
-const UNITS: [(Unit, &str); 2] = [(Unit::Passage, "passage"), (Unit::Document, "whole document")];
+const WAYS: [(&str, Command); 3] = [
+    ("an answer for each", Command::SeekAnswers(None)),
+    ("passage", Command::ReadBy(Unit::Passage)),
+    ("whole document", Command::ReadBy(Unit::Document)),
+];
 
 pub fn unit_choice(review: Review) -> AnyView {
     let chosen = Memo::new(move |_| {
-        let unit = review.topic.read().as_ref().map(|topic| topic.unit);
-        UNITS.iter().find(|(own, _)| Some(*own) == unit).map_or("", |(_, name)| name).to_owned()
+        let way = |topic: &Topic| match topic.seeks_answers() {
+            true => Command::SeekAnswers(None),
+            false => Command::ReadBy(topic.unit),
+        };
+        let way = review.topic.read().as_ref().map(way);
+        WAYS.into_iter().find(|(_, own)| Some(own) == way.as_ref()).map_or("", |(name, _)| name).to_owned()
     });
     let choose = move |name: String| {
-        if let Some(&(unit, _)) = UNITS.iter().find(|(_, own)| *own == name) {
-            review.send(Command::ReadBy(unit));
-        }
+        WAYS.into_iter().filter(|(own, _)| *own == name).for_each(|(_, command)| review.send(command));
     };
-    select("Read by", UNITS.map(|(_, name)| name.to_owned()).to_vec().into(), chosen.into(), Callback::new(choose))
+    let ways = WAYS.map(|(name, _)| name.to_owned()).to_vec();
+    select("Read by", ways.into(), chosen.into(), Callback::new(choose))
 }
 
 fn set_value(link: &mut Link, value: Option<String>) {

@@ -19,6 +19,7 @@ pub struct OnScreen {
     pub spot: Memo<Option<Spot>>,
     pub document: Memo<Option<OpenDocument>>,
     pub is_whole_document: Memo<bool>,
+    pub seeks_answers: Memo<bool>,
 }
 
 impl OnScreen {
@@ -30,7 +31,8 @@ impl OnScreen {
             (index < opened.documents.len()).then(|| opened.open_document(index))
         });
         let is_whole_document = Memo::new(move |_| review.snapshot.get().is_some_and(|own| own.unit == Unit::Document));
-        Self { review, shown, spot, document, is_whole_document }
+        let seeks_answers = Memo::new(move |_| review.topic.read().as_ref().is_some_and(|topic| topic.seeks_answers()));
+        Self { review, shown, spot, document, is_whole_document, seeks_answers }
     }
 
     pub fn with<T: Default>(self, read: impl FnOnce(&Shown) -> T) -> T {
@@ -87,6 +89,8 @@ pub struct Deciding {
     pub frame: NodeRef<Div>,
     /// Whether a verdict goes to identical passages too, and to identical documents.
     pub copy_choices: [RwSignal<bool>; 2],
+    /// What is typed as the answer.
+    pub value: RwSignal<String>,
     /// What was just taken back, or why nothing happened.
     pub status: RwSignal<String>,
     /// The unit that the browser last drew. No decision lands on any other.
@@ -113,7 +117,12 @@ impl Deciding {
 
     /// `None` sets it aside as unsure.
     pub fn judge(self, relevant: Option<bool>) {
-        self.decide(Command::Judge { relevant, with_copies: self.with_copies().get() });
+        self.decide(match relevant {
+            Some(true) if self.screen.seeks_answers.get() => {
+                Command::Answer { value: self.value.get(), selection: selected_range(self.frame) }
+            }
+            _ => Command::Judge { relevant, with_copies: self.with_copies().get() },
+        });
         clear_selection();
     }
 

@@ -1,6 +1,7 @@
 //! Reading down a queue: verdicts, corrections, and when to stop. Each part draws a snapshot and sends commands.
 
 pub mod advice;
+mod answering;
 mod arranging;
 pub mod asking;
 mod deciding;

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::deciding::{Deciding, OnScreen, Segments};
-use super::{remarks, repeats};
+use super::{answering, remarks, repeats};
 use crate::web::job::Shared;
 use crate::web::keys::shortcuts;
 use crate::web::link::{ResultsPart, View};
@@ -83,6 +83,7 @@ fn deciding(screen: OnScreen) -> Deciding {
         frame: NodeRef::new(),
         // Identical documents are different records, and often different people's.
         copy_choices: [true, false].map(RwSignal::new),
+        value: RwSignal::default(),
         status: RwSignal::default(),
         drawn: StoredValue::new(None),
     };
@@ -211,9 +212,11 @@ pub fn show(screen: OnScreen) -> AnyView {
         {heading(screen)}
         <div class="row verdicts">
             {VERDICTS.iter().map(|action| verdict_button(deciding, action)).collect::<Vec<_>>()}
+            {move || screen.seeks_answers.get().then(|| answering::none_button(deciding))}
             <span class="row tight">{buttons(deciding, &MOVES)}</span>
             {copies(deciding)}
         </div>
+        {move || screen.seeks_answers.get().then(|| answering::value_field(deciding))}
         <p class="status" role="status">
             {move || deciding.status.get()}
         </p>

@@ -1,5 +1,6 @@
 //! The tables that a review ends in. The page and `hare results` both give these.
 
+pub mod answers;
 mod documents;
 mod duplicates;
 pub mod passages;

@@ -5,10 +5,12 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
 use super::Results;
+use super::answers::key_table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray, Serialize, Deserialize)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum TableName {
+    Answers,
     Passages,
     Documents,
     Records,
@@ -23,7 +25,7 @@ pub enum TableName {
 pub enum NoSuchTable {
     #[error("records need a topic that is read by whole documents; these are read by passage")]
     NotScreening,
-    #[error("only the table of documents can be grouped")]
+    #[error("only the tables of answers and of documents can be grouped")]
     NotGrouped,
     #[error("no document has {0:?} to group by")]
     NoColumn(String),
@@ -40,6 +42,7 @@ impl Results<'_> {
     pub fn table(&self, name: TableName, group_by: Option<&str>) -> Result<Table, NoSuchTable> {
         self.check_column(group_by)?;
         Ok(match name {
+            TableName::Answers => self.answers_table(group_by),
             TableName::Documents => self.documents_table(group_by),
             _ if group_by.is_some() => return Err(NoSuchTable::NotGrouped),
             TableName::Passages => self.passages_table(&self.found()),
@@ -57,6 +60,9 @@ impl Results<'_> {
     pub fn workbook(&self, group_by: Option<&str>) -> Result<Vec<(&'static str, Table)>, NoSuchTable> {
         let mut sheets =
             vec![("Passages", self.table(TableName::Passages, None)?), ("Documents", self.documents_table(None))];
+        if self.seeks_answers() {
+            sheets.splice(0..0, [("Answers", self.table(TableName::Answers, group_by)?), ("Key", key_table())]);
+        }
         if group_by.is_some() {
             sheets.push(("Groups", self.table(TableName::Documents, group_by)?));
         }

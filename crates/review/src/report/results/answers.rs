@@ -1,0 +1,209 @@
+//! The grid: for each document or group and each topic, a state, a value, a quote and its place.
+
+use hare_core::corpus::offsets::{CharRange, TextIndex};
+use hare_core::passages::Unit;
+use hare_core::report::table::{Cell, Table};
+use hare_core::report::wording::counted;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumMessage, VariantArray};
+
+use super::{Results, TopicResults, unused};
+use crate::answers::{AnswerRow, NoneSeen, answer_rows, value_given};
+use crate::ranges::{trimmed, within};
+use crate::team::{Status, TeamVerdict};
+
+/// Each variant's comment is what the workbook's key says of it.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumMessage, VariantArray, Serialize, Deserialize,
+)]
+pub enum AnswerState {
+    /// A reviewer read the quoted passage, and said that it answers the question.
+    #[strum(to_string = "found")]
+    Found,
+    /// Reviewers disagree on the quoted passage, and have not settled it.
+    #[strum(to_string = "conflict")]
+    Conflict,
+    /// A reviewer could not decide on the quoted passage, and nothing else was found.
+    #[strum(to_string = "unsure")]
+    Unsure,
+    /// A reviewer read the likeliest passages, and saw no answer. The rest of the text was not read.
+    #[strum(to_string = "none seen")]
+    NoneSeen,
+    /// All of the text was read, and it holds no answer.
+    #[strum(to_string = "none, read to the end")]
+    ReadToEnd,
+    /// Some passages were read with no answer, and the reviewer has not finished.
+    #[strum(to_string = "partly read")]
+    PartlyRead,
+    /// Nobody has read any of it for this question.
+    #[strum(to_string = "not read")]
+    NotRead,
+    /// The file was opened, but it has no text to read.
+    #[strum(to_string = "no text")]
+    NoText,
+    /// The file could not be opened, so nothing is known of it.
+    #[strum(to_string = "could not be read")]
+    Unreadable,
+}
+
+/// What people decided. It never holds a suggestion.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RowAnswer {
+    pub state: AnswerState,
+    pub value: String,
+    pub quote: String,
+    /// Of the quote, or else how much was read.
+    pub place: String,
+    /// The unit that was quoted, or else the last that was read.
+    pub unit: Option<usize>,
+}
+
+impl RowAnswer {
+    fn bare(state: AnswerState, place: String, unit: Option<usize>) -> Self {
+        Self { state, value: String::new(), quote: String::new(), place, unit }
+    }
+}
+
+/// The number that a passage starts with, as in "12.3 Governing law" or "7. Notices". A date or a dose is none.
+fn clause_number(passage: &str) -> Option<&str> {
+    let (first, rest) = passage.trim_start().split_once(char::is_whitespace)?;
+    let number = first.strip_suffix('.').unwrap_or(first);
+    let is_part = |part: &str| (1..=2).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_heading = first.contains('.') && rest.trim_start().starts_with(char::is_uppercase);
+    (is_heading && number.split('.').all(is_part)).then_some(number)
+}
+
+impl Results<'_> {
+    pub fn seeks_answers(&self) -> bool {
+        self.topics.iter().any(|own| own.tally.topic.seeks_answers())
+    }
+
+    /// The column that was asked for, or else the one that the topics were read by.
+    pub fn answers_by<'a>(&'a self, chosen: Option<&'a str>) -> Option<&'a str> {
+        chosen.or_else(|| self.topics.iter().find_map(|own| own.tally.topic.rows_by()))
+    }
+
+    fn values(&self, own: &TopicResults, outcome: &TeamVerdict) -> Vec<String> {
+        let standing = outcome.opinions.iter().filter(|opinion| opinion.counts && opinion.status == Status::Relevant);
+        let given = |reviewer| value_given(self.project, &own.catalog, own.tally.topic.id, reviewer, outcome.unit);
+        let mut values: Vec<String> = standing.map(|opinion| given(&opinion.reviewer)).collect();
+        values.retain(|value| !value.is_empty());
+        values.extend(outcome.codes().into_iter().map(str::to_owned));
+        values
+    }
+
+    /// A unit's text, or the accepted parts of it, and where that is.
+    pub fn quotation(&self, own: &TopicResults, unit: usize, names_document: bool) -> (String, String) {
+        let entry = own.catalog.entries()[unit];
+        let document = &self.documents[entry.document];
+        let text = TextIndex::new(document.text.as_str());
+        let marks = own.tally.marks[entry.document].as_ref();
+        let mut ranges = marks.map(|marks| within(&marks.findings.spans, entry.range)).unwrap_or_default();
+        ranges.extend(ranges.is_empty().then_some(entry.range));
+        let ranges: Vec<CharRange> = ranges.into_iter().map(|own| trimmed(own, &text).unwrap_or(own)).collect();
+        let words = |&range| text.slice(range).split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut place = Vec::from_iter(names_document.then(|| document.id.clone()));
+        place.extend(document.page_at(ranges[0].start).map(|page| format!("page {page}")));
+        if own.catalog.unit() == Unit::Passage {
+            let units = own.catalog.units_of(entry.document);
+            let passage = || format!("passage {} of {}", unit - units.start + 1, units.len());
+            place.push(clause_number(text.slice(entry.range)).map_or_else(passage, |own| format!("clause {own}")));
+        }
+        (ranges.iter().map(words).collect::<Vec<_>>().join(" … "), place.join(", "))
+    }
+
+    fn quoting(&self, own: &TopicResults, state: AnswerState, outcomes: &[&TeamVerdict], is_group: bool) -> RowAnswer {
+        let given: Vec<Vec<String>> = match state {
+            AnswerState::Found => outcomes.iter().map(|outcome| self.values(own, outcome)).collect(),
+            _ => Vec::new(),
+        };
+        let unit = outcomes[given.iter().position(|values| !values.is_empty()).unwrap_or(0)].unit;
+        let (quote, mut place) = self.quotation(own, unit, is_group);
+        if outcomes.len() > 1 {
+            place.push_str(&format!("; {}", counted(outcomes.len() - 1, "more passage")));
+        }
+        let mut values: Vec<String> = Vec::new();
+        for value in given.into_iter().flatten() {
+            values.extend((!values.contains(&value)).then_some(value));
+        }
+        RowAnswer { state, value: values.join("; "), quote, place, unit: Some(unit) }
+    }
+
+    fn answer(&self, own: &TopicResults, row: &AnswerRow, column: Option<&str>, none_seen: &NoneSeen) -> RowAnswer {
+        let outcomes = || row.documents.iter().flat_map(|&document| own.tally.outcomes_of(document));
+        let with = |status| outcomes().filter(|outcome| outcome.status == status).collect::<Vec<_>>();
+        let telling = [
+            (Status::Relevant, AnswerState::Found),
+            (Status::Conflict, AnswerState::Conflict),
+            (Status::Unsure, AnswerState::Unsure),
+        ];
+        if let Some((status, state)) = telling.into_iter().find(|&(status, _)| !with(status).is_empty()) {
+            return self.quoting(own, state, &with(status), column.is_some());
+        }
+        let units: usize = row.documents.iter().map(|&document| own.catalog.units_of(document).len()).sum();
+        let read = with(Status::NotRelevant);
+        let state = match read.len() {
+            _ if units == 0 => return RowAnswer::bare(AnswerState::NoText, String::new(), None),
+            0 => return RowAnswer::bare(AnswerState::NotRead, String::new(), None),
+            all if all == units => AnswerState::ReadToEnd,
+            _ if none_seen.covers(row, column) => AnswerState::NoneSeen,
+            _ => AnswerState::PartlyRead,
+        };
+        let noun = if own.catalog.unit() == Unit::Passage { "passage" } else { "document" };
+        let last = read.iter().max_by_key(|outcome| outcome.read_at).map(|outcome| outcome.unit);
+        RowAnswer::bare(state, format!("{} of {} read", read.len(), counted(units, noun)), last)
+    }
+
+    /// Each row, with an answer for each topic. The files that could not be read come last.
+    pub fn answers(&self, column: Option<&str>) -> Vec<(AnswerRow, Vec<RowAnswer>)> {
+        // A hidden colleague has no opinion in the tally.
+        let none_seen = |own: &TopicResults| {
+            let opinions = |document| own.tally.outcomes_of(document).iter().flat_map(|outcome| &outcome.opinions);
+            let counts = |reviewer: &str, document| opinions(document).any(|opinion| opinion.reviewer == reviewer);
+            NoneSeen::of(self.project, own.tally.topic.id, counts)
+        };
+        let none_seen: Vec<NoneSeen> = self.topics.iter().map(none_seen).collect();
+        let mut grid = Vec::new();
+        for row in answer_rows(self.documents, column) {
+            let topics = self.topics.iter().zip(&none_seen);
+            let answers = topics.map(|(own, none_seen)| self.answer(own, &row, column, none_seen)).collect();
+            grid.push((row, answers));
+        }
+        for file in self.project.files.iter().filter(|file| !file.is_read) {
+            let answers = vec![RowAnswer::bare(AnswerState::Unreadable, file.note.clone(), None); self.topics.len()];
+            grid.push((AnswerRow { name: file.path.clone(), documents: Vec::new() }, answers));
+        }
+        grid
+    }
+
+    pub(super) fn answers_table(&self, group_by: Option<&str>) -> Table {
+        let column = self.answers_by(group_by);
+        let mut table = Table::new([column.unwrap_or("document")]);
+        for own in &self.topics {
+            for suffix in ["", ": value", ": quote", ": place"] {
+                table.header.push(unused(&format!("{}{suffix}", own.tally.topic.name), &table.header));
+            }
+        }
+        for (row, answers) in self.answers(column) {
+            let texts = answers.into_iter().flat_map(|own| [own.state.to_string(), own.value, own.quote, own.place]);
+            table.rows.push([row.name].into_iter().chain(texts).map(Cell::from).collect());
+        }
+        table
+    }
+}
+
+pub(super) fn key_table() -> Table {
+    let row = |state: &AnswerState| vec![state.to_string().into(), state.get_documentation().unwrap_or("").into()];
+    Table::new(["state", "what it means"]).with_rows(AnswerState::VARIANTS.iter().map(row))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clause_is_known_by_a_number_that_is_no_date_or_dose() {
+        let passages = ["12.3 Governing law", " 7. Notices", "2.5 mg daily", "12.03.2020 Seen today", "30 Days pass"];
+        assert_eq!(passages.map(clause_number), [Some("12.3"), Some("7"), None, None, None]);
+    }
+}

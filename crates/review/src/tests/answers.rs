@@ -1,0 +1,139 @@
+//! Reading for an answer in each document, and the grid that comes of it.
+
+use super::desk::{Desk, column, record};
+use super::*;
+use crate::answers::AnswerCounts;
+use crate::project::OpenedFile;
+use crate::report::results::tables::TableName;
+use crate::workspace::{Command, Declined, Grid, ResultsBody, ResultsPart, ResultsQuery, Spot, Workspace};
+
+/// Model-written. Each has four passages, and the second of `a` and of `b` tells of a fall.
+fn chart(id: &str, patient: &str) -> Document {
+    let event = if id < "c" { "2. She had a fall on the stairs" } else { "She took a walk" };
+    let text = format!("Seen by {id}.\n\n{event} of house {id}.\n\nPulse {id} is even.\n\nSleep {id} is good.");
+    record(id, &text, &[("patient", patient)])
+}
+
+fn desk(rows_by: Option<&str>) -> Desk {
+    let mut desk =
+        Desk::new(vec![chart("a", "P1"), chart("b", "P1"), chart("c", "P2"), chart("d", "P2")], Unit::Passage, "A");
+    desk.apply(Command::SeekAnswers(rows_by.map(str::to_owned)));
+    desk.view();
+    desk
+}
+
+fn answer(desk: &mut Desk, value: &str) -> usize {
+    let document = desk.view().shown.unwrap().spot.document;
+    desk.apply(Command::Answer { value: value.to_owned(), selection: None });
+    document
+}
+
+fn states(desk: &Desk) -> Vec<String> {
+    column(&desk.table(TableName::Answers), "fall")
+}
+
+fn grid(desk: &Desk) -> Grid {
+    let query = ResultsQuery { part: ResultsPart::Answers, most: 10, ..ResultsQuery::default() };
+    let ResultsBody::Answers(grid) = desk.workspace.view_results(&desk.seat, &query).body else { panic!("no grid") };
+    grid
+}
+
+#[test]
+fn a_yes_answers_a_document_and_a_no_stays_in_it_until_none_is_seen() {
+    let mut desk = desk(None);
+    assert_eq!(answer(&mut desk, " on the\nstairs ") + answer(&mut desk, "on the stairs"), 1);
+    let third = desk.seat.spot.unwrap().document;
+    assert_eq!(desk.judge(false).seat.spot.unwrap().document, third);
+    desk.apply(Command::NoneSeen);
+    assert_eq!(desk.seat.spot.unwrap().document, 5 - third);
+    (0..4).for_each(|_| _ = desk.judge(false));
+
+    let table = desk.table(TableName::Answers);
+    assert_eq!((&states(&desk)[third][..], &states(&desk)[5 - third][..]), ("none seen", "none, read to the end"));
+    assert_eq!(column(&table, "fall: value"), ["on the stairs", "on the stairs", "", ""]);
+    assert_eq!(column(&table, "fall: quote")[0], "2. She had a fall on the stairs of house a.");
+    assert_eq!(column(&table, "fall: place")[0], "clause 2");
+    assert_eq!(column(&table, "fall: place")[third], "2 of 4 passages read");
+    let counts = desk.workspace.guidance(&desk.seat).unwrap().answers;
+    assert_eq!((counts, desk.view().head), (Some(AnswerCounts { found: 2, without: 2, open: 0 }), None));
+}
+
+#[test]
+fn none_seen_says_nothing_of_unread_text_and_can_be_taken_back() {
+    let mut desk = desk(None);
+    desk.at(2).apply(Command::NoneSeen);
+    let results = desk.workspace.results(desk.workspace.marked_topics(), None);
+    let known = results.topics[0].tally.marks[2].as_ref().unwrap().findings.reviewed.clone();
+    assert_eq!(known, Some(vec![CharRange::new(0, 10)]));
+    assert_eq!(column(&desk.table(TableName::Documents), "fall")[2], "partly read, none found");
+    desk.apply(Command::Undo);
+    assert_eq!(desk.workspace.guidance(&desk.seat).unwrap().answers.unwrap().open, 4);
+
+    desk.seat.spot = None;
+    let answered = answer(&mut desk, "");
+    desk.at(answered);
+    assert_eq!(desk.workspace.apply(&mut desk.seat, desk.clock, Command::NoneSeen), Err(Declined::Answered));
+}
+
+#[test]
+fn selected_words_are_the_value_and_their_passage_is_the_quote() {
+    let mut desk = desk(None);
+    let start = desk.workspace.project().text(0).find("tairs").unwrap() as u32;
+    desk.at(0).apply(Command::Answer { value: "typed".to_owned(), selection: Some(CharRange::new(start, start + 3)) });
+    let table = desk.table(TableName::Answers);
+    assert_eq!((&column(&table, "fall: value")[0][..], &column(&table, "fall: place")[0][..]), ("stairs", "clause 2"));
+}
+
+#[test]
+fn one_find_answers_a_group_and_a_document_that_joins_one_opens_it_again() {
+    let mut desk = desk(Some("patient"));
+    answer(&mut desk, "");
+    desk.apply(Command::NoneSeen);
+    assert_eq!((states(&desk), desk.view().head), (vec!["found".to_owned(), "none seen".to_owned()], None));
+    desk.workspace.add_documents(vec![chart("e", "P2"), chart("f", "")]);
+    assert_eq!(states(&desk), ["found", "partly read", "not read"]);
+    assert_eq!(column(&desk.table(TableName::Answers), "patient"), ["P1", "P2", "f"]);
+}
+
+#[test]
+fn a_suggestion_is_in_no_table_until_a_person_accepts_it() {
+    let mut desk = desk(None);
+    let other = 1 - answer(&mut desk, "");
+    let suggestion = grid(&desk).rows[other].cells[0].suggestion.clone().unwrap();
+    assert!(suggestion.quote.contains("fall"));
+    let results = desk.workspace.results(desk.workspace.marked_topics(), None);
+    assert!(!format!("{:?}", results.workbook(None).unwrap()).contains(&suggestion.quote));
+    assert_eq!((results.found().len(), &states(&desk)[other][..]), (1, "not read"));
+
+    desk.apply(Command::Confirm { topic: desk.seat.topic.unwrap(), spot: suggestion.spot });
+    assert_eq!(column(&desk.table(TableName::Answers), "fall: quote")[other], suggestion.quote);
+    assert_eq!(grid(&desk).rows[other].cells[0].suggestion, None);
+}
+
+#[test]
+fn a_conflict_and_a_file_that_could_not_be_read_show_in_their_cells() {
+    let mut desk = desk(None);
+    let spot: Spot = desk.seat.spot.unwrap();
+    let mut colleague = desk.handed_to("B");
+    colleague.seat.spot = Some(spot);
+    colleague.apply(Command::NoneSeen);
+    answer(&mut desk, "stairs");
+    desk.merge(&colleague);
+    let scan = OpenedFile { path: "scan.pdf".to_owned(), is_read: false, documents: None, note: "a scan".to_owned() };
+    desk.workspace.set_files(vec![scan]);
+    assert_eq!((&states(&desk)[spot.document][..], &states(&desk)[4][..]), ("conflict", "could not be read"));
+    assert_eq!(column(&desk.table(TableName::Answers), "fall: value")[spot.document], "");
+}
+
+#[test]
+fn the_next_topic_has_the_same_aim_and_a_simulation_reads_only_so_many_of_each_document() {
+    let mut desk = desk(Some("patient"));
+    desk.apply(Command::Find { query: "pulse".to_owned(), unit: None });
+    assert_eq!(desk.workspace.topic_at(&desk.seat).unwrap().rows_by(), Some("patient"));
+
+    let mut workspace = Workspace::new(desk.workspace.project().documents().to_vec());
+    workspace.index(Unit::Passage).unwrap();
+    let read = workspace.simulate_answers("fall", 2, |document, range| document < 2 && range.start == 12).unwrap();
+    let shown = |document| read.iter().filter(|unit| unit.document == document).count();
+    assert_eq!([0, 1, 2, 3].map(shown), [1, 1, 2, 2]);
+}
