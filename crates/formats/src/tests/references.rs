@@ -135,6 +135,19 @@ fn a_table_from_web_of_science_obeys_named_columns() {
 }
 
 #[test]
+fn a_no_break_space_after_a_tag_is_a_space() {
+    let exports = [
+        ("a.txt", "FN Web of Science\nVR 1.0\nPT J\nTI Gait\nAB\u{a0}It helps.\nER\nEF"),
+        ("a.enw", "%0 Journal Article\n%T Gait\n%X\u{a0}It helps.\n"),
+    ];
+    for (name, export) in exports {
+        let text =
+            |export: &str| read(&[(name, export)], &ReadOptions::default()).unwrap().documents.remove(0).document.text;
+        assert_eq!(text(export), text(&export.replace('\u{a0}', " ")));
+    }
+}
+
+#[test]
 fn damaged_exports_name_their_line() {
     refused(&[("a.bib", "@book{a, title={A}}\n@book{b, title={B")], "a.bib, line 2: in this entry, the closing }");
     refused(&[("a.bib", "@book{a, title={A}\n@book{b, title={B}}")], "a.bib, line 1: in this entry, expected a field");

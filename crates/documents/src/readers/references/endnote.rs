@@ -58,7 +58,7 @@ pub(super) fn ris_kind(name: &str) -> &'static str {
 fn field(line: &str) -> Option<(&str, &str)> {
     let (tag, value) = line.trim_start_matches('\u{feff}').split_at_checked(2)?;
     let is_tag = matches!(tag.as_bytes(), [b'%', sign] if sign.is_ascii_graphic() && !sign.is_ascii_lowercase());
-    (is_tag && (value.is_empty() || value.starts_with([' ', '\t']))).then(|| (tag, value.trim()))
+    (is_tag && (value.is_empty() || value.starts_with(char::is_whitespace))).then(|| (tag, value.trim()))
 }
 
 pub fn is_recognised(head: &str) -> bool {

@@ -44,7 +44,7 @@ fn unmarked(line: &str) -> &str {
 
 fn field(line: &str) -> Option<(&str, &str)> {
     let (tag, value) = unmarked(line).split_at_checked(2)?;
-    (is_tag(tag) && (value.is_empty() || value.starts_with(' '))).then(|| (tag, value.trim()))
+    (is_tag(tag) && (value.is_empty() || value.starts_with([' ', '\u{a0}']))).then(|| (tag, value.trim()))
 }
 
 fn is_header(line: &str) -> bool {
