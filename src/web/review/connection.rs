@@ -77,7 +77,6 @@ impl Connection {
 
     async fn start(&self) -> Result<Host, Unanswered> {
         let host = Host { worker: Worker::start().await.map_err(Unanswered::Refused)?, journalled: 0, guide: None };
-        self.indexed.set(None);
         self.unreadable.set(0);
         let mut lines = String::new();
         for index in 0..self.opened.documents.len() {
@@ -87,6 +86,10 @@ impl Connection {
             }
         }
         host.ask::<()>(ReviewRequest::Open(self.files.clone()), &[]).await?;
+        // Without the index that the last worker had, a verdict would lead to no next passage.
+        if let Some(unit) = self.indexed.get() {
+            while host.ask::<Option<f64>>(ReviewRequest::Index(unit), &[]).await?.is_some_and(|done| done < 1.0) {}
+        }
         Ok(host)
     }
 
