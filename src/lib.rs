@@ -9,10 +9,13 @@ mod cli;
 #[cfg(target_arch = "wasm32")]
 mod web;
 
-pub use api::{Report, Results};
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
-pub use cli::{embedded, main};
+pub use api::jobs;
+pub use api::results::{Report, Results};
+#[cfg(not(target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use cli::{main, status_of};
 pub use hare_core::analysis::metrics::Figures;
 pub use hare_formats::input::error::ReadError;
 #[cfg(target_arch = "wasm32")]

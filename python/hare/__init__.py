@@ -12,6 +12,7 @@ from hare._inputs import Documents
 from hare._model import Model, load, terms, train
 from hare._native import VERSION
 from hare._outside import from_pipeline, from_spacy, from_tokens
+from hare._review import Review, open_review
 from hare._scores import Scores, find, read
 
 __version__ = VERSION
@@ -19,12 +20,14 @@ __all__ = [
     "Documents",
     "HareWarning",
     "Model",
+    "Review",
     "Scores",
     "find",
     "from_pipeline",
     "from_spacy",
     "from_tokens",
     "load",
+    "open_review",
     "read",
     "terms",
     "train",

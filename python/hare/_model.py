@@ -43,8 +43,8 @@ class Model:
 
     def export(self, path: PathName, *, examples: bool = False, overwrite: bool = False) -> None:
         """Writes a page that scores whatever files are dropped on it. Training text goes in only with `examples`."""
-        request = Request({"overwrite": overwrite})
-        request.run(lambda request: self._native.export(request, path_argument(path), examples))
+        request = Request({"examples": examples, "overwrite": overwrite})
+        request.run(lambda request: self._native.export(request, path_argument(path)))
 
     def __repr__(self) -> str:
         return f"<hare.Model {self._native.name()!r}, labels {self.labels}>"
@@ -87,7 +87,7 @@ def terms(listed: Iterable[str] | Mapping[str, str] | Frame) -> Model:
     """A model that matches whole words in any letter case. A dict or a frame gives each term its label."""
     if isinstance(listed, str | os.PathLike):
         raise TypeError("expected a list of terms; to read a file of them, use hare.load")
-    return Model(Request({}).hold("terms.tsv", table_of_terms(listed).encode()).run(_native.load))
+    return Model(Request({}).run(lambda request: _native.terms(request, table_of_terms(listed))))
 
 
 def table_of_terms(given: object) -> str:

@@ -75,8 +75,7 @@ class Scores:
     ) -> None:
         """Writes the viewer with these scores in it, as one offline file."""
         request = self._request({"no_text": no_text, "keep_names": keep_names, "overwrite": overwrite})
-        request.arguments.append(f"--output={path_argument(path)}")
-        request.run(_native.export)
+        request.run(lambda request: _native.export(request, path_argument(path)))
 
     def _repr_html_(self) -> str:
         # The page's policy holds hashes of its text, so no host's encoding may change that.

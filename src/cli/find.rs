@@ -1,26 +1,9 @@
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail, ensure};
-use hare_core::corpus::Document;
-use hare_core::corpus::offsets::TextIndex;
-use hare_core::passages::Unit;
-use hare_core::scores::{ScoredDocument, Scores};
-use hare_core::search::query::Query;
-use hare_review::learner::{Annotator, Model, Pile, TrainingSet, set_info};
-use hare_review::topic::Topic;
-use hare_review::workspace::Workspace;
+use anyhow::Result;
 
-use super::inputs::{self, ReadArgs};
 use super::output::{Content, write_scores};
-use super::{any_model, keyword, marks, progress};
-
-/// How many of the best units are shown, and how many characters of each.
-const PREVIEWS: usize = 3;
-const PREVIEW_CHARS: usize = 100;
-const NAME_CHARS: usize = 40;
-/// Past this many, queries are counted and not listed.
-const QUERIES_TOLD: usize = 10;
+use crate::api::jobs::find::{FindOptions, find};
 
 /// Score documents from a few words, with no model and no labels
 ///
@@ -31,180 +14,14 @@ const QUERIES_TOLD: usize = 10;
   hare find notes/ --terms terms.txt -o scores.json
   hare find abstracts.csv --query 'beta blockers' --unit document | hare rank - --top 20")]
 pub struct Args {
-    /// Documents in any format that HARE reads; - is standard input
-    #[arg(required = true)]
-    corpus: Vec<PathBuf>,
-    /// Words, "quoted phrases" and -exclusions, or a pasted passage. May be repeated
-    #[arg(long, value_name = "TEXT", required_unless_present_any = ["marks", "terms"], allow_hyphen_values = true)]
-    query: Vec<String>,
-    /// A list of terms, each of which is then a query
-    #[arg(long, value_name = "FILE")]
-    terms: Option<PathBuf>,
-    /// Marks saved by the page. It then learns from their topic's verdicts and words too
-    #[arg(long, value_name = "FILE")]
-    marks: Vec<PathBuf>,
-    /// Which of their topics, where several have marks on these documents
-    #[arg(long, value_name = "NAME", requires = "marks")]
-    topic: Option<String>,
-    /// What is ranked [default: the topic's; document for a pile of abstracts, else passage]
-    #[arg(long, ignore_case = true, value_parser = keyword::<Unit>())]
-    unit: Option<Unit>,
     /// The scores file, gzipped if it ends in .gz; - is standard output
     #[arg(short, long, value_name = "SCORES", default_value = "-")]
     output: PathBuf,
-    /// The annotation set's name [default: the query]
-    #[arg(long)]
-    name: Option<String>,
     #[command(flatten)]
-    pub read: ReadArgs,
+    options: FindOptions,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    write_scores(&args.output, &find(args)?)
-}
-
-/// Those that were typed, and then those of the list.
-fn queries(args: &Args) -> Result<Vec<String>> {
-    args.query.iter().try_for_each(|query| ensure_not_empty(query))?;
-    let Some(path) = &args.terms else { return Ok(args.query.clone()) };
-    let list = any_model::term_list(&inputs::named_file(path), args.read.reading().encoding.as_deref())?;
-    let listed = list.queries().map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
-    Ok([args.query.clone(), listed].concat())
-}
-
-pub fn find(args: &Args) -> Result<Scores> {
-    let queries = queries(args)?;
-    args.read.guard(args.corpus.iter().chain(&args.marks).chain(&args.terms))?.file(&args.output, Content::Scores)?;
-    let documents = inputs::corpus(&args.corpus, &args.read.reading())?;
-    let files = args.marks.iter().map(|path| marks::read(path)).collect::<Result<_>>()?;
-    let mut workspace = marks::workspace(documents, files)?;
-    let reviewed = if args.marks.is_empty() { None } else { Some(review(args, &queries, &workspace)?) };
-    let pile = index(&mut workspace, reviewed.as_ref().map(|(topic, _)| topic.unit).or(args.unit))?;
-    let (topic, training) = reviewed.unzip();
-    let training = &training.unwrap_or(TrainingSet { queries, ..TrainingSet::default() });
-    report_matches(&pile, training)?;
-    let annotator = Annotator::new(Model::learn(&pile, training));
-    let documents = workspace.into_documents();
-    preview(&documents, &pile, annotator.model());
-
-    let name = args.name.clone().or_else(|| topic.as_ref().map(|topic| topic.name.clone()));
-    let name = name.or_else(|| Some(inputs::named_file(args.terms.as_ref()?).title().to_owned()));
-    let name = name.unwrap_or_else(|| one_line(&training.queries.join(" "), NAME_CHARS));
-    let mut sets = [set_info(name, pile.unit(), &training.queries)];
-    if let Some(topic) = topic {
-        topic.describe_in(&mut sets[0]);
-    }
-    let scored = documents.into_iter().enumerate().map(|(index, document)| {
-        let annotation = annotator.annotation(index, &document.text);
-        ScoredDocument { annotations: vec![Some(annotation)], ..document.into() }
-    });
-    Ok(Scores { sets: sets.into(), documents: scored.collect() })
-}
-
-/// The topic of `--marks` with the flags applied to it, and what it teaches.
-fn review(args: &Args, queries: &[String], workspace: &Workspace) -> Result<(Topic, TrainingSet)> {
-    let mut topic = marks::topic(workspace, args.topic.as_deref())?;
-    topic.unit = args.unit.unwrap_or(topic.unit);
-    for query in queries {
-        if !topic.queries.contains(query) {
-            topic.queries.push(query.clone());
-        }
-    }
-    let training = workspace.training_set(&topic);
-    let verdicts = training.judgements.len();
-    ensure!(
-        verdicts > 0 || !topic.queries.is_empty(),
-        "no {} has a verdict in {:?}; give a --query",
-        topic.unit,
-        topic.name
-    );
-    progress::say(format_args!("Verdicts in {:?} to learn from: {verdicts}.", topic.name));
-    Ok((topic, training))
-}
-
-pub fn ensure_not_empty(query: &str) -> Result<()> {
-    let parsed = Query::parse(query);
-    if parsed.is_empty() && !parsed.exclusions.is_empty() {
-        bail!("the query {query:?} only says what to leave out; add a word that the topic's text would use");
-    }
-    ensure!(!parsed.is_empty(), "the query is empty; give a few words that the topic's text would use");
-    Ok(())
-}
-
-pub fn index(workspace: &mut Workspace, unit: Option<Unit>) -> Result<Arc<Pile>> {
-    let has_text = workspace.project().documents().iter().any(|document| !document.text.trim().is_empty());
-    ensure!(has_text, "the documents have no text; check --text-column");
-    let unit = unit.unwrap_or_else(|| workspace.suited_unit());
-    workspace.index(unit).map_err(|error| anyhow!("{error}; split them, and search each part"))
-}
-
-/// Why a query finds nothing, and what to try.
-pub fn no_match(pile: &Pile, text: &str) -> String {
-    let query = Query::parse(text);
-    let missing = pile.missing_words(&query);
-    let without_exclusions = Query { exclusions: Vec::new(), ..query.clone() };
-    let advice = if !pile.search(&without_exclusions).is_empty() {
-        "the exclusions rule out every match, so drop one".to_owned()
-    } else if missing.is_empty() {
-        "its words occur, but not as quoted, so drop the quotes".to_owned()
-    } else {
-        format!("none has {}, so check the spelling or try other words", quoted(&missing))
-    };
-    format!("no {} matches {text:?}: {advice}", pile.unit())
-}
-
-fn quoted(words: &[String]) -> String {
-    words.iter().map(|word| format!("{word:?}")).collect::<Vec<_>>().join(" or ")
-}
-
-/// Fails if there is nothing to learn from, since the order would then be arbitrary.
-fn report_matches(pile: &Pile, training: &TrainingSet) -> Result<()> {
-    let queries: Vec<Query> = training.queries.iter().map(|text| Query::parse(text)).collect();
-    let counts: Vec<usize> = queries.iter().map(|query| pile.search(query).len()).collect();
-    let unmatched: Vec<&String> =
-        training.queries.iter().zip(&counts).filter(|&(_, &count)| count == 0).map(|(text, _)| text).collect();
-    if training.judgements.is_empty() && unmatched.len() == counts.len() {
-        bail!(unmatched.iter().take(QUERIES_TOLD).map(|text| no_match(pile, text)).collect::<Vec<_>>().join("; "));
-    }
-    if counts.len() > QUERIES_TOLD {
-        let matched = counts.len() - unmatched.len();
-        progress::say(format_args!("Queries with a match: {matched} of {}.", counts.len()));
-        if let Some(first) = unmatched.first() {
-            progress::warn(format_args!("queries with no match: {} (such as {first})", unmatched.len()));
-        }
-        return Ok(());
-    }
-    for ((text, query), count) in training.queries.iter().zip(&queries).zip(counts) {
-        if count == 0 {
-            progress::warn(no_match(pile, text));
-            continue;
-        }
-        let shown = one_line(text, NAME_CHARS);
-        progress::say(format_args!("Matches for {shown:?}: {count} of {} {}s.", pile.units().len(), pile.unit()));
-        let missing = pile.missing_words(query);
-        if !missing.is_empty() {
-            progress::warn(format_args!("no {} has {}", pile.unit(), quoted(&missing)));
-        }
-    }
-    Ok(())
-}
-
-fn preview(documents: &[Document], pile: &Pile, model: &Model) {
-    // Under the mean of 0, a unit is only there for want of better.
-    for unit in model.best(PREVIEWS).into_iter().filter(|&unit| model.scores()[unit] >= 0.0) {
-        let place = pile.units()[unit];
-        let document = &documents[place.document];
-        let text = TextIndex::new(&document.text).slice(place.range);
-        progress::say(format_args!("  {}: {}", one_line(&document.id, NAME_CHARS), one_line(text, PREVIEW_CHARS)));
-    }
-}
-
-/// Users' text must not reach the terminal as escape codes.
-fn one_line(text: &str, most_chars: usize) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    let line = words.collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(most_chars) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line,
-    }
+    args.options.guard()?.file(&args.output, Content::Scores)?;
+    write_scores(&args.output, &find(&args.options)?)
 }

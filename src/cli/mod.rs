@@ -1,57 +1,41 @@
-//! The command line: arguments, files, progress, the local server and export.
+//! The command line: a file for each command, which parses, calls the library and prints.
 
-mod account;
 mod agree;
-mod any_model;
 mod cache;
 mod compare;
 mod convert;
 mod cv;
-pub mod embedded;
 mod encode;
 mod eval;
 mod export;
 mod find;
-mod inputs;
 mod journal;
 mod kd;
 mod kd_score;
-mod marks;
 mod merge;
-mod model_errors;
-mod model_folder;
-mod output;
-mod page;
 mod predict;
-mod progress;
 mod rank;
-mod reading;
-mod recipe;
-mod remedies;
 mod report;
 mod results;
-mod reviewed;
-mod selection;
-mod set_choice;
-mod settings;
 mod simulate;
 mod site;
 mod stats;
 mod train;
-mod training_data;
 mod tune;
 mod tune_plot;
 mod view;
 
 use std::ffi::OsString;
-use std::fmt::Display;
 use std::process::ExitCode;
-use std::str::FromStr;
 
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
-use strum::VariantArray;
+
+use crate::api::support::values::{keyword, within};
+use crate::api::support::{
+    account, any_model, inputs, marks, model_errors, model_folder, output, page, progress, reading, recipe, remedies,
+    selection, training_data,
+};
 
 /// Find where a topic appears in a pile of documents.
 #[derive(Parser)]
@@ -145,27 +129,4 @@ pub fn status_of(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     }
     progress::say(format_args!("error: {}", remedies::explain(&error)));
     1
-}
-
-/// Parses one of the core's enums, and lists its values in the help.
-fn keyword<T>() -> impl TypedValueParser<Value = T>
-where
-    T: VariantArray + Display + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(T::VARIANTS.iter().map(T::to_string)).try_map(|name| name.parse::<T>())
-}
-
-/// Parses a number that must lie in `range`.
-fn within<T>(range: std::ops::RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
-where
-    T: FromStr + PartialOrd + Display + Clone,
-{
-    move |text| {
-        let number = text.trim().parse().ok().filter(|number| range.contains(number));
-        number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
-    }
-}
-
-fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or("expected KEY=VALUE")
 }

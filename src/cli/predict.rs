@@ -9,14 +9,12 @@ use super::output::receipt::{self, Provenance};
 use super::output::{Content, is_stream, write_bytes, write_documents_under, write_file};
 use super::progress::{self, Bar};
 use super::{remedies, within};
+use crate::api::jobs::predict::{ScoringArgs, scored_groups};
 use hare_core::corpus::Document;
 use hare_core::scores::ScoredDocument;
-use hare_core::scores::score::Score;
 use hare_core::scores::set::SetInfo;
 use hare_core::scores::shards::Shards;
 use hare_model::Progress;
-use hare_model::model::Model;
-use hare_model::scoring::{BatchScorer, Rationales, ScoringOptions, next_group};
 
 /// Score documents with a model
 ///
@@ -50,22 +48,6 @@ pub struct Args {
     read: ReadArgs,
 }
 
-#[derive(clap::Args)]
-pub struct ScoringArgs {
-    /// The annotation set's name [default: the model's]
-    #[arg(long)]
-    name: Option<String>,
-    /// Store scores below this as 0 [default: 0.01 with several labels, else 0]
-    #[arg(long, value_name = "S")]
-    floor: Option<Score>,
-    /// Store, for each segment, the words whose removal lowers its score most
-    #[arg(long)]
-    explain: bool,
-    /// Also store the nearest training examples. They are training text
-    #[arg(long, requires = "explain")]
-    examples: bool,
-}
-
 fn shard(text: &str) -> Result<Shards, String> {
     let (number, count) = text.split_once('/').ok_or("expected I/N, such as 2/8")?;
     let count = within(1..=1_000_000)(count)?;
@@ -89,28 +71,6 @@ impl Args {
             }
         }
         Ok(())
-    }
-}
-
-impl ScoringArgs {
-    /// With how its scores describe themselves.
-    pub fn scorer<'a>(&self, model: &'a Model) -> Result<(BatchScorer<'a>, SetInfo)> {
-        let rationales = if self.examples {
-            Rationales::WordsAndExamples
-        } else if self.explain {
-            Rationales::Words
-        } else {
-            Rationales::None
-        };
-        let scorer = BatchScorer::new(model, &ScoringOptions { floor: self.floor, rationales })?;
-        let mut set = scorer.set();
-        if let Some(name) = &self.name {
-            set.name.clone_from(name);
-        }
-        if self.examples {
-            progress::warn("the scores will hold spans of the model's training text");
-        }
-        Ok((scorer, set))
     }
 }
 
@@ -183,25 +143,6 @@ pub fn run(args: &Args) -> Result<()> {
     drop(bar);
     progress::report(&reading.notices);
     if is_stream(&args.output) { Ok(()) } else { list_skipped(&args.errors_file(), &skipped) }
-}
-
-pub fn scored_groups(
-    scorer: &BatchScorer,
-    documents: impl Iterator<Item = Result<Document>>,
-    bar: &dyn Progress,
-) -> impl Iterator<Item = Result<Vec<ScoredDocument>>> {
-    bar.start("Documents scored:", 0);
-    let mut documents = documents.fuse();
-    let mut score_next = move || -> Result<Option<Vec<ScoredDocument>>> {
-        let group = next_group(&mut documents)?;
-        if group.is_empty() {
-            return Ok(None);
-        }
-        let scored = scorer.score(group, bar)?;
-        bar.advance(scored.len());
-        Ok(Some(scored))
-    };
-    std::iter::from_fn(move || score_next().transpose())
 }
 
 fn write_stream(

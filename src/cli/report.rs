@@ -5,7 +5,7 @@ use hare_formats::stored::report_page;
 use hare_review::report::methods::Methods;
 
 use super::output::{Content, print, print_table, write_bytes};
-use super::reviewed::ReviewArgs;
+use crate::api::jobs::review::ReviewOptions;
 
 /// Report how a topic was reviewed, with every figure computed anew
 #[derive(clap::Args)]
@@ -22,8 +22,11 @@ pub struct Args {
     /// Leave out the topic's name, its queries and the names of files, and number the codes and reviewers
     #[arg(long)]
     no_text: bool,
+    /// Only this topic
+    #[arg(long, value_name = "NAME")]
+    pub topic: Option<String>,
     #[command(flatten)]
-    review: ReviewArgs,
+    review: ReviewOptions,
 }
 
 fn print_sections(methods: &Methods) -> Result<()> {
@@ -44,12 +47,7 @@ fn print_sections(methods: &Methods) -> Result<()> {
 
 pub fn run(args: &Args) -> Result<()> {
     args.review.guard()?.file(args.output.as_ref(), Content::Other)?;
-    let (workspace, topics) = args.review.read(true)?;
-    let results = workspace.results(topics, None);
-    let mut methods = Methods::of(&results, &results.topics[0]);
-    if args.no_text {
-        methods = methods.without_text();
-    }
+    let methods = args.review.open()?.report(args.topic.as_deref(), args.no_text)?;
     if let Some(path) = &args.output {
         write_bytes(path, report_page::write(&methods).as_bytes())?;
     }

@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
-use hare_core::report::table::Table;
+use anyhow::{Result, ensure};
 use hare_documents::readers::references::to_ris;
 use hare_formats::input::notices::Notices;
 use hare_formats::stored::corrections::{self, Target};
@@ -11,8 +10,8 @@ use hare_review::report::results::Results;
 use hare_review::report::results::tables::{NoSuchTable, TableName};
 
 use super::output::{Content, has_extension, is_stream, receipt, write_bytes, write_table};
-use super::reviewed::ReviewArgs;
 use super::{keyword, progress};
+use crate::api::jobs::review::{ReviewOptions, table};
 
 /// Give what a review found, as the page's Results view does
 #[derive(clap::Args)]
@@ -31,16 +30,11 @@ pub struct Args {
     /// Give a row for each value of this column, such as a patient's number
     #[arg(long, value_name = "COLUMN")]
     group_by: Option<String>,
+    /// Only this topic
+    #[arg(long, value_name = "NAME")]
+    pub topic: Option<String>,
     #[command(flatten)]
-    review: ReviewArgs,
-}
-
-fn table(args: &Args, results: &Results) -> Result<Table> {
-    let usual = if args.group_by.is_some() { TableName::Documents } else { TableName::Passages };
-    results.table(args.table.unwrap_or(usual), args.group_by.as_deref()).map_err(|error| match error {
-        NoSuchTable::NotGrouped => anyhow!("--group-by is for the table of documents only"),
-        _ => error.into(),
-    })
+    review: ReviewOptions,
 }
 
 fn gold(results: &Results, notices: &Notices) -> Vec<u8> {
@@ -71,11 +65,12 @@ pub fn run(args: &Args) -> Result<()> {
     };
     args.review.guard()?.file(&args.output, content)?;
 
-    let (workspace, topics) = args.review.read(is("jsonl"))?;
-    let results = workspace.results(topics, None);
+    let review = args.review.open()?;
+    let topic = args.topic.as_deref();
+    let results = if is("jsonl") { review.results_of_one(topic)? } else { review.results(topic)? };
     let notices = Notices::default();
     if is_table {
-        return write_table(&args.output, &table(args, &results)?);
+        return write_table(&args.output, &table(&results, args.table, args.group_by.as_deref())?);
     }
     let bytes = if is("jsonl") {
         gold(&results, &notices)
@@ -83,7 +78,7 @@ pub fn run(args: &Args) -> Result<()> {
         ensure!(results.is_screening(), NoSuchTable::NotScreening);
         results.records().iter().map(to_ris).collect::<String>().into_bytes()
     } else if args.table.is_some() {
-        excel::workbook(&[("Results", table(args, &results)?)], &notices)?
+        excel::workbook(&[("Results", table(&results, args.table, args.group_by.as_deref())?)], &notices)?
     } else {
         excel::workbook(&results.workbook(args.group_by.as_deref())?, &notices)?
     };

@@ -19,7 +19,8 @@ use hare_review::workspace::Workspace;
 
 use super::output::{Content, print_or_json, write_file};
 use super::selection::{ScoresArgs, SettingsArgs};
-use super::{find, inputs, keyword, progress};
+use super::{inputs, keyword, progress};
+use crate::api::jobs::find;
 
 const HEADER: [&str; 7] =
     ["Label", "Documents", "Relevant", "Read to target", "Read at random", "Read at stop", "Recall at stop"];

@@ -1,18 +1,12 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
-use super::model_errors::suggesting_dev;
-use super::output::{FolderContent, Guard, print};
-use super::progress::{self, Bar};
-use super::recipe::TrainingArgs;
-use super::{inputs, model_folder};
+use super::output::{FolderContent, print};
+use super::progress::Bar;
+use crate::api::jobs::train::{TrainOptions, save, summary};
 use hare_core::analysis::settings::Choices;
-use hare_model::distilling::{self, Tuition};
-use hare_model::recipe::{Preset, Recipe};
-use hare_model::tagger::Tagger;
-use hare_model::training::{Trained, gold_labels, train_on_split};
-use hare_model::{Error, Progress, storage};
+use hare_model::training::Trained;
 
 /// Train a tagger on labelled documents
 #[derive(clap::Args)]
@@ -28,107 +22,16 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    job: Job,
-}
-
-/// What to train, wherever the model goes.
-#[derive(clap::Args)]
-pub struct Job {
-    /// Documents for early stopping and for choosing settings [default: hold some out]
-    #[arg(long, value_name = "CORPUS")]
-    dev: Vec<PathBuf>,
-    /// Text for the distilled preset's teacher to score. Any labels in it are ignored
-    #[arg(long, value_name = "CORPUS")]
-    unlabelled: Vec<PathBuf>,
-    /// Store the training spans' text in the model, for `hare predict --explain --examples`
-    #[arg(long)]
-    keep_examples: bool,
-    #[command(flatten)]
-    pub training: TrainingArgs,
-}
-
-impl Job {
-    pub fn recipe(&self) -> Result<Recipe> {
-        let mut request = self.training.request();
-        if !self.unlabelled.is_empty() {
-            let preset = *request.preset.get_or_insert(Preset::Distilled);
-            ensure!(
-                preset == Preset::Distilled,
-                "--unlabelled is for --preset distilled, and {preset} has no use for it"
-            );
-        }
-        let [variant] = &request.variants()?[..] else {
-            bail!("train takes one kind of features; cv and tune take several")
-        };
-        let recipe = request.recipe(variant, &self.training.overrides.values())?;
-        ensure!(recipe.teacher.is_none() || !self.unlabelled.is_empty(), Error::NoUnlabelled);
-        Ok(Recipe { keep_examples: self.keep_examples, ..recipe })
-    }
-
-    pub fn guard(&self) -> Result<Guard> {
-        self.training.guard(&[&self.dev[..], &self.unlabelled].concat())
-    }
-
-    pub fn train(&self, recipe: &Recipe, progress: &dyn Progress) -> Result<Trained> {
-        let training = &self.training;
-        training.warn_of_unused(std::slice::from_ref(recipe), &self.dev);
-        let data = training.read_data(&self.dev)?;
-        let recipe = &data.suiting.applied_to(recipe);
-        let corpus = data.corpus();
-        // A fault in a corpus is told before an encoder is downloaded.
-        let labels = gold_labels(recipe, &corpus.documents)?;
-        let split = corpus.split(recipe).map_err(suggesting_dev)?;
-        let trained = if let Some(teacher) = &recipe.teacher {
-            let documents = inputs::corpus(&self.unlabelled, &training.read.reading())?;
-            let unlabelled = distilling::usable(&documents, &split, corpus.column().as_deref())?;
-            let left_out = documents.len() - unlabelled.len();
-            if left_out > 0 {
-                progress::warn(format_args!(
-                    "unlabelled documents left out as empty, labelled, or of a group in dev: {left_out}"
-                ));
-            }
-            let tuition =
-                Tuition { features: training.features(teacher, progress)?, unlabelled, cache: training.cache()? };
-            distilling::distil(recipe, tuition, &labels, &split, progress)
-        } else {
-            train_on_split(recipe, training.features(recipe, progress)?, &labels, &split, progress)
-        };
-        let mut trained = trained.map_err(suggesting_dev)?;
-        trained.tagger.set.provenance.extend(training.provenance.clone());
-        Ok(trained)
-    }
+    options: TrainOptions,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let recipe = args.job.recipe()?;
-    args.job.guard()?.folder(&args.output, FolderContent::Model)?;
-    let trained = args.job.train(&recipe, &Bar::new())?;
+    let recipe = args.options.recipe()?;
+    args.options.guard()?.folder(&args.output, FolderContent::Model)?;
+    let trained = args.options.train(&recipe, &Bar::new())?;
     let printed = if args.json { summary(&trained).to_string() } else { sentence(&trained) };
     save(trained.tagger, &args.output)?;
     print(printed)
-}
-
-/// The model takes its folder's name.
-pub fn save(mut tagger: Tagger, folder: &Path) -> Result<()> {
-    if let Some(name) = std::path::absolute(folder)?.file_name() {
-        tagger.set.name = name.display().to_string();
-    }
-    model_folder::save(folder, &storage::to_bytes(&tagger)?)?;
-    if !tagger.examples.is_empty() {
-        let spans = tagger.examples.len();
-        progress::warn(format_args!("the model holds {spans} spans of its training text, word for word"));
-    }
-    Ok(())
-}
-
-pub fn summary(trained: &Trained) -> serde_json::Value {
-    serde_json::json!({
-        "training_documents": trained.training_documents,
-        "dev_documents": trained.dev_documents,
-        "beta": trained.tagger.recipe.beta,
-        "dev_f": trained.dev_figure,
-        "recommended": trained.tagger.set.recommended,
-    })
 }
 
 fn sentence(trained: &Trained) -> String {

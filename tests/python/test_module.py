@@ -4,6 +4,7 @@ import json
 import multiprocessing
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -47,6 +48,35 @@ def test_figures_equal_the_commands(corpus, trained, tmp_path):
     scores.save(tmp_path / "saved.json")
     assert (tmp_path / "saved.json").read_bytes() == (tmp_path / "own.json").read_bytes()
     assert pickle.loads(pickle.dumps(scores)).rank() == hare.read(tmp_path / "saved.json").rank()
+
+
+def test_options_take_pythons_values_or_the_commands_text(corpus, trained, tmp_path):
+    scores = trained.predict(corpus)
+    scores.save(tmp_path / "scores.json")
+    flags = ["--labels=Gait,Pain", "--threshold=Gait=0.3", "--blanks=1", "--smoothing=viterbi", "--lexicalization"]
+    expected = json.loads(support.hare("eval", tmp_path / "scores.json", *flags, "--json"))
+    for options in [
+        {"labels": ["Gait", "Pain"], "threshold": {"Gait": np.float32(0.3)}, "blanks": np.int64(1)},
+        {"label": "Gait,Pain", "threshold": "Gait=0.3", "blanks": "1", "collapse_gold": False},
+    ]:
+        assert scores.evaluate(smoothing="Viterbi", lexicalization=True, **options) == expected
+
+
+def test_every_option_of_a_command_is_a_keyword(corpus, trained):
+    scores = trained.predict(corpus)
+    for command, call, elsewhere in [
+        ("train", lambda **given: hare.train(corpus, **given), {"dev", "unlabelled"}),
+        ("predict", lambda **given: trained.predict(corpus, **given), {"encoder", "precision", "shard", "keep-going"}),
+        ("find", lambda **given: hare.find(corpus, **given), set()),
+        ("eval", scores.evaluate, {"gold"}),
+        ("rank", scores.rank, set()),
+    ]:
+        flags = set(re.findall(r"^ {2,6}(?:-\w, )?--([a-z-]+)", support.hare(command, "-h"), re.MULTILINE))
+        assert "text-column" in flags
+        for flag in flags - elsewhere - {"help", "json", "output"}:
+            # Only the first keyword that nothing takes is named. A ValueError shows that this one was taken.
+            with pytest.raises((TypeError, ValueError), match=rf"'unheard_of'|{flag.replace('-', '_')}="):
+                call(**{flag.replace("-", "_"): True}, unheard_of=1)
 
 
 def test_a_model_scores_the_same_before_and_after_saving(corpus, trained, tmp_path):
@@ -115,7 +145,13 @@ def test_faults_are_ordinary_exceptions(corpus, trained, tmp_path):
         (FileNotFoundError, "nowhere", lambda: hare.train(tmp_path / "nowhere.jsonl")),
         (FileNotFoundError, "in a list", lambda: trained.predict("She walks far.")),
         (TypeError, "epoch_count", lambda: hare.train(corpus, epoch_count=3)),
+        (TypeError, "output", lambda: hare.find(corpus, "walks", output="scores.json")),
         (ValueError, "epochs=", lambda: hare.train(corpus, epochs=0)),
+        (ValueError, "epochs= takes one", lambda: hare.train(corpus, epochs=[1, 2])),
+        (ValueError, "binary, multilabel", lambda: hare.train(corpus, mode="both")),
+        (ValueError, "query=", lambda: hare.find(corpus)),
+        (ValueError, "needs explain=", lambda: trained.predict(corpus, examples=True)),
+        (ValueError, "with group_by=", lambda: trained.predict(corpus).rank(joint=True, group_by="ward")),
         (
             ValueError,
             r"documents\[1\]",

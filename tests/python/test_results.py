@@ -1,7 +1,6 @@
 """A review's tables and figures, read back and recomputed by other people's code."""
 
 import csv
-import hashlib
 import io
 import json
 import random
@@ -13,7 +12,7 @@ import pytest
 import rispy
 from scipy.stats import binomtest, bootstrap
 from sklearn.metrics import cohen_kappa_score
-from support import HARE, hare
+from support import HARE, digest, hare, marks, pile, verdicts
 
 AWKWARD = [
     "=SUM(A1:A9) is what the chart said",
@@ -23,32 +22,6 @@ AWKWARD = [
     "007",
     "A tab\tand _x000D_ as written",
 ]
-
-
-def digest(text):
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
-
-
-def marks(path, decisions, reviewer="", first_id=1):
-    """`decisions` has a text, a decision and how it was reached."""
-    acts = [{"name": "Falls"}, {"read-by": "document"}]
-    for text, decision, reached in decisions:
-        acts.append({"judge": {"text": digest(text), "extent": "document", "reached": reached, "decision": decision}})
-    events = [
-        {"id": f"{number:016x}", "at": 1_800_000_000_000 + number, "reviewer": reviewer, "topic": "a1", "act": act}
-        for number, act in enumerate(acts, first_id)
-    ]
-    path.write_text(json.dumps({"format": "hare-marks", "version": 2, "events": events}))
-    return path
-
-
-def verdicts(texts, answers, reached="browsing"):
-    return [(text, {"relevant": bool(answer)}, reached) for text, answer in zip(texts, answers, strict=True)]
-
-
-def pile(path, texts):
-    path.write_text("".join(json.dumps({"id": f"d{at}", "text": text}) + "\n" for at, text in enumerate(texts)))
-    return path
 
 
 def sheet(path, name):
@@ -64,8 +37,10 @@ def test_openpyxl_reads_back_what_was_marked(tmp_path):
         hare("results", corpus, "--marks", marked, "-o", tmp_path / "results.xlsx")
 
     rows = sheet(tmp_path / "results.xlsx", "Passages")
-    assert [row["text"].value for row in rows] == AWKWARD
-    assert [row["note"].value for row in rows] == [f"@{text}" for text in AWKWARD]
+    # A cell's line break is a line feed alone.
+    in_cells = [text.replace("\r\n", "\n") for text in AWKWARD]
+    assert [row["text"].value for row in rows] == in_cells
+    assert [row["note"].value for row in rows] == [f"@{text}" for text in in_cells]
     assert {row[name].data_type for row in rows for name in ["text", "note", "reviewer"]} == {"s"}
     documents = sheet(tmp_path / "results.xlsx", "Documents")
     assert [row["Falls"].value for row in documents] == ["found"] * len(AWKWARD) + ["not read"]

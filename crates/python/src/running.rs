@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use hare::embedded::{self, Listener, ModelError, Progress};
+use hare::jobs::{self, Listener, ModelError, Progress};
 use pyo3::exceptions::{PyConnectionError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -66,7 +66,7 @@ impl<T: Send> Listener for Relay<T> {
 }
 
 fn exception(error: &anyhow::Error) -> PyErr {
-    let message = embedded::explain(error);
+    let message = jobs::explain(error);
     if error.chain().any(|cause| matches!(cause.downcast_ref(), Some(ModelError::Download { .. }))) {
         return PyConnectionError::new_err(message);
     }
@@ -105,6 +105,6 @@ pub fn run<T: Send + 'static>(
     };
     let result = wait();
     relay.is_cancelled.store(true, Ordering::Relaxed);
-    embedded::remove_cancelled();
+    jobs::remove_cancelled();
     result
 }

@@ -1,4 +1,4 @@
-//! The public API. Every later release must keep it working, so it stays small.
+//! The stable API. Every later release must keep it working, so it stays small.
 
 use hare_core::analysis::evaluation::{Evaluation, order_by_id};
 use hare_core::analysis::metrics::Figures;

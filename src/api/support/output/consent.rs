@@ -10,7 +10,7 @@ use super::receipt::{self, Provenance};
 pub struct Consent {
     /// Replace an output that HARE did not write, or that was changed since. An input is never replaced
     #[arg(long, help_heading = "Writing")]
-    overwrite: bool,
+    pub overwrite: bool,
 }
 
 impl Consent {

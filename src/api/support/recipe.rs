@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::inputs::{self, ReadArgs};
 use super::output::Guard;
 use super::training_data::TrainingData;
-use super::{key_and_value, keyword, progress, within};
+use super::{key_and_value, keyword, limits, progress, within};
 use hare_core::corpus::tokens::Breaks;
 use hare_core::scores::set::Mode;
 use hare_model::features::Features;
@@ -27,37 +27,37 @@ pub struct TrainingArgs {
     /// paper: the paper's tagger. fast: a sequence model that downloads nothing. best: the same over an
     /// encoder. distilled: fast, taught by best on --unlabelled text [default: fast; paper with --features or --vectors; best with --encoder]
     #[arg(long, ignore_case = true, value_parser = keyword::<Preset>())]
-    preset: Option<Preset>,
+    pub preset: Option<Preset>,
     /// cv and tune take several
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = keyword::<Kind>())]
-    features: Vec<Kind>,
+    pub features: Vec<Kind>,
     /// A Hugging Face name, as NAME or NAME@REVISION, or a folder [default: sentence-transformers/all-MiniLM-L6-v2;
     /// google-bert/bert-base-uncased for distilled]
     #[arg(long, value_name = "HUB_NAME|DIR")]
-    encoder: Vec<String>,
+    pub encoder: Vec<String>,
     /// word2vec, GloVe or fastText vectors [default: learn them from the corpus]
     #[arg(long, value_name = "FILE")]
-    vectors: Vec<String>,
+    pub vectors: Vec<String>,
     /// The gold labels to learn [default: all]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    labels: Vec<String>,
+    pub labels: Vec<String>,
     /// binary: one score for all labels. multilabel: one each. multiclass: one each, and they compete
     /// [default: multilabel for labels that were reviewed apart, else binary]
     #[arg(long, ignore_case = true, value_parser = keyword::<Mode>())]
-    mode: Option<Mode>,
+    pub mode: Option<Mode>,
     /// What context and segments never cross [default: paragraph for hard-wrapped text, else line]
     #[arg(long, ignore_case = true, value_parser = keyword::<Breaks>())]
-    breaks: Option<Breaks>,
+    pub breaks: Option<Breaks>,
     /// Keep documents with the same value in this column on one side of a split; '' for none [default: the
     /// patient's, if there is one]
     #[arg(long, value_name = "COLUMN")]
-    group_by: Option<String>,
+    pub group_by: Option<String>,
     /// A fact to record in the set's provenance, which the page lists
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     pub provenance: Vec<(String, String)>,
     /// The most that the feature cache keeps between runs, in gigabytes [default: 10]
-    #[arg(long, value_name = "GB", value_parser = within(0.0..=1e6))]
-    cache_limit: Option<f64>,
+    #[arg(long, value_name = "GB", value_parser = within(limits::CACHE_LIMIT))]
+    pub cache_limit: Option<f64>,
     #[command(flatten)]
     pub overrides: OverrideArgs,
     #[command(flatten)]
@@ -69,64 +69,64 @@ pub struct TrainingArgs {
 pub struct OverrideArgs {
     /// The same seed gives the same model on the same processor [1]
     #[arg(long)]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// Layer sizes, as 300,100 or 300x3 [300x3 / 96 and 128]
     #[arg(long, value_name = "SIZES", value_parser = sizes)]
-    hidden: Option<Sizes>,
+    pub hidden: Option<Sizes>,
     /// [0.6 / 0.4]
-    #[arg(long, value_parser = within(0.0..=0.99f32))]
-    dropout: Option<f32>,
+    #[arg(long, value_parser = within(limits::DROPOUT))]
+    pub dropout: Option<f32>,
     /// Irrelevant tokens drawn per relevant one each epoch, for paper [0.75]
-    #[arg(long, alias = "sampling-ratio", value_parser = within(0.001..=1e6))]
-    negative_ratio: Option<f64>,
+    #[arg(long, alias = "sampling-ratio", value_parser = within(limits::NEGATIVE_RATIO))]
+    pub negative_ratio: Option<f64>,
     /// The share of relevant tokens drawn each epoch, for paper [1]
-    #[arg(long, value_parser = within(0.001..=1.0))]
-    positive_fraction: Option<f64>,
+    #[arg(long, value_parser = within(limits::POSITIVE_FRACTION))]
+    pub positive_fraction: Option<f64>,
     /// The weight of a relevant token against an irrelevant one [2 / 1]
-    #[arg(long, value_parser = within(0.001..=1000.0f32))]
-    class_weight: Option<f32>,
+    #[arg(long, value_parser = within(limits::CLASS_WEIGHT))]
+    pub class_weight: Option<f32>,
     /// [0.001 / 0.003]
-    #[arg(long, value_parser = within(1e-7..=1.0f32))]
-    learning_rate: Option<f32>,
+    #[arg(long, value_parser = within(limits::LEARNING_RATE))]
+    pub learning_rate: Option<f32>,
     /// Tokens per step [128 / 2048]
-    #[arg(long, value_parser = within(1..=1_000_000usize))]
-    batch_size: Option<usize>,
+    #[arg(long, value_parser = within(limits::BATCH_SIZE))]
+    pub batch_size: Option<usize>,
     /// At most this many epochs [50 / 25]
-    #[arg(long, alias = "max-epochs", value_parser = within(1..=10_000usize))]
-    epochs: Option<usize>,
+    #[arg(long, alias = "max-epochs", value_parser = within(limits::EPOCHS))]
+    pub epochs: Option<usize>,
     /// Stop after this many epochs with no gain on dev [5]
-    #[arg(long, value_parser = within(1..=10_000usize))]
-    patience: Option<usize>,
+    #[arg(long, value_parser = within(limits::PATIENCE))]
+    pub patience: Option<usize>,
     /// The least that counts as a gain [0.00001]
-    #[arg(long, value_parser = within(0.0..=1.0))]
-    min_gain: Option<f64>,
+    #[arg(long, value_parser = within(limits::MIN_GAIN))]
+    pub min_gain: Option<f64>,
     /// The share of documents held out where there is no --dev [0.1]
-    #[arg(long, value_parser = within(0.001..=0.9))]
-    dev_fraction: Option<f64>,
+    #[arg(long, value_parser = within(limits::DEV_FRACTION))]
+    pub dev_fraction: Option<f64>,
     /// Train this many networks and average them [1 / 1 and 4]
-    #[arg(long, value_parser = within(1..=32usize))]
-    seeds: Option<usize>,
+    #[arg(long, value_parser = within(limits::SEEDS))]
+    pub seeds: Option<usize>,
     /// How many times more recall matters than precision, in stopping and in choosing settings [2]
-    #[arg(long, value_parser = within(0.01..=100.0))]
-    beta: Option<f64>,
+    #[arg(long, value_parser = within(limits::BETA))]
+    pub beta: Option<f64>,
     /// Words on each side in a static feature's window [10 / 0]
-    #[arg(long, value_parser = within(0..=1000usize))]
-    context: Option<usize>,
+    #[arg(long, value_parser = within(limits::CONTEXT))]
+    pub context: Option<usize>,
     /// How many of an encoder's last layers are mixed [3 / 7]
-    #[arg(long, value_parser = within(1..=100usize))]
-    layers: Option<usize>,
+    #[arg(long, value_parser = within(limits::LAYERS))]
+    pub layers: Option<usize>,
     /// Train the encoder's top N layers too, for best
     #[arg(long, value_name = "N")]
-    finetune: Option<usize>,
+    pub finetune: Option<usize>,
     /// int8 runs the encoder faster on a processor with VNNI or the like, for a small loss [f32; int8 for a teacher]
     #[arg(long, ignore_case = true, value_parser = keyword::<Precision>())]
-    precision: Option<Precision>,
+    pub precision: Option<Precision>,
 }
 
 #[derive(Clone)]
-struct Sizes(Vec<usize>);
+pub struct Sizes(Vec<usize>);
 
-fn sizes(text: &str) -> Result<Sizes, String> {
+pub fn sizes(text: &str) -> Result<Sizes, String> {
     let mut layers = Vec::new();
     for part in text.split(',') {
         let (size, count) = part.split_once(['x', 'X']).unwrap_or((part, "1"));

@@ -10,7 +10,7 @@ use std::{fs, io, process, thread};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
-use crate::cli::progress::{self, Listener};
+use crate::api::support::progress::{self, Listener};
 
 const SIGNAL_CHECKS: Duration = Duration::from_millis(20);
 

@@ -24,10 +24,10 @@ pub struct ModelArgs {
     pub model: PathBuf,
     /// Where the model's encoder or vectors are now, if they have moved
     #[arg(long, visible_alias = "vectors", value_name = "HUB_NAME|PATH")]
-    encoder: Option<String>,
+    pub encoder: Option<String>,
     /// The encoder's precision; int8 is faster with VNNI or the like, for a small loss [default: as in training]
     #[arg(long, ignore_case = true, value_parser = keyword::<Precision>())]
-    precision: Option<Precision>,
+    pub precision: Option<Precision>,
 }
 
 enum Kind {

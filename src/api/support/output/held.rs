@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::cli::inputs;
+use crate::api::support::inputs;
 use hare_core::scores::stored::HEADER_START;
 use hare_documents::format::Kind;
 use hare_formats::input::detect;

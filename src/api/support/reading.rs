@@ -1,6 +1,7 @@
 //! The options that say how files are read.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -18,37 +19,37 @@ use hare_formats::{Format, ReadOptions};
 pub struct ReadArgs {
     /// The format of the input, where it is not recognised
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = keyword::<Format>())]
-    from: Option<Format>,
+    pub from: Option<Format>,
     /// The encoding of text that is not UTF-8, such as windows-1252, shift_jis or utf-16le
     #[arg(long, value_name = "NAME", value_parser = encoding_label)]
-    encoding: Option<String>,
+    pub encoding: Option<String>,
     /// The column or key that holds each document's id
     #[arg(long, value_name = "NAME")]
-    id_column: Option<String>,
+    pub id_column: Option<String>,
     /// The column or key that holds each document's text. Repeat it for several, such as a survey's questions
     #[arg(long, value_name = "NAME")]
-    text_column: Vec<String>,
+    pub text_column: Vec<String>,
     /// Put the title of each row of a table before its text [default: in a table of references]
     #[arg(long)]
-    with_title: bool,
+    pub with_title: bool,
     /// Leave the titles of a table of references out of its texts
     #[arg(long, conflicts_with = "with_title")]
-    without_title: bool,
+    pub without_title: bool,
     /// The sheet of a workbook, by name or position [default: all that have a text column]
     #[arg(long, value_name = "NAME")]
-    sheet: Option<String>,
+    pub sheet: Option<String>,
     /// The names of numbered ner_tags, in order, such as O,B-PER,I-PER
     #[arg(long, value_name = "TAGS", value_delimiter = ',')]
-    tag_names: Vec<String>,
+    pub tag_names: Vec<String>,
     /// The columns of a CoNLL file whose tags are gold, counted from 1, where several hold tags
     #[arg(long, alias = "tag-column", value_name = "N,M", value_delimiter = ',')]
-    tag_columns: Vec<usize>,
+    pub tag_columns: Vec<usize>,
     /// What the input's offsets count [default: what its tool and its spans show]
     #[arg(long, value_name = "UNIT", ignore_case = true, value_parser = keyword::<Offsets>())]
-    offsets: Option<Offsets>,
+    pub offsets: Option<Offsets>,
     /// Take an empty annotation file or list of spans as unread, and not as having nothing relevant
     #[arg(long)]
-    empty_as_unlabelled: bool,
+    pub empty_as_unlabelled: bool,
     /// Save a CSV that lists each input file as read, or as skipped with the reason
     #[arg(long, value_name = "FILE")]
     pub account: Option<PathBuf>,
@@ -66,7 +67,15 @@ pub struct Embedding {
     pub account: Account,
 }
 
-fn encoding_label(label: &str) -> Result<String, EncodingError> {
+impl Embedding {
+    /// `held` has the name and the bytes of each input in memory.
+    pub fn holding(held: Vec<(String, Arc<[u8]>)>) -> Self {
+        let held = held.into_iter().map(|(name, bytes)| File::in_memory(&name, bytes)).collect();
+        Self { held, ..Self::default() }
+    }
+}
+
+pub fn encoding_label(label: &str) -> Result<String, EncodingError> {
     encoding::check(label)?;
     Ok(label.to_owned())
 }
@@ -96,6 +105,13 @@ impl ReadArgs {
         let guard = Guard::new(inputs, self.consent).file(self.account.as_ref(), Content::Table)?;
         account::kept_for(self);
         Ok(guard)
+    }
+
+    /// Does one job within another program, and then settles the account of what it read. Call a guard first.
+    pub fn accounted<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<T> {
+        let result = job()?;
+        account::close_for(self)?;
+        Ok(result)
     }
 
     /// `formats` are those of all that the command read.

@@ -34,7 +34,7 @@ const BUILT: [(&str, &[u8]); 7] = [
     built!("hare-worker.js"),
     built!("hare-worker_bg.wasm"),
 ];
-pub const DEMO: &[u8] = include_bytes!("../../assets/demo.json.gz");
+pub const DEMO: &[u8] = include_bytes!("../../../assets/demo.json.gz");
 const DEMO_NAME: &str = "demo.json.gz";
 pub const INDEX_NAME: &str = "index.html";
 pub const DATA_NAME: &str = "scores.json.gz";

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::{keyword, progress, within};
-use hare_core::analysis::settings::{Choices, MAX_BLANKS, Settings};
+use super::{keyword, limits, progress, within};
+use hare_core::analysis::settings::{Choices, Settings};
 use hare_core::scores::score::{Score, ScoreError};
 use hare_core::scores::set::{Scorer, SetInfo, Smoothing};
 
@@ -12,37 +12,37 @@ use hare_core::scores::set::{Scorer, SetInfo, Smoothing};
 pub struct SettingsArgs {
     /// The labels to use, in a set that has several
     #[arg(long, alias = "label", value_name = "A,B", value_delimiter = ',')]
-    labels: Vec<String>,
+    pub labels: Vec<String>,
     /// Tokens that score at least this are relevant. Repeat as LABEL=T for single labels
     #[arg(long, value_name = "T", value_parser = threshold)]
-    threshold: Vec<Threshold>,
+    pub threshold: Vec<Threshold>,
     /// Join segments that are at most this many tokens apart
-    #[arg(long, value_name = "K", value_parser = within(0..=MAX_BLANKS))]
-    blanks: Option<usize>,
+    #[arg(long, value_name = "K", value_parser = within(limits::BLANKS))]
+    pub blanks: Option<usize>,
     #[arg(long, ignore_case = true, value_parser = keyword::<Smoothing>())]
-    smoothing: Option<Smoothing>,
+    pub smoothing: Option<Smoothing>,
     /// What orders documents by the model's scores
     #[arg(long, alias = "scorer", ignore_case = true, value_parser = keyword::<Scorer>())]
-    model_scorer: Option<Scorer>,
+    pub model_scorer: Option<Scorer>,
     /// What orders documents by gold [default: segments]
     #[arg(long, ignore_case = true, value_parser = keyword::<Scorer>())]
-    gold_scorer: Option<Scorer>,
+    pub gold_scorer: Option<Scorer>,
     /// Collapse gold along with the predictions, as the original HARE does
     #[arg(long)]
-    collapse_gold: bool,
+    pub collapse_gold: bool,
     /// Leave scores at or below this out of the sum scorer, as the original HARE does at 0.5
     #[arg(long, value_name = "S")]
-    min_score: Option<Score>,
+    pub min_score: Option<Score>,
 }
 
 #[derive(Clone)]
-struct Threshold {
+pub struct Threshold {
     /// `None` for every label.
     label: Option<String>,
     value: Score,
 }
 
-fn threshold(text: &str) -> Result<Threshold, ScoreError> {
+pub fn threshold(text: &str) -> Result<Threshold, ScoreError> {
     match text.rsplit_once('=') {
         Some((label, value)) => Ok(Threshold { label: Some(label.to_owned()), value: value.parse()? }),
         None => Ok(Threshold { label: None, value: text.parse()? }),

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::held::Held;
 use super::paths::inner_extension;
-use crate::cli::{inputs, progress};
+use crate::api::support::{inputs, progress};
 use hare_documents::format::Kind;
 use hare_formats::kd::bundle::CONFIDENCES;
 use hare_formats::kd::files;

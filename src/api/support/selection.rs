@@ -30,19 +30,19 @@ use hare_formats::{ReadOptions, Record};
 pub struct ScoresArgs {
     /// Attach this corpus's labels to the scores, by document id
     #[arg(long, value_name = "CORPUS")]
-    gold: Vec<PathBuf>,
+    pub gold: Vec<PathBuf>,
     /// The gold's column of tags in a CoNLL file, where it is not that of --tag-columns
     #[arg(long, requires = "gold", value_name = "N,M", value_delimiter = ',')]
-    gold_tag_columns: Vec<usize>,
+    pub gold_tag_columns: Vec<usize>,
     /// Leave out the gold documents that have no scores, where they would count as misses
     #[arg(long)]
-    scored_only: bool,
+    pub scored_only: bool,
     /// A transition matrix for smoothing, as the original HARE writes it
     #[arg(long, value_name = "FILE")]
-    transitions: Option<PathBuf>,
+    pub transitions: Option<PathBuf>,
     /// What counts as a break in another system's output [default: paragraph for hard-wrapped text, else line]
     #[arg(long, ignore_case = true, value_parser = keyword::<Breaks>())]
-    breaks: Option<Breaks>,
+    pub breaks: Option<Breaks>,
     #[command(flatten)]
     pub read: ReadArgs,
 }

@@ -10,7 +10,7 @@ use super::consent::Consent;
 use super::content::{Content, FolderContent};
 use super::held::Held;
 use super::paths::{is_standard_stream, is_stream, resolved};
-use crate::cli::inputs;
+use crate::api::support::inputs;
 use hare_formats::ReadOptions;
 use hare_formats::input::account::Outcome;
 use hare_formats::input::source::Source;
