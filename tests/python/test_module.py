@@ -71,7 +71,8 @@ def test_every_option_of_a_command_is_a_keyword(corpus, trained):
         ("eval", scores.evaluate, {"gold"}),
         ("rank", scores.rank, set()),
     ]:
-        flags = set(re.findall(r"^ {2,6}(?:-\w, )?--([a-z-]+)", support.hare(command, "-h"), re.MULTILINE))
+        described, _ = support.hare(command, "-h").split("Examples:")
+        flags = set(re.findall(r"^ {2,6}(?:-\w, )?--([a-z-]+)", described, re.MULTILINE))
         assert "text-column" in flags
         for flag in flags - elsewhere - {"help", "json", "output"}:
             # Only the first keyword that nothing takes is named. A ValueError shows that this one was taken.
@@ -143,6 +144,8 @@ def test_scores_from_tokens_spacy_and_a_pipeline():
 def test_faults_are_ordinary_exceptions(corpus, trained, tmp_path):
     for error, words, call in [
         (FileNotFoundError, "nowhere", lambda: hare.train(tmp_path / "nowhere.jsonl")),
+        (FileNotFoundError, "nowhere", lambda: hare.load(tmp_path / "nowhere.txt")),
+        (FileNotFoundError, "nowhere", lambda: hare.find(corpus, terms=tmp_path / "nowhere.txt")),
         (FileNotFoundError, "in a list", lambda: trained.predict("She walks far.")),
         (TypeError, "epoch_count", lambda: hare.train(corpus, epoch_count=3)),
         (TypeError, "output", lambda: hare.find(corpus, "walks", output="scores.json")),

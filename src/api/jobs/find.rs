@@ -62,7 +62,7 @@ impl FindOptions {
 fn queries(args: &FindOptions) -> Result<Vec<String>> {
     args.query.iter().try_for_each(|query| ensure_not_empty(query))?;
     let Some(path) = &args.terms else { return Ok(args.query.clone()) };
-    let list = any_model::term_list(&inputs::named_file(path), args.read.reading().encoding.as_deref())?;
+    let list = any_model::term_list(&inputs::existing_file(path)?, args.read.reading().encoding.as_deref())?;
     let listed = list.queries().map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
     Ok([args.query.clone(), listed].concat())
 }

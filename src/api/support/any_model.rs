@@ -79,7 +79,7 @@ pub fn term_list(file: &File, encoding: Option<&str>) -> Result<TermList> {
 }
 
 fn of_terms(path: &Path, encoding: Option<&str>) -> Result<Model> {
-    let file = inputs::named_file(path);
+    let file = inputs::existing_file(path)?;
     Ok(Model::of_terms(term_list(&file, encoding)?, file.title()))
 }
 

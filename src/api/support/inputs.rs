@@ -33,6 +33,12 @@ pub fn named_file(path: &Path) -> File {
     file(path, path.file_name().unwrap_or_default().to_string_lossy().into_owned())
 }
 
+/// The same, if it is there. A reader's error would not say to a program that the file is missing.
+pub fn existing_file(path: &Path) -> Result<File> {
+    path.metadata().with_context(|| format!("cannot open {}", path.display()))?;
+    Ok(named_file(path))
+}
+
 /// Every file under a folder, named by its path within it.
 pub fn files_under(folder: &Path) -> Result<Vec<File>> {
     let visible =

@@ -19,7 +19,7 @@ pub fn projects_among(paths: &[PathBuf]) -> Vec<PathBuf> {
 }
 
 pub fn read(path: &Path) -> Result<(String, StoredMarks)> {
-    Ok((path.display().to_string(), marks::read(&inputs::named_file(path))?))
+    Ok((path.display().to_string(), marks::read(&inputs::existing_file(path)?)?))
 }
 
 /// The documents with all the marks merged, as the page would have them.
