@@ -10,7 +10,9 @@ from hare._calls import Request
 from hare._inputs import Documents, PathName, path_argument
 from hare._scores import Row
 
-TableName = Literal["passages", "documents", "records", "set-aside", "duplicates", "verdicts", "portions", "files"]
+TableName = Literal[
+    "answers", "passages", "documents", "records", "set-aside", "duplicates", "verdicts", "portions", "files"
+]
 
 
 class Review:
