@@ -95,7 +95,7 @@ impl Review {
 pub fn table(results: &Results, name: Option<TableName>, group_by: Option<&str>) -> Result<Table> {
     let usual = if group_by.is_some() { TableName::Documents } else { TableName::Passages };
     results.table(name.unwrap_or(usual), group_by).map_err(|error| match error {
-        NoSuchTable::NotGrouped => anyhow!("--group-by is for the table of documents only"),
+        NoSuchTable::NotGrouped => anyhow!("--group-by is for the tables of answers and of documents"),
         _ => error.into(),
     })
 }
