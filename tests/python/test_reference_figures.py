@@ -116,7 +116,7 @@ def figures(rows: np.ndarray) -> np.ndarray:
 
 @pytest.mark.parametrize(("scorer", "column"), [("segments", "id"), ("sum", "patient")])
 def test_differences_and_their_intervals(scorer: str, column: str) -> None:
-    report = compare(DEMO, scorer, "--resamples", str(RESAMPLES), *(["--group-by", column] if column != "id" else []))
+    report = compare(DEMO, scorer, "--resamples", str(RESAMPLES), "--group-by", "" if column == "id" else column)
     first, second = (
         np.array([counts(document, scorer, found["threshold"]) for document in demo_set(found["set"])])
         for found in report["sets"][:2]
