@@ -30,7 +30,7 @@ fn to_passage(listing: Listing, text: String, topic: Id, spot: Option<Spot>) -> 
 
 fn evidence(quote: String, place: String) -> AnyView {
     view! {
-        {(!quote.is_empty()).then(|| view! { <blockquote dir="auto">{quote}</blockquote> })}
+        {(!quote.is_empty()).then(|| view! { <blockquote dir="auto" tabindex="0">{quote}</blockquote> })}
         <bdi class="muted place">{place}</bdi>
     }
     .into_any()
@@ -51,7 +51,7 @@ fn suggested(listing: Listing, topic: Id, Suggestion { spot, quote, place }: Sug
 fn cell(listing: Listing, topic: Id, GridCell { answer, spot, suggestion }: GridCell) -> AnyView {
     let RowAnswer { state, value, quote, place, .. } = answer;
     let class = match state {
-        AnswerState::Found => "found",
+        AnswerState::Found => "answered",
         AnswerState::Conflict | AnswerState::Unsure | AnswerState::Unreadable => "doubtful",
         _ => "",
     };

@@ -73,6 +73,15 @@ fn clause_number(passage: &str) -> Option<&str> {
     (is_heading && number.split('.').all(is_part)).then_some(number)
 }
 
+/// Where clauses run on in one paragraph, the answer may be in a later one.
+fn clause(passage: &str) -> Option<String> {
+    let number = clause_number(passage)?;
+    let passage = passage.trim_start();
+    let mut later_words = passage.match_indices(char::is_whitespace).map(|(at, space)| &passage[at + space.len()..]);
+    let runs_on = later_words.any(|rest| clause_number(rest).is_some());
+    Some(format!("{}clause {number}", if runs_on { "from " } else { "" }))
+}
+
 impl Results<'_> {
     pub fn seeks_answers(&self) -> bool {
         self.topics.iter().any(|own| own.tally.topic.seeks_answers())
@@ -107,7 +116,7 @@ impl Results<'_> {
         if own.catalog.unit() == Unit::Passage {
             let units = own.catalog.units_of(entry.document);
             let passage = || format!("passage {} of {}", unit - units.start + 1, units.len());
-            place.push(clause_number(text.slice(entry.range)).map_or_else(passage, |own| format!("clause {own}")));
+            place.push(clause(text.slice(entry.range)).unwrap_or_else(passage));
         }
         (ranges.iter().map(words).collect::<Vec<_>>().join(" … "), place.join(", "))
     }
@@ -205,5 +214,7 @@ mod tests {
     fn a_clause_is_known_by_a_number_that_is_no_date_or_dose() {
         let passages = ["12.3 Governing law", " 7. Notices", "2.5 mg daily", "12.03.2020 Seen today", "30 Days pass"];
         assert_eq!(passages.map(clause_number), [Some("12.3"), Some("7"), None, None, None]);
+        assert_eq!(clause(" 9. Notices are written.").as_deref(), Some("clause 9"));
+        assert_eq!(clause("9. Notices are written. 10. Law is Ohio's.").as_deref(), Some("from clause 9"));
     }
 }
