@@ -163,7 +163,7 @@ scenario("more documents join a project, and a cut-off or newer one is refused",
     await expectMatch(page.locator(".error"), cause);
     await expectMatch(region(page, "What is open"), /Open: 6 documents/);
   }
-  await field(page, "Add files").setInputFiles(write("more.csv", `id,text\nn0,Another fall.\nn9,${NOTES[0]}\n`));
+  await field(page, "Add files").setInputFiles(write("more.csv", `id,patient,text\nn0,P0,Another fall.\nn9,P0,${NOTES[0]}\n`));
   await expectMatch(page.locator("main"), /given a number.*Open: 8 documents/s);
   await link(page, "Review").click();
   await expectFigures(page, { Read: "1 of 8" });
