@@ -41,7 +41,7 @@ pub struct Args {
     /// Give every set the first one's settings
     #[arg(long)]
     shared: bool,
-    /// Resample and cross-validate by this column, such as the patient, and not by document
+    /// Resample and cross-validate by this column, or with '' by document [default: the patient's, if there is one]
     #[arg(long, value_name = "COLUMN")]
     group_by: Option<String>,
     #[arg(long, default_value_t = RESAMPLES, value_parser = within(10..=1_000_000usize))]

@@ -6,6 +6,7 @@ import json
 import typing
 
 import hare
+import openpyxl
 import pandas as pd
 import pytest
 import support
@@ -93,3 +94,21 @@ def test_faults_are_ordinary_exceptions(screened, tmp_path):
     ]:
         with pytest.raises(error, match=words):
             call()
+
+
+def test_openpyxl_reads_back_exactly_the_grid_of_a_stored_project(tmp_path):
+    project = support.ROOT / "tests/fixtures/v3/project.hare"
+    grid = [
+        ("patient", "fall", "fall: value", "fall: quote", "fall: place"),
+        ("P0", "found", "=on the stairs", "She had a fall on the stairs.", "n0, passage 2 of 3"),
+        ("P1", "none seen", None, None, "1 of 3 passages read"),
+    ]
+    support.hare("results", project, "-o", tmp_path / "results.xlsx")
+    workbook = openpyxl.load_workbook(tmp_path / "results.xlsx")
+    assert workbook.sheetnames[:2] == ["Answers", "Key"]
+    assert list(workbook["Answers"].values) == grid
+    assert workbook["Answers"]["C2"].data_type == "s"
+    assert "not read" in dict(workbook["Key"].values)["none seen"]
+    for marks_file in [[], [project.with_name("marks.json")]]:
+        rows = hare.open_review(project, marks=marks_file).table("answers")
+        assert [tuple(cell or None for cell in row.values()) for row in rows] == grid[1:]
