@@ -2,7 +2,7 @@
 
 One job is to index them. The other is a step: to learn from 500 verdicts, and put all that is unread in order. Both
 sides get the verdicts that a review of one label begins with. Times are processor time on one thread. HARE's are the
-differences between runs of `crates/core/examples/learner_work.rs` that do more or less of the work.
+differences between runs of `crates/review/examples/learner_work.rs` that do more or less of the work.
 """
 
 import argparse
@@ -36,7 +36,7 @@ class Times(NamedTuple):
 
 
 def build_worker() -> str:
-    command = ["cargo", "build", "--release", "-p", "hare-core", "--example", "learner_work", "--message-format=json"]
+    command = ["cargo", "build", "--release", "-p", "hare-review", "--example", "learner_work", "--message-format=json"]
     built = subprocess.run(command, cwd=Path(__file__).parent, stdout=subprocess.PIPE, text=True, check=True)
     return next(str(path) for line in built.stdout.splitlines() if (path := json.loads(line).get("executable")))
 

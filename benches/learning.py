@@ -1,6 +1,6 @@
 """Simulates reviews that start from a phrase and learn from verdicts alone, with gold as the reader.
 
-The input is a corpus, whose paragraphs are reviewed for each label from the label's name. Or it is a folder of reviews:
+The input is a corpus, whose passages are reviewed for each label from the label's name. Or it is a folder of reviews:
 NAME.jsonl.gz for each, and queries.json, which gives each name its phrase.
 """
 
@@ -13,7 +13,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from harness import Record, hare, print_table, read_corpus, write_corpus
-from review import RECALL, paragraphs
+from review import RECALL
 
 SHARES = {
     "read_to_target": "Read to 95% recall",
@@ -31,18 +31,17 @@ class Topic(NamedTuple):
     relevant: list[bool]
 
 
-def topics(path: Path) -> Iterator[Topic]:
-    if path.is_dir():
-        for name, query in json.loads((path / "queries.json").read_text(encoding="utf-8")).items():
-            records = read_corpus(path / f"{name}.jsonl.gz")
-            relevant = [bool(record["label"]) for record in records]
-            yield Topic(name, query, [record["text"] for record in records], relevant)
-        return
-    records = [paragraph for record in read_corpus(path) for paragraph in paragraphs(record)]
-    texts = [record["text"] for record in records]
-    labels = [{label for _, _, label in record["label"]} for record in records]
-    for label in sorted(set().union(*labels)):
-        yield Topic(label, label, texts, [label in own for own in labels])
+class Result(NamedTuple):
+    topic: str
+    units: float
+    relevant: float
+    shares: dict[str, float]
+
+
+def reviews(folder: Path) -> Iterator[Topic]:
+    for name, query in json.loads((folder / "queries.json").read_text(encoding="utf-8")).items():
+        records = read_corpus(folder / f"{name}.jsonl.gz")
+        yield Topic(name, query, [record["text"] for record in records], [bool(record["label"]) for record in records])
 
 
 def write_topic(path: Path, topic: Topic) -> Path:
@@ -51,33 +50,45 @@ def write_topic(path: Path, topic: Topic) -> Path:
     return write_corpus(path, records)
 
 
-def simulate(topic: Topic) -> dict[str, float]:
-    with tempfile.TemporaryDirectory() as scratch:
-        corpus = write_topic(Path(scratch) / "pile.jsonl", topic)
-        [figures] = json.loads(hare("simulate", corpus, "--query", topic.query, "--unit", "document", "--json"))
+def simulate(corpus: Path, query: str, *options: str) -> dict[str, float]:
+    [figures] = json.loads(hare("simulate", corpus, "--query", query, *options, "--json"))
+    return dict(figures)
+
+
+def shares(figures: dict[str, float]) -> dict[str, float]:
     return {heading: figures[key] for key, heading in SHARES.items()}
+
+
+def by_document(folder: Path, with_asreview: bool) -> Iterator[Result]:
+    for topic in reviews(folder):
+        with tempfile.TemporaryDirectory() as scratch:
+            figures = simulate(write_topic(Path(scratch) / "pile.jsonl", topic), topic.query, "--unit", "document")
+        found = shares(figures)
+        if with_asreview:
+            from asreview_baseline import read_to_recall
+
+            found["ASReview to 95% recall"] = read_to_recall(topic.query, topic.texts, topic.relevant, RECALL)
+        yield Result(topic.name, figures["documents"], figures["relevant"], found)
+
+
+def by_passage(corpus: Path) -> Iterator[Result]:
+    for label in sorted({label for record in read_corpus(corpus) for _, _, label in record["label"]}):
+        figures = simulate(corpus, label, "--labels", label, "--unit", "passage")
+        answers = simulate(corpus, label, "--labels", label, "--per-document", "3")
+        found = shares(figures) | {"Answered within three passages": answers["found"] / answers["relevant"]}
+        yield Result(label, figures["documents"], figures["relevant"], found)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("input", type=Path, help="JSON Lines, or a folder of reviews")
-    parser.add_argument("--asreview", action="store_true", help="also run ASReview, which must be installed")
+    parser.add_argument("--asreview", action="store_true", help="on a folder, also run ASReview if installed")
     arguments = parser.parse_args()
 
-    results = []
-    rows = []
-    for topic in topics(arguments.input):
-        figures = simulate(topic)
-        if arguments.asreview:
-            from asreview_baseline import read_to_recall
-
-            figures["ASReview to 95% recall"] = read_to_recall(topic.query, topic.texts, topic.relevant, RECALL)
-        results.append(figures)
-        rows.append(
-            [topic.name, len(topic.texts), sum(topic.relevant), *(f"{share:.3f}" for share in figures.values())]
-        )
-
-    columns = {heading: [figures[heading] for figures in results] for heading in results[0]}
+    is_folder = arguments.input.is_dir()
+    results = list(by_document(arguments.input, arguments.asreview) if is_folder else by_passage(arguments.input))
+    rows = [[*result[:3], *(f"{share:.3f}" for share in result.shares.values())] for result in results]
+    columns = {heading: [result.shares[heading] for result in results] for heading in results[0].shares}
     rows.append(["**Mean**", "", "", *(f"{fmean(column):.3f}" for column in columns.values())])
     print_table(["Topic", "Units", "Relevant", *columns], rows)
     for key in ("recall_at_hint", "recall_at_stop"):
