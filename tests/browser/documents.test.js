@@ -1,10 +1,10 @@
 // A pile as people have it, in the offline file.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { offlineFile, scenario, scratch, write } from "./harness.js";
+import { becomes, offlineFile, scenario, scratch, write } from "./harness.js";
 import { button, csv, expectFigures, expectMatch, expectTexts, field, link, reader } from "./page.js";
 import { hare, run } from "./programs.js";
-import { expectReading, press, saved } from "./reviewing.js";
+import { expectReading, press, saved, storedRows } from "./reviewing.js";
 
 const address = offlineFile("hare.html");
 
@@ -70,24 +70,13 @@ scenario("naming an encoding brings in the file that needed it", async (page) =>
   await expectTexts(page.locator(".files summary").first(), ["Files: 4 read, 2 skipped"]);
 });
 
-scenario("a marked PDF keeps the text that it was marked in, however it is read later", async (page) => {
+scenario("what was read from a PDF is stored once it has a mark, and not before", async (page) => {
+  const texts = async () => (await storedRows(page)).filter((name) => name.startsWith("t/")).length;
   await openPile(page);
   await findRug(page);
+  assert.equal(await texts(), 0);
   await press(page, "y");
-  // As if an earlier reader had given another text.
-  const kept = await page.evaluate(async () => {
-    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const store = (await done(indexedDB.open("hare-review"))).transaction("texts", "readwrite").objectStore("texts");
-    const keys = await done(store.getAllKeys());
-    await done(store.put((await done(store.get(keys[0]))).replace("sleep", "naps."), keys[0]));
-    return keys.length;
-  });
-  assert.equal(kept, 1);
-  await page.goto("about:blank");
-  await openPile(page);
-  await findRug(page);
-  await expectMatch(reader(page), /about naps/);
-  await expectFigures(page, { Found: 0 });
+  await becomes(texts, 1);
 });
 
 scenario("a table whose ids repeat can be read by row, and the answer holds on the next visit", async (page) => {

@@ -112,7 +112,7 @@ scenario("a link made on a local file asks for it, then restores the view", asyn
   await link(page, "missed").click();
   await expectTitle(page, "missed");
   await page.reload();
-  await expectMatch(page.locator("main"), /This link was made on clinic\.json/);
+  await expectMatch(page.locator("main"), /This view was of files on this computer/);
   await field(page, "Open files").setInputFiles(scratch("clinic.json"));
   await expectMarks(page, ["transfers", "stands"]);
 });

@@ -117,21 +117,21 @@ scenario("added sets and gold are in the link, which asks for them after a reloa
   const record = ({ id, text, gold }) => JSON.stringify({ id, text, label: gold.map((phrase) => span(text, phrase)) });
   const gold = write("gold.jsonl", NOTES.map(record).join("\n"));
   await page.goto(`${published("unlabelled", UNLABELLED)}#view=start`);
-  for (const file of [gold, paper]) {
+  for (const [at, file] of [gold, paper].entries()) {
     await field(page, "Add files").setInputFiles(file);
-    await becomes(async () => file.endsWith((await linked(page)).added), true);
+    await becomes(() => page.evaluate(() => location.hash.split("added=").length - 1), at + 1);
   }
   await field(page, "Set").selectOption("paper");
   await link(page, "Document").click();
   await expectMarks(page, ["transfers", "stands", "kneels", "cane"]);
 
   await page.reload();
-  await expectMatch(page.locator(".notices"), /made with gold\.jsonl, paper\.json added.*There is no set "paper"/);
+  await expectMatch(page.locator(".notices"), /made with another file, another file added.*There is no set "paper"/);
   await field(page, "Heat map").check();
   assert.equal((await linked(page)).set, "paper");
   await field(page, "Add the file again").setInputFiles(paper);
   await expectMarks(page, ["transfers", "stands", "kneels", "cane"]);
-  await expectMatch(page.locator(".notices"), /made with gold\.jsonl added/);
+  await expectMatch(page.locator(".notices"), /made with another file added/);
   await field(page, "Add the file again").setInputFiles(gold);
   await expectFigures(page, { "Gold segments": 4 });
   await expectTexts(page.locator(".notices p"), []);

@@ -120,3 +120,16 @@ scenario("version 2 storage opens whole, and is erased", async (page) => {
   assert.deepEqual(await page.evaluate(() => Object.keys(localStorage).filter((key) => /reviewer|saved/.test(key))), []);
   assert.doesNotMatch((await storedRows(page)).join(), /fall|daughter/);
 });
+
+scenario("marks that version 2 stored stay on their words in files that now read differently", async (page) => {
+  const fixture = (name) => path.join(ROOT, "tests/fixtures/v2/marked-files", name);
+  const [{ events }, texts] = ["marks.json", "browser-texts.json"].map((name) => JSON.parse(readFileSync(fixture(name), "utf8")));
+  await page.goto(address);
+  await settled(page);
+  const byId = Object.fromEntries(events.map((event) => [event.id, JSON.stringify(event)]));
+  await page.evaluate(restore, { local: {}, stores: { events: byId, texts } });
+  await openPile(page, address, readdirSync(fixture("pile")).map((name) => fixture(`pile/${name}`)));
+  await expectMatch(page.locator("[data-figure=Read]"), /^5 of/);
+  await link(page, "Results").click();
+  await expectMatch(page.getByRole("list", { name: "Passages" }), /4 x 109 cells/);
+});

@@ -219,6 +219,7 @@ fn compare_refuses_what_it_cannot_judge() {
 fn the_verdict_names_the_better_set_in_either_order() {
     let copy = |(at, mut document): (usize, Value)| {
         document["id"] = json!(at);
+        document["meta"]["patient"] = json!(format!("P{at}"));
         document
     };
     let dir = with_sets(&documents().into_iter().cycle().take(40).enumerate().map(copy).collect::<Vec<_>>());

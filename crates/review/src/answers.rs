@@ -1,6 +1,6 @@
 //! Reading for an answer in each document, or in each group of documents: the rows, and which are still open.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use hare_core::corpus::Document;
 use hare_core::corpus::metadata::{by_value, natural_order};
@@ -9,7 +9,7 @@ use hare_core::ids::Id;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{Catalog, Scope};
-use crate::event::Decision;
+use crate::event::{Decision, Event, Extent};
 use crate::project::Project;
 use crate::verdicts::Verdicts;
 
@@ -121,12 +121,30 @@ impl OpenRows {
     }
 }
 
-/// The value that a reviewer last gave a unit, which may be empty.
-pub fn value_given(project: &Project, catalog: &Catalog, topic: Id, reviewer: &str, unit: usize) -> String {
-    let events = project.decisions_on(topic, catalog.entries()[unit].document);
-    let own = events.iter().filter(|event| project.log().reviewer_of(event) == reviewer);
-    let on_unit = own.filter_map(|event| event.judging()).filter(|judging| judging.extent == catalog.extent(unit));
+/// The value that one reviewer's events leave on an extent.
+pub fn value_among<'a>(events: impl DoubleEndedIterator<Item = &'a Event>, extent: Extent) -> Option<String> {
+    let on_extent = events.filter_map(Event::judging).filter(|judging| judging.extent == extent);
     let mut values =
-        on_unit.filter_map(|own| if let Decision::Value(value) = &own.decision { Some(value) } else { None });
-    values.next_back().cloned().unwrap_or_default()
+        on_extent.filter_map(|own| if let Decision::Value(value) = &own.decision { Some(value) } else { None });
+    values.next_back().filter(|value| !value.is_empty()).cloned()
+}
+
+/// The units of a document that a reviewer has given a value, with it.
+pub fn values_given(
+    project: &Project,
+    catalog: &Catalog,
+    topic: Id,
+    reviewer: &str,
+    document: usize,
+) -> BTreeMap<usize, String> {
+    let events = project.decisions_on(topic, document);
+    let is_value = |event: &&Event| event.judging().is_some_and(|own| matches!(own.decision, Decision::Value(_)));
+    let own: Vec<&Event> = events
+        .iter()
+        .map(AsRef::as_ref)
+        .filter(is_value)
+        .filter(|event| project.log().reviewer_of(event) == reviewer)
+        .collect();
+    let valued = |unit| Some((unit, value_among(own.iter().copied(), catalog.extent(unit))?));
+    catalog.units_of(document).filter_map(valued).collect()
 }

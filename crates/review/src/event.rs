@@ -68,6 +68,11 @@ impl Judging {
             && matches!(self.decision, Relevant(_) | Unsure | Code { .. } | Note(_) | Settle(_))
     }
 
+    /// Whether a reader would count it as a decision. Others come with a verdict.
+    pub fn stands_alone(&self) -> bool {
+        !matches!(self.decision, Decision::Value(_) | Decision::NoneSeen { .. })
+    }
+
     /// Whether it says yes, no or unsure to all of its extent.
     pub fn is_verdict(&self) -> bool {
         matches!(self.decision, Decision::Relevant(_) | Decision::Unsure)

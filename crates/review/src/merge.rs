@@ -43,7 +43,7 @@ pub fn merge(ours: &mut Log, events: Vec<Event>) -> Result<Merged, Altered> {
     let mut changed = BTreeSet::new();
     for event in theirs.events() {
         match event.judging() {
-            Some(_) if ours.get(event.id).is_some() => known_decisions += 1,
+            Some(own) if ours.get(event.id).is_some() => known_decisions += usize::from(own.stands_alone()),
             Some(judging) => {
                 _ = changed.insert(Subject {
                     topic: event.topic,

@@ -5,19 +5,24 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::catalog::Catalog;
-use crate::event::{Act, Portion};
+use crate::event::{Act, Event, Moment, Portion};
 use crate::log::Log;
 use crate::marks::Marks;
 use crate::project::Project;
 use hare_core::ids::Id;
 
-/// Each portion that the reviewer has had, once, with the present one last.
+fn taken<'a>(log: &'a Log, topic: Id, reviewer: &'a str) -> impl Iterator<Item = (Moment, Portion)> {
+    let own = log.descriptions(topic).filter(move |event| log.reviewer_of(event) == reviewer);
+    own.filter_map(|event| if let Act::Take(portion) = event.act { Some((event.moment(), portion)) } else { None })
+}
+
+/// Each portion that the reviewer has read in, once, with the present one last.
 pub fn history(log: &Log, topic: Id, reviewer: &str) -> Vec<Portion> {
+    let taken: Vec<_> = taken(log, topic, reviewer).collect();
+    let decided = || log.decisions(topic).filter(|event| log.reviewer_of(event) == reviewer).map(Event::moment);
     let mut portions = vec![Portion::All];
-    for event in log.descriptions(topic) {
-        if let Act::Take(portion) = event.act
-            && log.reviewer_of(event) == reviewer
-        {
+    for (index, &(since, portion)) in taken.iter().enumerate() {
+        if taken.get(index + 1).is_none_or(|&(until, _)| decided().any(|moment| since < moment && moment < until)) {
             portions.retain(|earlier| *earlier != portion);
             portions.push(portion);
         }
@@ -26,7 +31,7 @@ pub fn history(log: &Log, topic: Id, reviewer: &str) -> Vec<Portion> {
 }
 
 pub fn present(log: &Log, topic: Id, reviewer: &str) -> Portion {
-    history(log, topic, reviewer).pop().unwrap_or_default()
+    taken(log, topic, reviewer).last().map(|(_, portion)| portion).unwrap_or_default()
 }
 
 /// Draws portions for one reviewer in one topic.

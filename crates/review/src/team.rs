@@ -2,16 +2,18 @@
 //!
 //! Where they disagree on a passage, none of them counts there until one's reading is chosen.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::answers::value_among;
 use crate::catalog::Catalog;
 use crate::event::{Decision, Event, Extent, Moment, Reached};
 use crate::log::Log;
 use crate::marks::Marks;
 use crate::project::Project;
 use crate::ranges::{any_overlaps, within, without};
+use hare_core::corpus::metadata::value_key;
 use hare_core::corpus::offsets::{CharRange, char_count, union};
 use hare_core::ids::Id;
 
@@ -48,6 +50,8 @@ pub struct Opinion {
     pub spans: Vec<CharRange>,
     pub codes: Vec<String>,
     pub note: Option<String>,
+    /// What they give as the answer, if they found it relevant.
+    pub value: Option<String>,
     /// Their latest decision on it. Settling in their favour names this.
     pub latest: Moment,
     /// When that was, by their clock.
@@ -158,6 +162,7 @@ impl ReviewerEvents<'_> {
             spans,
             codes,
             note,
+            value: value_among(self.events.iter().copied(), extent).filter(|_| status == Status::Relevant),
             latest: latest.moment(),
             time: latest.time(),
             given: verdict.map(|own| (own.given, own.reached)),
@@ -166,14 +171,16 @@ impl ReviewerEvents<'_> {
     }
 }
 
-/// Different verdicts, or text that one marks and another has ruled out.
+/// Different verdicts or values, or text that one marks and another has ruled out.
 fn is_disputed(opinions: &[Opinion], reviewers: &[ReviewerEvents]) -> bool {
     let someone_says = |status| opinions.iter().any(|opinion| opinion.status == status);
     let is_ruled_out = |opinion: &Opinion| {
         let mut others = reviewers.iter().filter(|other| other.name != opinion.reviewer);
         others.any(|other| opinion.spans.iter().any(|&span| any_overlaps(&other.irrelevant, span)))
     };
-    (someone_says(Status::Relevant) && someone_says(Status::NotRelevant)) || opinions.iter().any(is_ruled_out)
+    let values: BTreeSet<String> = opinions.iter().filter_map(|own| Some(value_key(own.value.as_ref()?))).collect();
+    let differ = someone_says(Status::Relevant) && someone_says(Status::NotRelevant);
+    differ || values.len() > 1 || opinions.iter().any(is_ruled_out)
 }
 
 /// The latest settling of `extent`, and whom it favours. It lapses once a reviewer decides anything more there.
@@ -184,7 +191,7 @@ fn settling<'a>(log: &'a Log, events: &[&'a Event], extent: Extent) -> Option<(&
             Decision::Settle(favoured) if judging.extent == extent => {
                 return Some((event, log.reviewer_of(log.get(favoured)?)));
             }
-            Decision::Settle(_) | Decision::Code { .. } | Decision::Note(_) | Decision::Value(_) => {}
+            Decision::Settle(_) | Decision::Code { .. } | Decision::Note(_) => {}
             _ if judging.footprint().overlaps(extent.range()) => return None,
             _ => {}
         }

@@ -128,7 +128,7 @@ impl Loader {
     }
 
     /// A link names a folder, or any one of some loose files.
-    fn meet_files(self, batch: &Batch) {
+    pub(super) fn meet_files(self, batch: &Batch) {
         let first_bytes = |file: &File| {
             let mut bytes = Vec::new();
             let _ = file.unprepared().bytes().map(|reader| reader.take(SALT_BYTES as u64).read_to_end(&mut bytes));

@@ -245,6 +245,9 @@ impl Loader {
     fn attempt_with(self, mut batches: Vec<Batch>, purpose: Purpose) -> Result<Attempt, String> {
         let name = batches.first().ok_or("There were no files to open.")?.name();
         for batch in &mut batches {
+            // The link may know the file only by an alias, which its content gives.
+            self.meet_files(batch);
+            self.app.reveal_names();
             let was_predicted = self.app.link.read_untracked().predicted.contains(&batch.name());
             batch.is_predicted = purpose == Purpose::AddPredictions || (purpose == Purpose::Add && was_predicted);
         }

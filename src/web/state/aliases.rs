@@ -72,7 +72,7 @@ impl Aliases {
         if link.file.is_none() && link.added.is_empty() {
             return link;
         }
-        for name in link.file.iter_mut().chain(&mut link.added) {
+        for name in link.file.iter_mut().chain(&mut link.added).chain(&mut link.predicted) {
             self.replace(name, self.of_files.get(name).cloned());
         }
         if let Some(id) = &mut link.doc {
@@ -87,7 +87,8 @@ impl Aliases {
     }
 
     pub fn revealed(&self, mut link: Link) -> Link {
-        for name in link.file.iter_mut().chain(&mut link.added).chain(&mut link.doc).chain(&mut link.value) {
+        let files = link.file.iter_mut().chain(&mut link.added).chain(&mut link.predicted);
+        for name in files.chain(&mut link.doc).chain(&mut link.value) {
             if let Some(known) = self.names.get(name) {
                 name.clone_from(known);
             }

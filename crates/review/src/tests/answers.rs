@@ -3,6 +3,7 @@
 use super::desk::{Desk, column, record};
 use super::*;
 use crate::answers::AnswerCounts;
+use crate::event::Portion;
 use crate::project::OpenedFile;
 use crate::report::results::tables::TableName;
 use crate::workspace::{Command, Declined, Grid, ResultsBody, ResultsPart, ResultsQuery, Spot, Workspace};
@@ -122,7 +123,52 @@ fn a_conflict_and_a_file_that_could_not_be_read_show_in_their_cells() {
     let scan = OpenedFile { path: "scan.pdf".to_owned(), is_read: false, documents: None, note: "a scan".to_owned() };
     desk.workspace.set_files(vec![scan]);
     assert_eq!((&states(&desk)[spot.document][..], &states(&desk)[4][..]), ("conflict", "could not be read"));
-    assert_eq!(column(&desk.table(TableName::Answers), "fall: value")[spot.document], "");
+    assert_eq!(column(&desk.table(TableName::Answers), "fall: value")[spot.document], "A: stairs");
+}
+
+#[test]
+fn different_values_are_a_conflict_until_one_is_chosen() {
+    let cell = |desk: &Desk, at: usize| {
+        ["fall", "fall: value"].map(|name| column(&desk.table(TableName::Answers), name)[at].clone())
+    };
+    let mut desk = desk(None);
+    let spot = desk.seat.spot.unwrap();
+    let mut colleagues = ["B", "C"].map(|name| desk.handed_to(name));
+    answer(&mut desk, "15 days");
+    for (colleague, value) in colleagues.iter_mut().zip(["15 Days", "50 days"]) {
+        colleague.seat.spot = Some(spot);
+        answer(colleague, value);
+    }
+    desk.merge(&colleagues[0]);
+    assert_eq!(cell(&desk, spot.document), ["found", "15 days"]);
+    desk.merge(&colleagues[1]);
+    assert_eq!(cell(&desk, spot.document), ["conflict", "A: 15 days / B: 15 Days / C: 50 days"]);
+    let favoured = colleagues[1].workspace.project().log().events().last().unwrap().id;
+    desk.apply(Command::Settle { topic: desk.seat.topic.unwrap(), spot, favoured });
+    assert_eq!(cell(&desk, spot.document), ["found", "50 days"]);
+
+    let mut elsewhere = desk.handed_to("D");
+    answer(elsewhere.at(spot.document), "20 days");
+    assert_eq!(cell(&elsewhere, spot.document), ["conflict", "C: 50 days / D: 20 days"]);
+}
+
+#[test]
+fn a_value_from_another_passage_corrects_the_first() {
+    let mut desk = desk(None);
+    let document = answer(&mut desk, "60 days");
+    answer(desk.at(document), "20 days");
+    let table = desk.table(TableName::Answers);
+    assert_eq!(column(&table, "fall: value")[document], "20 days");
+    assert!(column(&table, "fall: quote")[document].starts_with("Seen by"));
+}
+
+#[test]
+fn a_portion_that_was_left_before_any_verdict_is_in_no_report() {
+    let mut desk = desk(None);
+    desk.apply(Command::Take(Portion::Sample(2)));
+    desk.apply(Command::Take(Portion::All));
+    answer(&mut desk, "");
+    assert_eq!(desk.report().reviewers.len(), 1);
 }
 
 #[test]

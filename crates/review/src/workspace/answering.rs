@@ -7,7 +7,7 @@ use super::command::{Clock, Declined};
 use super::deciding::Deciding;
 use super::seat::Seat;
 use super::state::Workspace;
-use crate::answers::{answer_rows, value_given};
+use crate::answers::{answer_rows, values_given};
 use crate::editing::whole_words;
 use crate::event::{Act, Decision, Reached};
 
@@ -19,10 +19,19 @@ impl Deciding<'_> {
         let unit = selected.and_then(|range| catalog.unit_at(self.document(), range.start)).unwrap_or(self.unit);
         let words = selected.map_or(typed, |range| TextIndex::new(text).slice(range));
         let value = words.split_whitespace().collect::<Vec<_>>().join(" ");
-        let is_new = value != value_given(self.project, catalog, self.reader.topic.id, reviewer, unit);
-        let reached = if unit == self.unit { self.reached } else { Reached::Browsing };
-        let decisions = [Decision::Relevant(true)].into_iter().chain(is_new.then_some(Decision::Value(value)));
-        decisions.map(|decision| catalog.judging(self.project, unit, reached, decision)).collect()
+        let mut given = values_given(self.project, catalog, self.reader.topic.id, reviewer, self.document());
+        let is_new = value != given.remove(&unit).unwrap_or_default();
+        // A document has one value, so a new one corrects any other.
+        let corrected =
+            given.into_keys().filter(|_| !value.is_empty()).map(|own| (own, Decision::Value(String::new())));
+        let mut decisions = vec![(unit, Decision::Relevant(true))];
+        decisions.extend(corrected);
+        decisions.extend(is_new.then_some((unit, Decision::Value(value))));
+        let reached = |own: usize| if own == self.unit { self.reached } else { Reached::Browsing };
+        decisions
+            .into_iter()
+            .map(|(own, decision)| catalog.judging(self.project, own, reached(own), decision))
+            .collect()
     }
 
     fn none_seen(&self) -> Result<Vec<Act>, Declined> {

@@ -116,7 +116,7 @@ impl Workspace {
         let log = self.project.log();
         let describe = |topic: Topic| {
             let own = events.iter().filter(|event| log.standing_for(event.topic) == topic.id);
-            let count = own.filter_map(Event::judging).count();
+            let count = own.filter_map(Event::judging).filter(|own| own.stands_alone()).count();
             let state = if topic.deleted_by.is_some() { " (deleted: restore it under Topics)" } else { "" };
             (count > 0).then(|| format!("{} on “{}”{state}", counted(count, "decision"), topic.name))
         };

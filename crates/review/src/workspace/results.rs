@@ -144,7 +144,7 @@ fn dispute_card(results: &Results, find: &Find) -> DisputeCard {
         reviewer: name_of(&own.reviewer).to_owned(),
         verdict: if own.status == Status::Unread { "rejected a part" } else { own.status.word() }.to_owned(),
         spans: own.spans.iter().copied().filter(|&span| span != find.range).collect(),
-        remarks: own.codes.iter().chain(&own.note).cloned().collect::<Vec<_>>().join(" · "),
+        remarks: own.value.iter().chain(&own.codes).chain(&own.note).cloned().collect::<Vec<_>>().join(" · "),
         event: own.latest.event(),
         counts: own.counts,
     };

@@ -10,7 +10,7 @@ use super::seat::{Seat, Spot};
 use super::sitting::Sitting;
 use super::state::Workspace;
 use crate::advice::Advice;
-use crate::answers::{AnswerCounts, value_given};
+use crate::answers::{AnswerCounts, values_given};
 use crate::duplicates::PairState;
 use crate::event::Queue;
 use crate::project::Project;
@@ -121,6 +121,7 @@ impl Sitting {
         let is_this =
             |document: usize| self.catalog().entries()[document].original == self.catalog().entries()[unit].original;
         let highlights = self.model().map(|model| self.found_in(project, unit, |text| model.highlights(text)));
+        let mut values = values_given(project, self.catalog(), self.topic.id, &seat.reviewer, deciding.document());
         let here = self.catalog().units_of(deciding.document());
         Shown {
             spot: self.spot_of(unit),
@@ -129,7 +130,7 @@ impl Sitting {
             is_complete: marks.is_complete(extent),
             codes: marks.codes(extent),
             note: marks.note(extent).unwrap_or_default().to_owned(),
-            value: value_given(project, self.catalog(), self.topic.id, &seat.reviewer, unit),
+            value: values.remove(&unit).unwrap_or_default(),
             read_here: [here.clone().filter(|&own| self.verdicts.verdict(own).is_some()).count(), here.count()],
             matches: self.matches(project, seat, unit),
             highlights: highlights.unwrap_or_default(),

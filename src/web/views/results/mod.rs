@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use strum::VariantArray;
 
 use crate::web::link::ResultsPart;
-use crate::web::parts::fields::{button, optional, tabs};
+use crate::web::parts::fields::{anchor, button, optional, tabs};
 use crate::web::parts::figures::grid;
 use crate::web::parts::messages::hint;
 use crate::web::review::review;
@@ -96,7 +96,11 @@ pub fn ResultsView() -> impl IntoView {
     });
     let body = move || match has_content.get() {
         None => hint("Gathering the results…"),
-        Some(false) => hint("Nothing is marked in these documents yet. What you find under Review is listed here."),
+        Some(false) => view! {
+            {hint("Nothing is marked in these documents yet. What you find under Review is listed here.")}
+            <p>{anchor("Look for duplicates".to_owned(), |link| link.results = ResultsPart::Duplicates)}</p>
+        }
+        .into_any(),
         Some(true) => parts(listing),
     };
     view! {

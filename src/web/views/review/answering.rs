@@ -61,6 +61,7 @@ pub fn value_field(deciding: Deciding) -> AnyView {
             }
         }
     };
+    let select_all = |event: web_sys::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
     let read = move || {
         let [read, all] = deciding.screen.with(|shown| shown.read_here);
         format!("{read} of {} read in this document", counted(all, "passage"))
@@ -78,6 +79,7 @@ pub fn value_field(deciding: Deciding) -> AnyView {
                 placeholder="Value: type it (v), or select it in the text and press y"
                 prop:value=deciding.value
                 on:input=move |event| deciding.value.set(event_target_value(&event))
+                on:focus=select_all
                 on:keydown=key
             />
             <span class="hint">{read}</span>

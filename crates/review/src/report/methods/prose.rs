@@ -148,7 +148,7 @@ impl Methods {
                 file.note.as_str().into(),
             ]
         });
-        let tables = (!noted.is_empty()).then(|| Table::new(["File", "TeamVerdict", "Remark"]).with_rows(rows));
+        let tables = (!noted.is_empty()).then(|| Table::new(["File", "Outcome", "Remark"]).with_rows(rows));
         Section {
             title: "What was opened".to_owned(),
             paragraphs,

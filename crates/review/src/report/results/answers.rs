@@ -1,5 +1,8 @@
 //! The grid: for each document or group and each topic, a state, a value, a quote and its place.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use hare_core::corpus::metadata::value_key;
 use hare_core::corpus::offsets::{CharRange, TextIndex};
 use hare_core::passages::Unit;
 use hare_core::report::table::{Cell, Table};
@@ -8,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumMessage, VariantArray};
 
 use super::{Results, TopicResults, unused};
-use crate::answers::{AnswerRow, NoneSeen, answer_rows, value_given};
+use crate::answers::{AnswerRow, NoneSeen, answer_rows};
 use crate::ranges::{trimmed, within};
-use crate::team::{Status, TeamVerdict};
+use crate::team::{Status, TeamVerdict, name_of};
 
 /// Each variant's comment is what the workbook's key says of it.
 #[derive(
@@ -20,7 +23,7 @@ pub enum AnswerState {
     /// A reviewer read the quoted passage, and said that it answers the question.
     #[strum(to_string = "found")]
     Found,
-    /// Reviewers disagree on the quoted passage, and have not settled it.
+    /// Reviewers disagree on the quoted passage or on the value, and have not settled it.
     #[strum(to_string = "conflict")]
     Conflict,
     /// A reviewer could not decide on the quoted passage, and nothing else was found.
@@ -64,6 +67,26 @@ impl RowAnswer {
     }
 }
 
+/// The cell's value, which is in conflict where reviewers give different ones, even from different passages.
+fn valued(state: AnswerState, outcomes: &[&TeamVerdict]) -> (AnswerState, String) {
+    let mut by_reviewer: BTreeMap<&str, BTreeMap<String, &str>> = BTreeMap::new();
+    for opinion in outcomes.iter().flat_map(|outcome| &outcome.opinions) {
+        if let Some(value) = opinion.value.as_deref().filter(|_| opinion.counts || state == AnswerState::Conflict) {
+            by_reviewer.entry(name_of(&opinion.reviewer)).or_default().insert(value_key(value), value);
+        }
+    }
+    let listed = |values: &BTreeMap<String, &str>| values.values().copied().collect::<Vec<_>>().join("; ");
+    let first = by_reviewer.values().next();
+    let are_alike = by_reviewer.values().all(|own| first.is_some_and(|first| own.keys().eq(first.keys())));
+    if state == AnswerState::Conflict || !are_alike {
+        let signed = by_reviewer.iter().map(|(name, values)| format!("{name}: {}", listed(values)));
+        return (AnswerState::Conflict, signed.collect::<Vec<_>>().join(" / "));
+    }
+    let codes: BTreeSet<&str> = outcomes.iter().flat_map(|outcome| outcome.codes()).collect();
+    let codes = codes.into_iter().filter(|_| state == AnswerState::Found).map(str::to_owned);
+    (state, first.map(listed).into_iter().chain(codes).collect::<Vec<_>>().join("; "))
+}
+
 /// The number that a passage starts with, as in "12.3 Governing law" or "7. Notices". A date or a dose is none.
 fn clause_number(passage: &str) -> Option<&str> {
     let (first, rest) = passage.trim_start().split_once(char::is_whitespace)?;
@@ -92,15 +115,6 @@ impl Results<'_> {
         chosen.or_else(|| self.topics.iter().find_map(|own| own.tally.topic.rows_by()))
     }
 
-    fn values(&self, own: &TopicResults, outcome: &TeamVerdict) -> Vec<String> {
-        let standing = outcome.opinions.iter().filter(|opinion| opinion.counts && opinion.status == Status::Relevant);
-        let given = |reviewer| value_given(self.project, &own.catalog, own.tally.topic.id, reviewer, outcome.unit);
-        let mut values: Vec<String> = standing.map(|opinion| given(&opinion.reviewer)).collect();
-        values.retain(|value| !value.is_empty());
-        values.extend(outcome.codes().into_iter().map(str::to_owned));
-        values
-    }
-
     /// A unit's text, or the accepted parts of it, and where that is.
     pub fn quotation(&self, own: &TopicResults, unit: usize, names_document: bool) -> (String, String) {
         let entry = own.catalog.entries()[unit];
@@ -122,20 +136,14 @@ impl Results<'_> {
     }
 
     fn quoting(&self, own: &TopicResults, state: AnswerState, outcomes: &[&TeamVerdict], is_group: bool) -> RowAnswer {
-        let given: Vec<Vec<String>> = match state {
-            AnswerState::Found => outcomes.iter().map(|outcome| self.values(own, outcome)).collect(),
-            _ => Vec::new(),
-        };
-        let unit = outcomes[given.iter().position(|values| !values.is_empty()).unwrap_or(0)].unit;
+        let has_value = |outcome: &&&TeamVerdict| outcome.opinions.iter().any(|own| own.counts && own.value.is_some());
+        let unit = outcomes.iter().find(has_value).unwrap_or(&outcomes[0]).unit;
         let (quote, mut place) = self.quotation(own, unit, is_group);
         if outcomes.len() > 1 {
             place.push_str(&format!("; {}", counted(outcomes.len() - 1, "more passage")));
         }
-        let mut values: Vec<String> = Vec::new();
-        for value in given.into_iter().flatten() {
-            values.extend((!values.contains(&value)).then_some(value));
-        }
-        RowAnswer { state, value: values.join("; "), quote, place, unit: Some(unit) }
+        let (state, value) = valued(state, outcomes);
+        RowAnswer { state, value, quote, place, unit: Some(unit) }
     }
 
     fn answer(&self, own: &TopicResults, row: &AnswerRow, column: Option<&str>, none_seen: &NoneSeen) -> RowAnswer {
