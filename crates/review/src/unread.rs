@@ -16,6 +16,8 @@ pub struct Unread {
     families: HashMap<usize, Family>,
     /// How many undrawn families have each number of unread members.
     sizes: BTreeMap<usize, usize>,
+    /// The same of the families with a find, at that find.
+    found_sizes: BTreeMap<usize, usize>,
     /// The unread members of families with a find. Any of them may be relevant.
     beside_finds: usize,
 }
@@ -49,6 +51,7 @@ impl Unread {
         self.sizes.retain(|_, count| *count > 0);
         if relevant {
             family.has_find = true;
+            *self.found_sizes.entry(family.unread + 1).or_default() += 1;
             self.beside_finds += family.unread;
         } else if family.unread > 0 {
             *self.sizes.entry(family.unread).or_default() += 1;
@@ -57,13 +60,36 @@ impl Unread {
         Some(relevant)
     }
 
-    /// The most relevant units that are unread, if so many undrawn families have any. They may be the largest.
-    pub fn most_missed(&self, mut families: usize) -> usize {
-        let mut missed = self.beside_finds;
+    /// The most relevant units that are unread, if so many undrawn families have any. Each is taken to be as large as
+    /// the family of an average find or of an average unread unit, whichever is larger, as far as the largest allow.
+    pub fn most_missed(&self, families: usize) -> usize {
+        let typical = mean_over_members(&self.sizes).max(mean_over_members(&self.found_sizes));
+        let (mut left, mut in_largest) = (families, 0);
         for (&size, &count) in self.sizes.iter().rev() {
-            missed += size * count.min(families);
-            families = families.saturating_sub(count);
+            in_largest += size * count.min(left);
+            left = left.saturating_sub(count);
         }
-        missed
+        self.beside_finds + in_largest.min((families as f64 * typical) as usize)
+    }
+}
+
+/// The size of a member's family, on average. `sizes` has how many families there are of each size.
+fn mean_over_members(sizes: &BTreeMap<usize, usize>) -> f64 {
+    let sum = |power: i32| sizes.iter().map(|(&size, &count)| (size as f64).powi(power) * count as f64).sum::<f64>();
+    sum(2) / sum(1).max(1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missed_family_is_large_where_those_that_were_found_are() {
+        // Two families of ten, and a thousand texts on their own.
+        let mut unread = Unread::new([0; 10].into_iter().chain([1; 10]).chain(2..1002));
+        unread.read(2, true);
+        assert_eq!(unread.most_missed(2), 2);
+        (0..10).for_each(|_| _ = unread.read(0, true));
+        assert_eq!([1, 2].map(|families| unread.most_missed(families)), [9, 11]);
     }
 }

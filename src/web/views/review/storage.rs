@@ -195,7 +195,7 @@ pub fn on_every_view(review: Review) -> AnyView {
         message("message", text, vec![yes, button("No", "", move || review.saving.set(Saving::Idle))])
     };
     view! {
-        <div role="alert" class="warnings">{failures(review)}</div>
+        <div aria-live="assertive" class="warnings">{failures(review)}</div>
         <div role="status" class="merged">
             {while_so(move || review.nearby.get().map(drop), nearby)}
             {while_so(move || if let Saving::Downloaded(saved) = review.saving.get() { Some(saved) } else { None }, downloaded)}
