@@ -6,9 +6,6 @@ use hare_core::analysis::predicted::segments;
 use hare_core::analysis::settings::Choices;
 use hare_core::corpus::Document;
 use hare_core::kd::{Scenario, report, sentences};
-use hare_review::report::methods::Methods;
-use hare_review::topic::Topic;
-use hare_review::workspace::Workspace;
 use hare_core::scores::Scores;
 use hare_core::scores::score::Score;
 use hare_formats::ReadOptions;
@@ -23,6 +20,9 @@ use hare_formats::standoff::brat;
 use hare_formats::stored::{project, zipped};
 use hare_model::encoder::pickle;
 use hare_model::pretrained::vectors::Vectors;
+use hare_review::report::methods::Methods;
+use hare_review::topic::Topic;
+use hare_review::workspace::Workspace;
 
 /// `bytes` as the files `names`, split at zero bytes.
 fn files(names: &[&str], bytes: &[u8]) -> Vec<File> {

@@ -82,7 +82,7 @@ pub fn demo(args: &DemoArgs) -> Result<()> {
 fn serve(data: Vec<u8>, args: &ServerArgs) -> Result<()> {
     // The server runs until it is killed.
     account::close()?;
-    let files = page::site(page::Load { data: Some(data), finder: None }, None)?;
+    let mut files = page::site(page::Load { data: Some(data), finder: None }, None)?;
     let listen =
         |port: u16| Server::http(("127.0.0.1", port)).map_err(|error| anyhow!("cannot listen on port {port}: {error}"));
     let elsewhere = |_| {
@@ -99,8 +99,11 @@ fn serve(data: Vec<u8>, args: &ServerArgs) -> Result<()> {
     let token = format!("{:032x}", u128::from_le_bytes(secret));
     let is_displaced = args.port.is_none() && server.server_addr().to_ip().is_some_and(|own| own.port() != USUAL_PORT);
     // The page then says where the earlier marks are.
-    let query = if is_displaced { format!("?usual-port={USUAL_PORT}") } else { String::new() };
-    let address = format!("http://{}/{token}/{query}", server.server_addr());
+    for (_, index) in files.iter_mut().filter(|(name, _)| is_displaced && *name == page::INDEX_NAME) {
+        let told = format!("<meta name=\"hare-usual-port\" content=\"{USUAL_PORT}\"><title>");
+        *index = String::from_utf8_lossy(index).replacen("<title>", &told, 1).into_bytes();
+    }
+    let address = format!("http://{}/{token}/", server.server_addr());
     print(&address)?;
     progress::say("The viewer is at this address until you press Ctrl-C.");
     let _launcher =

@@ -44,7 +44,7 @@ export function write(name, content) {
 }
 
 function home(address) {
-  homes.add(address.split("?")[0]);
+  homes.add(address);
   return address;
 }
 

@@ -1,6 +1,7 @@
 // A project is saved as the reader works, and comes back as it was left.
 import assert from "node:assert/strict";
-import { becomes, eventually, scenario, site, write } from "./harness.js";
+import { WARD } from "./fixtures.js";
+import { becomes, eventually, scenario, site, viewer, write } from "./harness.js";
 import { button, expectFigures, expectMatch, expectTexts, field, settled } from "./page.js";
 import { expectReading, find, openPile, press, reading } from "./reviewing.js";
 
@@ -85,7 +86,9 @@ scenario("coming back restores the filter, the place and a note that was being t
 });
 
 scenario("a page on another port than usual says where the marks are", async (page) => {
-  await find(page, `${address}?usual-port=4273`, pile, "fall");
+  const scores = write("ward.json", WARD);
+  await viewer(scores);
+  await page.goto(`${await viewer(scores)}#view=review`);
   await expectFigures(page, { Read: "0 of 12" });
   await expectMatch(page.locator("main"), /Port 4273 was busy/);
 });

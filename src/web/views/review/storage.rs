@@ -63,9 +63,9 @@ fn failures(review: Review) -> Vec<AnyView> {
     ]
 }
 
-/// `hare view` says so in the address where its usual port was taken.
+/// `hare view` says so in the page where its usual port was taken.
 fn usual_port() -> Option<u16> {
-    window().location().search().ok()?.strip_prefix("?usual-port=")?.parse().ok()
+    crate::web::browser::built_in_address("usual-port")?.parse().ok()
 }
 
 /// What the reader of Review or Results must know of where their marks are.
