@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 
-import { hare, launch } from "../tests/browser/programs.js";
+import { hare, launch, withoutSaveDialog } from "../tests/browser/programs.js";
 import * as probes from "./viewer/probes.js";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -41,6 +41,7 @@ async function open(pile) {
   const page = await (await browser.newContext({ viewport: { width: 1280, height: 800 } })).newPage();
   page.setDefaultTimeout(600_000);
   await page.addInitScript(probes.watch);
+  await page.addInitScript(withoutSaveDialog);
   await page.goto(pathToFileURL(path.join(folder, "hare.html")).href);
   await page.getByLabel("Open files").setInputFiles(pile);
   await page.getByLabel("What are you looking for?").waitFor();

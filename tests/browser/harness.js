@@ -11,7 +11,7 @@ import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 
-import { HARE, hare, launch, serve } from "./programs.js";
+import { HARE, hare, launch, serve, withoutSaveDialog } from "./programs.js";
 
 /** Only stops a failing test from waiting for ever. */
 const PATIENCE_MS = Number(process.env.HARE_PATIENCE_MS ?? 60_000);
@@ -109,6 +109,7 @@ export function scenario(name, body, { skip, tolerate, ...options } = {}) {
       const isOwn = [...homes, "data:", "blob:"].some((start) => request.url().startsWith(start));
       if (!isOwn) faults.push(`request: ${request.url()}`);
     });
+    await context.addInitScript(withoutSaveDialog);
     await context.addInitScript(() => {
       addEventListener("securitypolicyviolation", (event) => {
         console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`);

@@ -13,8 +13,6 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const HARE = path.resolve(process.env.HARE ?? path.join(ROOT, "target/release/hare"));
 
 const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
-/** Nothing can answer the system's dialog, so the page downloads, as it does in Firefox. */
-const NO_SAVE_DIALOG = "--disable-blink-features=FileSystemAccessLocal";
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".wasm": "application/wasm" };
 
@@ -51,7 +49,7 @@ export function launchFirefox(profile) {
 function chromiumOptions() {
   const executablePath = firstInstalled(process.env.CHROMIUM || "chromium", "chromium", "google-chrome");
   if (!executablePath) throw new Error("No Chromium was found. Install it, or set CHROMIUM.");
-  return { executablePath, args: [...QUIET, NO_SAVE_DIALOG] };
+  return { executablePath, args: QUIET };
 }
 
 export const launch = () => chromium.launch(chromiumOptions());
@@ -61,6 +59,11 @@ export const launch = () => chromium.launch(chromiumOptions());
  * @param {string} profile
  */
 export const launchWith = (profile) => chromium.launchPersistentContext(profile, chromiumOptions());
+
+/** Runs before the page's own scripts. Nothing can answer the system's dialog, so the page downloads, as in Firefox. */
+export function withoutSaveDialog() {
+  Object.assign(globalThis, { showSaveFilePicker: undefined });
+}
 
 /**
  * Serves a folder on loopback, with none of the headers that `hare view` adds.

@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { becomes, offlineFile, scenario, scratch, write } from "./harness.js";
 import { button, csv, enter, expectFigures, expectMatch, expectTexts, field, figures, group, link, linked, settled } from "./page.js";
-import { hare } from "./programs.js";
+import { hare, withoutSaveDialog } from "./programs.js";
 import { advice, expectReading, press, reading, saved } from "./reviewing.js";
 
 const address = offlineFile("hare.html");
@@ -45,6 +45,7 @@ async function giveName(page, name, label) {
 /** Another browser, with storage of its own. */
 async function elsewhere(page, work) {
   const context = await page.context().browser().newContext();
+  await context.addInitScript(withoutSaveDialog);
   try {
     return await work(await context.newPage());
   } finally {
