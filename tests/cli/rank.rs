@@ -131,7 +131,7 @@ fn simulate_reads_down_each_labels_ranking() {
         let spans: Value = labels.iter().filter(|label| label.1).map(|label| json!([0, 4, label.0])).collect();
         let scores = json!({"scores": [f64::from(100 - at) / 100.0]});
         let annotation = json!({"starts": [0], "ends": [4], "labels": {"Gait": scores, "Pain": scores}});
-        json!({"id": at, "text": format!("note {at}"), "gold": {"spans": spans}, "sets": {"m": annotation}})
+        json!({"id": at, "text": format!("{at:04}"), "gold": {"spans": spans}, "sets": {"m": annotation}})
     };
     let dir = Dir::new();
     let labels = ["Gait", "Pain", "Sleep"].map(|name| json!({"name": name}));
