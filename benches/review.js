@@ -43,6 +43,9 @@ async function open(pile) {
   await page.addInitScript(probes.watch);
   await page.addInitScript(withoutSaveDialog);
   await page.goto(pathToFileURL(path.join(folder, "hare.html")).href);
+  await page.getByLabel("Open files").waitFor({ state: "attached" });
+  await page.waitForTimeout(500);
+  console.log(`Longest task while the page itself loads: ${await page.evaluate(probes.longestTask)} ms`);
   await page.getByLabel("Open files").setInputFiles(pile);
   await page.getByLabel("What are you looking for?").waitFor();
   return page;
@@ -92,6 +95,9 @@ function marksFile(notes, count) {
 async function verdictCost(notes, events) {
   const page = await open(write("notes.jsonl", lines(notes)));
   await page.getByLabel("Open files").setInputFiles(marksFile(notes, events));
+  await page.getByText("marks.json added").waitFor();
+  await page.getByLabel("What are you looking for?").fill("fell");
+  await page.keyboard.press("Enter");
   const session = await page.context().newCDPSession(page);
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const busy = async () => (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN;
@@ -155,8 +161,7 @@ async function learnOnCorpus() {
 
 try {
   hare("export", "-o", path.join(folder, "hare.html"));
-  await learnOnCorpus();
-  if (process.argv.includes("--logs")) await compareLogs();
+  await (process.argv.includes("--logs") ? compareLogs() : learnOnCorpus());
 } finally {
   await browser.close();
   rmSync(folder, { recursive: true });
