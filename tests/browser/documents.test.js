@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { becomes, offlineFile, scenario, scratch, write } from "./harness.js";
-import { button, csv, expectFigures, expectMatch, expectTexts, field, link, reader } from "./page.js";
+import { button, csv, expectMatch, expectTexts, field, link, reader } from "./page.js";
 import { hare, run } from "./programs.js";
 import { expectReading, press, saved, storedRows } from "./reviewing.js";
 
