@@ -20,6 +20,7 @@ pub mod inheritance;
 pub mod learner;
 pub mod log;
 pub mod marks;
+pub mod meaning;
 pub mod merge;
 pub mod migration;
 mod portion;

@@ -8,6 +8,8 @@ mod annotation;
 mod context;
 mod entries;
 mod explanation;
+mod language;
+mod likeness;
 mod matching;
 mod model;
 mod ordering;
@@ -20,6 +22,7 @@ mod training_set;
 mod vocabulary;
 
 pub use annotation::{Annotator, set_info};
+pub use language::Languages;
 pub use model::Model;
 pub use pile::{MAX_PILE_BYTES, Pile, PileBuilder, PileTooLarge, UnitRange};
 pub use training_set::{Judgement, Marked, TrainingSet, learnt_count};

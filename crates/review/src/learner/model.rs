@@ -8,7 +8,7 @@ use super::ordering::ranks;
 use super::pile::Pile;
 use super::rows::Vector;
 use super::svm::{self, Example};
-use super::training_set::{Judgement, TrainingSet, learnt};
+use super::training_set::{Judgement, Marked, TrainingSet, learnt, wording};
 use hare_core::search::query::Query;
 
 /// A marked part weighs as much as this many verdicts.
@@ -17,6 +17,8 @@ const MARKED_WEIGHT: f32 = 2.0;
 const QUERY_WEIGHT: f32 = 1.0;
 /// After this many finds, what was learnt weighs as much as a trained set's scores.
 const FINDS_TO_MATCH_PRIOR: f32 = 10.0;
+/// Of the first order. It fades as the queries do.
+const MEANING_SHARE: f32 = 0.8;
 
 pub struct Model {
     pub(super) pile: Arc<Pile>,
@@ -24,6 +26,7 @@ pub struct Model {
     /// By unit.
     pub(super) verdicts: Vec<Option<bool>>,
     scores: Vec<f32>,
+    uses_meaning: bool,
     /// By term: what one occurrence adds to a unit's score.
     pub(super) occurrence_weights: Vec<f32>,
 }
@@ -41,10 +44,16 @@ impl Model {
         let queries: Vec<Query> = training.queries.iter().map(|text| Query::parse(text)).collect();
         let matchers: Vec<Matcher> = queries.iter().map(|query| Matcher::new(pile, query)).collect();
 
-        let occurrence_weights = pile.rows.occurrence_weights(weights(pile, &matchers, judgements, accepted.len()));
+        let occurrence_weights =
+            pile.rows.occurrence_weights(weights(pile, &matchers, &training.examples, judgements, accepted.len()));
         let mut scores = pile.rows.products(&occurrence_weights);
         let spread = moments(&scores);
         rescale(&mut scores, spread);
+        let wordings: Vec<String> = training.queries.iter().map(|query| wording(query)).collect();
+        let by_meaning = pile.meaning.as_ref().and_then(|meaning| meaning.likeness_to(&wordings));
+        if let Some(by_meaning) = &by_meaning {
+            blend_with_meaning(by_meaning, MEANING_SHARE / ((1 + accepted.len()) as f32).sqrt(), &mut scores);
+        }
         if !accepted.is_empty() {
             add_neighbours(pile, &accepted, &mut scores);
         }
@@ -60,7 +69,15 @@ impl Model {
         }
         honour_operators(&matchers, accepted.len(), &mut scores);
 
-        Self { pile: pile.clone(), queries, verdicts, scores, occurrence_weights }
+        Self { pile: pile.clone(), queries, verdicts, scores, uses_meaning: by_meaning.is_some(), occurrence_weights }
+    }
+
+    pub fn is_of(&self, pile: &Arc<Pile>) -> bool {
+        Arc::ptr_eq(&self.pile, pile)
+    }
+
+    pub fn uses_meaning(&self) -> bool {
+        self.uses_meaning
     }
 
     /// By unit. Higher is better.
@@ -79,9 +96,10 @@ impl Model {
     }
 }
 
-fn weights(pile: &Pile, matchers: &[Matcher], judgements: &[&Judgement], finds: usize) -> Vec<f32> {
+fn weights(pile: &Pile, matchers: &[Matcher], known: &[Marked], judgements: &[&Judgement], finds: usize) -> Vec<f32> {
     let queries: Vec<Vector> = matchers.iter().map(Matcher::vector).filter(|vector| !vector.is_empty()).collect();
-    let mut examples = Vec::new();
+    let as_example = |own: &Marked| Example { vector: pile.vector_of(&own.text), relevant: own.relevant, weight: 1.0 };
+    let mut examples: Vec<Example> = known.iter().map(as_example).collect();
     for judgement in judgements {
         examples.push(Example { vector: pile.rows.vector(judgement.unit), relevant: judgement.relevant, weight: 1.0 });
         for part in &judgement.marked {
@@ -124,6 +142,20 @@ fn moments(scores: &[f32]) -> (f64, f64) {
 fn rescale(scores: &mut [f32], (mean, deviation): (f64, f64)) {
     for score in scores {
         *score = ((f64::from(*score) - mean) / deviation) as f32;
+    }
+}
+
+/// Meaning is brought to the scale of the words among the units that have a vector. So those keep their standing
+/// beside the units that have none yet.
+fn blend_with_meaning(by_meaning: &[Option<f32>], share: f32, scores: &mut [f32]) {
+    let (words, mut meanings): (Vec<f32>, Vec<f32>) =
+        scores.iter().zip(by_meaning).filter_map(|(&words, &meaning)| Some((words, meaning?))).unzip();
+    let spread = moments(&meanings);
+    rescale(&mut meanings, spread);
+    let (mean, deviation) = moments(&words);
+    let with_vectors = scores.iter_mut().zip(by_meaning).filter(|(_, meaning)| meaning.is_some());
+    for ((score, _), meaning) in with_vectors.zip(meanings) {
+        *score += share * (mean as f32 + deviation.max(1.0) as f32 * meaning - *score);
     }
 }
 

@@ -1,14 +1,18 @@
 //! The documents' units, indexed once for every query and verdict to come.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::entries::{Lists, TermCount};
+use super::language::Languages;
+use super::likeness::Meaning;
 use super::ordering::best_first;
 use super::rows::{Rows, Vector, counted};
 use super::vocabulary::{Term, Vocabulary, WordId};
+use crate::meaning::TextVectors;
 use hare_core::corpus::offsets::{CharRange, chars_from_bytes};
 use hare_core::corpus::tokens::is_line_end;
 use hare_core::ids::Id;
@@ -22,6 +26,8 @@ pub const MAX_PILE_BYTES: usize = if cfg!(target_pointer_width = "32") { 400_000
 const TITLE_BYTES: usize = 300;
 /// A word is common if more than a third of the units have it, and more than this many.
 const FEW_UNITS: usize = 20;
+/// An encoder reads only the start of a text, which says too little of a unit that is longer than this.
+const ENCODED_BYTES: usize = 6000;
 
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 #[error("the documents hold more than {} MB of text, the most that can be searched at once", MAX_PILE_BYTES / 1_000_000)]
@@ -38,6 +44,7 @@ pub struct UnitRange {
 #[derive(Default)]
 pub struct PileBuilder {
     unit: Unit,
+    languages: Languages,
     documents: usize,
     bytes: usize,
     places: Vec<UnitRange>,
@@ -45,12 +52,13 @@ pub struct PileBuilder {
     vocabulary: Vocabulary,
     rows: Lists<TermCount>,
     /// By unit.
-    lots: Vec<Id>,
+    digests: Vec<Id>,
+    long_units: usize,
 }
 
 impl PileBuilder {
-    pub fn new(unit: Unit) -> Self {
-        Self { unit, ..Self::default() }
+    pub fn new(unit: Unit, languages: Languages) -> Self {
+        Self { unit, languages, ..Self::default() }
     }
 
     /// Adds the next document.
@@ -62,7 +70,8 @@ impl PileBuilder {
         for (bytes, range) in byte_ranges.iter().zip(chars_from_bytes(text, &byte_ranges)) {
             self.places.push(UnitRange { document: self.documents, range });
             self.add_words(&text[bytes.clone()]);
-            self.lots.push(Id::derived_from(&text[bytes.clone()]));
+            self.digests.push(Id::derived_from(&text[bytes.clone()]));
+            self.long_units += usize::from(bytes.len() > ENCODED_BYTES);
         }
         self.bytes += text.len();
         self.documents += 1;
@@ -88,9 +97,19 @@ impl PileBuilder {
     pub fn finish(mut self) -> Pile {
         self.words.shrink_to_fit();
         let rows = Rows::new(self.rows, &mut self.vocabulary);
-        let mut drawn: Vec<u32> = (0..self.lots.len() as u32).collect();
-        drawn.sort_by_key(|&unit| self.lots[unit as usize]);
-        Pile { unit: self.unit, places: self.places, words: self.words, drawn, vocabulary: self.vocabulary, rows }
+        let mut drawn: Vec<u32> = (0..self.digests.len() as u32).collect();
+        drawn.sort_by_key(|&unit| self.digests[unit as usize]);
+        Pile {
+            unit: self.unit,
+            suits_meaning: self.languages.is_english() && 2 * self.long_units <= self.places.len(),
+            places: self.places.into(),
+            digests: self.digests.into(),
+            words: self.words.into(),
+            drawn: drawn.into(),
+            vocabulary: self.vocabulary.into(),
+            rows: rows.into(),
+            meaning: None,
+        }
     }
 }
 
@@ -100,24 +119,47 @@ fn title_end(text: &str) -> usize {
     opening.find(is_line_end).unwrap_or(0)
 }
 
+/// A copy shares all with its original.
+#[derive(Clone)]
 pub struct Pile {
     unit: Unit,
-    places: Vec<UnitRange>,
+    suits_meaning: bool,
+    places: Arc<[UnitRange]>,
+    /// Of each unit's text.
+    digests: Arc<[Id]>,
     /// Every unit's words in order.
-    words: Lists<WordId>,
+    words: Arc<Lists<WordId>>,
     /// The units in the order that breaks ties.
-    drawn: Vec<u32>,
-    pub(super) vocabulary: Vocabulary,
-    pub(super) rows: Rows,
+    drawn: Arc<[u32]>,
+    pub(super) vocabulary: Arc<Vocabulary>,
+    pub(super) rows: Arc<Rows>,
+    pub(super) meaning: Option<Arc<Meaning>>,
 }
 
 impl Pile {
     pub fn new<'a>(unit: Unit, texts: impl IntoIterator<Item = &'a str>) -> Result<Self, PileTooLarge> {
-        let mut builder = PileBuilder::new(unit);
+        let texts = Vec::from_iter(texts);
+        let mut builder = PileBuilder::new(unit, Languages::of(&texts));
         for text in texts {
             builder.add(text)?;
         }
         Ok(builder.finish())
+    }
+
+    /// The same pile, with the meaning of each unit that `vectors` has.
+    pub fn with_vectors(&self, vectors: &Arc<TextVectors>) -> Self {
+        let meaning = Meaning::of(vectors, (0..self.places.len()).map(|unit| self.vector_key(unit)));
+        Self { meaning: meaning.map(Arc::new), ..self.clone() }
+    }
+
+    /// Whether an English encoder can tell what the units are about.
+    pub fn suits_meaning(&self) -> bool {
+        self.suits_meaning
+    }
+
+    /// What a unit's vector is kept under. `None` where it would not help.
+    pub(crate) fn vector_key(&self, unit: usize) -> Option<Id> {
+        (self.suits_meaning && !self.words_of(unit).is_empty()).then(|| self.digests[unit])
     }
 
     pub fn unit(&self) -> Unit {

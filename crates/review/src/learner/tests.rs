@@ -71,7 +71,7 @@ fn a_pile_knows_its_units() {
 
 #[test]
 fn a_pile_past_the_limit_is_refused() {
-    let mut builder = PileBuilder::new(Unit::Passage);
+    let mut builder = PileBuilder::new(Unit::Passage, Languages::default());
     builder.add("a").unwrap();
     // Zeroed pages take no memory until they are written.
     let blank = String::from_utf8(vec![0; MAX_PILE_BYTES]).unwrap();

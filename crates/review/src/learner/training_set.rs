@@ -1,5 +1,6 @@
 //! All that a reader has told the learner.
 
+use hare_core::search::query::Query;
 use serde::{Deserialize, Serialize};
 
 /// Up to this many verdicts, each is learnt from at once.
@@ -12,6 +13,9 @@ pub struct TrainingSet {
     pub queries: Vec<String>,
     /// In the order given. A later one on the same unit replaces the earlier.
     pub judgements: Vec<Judgement>,
+    /// Texts that are no units of the pile, and show what the topic is or is not.
+    #[serde(default)]
+    pub examples: Vec<Marked>,
     /// A trained set's score for each unit, to start from. Only their order matters.
     pub prior: Option<Vec<f32>>,
 }
@@ -24,7 +28,7 @@ pub struct Judgement {
     pub marked: Vec<Marked>,
 }
 
-/// A part of a unit that the reader picked out.
+/// A text that the reader picked out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Marked {
     pub text: String,
@@ -40,6 +44,13 @@ impl Judgement {
 impl TrainingSet {
     pub fn from_query(query: impl Into<String>) -> Self {
         Self { queries: vec![query.into()], ..Self::default() }
+    }
+
+    /// The texts whose vectors the learner can use, beside those of the units.
+    pub fn texts_with_meaning(&self) -> Vec<String> {
+        let wordings = self.queries.iter().map(|query| wording(query));
+        let examples = self.examples.iter().map(|example| example.text.clone());
+        wordings.chain(examples).filter(|text| !text.trim().is_empty()).collect()
     }
 
     /// Without the judgements that wait for the next training. Each unit must have one at most.
@@ -61,6 +72,15 @@ impl TrainingSet {
         latest.reverse();
         latest
     }
+}
+
+/// What a query looks for, as an encoder should read it. To one, an excluded word would seem to be wanted.
+pub(super) fn wording(text: &str) -> String {
+    let query = Query::parse(text);
+    if query.exclusions.is_empty() && query.phrases.is_empty() {
+        return text.trim().to_owned();
+    }
+    [query.phrases.concat(), query.words].concat().join(" ")
 }
 
 /// How many of so many verdicts the schedule has learnt from.

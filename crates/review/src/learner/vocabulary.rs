@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
+use super::language::key_of;
 use hare_core::search::words::fold;
 
 /// A stem is a word's first few letters. That is crude, and needs to know no language.
@@ -53,12 +54,6 @@ fn stem_key(key: &str) -> String {
     let stem = first_letters(key, STEM_LETTERS);
     let is_long_number = stem.bytes().filter(u8::is_ascii_digit).count() > 1;
     if is_long_number { stem.replace(|c: char| c.is_ascii_digit(), "0") } else { stem.to_owned() }
-}
-
-fn key_of(word: &str) -> String {
-    let mut key = String::new();
-    fold(word, &mut key);
-    key
 }
 
 /// Whether `other` is `key` with another ending. That is judged by length alone, but for the plural of many languages.

@@ -3,6 +3,7 @@ mod desk;
 mod duplicates;
 mod laws;
 mod marking;
+mod meaning;
 mod promise;
 mod reading;
 mod team;

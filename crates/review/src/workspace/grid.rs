@@ -72,7 +72,10 @@ fn spot_of(own: &TopicResults, unit: usize) -> Spot {
 fn likeliest(results: &Results, own: &TopicResults, pile: Option<&Arc<Pile>>) -> Vec<Option<(usize, usize)>> {
     let Some(pile) = pile.filter(|_| own.tally.topic.seeks_answers()) else { return Vec::new() };
     let judgements = team_judgements(results.project, &own.catalog, &own.tally);
-    let model = Model::learn(pile, &TrainingSet { queries: own.tally.topic.queries.clone(), judgements, prior: None });
+    let model = Model::learn(
+        pile,
+        &TrainingSet { queries: own.tally.topic.queries.clone(), judgements, ..TrainingSet::default() },
+    );
     let mut best = vec![None; results.documents.len()];
     for (rank, unit) in model.order().into_iter().enumerate() {
         let document = own.catalog.entries()[unit].document;

@@ -13,6 +13,7 @@ use super::sitting::Sitting;
 use super::state::Workspace;
 use crate::event::Queue;
 use crate::guide::Heading;
+use crate::learner::Model;
 use crate::project::Project;
 
 /// How far ahead the learner's queue is listed.
@@ -57,12 +58,13 @@ impl Sitting {
         }
     }
 
-    /// Whether the learner has nothing to go on: no verdict, no guide, and no unit that holds the words.
+    /// Whether the learner has nothing to go on: no verdict, no guide, no vectors, and no unit that holds the words.
     pub(super) fn is_blind(&self) -> bool {
         let Some(pile) = &self.around.pile else { return false };
         self.order.as_ref().is_some_and(|order| matches!(order.queue, Some(Queue::Learner | Queue::Answers)))
             && self.verdicts.own_count() == 0
             && self.around.guide.is_none()
+            && !self.model().is_some_and(Model::uses_meaning)
             && self.topic.queries.iter().all(|query| pile.search(&Query::parse(query)).is_empty())
     }
 

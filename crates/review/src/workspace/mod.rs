@@ -4,6 +4,7 @@ mod answering;
 mod applying;
 mod command;
 mod deciding;
+mod encoding;
 mod grid;
 mod listing;
 mod merging;
@@ -18,6 +19,7 @@ mod state;
 mod topics;
 
 pub use command::{Applied, Clock, Command, Declined, Marking, MergeReport, Pointer};
+pub use encoding::EncodedCount;
 pub use grid::{Grid, GridCell, GridQuery, GridRow, Suggestion};
 pub use listing::{QueueRow, QueueWindow, RowState};
 pub use overview::{Introduction, Overview};

@@ -21,7 +21,7 @@ impl Workspace {
         let catalog = self.catalog(topic.unit);
         let tally = Tally::of(&self.project, &catalog, topic.clone(), None);
         let judgements = team_judgements(&self.project, &catalog, &tally);
-        TrainingSet { queries: topic.queries.clone(), judgements, prior: None }
+        TrainingSet { queries: topic.queries.clone(), judgements, ..TrainingSet::default() }
     }
 
     /// What the seat's reader has taught, as an annotation set of this name. `None` until the text is indexed.

@@ -151,6 +151,7 @@ impl Sitting {
             queries: self.topic.queries.clone(),
             judgements: own_judgements(&self.verdicts),
             prior: self.around.guide.as_ref().map(|guide| guide.prior(self.catalog())),
+            ..TrainingSet::default()
         }
     }
 
@@ -161,7 +162,7 @@ impl Sitting {
     fn learn(&mut self) {
         let Some(pile) = &self.around.pile else { return self.models.clear() };
         let training = self.training_set().as_learnt();
-        self.models.retain(|(known, _)| *known == training);
+        self.models.retain(|(known, model)| *known == training && model.is_of(pile));
         if self.models.is_empty() {
             let model = Model::learn(pile, &training);
             self.models.push((training, model));

@@ -12,8 +12,9 @@ use super::sitting::{Sitting, Surroundings};
 use crate::catalog::Catalog;
 use crate::event::{Act, Event};
 use crate::guide::Guide;
-use crate::learner::{MAX_PILE_BYTES, Pile, PileBuilder, PileTooLarge};
+use crate::learner::{Languages, MAX_PILE_BYTES, Pile, PileBuilder, PileTooLarge};
 use crate::log::Author;
+use crate::meaning::TextVectors;
 use crate::migration::{OldMarks, marked_texts};
 use crate::project::{OpenedFile, Project};
 use crate::topic::Topic;
@@ -26,6 +27,7 @@ pub struct Workspace {
     pub(super) old_marks: Vec<OldMarks>,
     pub(super) earlier_originals: OnceLock<Vec<usize>>,
     guide: Option<Arc<Guide>>,
+    pub(super) vectors: Arc<TextVectors>,
     /// Each with the project's generation.
     catalogs: Mutex<Vec<(usize, Arc<Catalog>)>>,
     /// Of one unit at a time, since an index is several times the size of its text.
@@ -70,6 +72,14 @@ impl Workspace {
         self.guide = guide.map(Arc::new);
     }
 
+    /// Takes in vectors that were just made, or were stored. The order follows them, and no seat moves.
+    pub fn add_vectors(&mut self, vectors: TextVectors) {
+        Arc::make_mut(&mut self.vectors).extend(vectors);
+        if let Some((_, Index::Ready(pile))) = &mut self.index {
+            *pile = Arc::new(pile.with_vectors(&self.vectors));
+        }
+    }
+
     /// Takes in events that are this project's already, as from its storage or another tab.
     pub fn restore(&mut self, events: Vec<Event>) {
         self.project.change_log(|log| _ = log.extend(events));
@@ -112,7 +122,10 @@ impl Workspace {
         let (mut builder, mut done) = match self.index.take().filter(|(own, _)| *own == unit) {
             Some((_, Index::Growing(builder, done))) => (builder, done),
             None if self.is_too_large() => return Err(PileTooLarge),
-            None => (Box::new(PileBuilder::new(unit)), 0),
+            None => {
+                let texts: Vec<&str> = self.project.documents().iter().map(|own| own.text.as_str()).collect();
+                (Box::new(PileBuilder::new(unit, Languages::of(&texts))), 0)
+            }
             ready => {
                 self.index = ready;
                 return Ok(1.0);
@@ -126,7 +139,11 @@ impl Workspace {
             done += 1;
         }
         let is_whole = done == documents.len();
-        let index = if is_whole { Index::Ready(Arc::new(builder.finish())) } else { Index::Growing(builder, done) };
+        let index = if is_whole {
+            Index::Ready(Arc::new(builder.finish().with_vectors(&self.vectors)))
+        } else {
+            Index::Growing(builder, done)
+        };
         self.index = Some((unit, index));
         Ok(if is_whole { 1.0 } else { done as f64 / documents.len() as f64 })
     }

@@ -1,0 +1,94 @@
+//! Reading by meaning, with a stand-in for the encoder.
+
+use super::desk::Desk;
+use super::*;
+use crate::meaning::{TextVectors, UnreadableVectors};
+use crate::workspace::{Command, EncodedCount};
+
+const NOTES: [&str; 5] = [
+    "The dose of the drug was lowered.",
+    "A fall in the price of oil.",
+    "She slipped on the ice and was hurt.",
+    "He eats well and is at home.",
+    "The dose of the drug was lowered.",
+];
+
+/// It knows that a slip is a fall, and that a price does not.
+fn encoded(texts: &[impl AsRef<str>]) -> TextVectors {
+    let mut vectors = TextVectors::new("stand-in", 4);
+    for text in texts.iter().map(AsRef::as_ref) {
+        let has = |word: &str| f32::from(text.contains(word));
+        vectors.insert(text, &[f32::from(text == "fall") + has("slip"), has("price"), has("dose"), has("eats")]);
+    }
+    vectors
+}
+
+fn desk(texts: &[&str]) -> Desk {
+    let mut desk = Desk::new(numbered(texts), Unit::Passage, "");
+    desk.view();
+    desk
+}
+
+fn encode(desk: &mut Desk, most: usize) -> Vec<String> {
+    let texts = desk.workspace.texts_to_encode(&desk.seat, most);
+    desk.workspace.add_vectors(encoded(&texts));
+    texts
+}
+
+#[test]
+fn the_query_is_encoded_first_then_the_likeliest_and_each_text_once() {
+    let mut desk = desk(&NOTES);
+    assert_eq!(encode(&mut desk, 2), ["fall", NOTES[1]]);
+    assert_eq!(desk.workspace.encoded_count(&desk.seat), EncodedCount { done: 1, wanted: 5 });
+    assert_eq!(encode(&mut desk, 99).len(), 3);
+    assert_eq!(desk.workspace.encoded_count(&desk.seat), EncodedCount { done: 5, wanted: 5 });
+
+    desk.workspace.add_documents(numbered(&["It is a new note."]));
+    desk.apply(Command::ReadBy(Unit::Document));
+    desk.view();
+    assert_eq!(encode(&mut desk, 99), ["It is a new note."]);
+}
+
+#[test]
+fn meaning_changes_the_order_and_leaves_the_passage_on_screen() {
+    let mut desk = desk(&NOTES);
+    encode(&mut desk, 99);
+    let snapshot = desk.view();
+    assert_eq!((snapshot.shown.unwrap().spot.document, snapshot.head.unwrap().document), (1, 2));
+}
+
+#[test]
+fn a_query_that_shares_no_word_is_read_by_meaning_once_the_vectors_come() {
+    let mut desk = desk(&[NOTES[0], NOTES[2], NOTES[3]]);
+    assert!(desk.view().shown.is_err());
+    encode(&mut desk, 99);
+    assert_eq!(desk.view().shown.unwrap().spot.document, 1);
+}
+
+#[test]
+fn nothing_is_encoded_in_another_language_or_in_a_mixture() {
+    let spanish = ["El asma es una enfermedad de los pulmones.", "Las caídas son más comunes en la vejez."];
+    let polish = ["Pacjentka upadła w domu i złamała biodro.", "Ciśnienie krwi jest stabilne po nowej dawce."];
+    for texts in [&spanish[..], &polish, &["患者跌倒，髋部骨折。"], &[NOTES[0], NOTES[2], spanish[0], spanish[1]]]
+    {
+        let mut desk = desk(texts);
+        assert_eq!(encode(&mut desk, 99), [""; 0], "{texts:?}");
+        assert_eq!(desk.workspace.encoded_count(&desk.seat), EncodedCount::default());
+    }
+}
+
+#[test]
+fn stored_vectors_come_back_whole_or_not_at_all() {
+    let bytes = encoded(&NOTES).to_bytes();
+    assert_eq!(TextVectors::from_bytes(&bytes), Ok(encoded(&NOTES)));
+    for damaged in [&bytes[..bytes.len() - 1], &bytes[1..], &bytes[..20], &[]] {
+        assert_eq!(TextVectors::from_bytes(damaged), Err(UnreadableVectors));
+    }
+}
+
+#[test]
+fn another_encoder_starts_afresh() {
+    let mut vectors = encoded(&NOTES);
+    vectors.extend(TextVectors::new("other", 4));
+    assert_eq!((vectors.encoder(), vectors.len()), ("other", 0));
+}
