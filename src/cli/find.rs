@@ -11,6 +11,7 @@ use crate::api::jobs::find::{FindOptions, find};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hare find notes/ --query 'falls \"lost balance\" -denies' -o scores.json
+  hare find notes/ --query '(fall* OR trip*) NEAR/5 stairs NOT denies' -o scores.json
   hare find notes/ --terms terms.txt -o scores.json
   hare find abstracts.csv --query 'beta blockers' --unit document | hare rank - --top 20")]
 pub struct Args {

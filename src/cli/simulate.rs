@@ -136,7 +136,7 @@ fn warn_of_unused(args: &Args, settings: &Settings) {
 }
 
 fn by_learning(args: &Args, query: &str) -> Result<Table> {
-    find::ensure_not_empty(query)?;
+    find::ensure_searchable(query)?;
     let corpus = Labelled::read(args)?;
     let mut workspace = Workspace::new(corpus.documents);
     ensure!(args.per_document.is_none() || args.unit != Some(Unit::Document), "--per-document reads by passage");

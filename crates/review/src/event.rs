@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use hare_core::corpus::offsets::CharRange;
 use hare_core::ids::{Digest, Id};
 use hare_core::passages::Unit;
+use hare_core::search::query::Query;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -99,7 +100,9 @@ pub enum Act {
     Name(String),
     /// The gold labels that the topic stands for.
     StandFor(Vec<String>),
+    /// Operators and wildcards in it are words and punctuation, as they were in version 2.
     AddQuery(String),
+    AddBooleanQuery(String),
     DropQuery(String),
     ReadBy(Unit),
     Aim(Aim),
@@ -145,6 +148,12 @@ pub enum Act {
     /// Withdraws an action.
     Undo(Id),
     Redo(Id),
+}
+
+impl Act {
+    pub fn adding_query(query: String) -> Self {
+        if Query::has_syntax(&query) { Self::AddBooleanQuery(query) } else { Self::AddQuery(query) }
+    }
 }
 
 /// What a topic is read for.

@@ -10,6 +10,7 @@ use crate::records::Records;
 use hare_core::ids::Id;
 use hare_core::passages::Unit;
 use hare_core::scores::set::{RELEVANT, SetInfo};
+use hare_core::search::query::Query;
 
 /// A name that is made from a query keeps about this many characters of it.
 const LONGEST_MADE_NAME: usize = 40;
@@ -74,8 +75,10 @@ impl Topic {
                 Act::Name(_) | Act::ReadBy(_) | Act::Aim(_) | Act::StandFor(_) if begins_again => {}
                 Act::Name(name) => topic.name = name.clone(),
                 Act::StandFor(labels) => topic.stands_for = labels.clone(),
-                Act::AddQuery(query) if !topic.queries.contains(query) => topic.queries.push(query.clone()),
-                Act::DropQuery(query) => topic.queries.retain(|other| other != query),
+                Act::AddQuery(query) => topic.add_query(Query::without_syntax(query)),
+                Act::AddBooleanQuery(query) => topic.add_query(query.clone()),
+                Act::DropQuery(query) if topic.queries.contains(query) => topic.queries.retain(|other| other != query),
+                Act::DropQuery(query) => topic.queries.retain(|other| *other != Query::without_syntax(query)),
                 Act::Codes(codes) => topic.codes = codes.clone(),
                 Act::EditCodes { listed, dropped } => topic.codes = edited(&topic.codes, listed, dropped),
                 Act::ReadBy(unit) => topic.unit = *unit,
@@ -86,6 +89,12 @@ impl Topic {
             }
         }
         (!topic.name.is_empty()).then_some(topic)
+    }
+
+    pub fn add_query(&mut self, query: String) {
+        if !self.queries.contains(&query) {
+            self.queries.push(query);
+        }
     }
 
     /// In the unit that this reviewer last chose, whatever colleagues have chosen.
@@ -146,7 +155,7 @@ impl Topic {
             acts.push(Act::StandFor(self.stands_for.clone()));
         }
         acts.extend(self.seeks_answers().then(|| Act::Aim(self.aim.clone())));
-        acts.extend(self.queries.iter().cloned().map(Act::AddQuery));
+        acts.extend(self.queries.iter().cloned().map(Act::adding_query));
         acts
     }
 
@@ -237,7 +246,9 @@ impl Topic {
     /// The living topic that started from these words, so that asking again goes on with it.
     pub fn started_from(log: &Log, query: &str) -> Option<Self> {
         let wanted = query.trim().to_lowercase();
-        let starts_so = |topic: &Self| topic.queries.first().is_some_and(|first| first.to_lowercase() == wanted);
+        // Capitals make an operator of a word.
+        let is_same = |first: &String| first.to_lowercase() == wanted && Query::parse(first) == Query::parse(query);
+        let starts_so = |topic: &Self| topic.queries.first().is_some_and(is_same);
         Self::all(log).into_iter().find(|topic| topic.deleted_by.is_none() && starts_so(topic))
     }
 }

@@ -30,7 +30,7 @@ pub struct FindOptions {
     /// Documents in any format that HARE reads; - is standard input
     #[arg(required = true)]
     pub corpus: Vec<PathBuf>,
-    /// Words, "quoted phrases" and -exclusions, or a pasted passage. May be repeated
+    /// Words, "phrases" and -exclusions; AND, OR, NOT, brackets, * and NEAR/5; or a pasted passage. May be repeated
     #[arg(long, value_name = "TEXT", required_unless_present_any = ["marks", "terms"], allow_hyphen_values = true)]
     pub query: Vec<String>,
     /// A list of terms, each of which is then a query
@@ -60,7 +60,7 @@ impl FindOptions {
 
 /// Those that were typed, and then those of the list.
 fn queries(args: &FindOptions) -> Result<Vec<String>> {
-    args.query.iter().try_for_each(|query| ensure_not_empty(query))?;
+    args.query.iter().try_for_each(|query| ensure_searchable(query))?;
     let Some(path) = &args.terms else { return Ok(args.query.clone()) };
     let list = any_model::term_list(&inputs::existing_file(path)?, args.read.reading().encoding.as_deref())?;
     let listed = list.queries().map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
@@ -101,9 +101,7 @@ fn review(args: &FindOptions, queries: &[String], workspace: &Workspace) -> Resu
     let mut topic = marks::topic(workspace, args.topic.as_deref())?;
     topic.unit = args.unit.unwrap_or(topic.unit);
     for query in queries {
-        if !topic.queries.contains(query) {
-            topic.queries.push(query.clone());
-        }
+        topic.add_query(query.clone());
     }
     let training = workspace.training_set(&topic);
     let verdicts = training.judgements.len();
@@ -117,9 +115,9 @@ fn review(args: &FindOptions, queries: &[String], workspace: &Workspace) -> Resu
     Ok((topic, training))
 }
 
-pub fn ensure_not_empty(query: &str) -> Result<()> {
-    let parsed = Query::parse(query);
-    if parsed.is_empty() && !parsed.exclusions.is_empty() {
+pub fn ensure_searchable(query: &str) -> Result<()> {
+    let parsed = Query::checked(query).map_err(|fault| anyhow!("the query cannot be read. {fault}"))?;
+    if parsed.is_empty() && (!parsed.exclusions.is_empty() || parsed.expression.is_some()) {
         bail!("the query {query:?} only says what to leave out; add a word that the topic's text would use");
     }
     ensure!(!parsed.is_empty(), "the query is empty; give a few words that the topic's text would use");
@@ -140,6 +138,8 @@ pub fn no_match(pile: &Pile, text: &str) -> String {
     let without_exclusions = Query { exclusions: Vec::new(), ..query.clone() };
     let advice = if !pile.search(&without_exclusions).is_empty() {
         "the exclusions rule out every match, so drop one".to_owned()
+    } else if let Some(expression) = query.expression.as_ref().filter(|_| missing.is_empty()) {
+        format!("its words occur, but none meets {expression}")
     } else if missing.is_empty() {
         "its words occur, but not as quoted, so drop the quotes".to_owned()
     } else {
@@ -176,6 +176,7 @@ fn report_matches(pile: &Pile, training: &TrainingSet) -> Result<()> {
         }
         let shown = one_line(text, NAME_CHARS);
         progress::say(format_args!("Matches for {shown:?}: {count} of {} {}s.", pile.units().len(), pile.unit()));
+        query.expression.iter().for_each(|expression| progress::say(format_args!("  Read as: {expression}")));
         let missing = pile.missing_words(query);
         if !missing.is_empty() {
             progress::warn(format_args!("no {} has {}", pile.unit(), quoted(&missing)));

@@ -9,6 +9,7 @@ pub mod figures;
 mod labels;
 pub mod messages;
 pub mod plot;
+pub mod query_note;
 mod question;
 pub mod reader;
 mod remedies;

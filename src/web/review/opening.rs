@@ -77,7 +77,8 @@ impl Review {
     /// Gives each document the text that an earlier HARE read from its file, if its marks are on that. Says how many.
     pub async fn keep_marked_texts(self, scores: &mut Scores, pace: &mut Pace) -> Option<usize> {
         let mut earlier = Vec::new();
-        pace.each(&scores.documents, |own| earlier.extend(own.document.earlier_texts().map(Digest::of))).await?;
+        pace.each(&scores.documents, |own| earlier.extend(own.document.earlier_texts().map(|text| Digest::of(&*text))))
+            .await?;
         if earlier.is_empty() || !scores.sets.is_empty() {
             return Some(0);
         }

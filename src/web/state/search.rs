@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::{EvaluatedSet, Opened};
 use crate::web::job::{Pace, Shared, job};
 use hare_core::analysis::evaluation::Ranked;
-use hare_core::search::matching::Phrase;
+use hare_core::search::matching::TextSearch;
 
 struct SearchResult {
     opened: Shared<Opened>,
@@ -27,17 +27,18 @@ pub enum SearchState {
 pub struct Search {
     /// Kept out of the link, since they may be words of the text.
     pub words: RwSignal<String>,
-    pub phrase: Memo<Option<Phrase>>,
+    /// `None` too where the words are a malformed query.
+    pub sought: Memo<Option<TextSearch>>,
     pub state: Memo<SearchState>,
     /// That of the last search stays while the next is typed.
     outcome: ReadSignal<Option<Shared<SearchResult>>>,
 }
 
-async fn search((opened, phrase): (Shared<Opened>, Phrase), mut pace: Pace) -> Option<SearchResult> {
+async fn search((opened, sought): (Shared<Opened>, TextSearch), mut pace: Pace) -> Option<SearchResult> {
     if opened.fetch_text().await.is_none() {
         return (!pace.is_stale()).then_some(SearchResult { opened, matches: None });
     }
-    let is_match = |index: usize| phrase.is_in_document(&opened.documents[index].document, opened.text(index));
+    let is_match = |index: usize| sought.is_in_document(&opened.documents[index].document, opened.text(index));
     let matches = pace.collect((0..opened.documents.len()).map(is_match)).await?;
     Some(SearchResult { opened, matches: Some(matches) })
 }
@@ -45,10 +46,10 @@ async fn search((opened, phrase): (Shared<Opened>, Phrase), mut pace: Pace) -> O
 impl Search {
     pub fn start(opened: RwSignal<Option<Shared<Opened>>>) -> Self {
         let words = RwSignal::new(String::new());
-        let phrase = Memo::new(move |_| Phrase::new(&words.read()));
-        let outcome = job(move || opened.get().zip(phrase.get()), search);
+        let sought = Memo::new(move |_| TextSearch::new(&words.read()).ok().flatten());
+        let outcome = job(move || opened.get().zip(sought.get()), search);
         let state = Memo::new(move |_| {
-            if phrase.read().is_none() {
+            if sought.read().is_none() {
                 return SearchState::Off;
             }
             match outcome.get() {
@@ -57,7 +58,7 @@ impl Search {
                 Some(_) => SearchState::Done,
             }
         });
-        Self { words, phrase, state, outcome }
+        Self { words, sought, state, outcome }
     }
 
     /// The ranking, less the documents that are not known to match.

@@ -1,10 +1,11 @@
 //! Marks know a document by its text, and an earlier release may have read another text from the same file. A document
 //! that has marks keeps the text that they are on.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::Document;
-use super::earlier::{Earlier, EarlierText};
+use super::earlier::{Earlier, EarlierText, Undoing, offsets_undone, undone};
 use crate::ids::Digest;
 
 /// What a user can do where marks are on a text that no reader gives any more.
@@ -26,11 +27,24 @@ impl Document {
         });
     }
 
-    pub fn earlier_texts(&self) -> impl Iterator<Item = &str> {
-        self.earlier.texts.iter().filter_map(|earlier| match earlier {
-            EarlierText::Tail(start) => self.text.get(*start..),
-            EarlierText::Other(text) => Some(text),
-        })
+    /// For a reader that can only guess. A wrong guess does no harm, since no mark has its digest.
+    pub fn add_undoing(&mut self, undoing: Undoing) {
+        self.earlier.texts.push(EarlierText::Undone(undoing));
+    }
+
+    pub fn earlier_texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.earlier.texts.iter().filter_map(|earlier| self.text_of(earlier))
+    }
+
+    fn text_of<'a>(&'a self, earlier: &'a EarlierText) -> Option<Cow<'a, str>> {
+        match earlier {
+            EarlierText::Tail(start) => self.text.get(*start..).map(Cow::from),
+            EarlierText::Other(text) => Some(text.into()),
+            EarlierText::Undone(undoing) => {
+                let changes = undoing(&self.text);
+                (!changes.is_empty()).then(|| undone(&self.text, &changes).into())
+            }
+        }
     }
 
     /// For a document of a project that was saved before the readers last changed.
@@ -63,15 +77,23 @@ fn has_words_of(text: &str, other: &str) -> bool {
 ///
 /// Call it before anything is derived from the texts, and again when more marks are loaded.
 pub fn keep_marked_texts<'a>(documents: impl IntoIterator<Item = &'a mut Document>, marked: &HashSet<Digest>) -> usize {
-    let is_marked = |text: &str| !marked.is_empty() && marked.contains(&Digest::of(text));
+    let is_marked = |text: &str| marked.contains(&Digest::of(text));
     let mut count = 0;
     for document in documents {
-        let Some(earlier) = document.earlier_texts().find(|text| is_marked(text)).map(str::to_owned) else { continue };
-        if !is_marked(&document.text) {
-            document.text = earlier;
-            document.earlier = Earlier::default();
-            count += 1;
+        if marked.is_empty() || document.earlier.texts.is_empty() || is_marked(&document.text) {
+            continue;
         }
+        let mut readings = document.earlier.texts.iter().filter_map(|own| Some((own, document.text_of(own)?)));
+        let Some((earlier, text)) = readings.find(|(_, text)| is_marked(text)) else { continue };
+        let text = text.into_owned();
+        if let EarlierText::Undone(undoing) = earlier {
+            let starts =
+                offsets_undone(&document.text, &undoing(&document.text), &Vec::from_iter(document.page_starts()));
+            document.set_page_starts(starts);
+        }
+        document.text = text;
+        document.earlier = Earlier::default();
+        count += 1;
     }
     count
 }
@@ -110,6 +132,16 @@ mod tests {
             ["It helps.", "CO<inf>2</inf>\n\nIt rose.", "Falls\n\nNone.", "Sleep\n\nPoor.", "Canes"]
         );
         assert_eq!(keep_marked_texts(&mut documents, &marked), 0);
+    }
+
+    #[test]
+    fn pages_move_with_a_text_that_is_undone() {
+        let mut document = pdf("☒ é ☒ b");
+        document.set_page_starts(vec![0, 4, 5, 6]);
+        document.add_undoing(|text| text.match_indices("☒ ").map(|(at, _)| (at..at + 4, String::new())).collect());
+        assert_eq!(keep_marked_texts([&mut document], &[Digest::of("another file")].into()), 0);
+        assert_eq!(keep_marked_texts([&mut document], &[Digest::of("é b")].into()), 1);
+        assert_eq!((document.text.as_str(), Vec::from_iter(document.page_starts())), ("é b", vec![0, 2, 2, 2]));
     }
 
     #[test]

@@ -1,11 +1,97 @@
-//! The ranking's search: a phrase as it was typed, anywhere in a document and in any letter case.
+//! The search of texts that have no index: a Boolean query, or else a phrase as it was typed, in any letter case.
 
+use super::expression::{Expression, Word};
+use super::malformed::Malformed;
+use super::query::Query;
+use super::wildcards::{fits, has_wildcard};
+use super::words::{self, words};
+use super::{grammar, symbols};
 use crate::corpus::Document;
-use crate::corpus::offsets::CharRange;
+use crate::corpus::offsets::{ByteRange, CharRange, chars_from_bytes};
 
-/// What to look for. It is never empty.
+/// With no index to give a word's forms, these endings do.
+const ENDINGS: [&str; 5] = ["s", "es", "d", "ed", "ing"];
+
+/// What to look for.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Phrase {
+pub enum TextSearch {
+    Literal(Literal),
+    /// Its words are folded.
+    Boolean(Expression),
+}
+
+impl TextSearch {
+    /// `None` if nothing but space was typed.
+    pub fn new(typed: &str) -> Result<Option<Self>, Malformed> {
+        let starred = || Query::parse(typed).has_wildcard().then(|| symbols::cut(typed));
+        let Some(symbols) = symbols::of_boolean(typed).or_else(starred) else {
+            return Ok(Literal::new(typed).map(Self::Literal));
+        };
+        let folded = |word: &Word| Word { spelling: key_of(&word.spelling), is_quoted: word.is_quoted };
+        Ok(Some(Self::Boolean(grammar::parse(typed, symbols)?.map(&folded))))
+    }
+
+    /// Whether the texts match, taken together.
+    pub fn is_in(&self, texts: &[&str]) -> bool {
+        match self {
+            Self::Literal(literal) => texts.iter().any(|text| fold(text).contains(&literal.folded)),
+            Self::Boolean(expression) => {
+                // An empty word keeps a phrase from running from one text into the next.
+                let parted = texts.iter().flat_map(|text| keys(text, &words(text)).into_iter().chain([String::new()]));
+                expression.holds(&parted.collect::<Vec<_>>(), &|word, key| stands_for(word, key))
+            }
+        }
+    }
+
+    /// Looks in the id, the metadata's values and `text`, which a page may hold apart from its document.
+    pub fn is_in_document(&self, document: &Document, text: &str) -> bool {
+        let values: Vec<_> = document.column_names().filter_map(|name| document.column(name)).collect();
+        let texts = [document.id.as_str()].into_iter().chain(values.iter().map(|value| &**value)).chain([text]);
+        self.is_in(&texts.collect::<Vec<_>>())
+    }
+
+    /// Each place where it stands in `text`, in order.
+    pub fn ranges_in(&self, text: &str) -> Vec<CharRange> {
+        let expression = match self {
+            Self::Literal(literal) => return literal.ranges_in(text),
+            Self::Boolean(expression) => expression,
+        };
+        let spans = words(text);
+        let mut ranges: Vec<ByteRange> = Vec::new();
+        for place in expression.places(&keys(text, &spans), &|word, key| stands_for(word, key)) {
+            let range = spans[place.start].start..spans[place.end - 1].end;
+            match ranges.last_mut() {
+                Some(last) if range.start < last.end => last.end = last.end.max(range.end),
+                _ => ranges.push(range),
+            }
+        }
+        chars_from_bytes(text, &ranges)
+    }
+}
+
+fn key_of(word: &str) -> String {
+    let mut key = String::new();
+    words::fold(word, &mut key);
+    key
+}
+
+fn keys(text: &str, spans: &[ByteRange]) -> Vec<String> {
+    spans.iter().map(|span| key_of(&text[span.clone()])).collect()
+}
+
+fn stands_for(word: &Word, key: &str) -> bool {
+    let is_inflected =
+        |long: &str, root: &str| root.len() > 2 && long.strip_prefix(root).is_some_and(|end| ENDINGS.contains(&end));
+    let spelling = word.spelling.as_str();
+    if has_wildcard(spelling) {
+        return fits(spelling, key);
+    }
+    spelling == key || (!word.is_quoted && (is_inflected(key, spelling) || is_inflected(spelling, key)))
+}
+
+/// A phrase as it was typed, which is also found inside words. It is never empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Literal {
     folded: String,
 }
 
@@ -23,25 +109,13 @@ fn folded_lengths(text: &str) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Phrase {
-    /// `None` if nothing but space was typed.
-    pub fn new(typed: &str) -> Option<Self> {
+impl Literal {
+    fn new(typed: &str) -> Option<Self> {
         let folded = fold(typed.trim());
         (!folded.is_empty()).then_some(Self { folded })
     }
 
-    fn is_in(&self, text: &str) -> bool {
-        fold(text).contains(&self.folded)
-    }
-
-    /// Looks in the id, the metadata's values and `text`, which a page may hold apart from its document.
-    pub fn is_in_document(&self, document: &Document, text: &str) -> bool {
-        let mut values = document.column_names().filter_map(|name| document.column(name));
-        self.is_in(&document.id) || values.any(|value| self.is_in(&value)) || self.is_in(text)
-    }
-
-    /// Each place where it stands in `text`, in order.
-    pub fn ranges_in(&self, text: &str) -> Vec<CharRange> {
+    fn ranges_in(&self, text: &str) -> Vec<CharRange> {
         // Folding can change a character's length, so the two texts are walked side by side.
         let mut lengths = folded_lengths(text).peekable();
         let mut chars_passed = 0;
@@ -69,7 +143,7 @@ mod tests {
     use crate::corpus::offsets::TextIndex;
 
     fn check(typed: &str, text: &str, expected: &[&str]) {
-        let phrase = Phrase::new(typed).unwrap();
+        let phrase = TextSearch::new(typed).unwrap().unwrap();
         let index = TextIndex::new(text);
         let found: Vec<&str> = phrase.ranges_in(text).into_iter().map(|range| index.slice(range)).collect();
         assert_eq!(found, expected);
@@ -101,14 +175,14 @@ mod tests {
         let mut document = Document::new("Note-17", "");
         document.meta.insert("clinic".to_owned(), "Northfield".into());
         document.meta.insert("year".to_owned(), 2019.into());
-        let matches = |typed: &str| Phrase::new(typed).unwrap().is_in_document(&document, "");
+        let matches = |typed: &str| TextSearch::new(typed).unwrap().unwrap().is_in_document(&document, "");
         assert!(matches("note-1") && matches("northf") && matches("2019"));
         assert!(!matches("clinic"));
     }
 
     #[test]
     fn space_alone_is_no_phrase() {
-        assert_eq!(Phrase::new(" \n"), None);
+        assert_eq!(TextSearch::new(" \n"), Ok(None));
     }
 
     #[test]

@@ -1,13 +1,18 @@
-//! What a reader types to look for: words, "quoted phrases" and -exclusions, or a pasted passage.
+//! What a reader types to look for: words, "quoted phrases" and -exclusions, a Boolean query, or a pasted passage.
 
-use super::words::{is_unspaced, words};
+use super::expression::Expression;
+use super::grammar;
+use super::malformed::Malformed;
+use super::symbols::{self, is_quote, opens_quotation};
+use super::wildcards::{has_wildcard, starred_words};
+use super::words::words;
 
 /// Past this many words, text in sentences is a pasted passage.
 const SENTENCE_WORDS: usize = 12;
 /// Past this many words, any text is.
 const PASSAGE_WORDS: usize = 60;
 
-/// Words in a row, in lower case. Never empty.
+/// Words in a row, in lower case and perhaps with wildcards. Never empty.
 pub type Phrase = Vec<String>;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,11 +23,49 @@ pub struct Query {
     pub phrases: Vec<Phrase>,
     /// A match holds none of these.
     pub exclusions: Vec<Phrase>,
+    /// Where there is one, it alone decides what matches, and `words` are those that it looks for.
+    pub expression: Option<Expression>,
 }
 
 impl Query {
-    /// Any text is a query. In a pasted passage, quotes and dashes are the author's and mean nothing.
+    /// For what a reader has just typed.
+    pub fn checked(text: &str) -> Result<Self, Malformed> {
+        let Some(symbols) = symbols::of_boolean(text) else { return Ok(Self::plain(text)) };
+        let expression = grammar::parse(text, symbols)?;
+        let words = expression.words(true).into_iter().map(|word| word.spelling.clone()).collect();
+        Ok(Self { words, expression: Some(expression), ..Self::default() })
+    }
+
+    /// Any text is a query. One that is malformed stands for its words.
     pub fn parse(text: &str) -> Self {
+        Self::checked(text).unwrap_or_else(|_| Self::plain(text))
+    }
+
+    /// Whether the text has an operator or a wildcard, which were once a word and punctuation.
+    pub fn has_syntax(text: &str) -> bool {
+        symbols::of_boolean(text).is_some() || Self::plain(text).has_wildcard()
+    }
+
+    /// The text that means today what this one meant before there were operators and wildcards.
+    pub fn without_syntax(text: &str) -> String {
+        if !Self::has_syntax(text) {
+            return text.to_owned();
+        }
+        let earlier = Self::plain(&text.replace('*', "·"));
+        // A hyphen keeps a word such as adj5 from being an operator.
+        let word =
+            |word: &String| if Self::has_syntax(&format!("a {word} b")) { format!("{word}-") } else { word.clone() };
+        let phrases = earlier.phrases.iter().map(|phrase| format!("\"{}\"", phrase.join(" ")));
+        let exclusions = earlier.exclusions.iter().map(|phrase| format!("-\"{}\"", phrase.join(" ")));
+        earlier.words.iter().map(word).chain(phrases).chain(exclusions).collect::<Vec<_>>().join(" ")
+    }
+
+    pub(super) fn has_wildcard(&self) -> bool {
+        self.phrases.iter().chain(&self.exclusions).flatten().chain(&self.words).any(|word| has_wildcard(word))
+    }
+
+    /// In a pasted passage, quotes, dashes and stars are the author's and mean nothing.
+    fn plain(text: &str) -> Self {
         let mut query = Self::default();
         let mut rest = text.trim();
         while !rest.is_empty() {
@@ -44,7 +87,7 @@ impl Query {
         let text = excluded.unwrap_or(text);
         let quotation = split_quotation(text);
         let (term, rest) = quotation.unwrap_or_else(|| split_word(text));
-        let term = lower_words(term);
+        let term = starred_words(term);
         if term.is_empty() {
             return rest;
         }
@@ -68,10 +111,6 @@ fn has_sentence_end(text: &str) -> bool {
     text.contains(['。', '？', '！']) || text.split_whitespace().any(ends_sentence)
 }
 
-fn is_quote(c: char) -> bool {
-    matches!(c, '"' | '“' | '”' | '„' | '«' | '»' | '「' | '」' | '＂')
-}
-
 /// A dash before a space is a bullet, and before a digit it is a number's sign.
 fn after_minus(text: &str) -> Option<&str> {
     let rest = text.strip_prefix(['-', '−', '–'])?;
@@ -84,12 +123,10 @@ fn split_quotation(text: &str) -> Option<(&str, &str)> {
     Some(inside.split_once(is_quote).unwrap_or((inside, "")))
 }
 
-/// A quote after a letter or digit, as in `6"`, opens nothing, unless the script has no spaces to put before it.
 fn split_word(text: &str) -> (&str, &str) {
     let mut before = 'a';
     for (at, c) in text.char_indices() {
-        let opens_quotation = is_quote(c) && (is_unspaced(before) || !before.is_alphanumeric());
-        if c.is_whitespace() || opens_quotation {
+        if c.is_whitespace() || opens_quotation(before, c) {
             return text.split_at(at);
         }
         before = c;

@@ -4,11 +4,30 @@ use super::pile::Pile;
 use super::rows::Vector;
 use super::vocabulary::{Term, WordId};
 use hare_core::corpus::offsets::{ByteRange, CharRange, chars_from_bytes};
+use hare_core::search::expression::Expression;
 use hare_core::search::query::{Phrase, Query};
+use hare_core::search::wildcards::has_wildcard;
 use hare_core::search::words::words;
 
-/// A word of a query, as the pile's words that it stands for.
+/// Two words with wildcards may stand for more pairs than this, which then tell nothing.
+const MOST_PAIRS: usize = 10_000;
+
+/// A word of a query, as the pile's words that it stands for, in order.
 type Forms = Vec<WordId>;
+
+fn forms(pile: &Pile, word: &str, is_quoted: bool) -> Forms {
+    let mut forms = match (has_wildcard(word), is_quoted) {
+        (true, _) => pile.vocabulary.fitting(word),
+        (false, true) => Vec::from_iter(pile.vocabulary.find(word)),
+        (false, false) => pile.vocabulary.forms_of(word),
+    };
+    forms.sort_unstable();
+    forms
+}
+
+fn is_among(forms: &Forms, word: &WordId) -> bool {
+    forms.binary_search(word).is_ok()
+}
 
 /// A query in a pile's terms.
 pub(super) struct Matcher<'a> {
@@ -17,24 +36,29 @@ pub(super) struct Matcher<'a> {
     words: Vec<Forms>,
     phrases: Vec<Vec<Forms>>,
     exclusions: Vec<Vec<Forms>>,
+    expression: Option<Expression<Forms>>,
 }
 
 /// Where `phrase` starts among `words`.
 fn occurrences<'a>(phrase: &'a [Forms], words: &'a [WordId]) -> impl Iterator<Item = usize> + 'a {
-    let is_phrase = |window: &[WordId]| phrase.iter().zip(window).all(|(forms, word)| forms.contains(word));
+    let is_phrase = |window: &[WordId]| phrase.iter().zip(window).all(|(forms, word)| is_among(forms, word));
     words.windows(phrase.len()).enumerate().filter_map(move |(at, window)| is_phrase(window).then_some(at))
 }
 
 impl<'a> Matcher<'a> {
     /// A bare word finds its other forms too. Phrases and exclusions are taken to the letter.
     pub fn new(pile: &'a Pile, query: &'a Query) -> Self {
-        let exact = |phrase: &Phrase| phrase.iter().map(|word| Vec::from_iter(pile.vocabulary.find(word))).collect();
+        let exact = |phrase: &Phrase| phrase.iter().map(|word| forms(pile, word, true)).collect();
         Self {
             pile,
             query,
-            words: query.words.iter().map(|word| pile.vocabulary.forms_of(word)).collect(),
+            words: query.words.iter().map(|word| forms(pile, word, false)).collect(),
             phrases: query.phrases.iter().map(exact).collect(),
             exclusions: query.exclusions.iter().map(exact).collect(),
+            expression: query
+                .expression
+                .as_ref()
+                .map(|own| own.map(&|word| forms(pile, &word.spelling, word.is_quoted))),
         }
     }
 
@@ -43,11 +67,14 @@ impl<'a> Matcher<'a> {
     }
 
     pub fn has_operators(&self) -> bool {
-        !self.phrases.is_empty() || !self.exclusions.is_empty()
+        !self.phrases.is_empty() || !self.exclusions.is_empty() || self.expression.is_some()
     }
 
-    /// False where the query has no phrase.
+    /// Whether the unit has every phrase, or meets the expression. False where the query has neither.
     pub fn has_phrases(&self, unit: usize) -> bool {
+        if let Some(expression) = &self.expression {
+            return expression.holds(self.pile.words_of(unit), &is_among);
+        }
         !self.phrases.is_empty() && self.phrases.iter().all(|phrase| self.holds(unit, phrase))
     }
 
@@ -76,6 +103,9 @@ impl<'a> Matcher<'a> {
     pub fn found_among(&self, ids: &[Option<WordId>]) -> Vec<usize> {
         let telling = self.telling_words();
         let ids: Vec<WordId> = ids.iter().map(|id| id.unwrap_or(WordId::MAX)).collect();
+        if let Some(expression) = &self.expression {
+            return expression.places(&ids, &is_among).into_iter().flatten().collect();
+        }
         let mut found: Vec<usize> = (0..ids.len()).filter(|&at| telling.binary_search(&ids[at]).is_ok()).collect();
         for phrase in &self.phrases {
             found.extend(occurrences(phrase, &ids).flat_map(|start| start..start + phrase.len()));
@@ -111,7 +141,7 @@ impl QueryTerms<'_> {
                 self.add_alternatives(Vec::from_iter(vocabulary.stem_of(spelling)));
             }
         }
-        for pair in run.windows(2) {
+        for pair in run.windows(2).filter(|pair| pair[0].len().saturating_mul(pair[1].len()) <= MOST_PAIRS) {
             let with_second =
                 |&first: &WordId| pair[1].iter().filter_map(move |&second| vocabulary.pair(first, second));
             self.add_alternatives(pair[0].iter().flat_map(with_second).collect());
@@ -153,7 +183,7 @@ impl Pile {
             is_telling[word as usize] = true;
         }
         let is_found = |unit: usize| {
-            if query.phrases.is_empty() {
+            if query.phrases.is_empty() && query.expression.is_none() {
                 self.words_of(unit).iter().any(|&word| is_telling[word as usize])
             } else {
                 matcher.has_phrases(unit)
@@ -174,8 +204,8 @@ impl Pile {
 
     /// The words that a query looks for and no unit has, which may be misspelt.
     pub fn missing_words(&self, query: &Query) -> Vec<String> {
-        let bare = query.words.iter().filter(|word| self.vocabulary.forms_of(word).is_empty());
-        let quoted = query.phrases.iter().flatten().filter(|word| self.vocabulary.find(word).is_none());
+        let bare = query.words.iter().filter(|word| forms(self, word, false).is_empty());
+        let quoted = query.phrases.iter().flatten().filter(|word| forms(self, word, true).is_empty());
         let mut missing: Vec<String> = Vec::new();
         for word in bare.chain(quoted) {
             if !missing.contains(word) {

@@ -77,10 +77,10 @@ impl TrainingSet {
 /// What a query looks for, as an encoder should read it. To one, an excluded word would seem to be wanted.
 pub(super) fn wording(text: &str) -> String {
     let query = Query::parse(text);
-    if query.exclusions.is_empty() && query.phrases.is_empty() {
+    if query.exclusions.is_empty() && query.phrases.is_empty() && !Query::has_syntax(text) {
         return text.trim().to_owned();
     }
-    [query.phrases.concat(), query.words].concat().join(" ")
+    [query.phrases.concat(), query.words].concat().join(" ").replace(['*', '?'], "")
 }
 
 /// How many of so many verdicts the schedule has learnt from.

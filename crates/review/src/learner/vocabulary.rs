@@ -6,6 +6,7 @@ use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use super::language::key_of;
+use hare_core::search::wildcards::fits;
 use hare_core::search::words::fold;
 
 /// A stem is a word's first few letters. That is crude, and needs to know no language.
@@ -111,6 +112,17 @@ impl Vocabulary {
         }
         forms.dedup();
         forms
+    }
+
+    /// The pile's words that a word with wildcards stands for, in order.
+    pub fn fitting(&self, pattern: &str) -> Vec<WordId> {
+        let pattern = key_of(pattern);
+        let longest_piece = pattern.split(['*', '?']).max_by_key(|piece| piece.len()).unwrap_or_default();
+        let word_at = |at: usize| self.words.partition_point(|word| word.key_start as usize <= at) - 1;
+        let mut holders: Vec<usize> = memmem::find_iter(self.keys.as_bytes(), longest_piece).map(word_at).collect();
+        holders.dedup();
+        let key = |id: usize| self.keys[self.words[id].key_start as usize..].split(' ').next().unwrap_or_default();
+        holders.into_iter().filter(|&id| fits(&pattern, key(id))).map(|id| id as WordId).collect()
     }
 
     /// `key` is room to work in.

@@ -5,6 +5,7 @@ mod laws;
 mod marking;
 mod meaning;
 mod promise;
+mod queries;
 mod reading;
 mod team;
 mod topics;

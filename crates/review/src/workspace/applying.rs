@@ -5,7 +5,7 @@ use hare_core::passages::Unit;
 use super::command::{Applied, Clock, Command, Declined};
 use super::seat::Seat;
 use super::state::Workspace;
-use super::topics::{recoding, relabelling};
+use super::topics::{recoding, relabelling, searchable};
 use crate::event::{Act, Aim, Decision};
 use crate::topic::Topic;
 
@@ -41,7 +41,9 @@ impl Workspace {
                 self.describe(seat, clock, just(Act::Delete))?;
                 seat.turn_to(None);
             }
-            Command::AddQuery(query) => self.describe(seat, clock, just(Act::AddQuery(query)))?,
+            Command::AddQuery(query) => {
+                self.describe(seat, clock, just(Act::adding_query(searchable(&query)?.to_owned())))?
+            }
             Command::DropQuery(query) => self.describe(seat, clock, just(Act::DropQuery(query)))?,
             Command::ReplaceQueries(query) => self.describe(seat, clock, |own, topic| own.requerying(topic, &query))?,
             Command::ReadBy(unit) => {

@@ -182,6 +182,8 @@ pub enum Declined {
     NothingShown,
     #[error("Type a few words that the passages are likely to hold, or paste one that you already have.")]
     EmptyQuery,
+    #[error("{0}")]
+    Malformed(String),
     #[error("It cannot be empty.")]
     Empty,
     #[error("Another topic has that name.")]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use hare_core::corpus::metadata::natural_order;
 use hare_core::corpus::sorting::sort_by;
+use hare_core::search::matching::TextSearch;
 use serde::{Deserialize, Serialize};
 
 use super::seat::Spot;
@@ -56,10 +57,10 @@ pub struct Suggestion {
 
 impl GridQuery {
     fn keeps(&self, row: &AnswerRow, answers: &[RowAnswer]) -> bool {
-        let words = self.words.trim().to_lowercase();
-        let mut texts = answers.iter().flat_map(|own| [&own.value, &own.quote]).chain([&row.name]);
+        let Ok(search) = TextSearch::new(&self.words) else { return false };
+        let texts = answers.iter().flat_map(|own| [&own.value, &own.quote]).chain([&row.name]);
         self.state.is_none_or(|state| answers.iter().any(|own| own.state == state))
-            && (words.is_empty() || texts.any(|text| text.to_lowercase().contains(&words)))
+            && search.is_none_or(|search| search.is_in(&texts.map(String::as_str).collect::<Vec<_>>()))
     }
 }
 

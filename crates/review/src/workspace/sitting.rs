@@ -192,7 +192,8 @@ impl Sitting {
     fn searched(&mut self) -> Option<Order> {
         self.match_count = None;
         let pile = self.around.pile.as_ref().filter(|_| !self.made_for.search.is_empty())?;
-        let mut units = self.in_scope(pile.search(&Query::parse(&self.made_for.search)));
+        let matches = Query::checked(&self.made_for.search).map(|query| pile.search(&query));
+        let mut units = self.in_scope(matches.unwrap_or_default());
         self.match_count = Some(units.len());
         units.truncate(MOST_MATCHES);
         (!units.is_empty()).then_some(Order { queue: None, units, headings: Vec::new() })

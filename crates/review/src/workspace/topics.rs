@@ -10,8 +10,9 @@ use crate::event::Act;
 use crate::topic::{Topic, codes_in, unused_name};
 use hare_core::ids::Id;
 
-fn searchable(query: &str) -> Result<&str, Declined> {
-    if Query::parse(query).is_empty() { Err(Declined::EmptyQuery) } else { Ok(query.trim()) }
+pub(super) fn searchable(query: &str) -> Result<&str, Declined> {
+    let parsed = Query::checked(query).map_err(|fault| Declined::Malformed(fault.to_string()))?;
+    if parsed.is_empty() { Err(Declined::EmptyQuery) } else { Ok(query.trim()) }
 }
 
 impl Workspace {
@@ -81,7 +82,7 @@ impl Workspace {
 
     pub(super) fn requerying(&self, topic: &Topic, query: &str) -> Result<Vec<Act>, Declined> {
         let mut acts: Vec<Act> = topic.queries.iter().cloned().map(Act::DropQuery).collect();
-        acts.push(Act::AddQuery(searchable(query)?.to_owned()));
+        acts.push(Act::adding_query(searchable(query)?.to_owned()));
         if topic.is_named_after_query() {
             acts.push(Act::Name(Topic::from_query(self.project.log(), query, topic.unit).name));
         }

@@ -61,8 +61,8 @@ impl Reading {
             };
             Some(Shared::after(before.and_then(Option::as_ref), appearance))
         });
-        let found = Memo::new(move |_| match (app.search.phrase.get(), document.get()) {
-            (Some(phrase), Some(document)) => phrase.ranges_in(document.text()),
+        let found = Memo::new(move |_| match (app.search.sought.get(), document.get()) {
+            (Some(sought), Some(document)) => sought.ranges_in(document.text()),
             _ => Vec::new(),
         });
         let listed = Memo::new(move |_| app.with_current(|current| app.search.narrow(current)));

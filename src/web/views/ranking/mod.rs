@@ -9,6 +9,7 @@ use crate::web::job::Shared;
 use crate::web::parts::fields::{download, keyword};
 use crate::web::parts::figures::{Named, figures, token_figures};
 use crate::web::parts::messages::{hint, no_gold};
+use crate::web::parts::query_note::query_note;
 use crate::web::parts::rows::{headings, rows};
 use crate::web::state::{App, EvaluatedSet, SearchState, app};
 use classes::Classing;
@@ -93,6 +94,7 @@ fn toolbar(app: App, listing: Memo<Option<Shared<Listing>>>, has_gold: Memo<bool
             {download("ranking", table)}
             <classes::Editor />
         </div>
+        {query_note(move || words.get())}
     }
     .into_any()
 }

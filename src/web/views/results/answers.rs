@@ -7,6 +7,7 @@ use super::listing::{Listing, single_click};
 use crate::web::link::{Link, ReviewOrder, View};
 use crate::web::parts::fields::{anchor, labelled, select};
 use crate::web::parts::messages::hint;
+use crate::web::parts::query_note::query_note;
 use crate::web::review::to_spot;
 use hare_core::ids::Id;
 use hare_review::report::results::answers::{AnswerState, RowAnswer};
@@ -86,6 +87,7 @@ fn filters(listing: Listing) -> AnyView {
             {select("Rows with a cell that is", states.collect::<Vec<_>>().into(), chosen, Callback::new(choose))}
             {labelled("With the words", words.into_any())}
         </div>
+        {query_note(move || query.read().words.clone())}
     }
     .into_any()
 }

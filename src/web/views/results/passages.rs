@@ -6,6 +6,7 @@ use super::listing::Listing;
 use crate::web::link::{Link, ResultsPart, View};
 use crate::web::parts::fields::{anchor, labelled, select};
 use crate::web::parts::messages::hint;
+use crate::web::parts::query_note::query_note;
 use crate::web::review::to_spot;
 use hare_core::report::wording::counted;
 use hare_review::team::Status;
@@ -88,6 +89,7 @@ fn filters(listing: Listing) -> AnyView {
             {move || (!codes.read().is_empty()).then(code)}
             {labelled("Holding the words", words.into_any())}
         </div>
+        {query_note(move || sieve.read().words.clone())}
     }
     .into_any()
 }

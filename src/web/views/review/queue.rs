@@ -7,6 +7,7 @@ use super::arranging;
 use crate::web::link::Link;
 use crate::web::parts::fields::{anchor, button, csv_button};
 use crate::web::parts::figures::excerpt;
+use crate::web::parts::query_note::query_note;
 use crate::web::parts::rows::{following, headings};
 use crate::web::review::{Review, to_spot};
 use hare_core::analysis::snippet::{Excerpt, best_segment};
@@ -163,6 +164,7 @@ pub fn show(review: Review) -> AnyView {
             prop:value=review.search
             on:change=submit
         />
+        {query_note(move || review.search.get())}
         {search_outcome(review)}
         {list(review)}
         <div class="row spread">{arranging::show(review)}{csv_button("queue", move || review.download(Export::Queue))}</div>

@@ -8,6 +8,7 @@ use super::Results;
 use super::passages::Find;
 use crate::team::Status;
 use hare_core::corpus::offsets::TextIndex;
+use hare_core::search::matching::TextSearch;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sieve {
@@ -15,7 +16,7 @@ pub struct Sieve {
     /// By name.
     pub topic: Option<String>,
     pub code: Option<String>,
-    /// Each must be in the text, its document's id, a code or a note, in any letter case.
+    /// Each must be in the text, its document's id, a code or a note, in any letter case. It may be a Boolean query.
     pub words: String,
 }
 
@@ -32,20 +33,23 @@ impl Results<'_> {
             Status::Unsure => self.units_where(|outcome| outcome.is_doubted()),
             status => self.units_where(|outcome| outcome.status == status),
         };
-        let words = sieve.words.to_lowercase();
+        let Ok(search) = TextSearch::new(&sieve.words) else { return Vec::new() };
         finds.retain(|find| {
             sieve.topic.as_ref().is_none_or(|name| *name == self.topics[find.topic].tally.topic.name)
                 && sieve.code.as_deref().is_none_or(|code| find.outcome.codes().contains(&code))
-                && (words.trim().is_empty() || self.mentions(find, &words))
+                && search.as_ref().is_none_or(|search| self.mentions(find, search, &sieve.words))
         });
         finds
     }
 
-    fn mentions(&self, find: &Find, words: &str) -> bool {
+    fn mentions(&self, find: &Find, search: &TextSearch, words: &str) -> bool {
         let text = TextIndex::new(self.documents[find.document].text.as_str()).slice(find.range);
         let all = [text, &self.documents[find.document].id, &find.outcome.codes().join(" "), &find.outcome.notes()];
+        if let TextSearch::Boolean(_) = search {
+            return search.is_in(&all);
+        }
         let all = all.join(" ").to_lowercase();
-        words.split_whitespace().all(|word| all.contains(word))
+        words.to_lowercase().split_whitespace().all(|word| all.contains(word))
     }
 
     /// Every code that is applied anywhere.
