@@ -5,8 +5,16 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-const FILES: [&str; 7] =
-    ["index.html", "style.css", "boot.js", "hare.js", "hare_bg.wasm", "hare-worker.js", "hare-worker_bg.wasm"];
+const FILES: [&str; 8] = [
+    "style.css",
+    "boot.js",
+    "hare.js",
+    "hare_bg.wasm",
+    "hare-worker.js",
+    "hare-worker_bg.wasm",
+    "hare-review-worker.js",
+    "hare-review-worker_bg.wasm",
+];
 const WASM: &str = "wasm32-unknown-unknown";
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -20,10 +28,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     let page = out.join("page");
     let dist = Path::new("dist");
     fs::create_dir_all(&page)?;
+    write_index(&page)?;
     // While `dist` is missing, this makes every build look again.
     println!("cargo::rerun-if-changed=dist");
-    if FILES.iter().all(|file| dist.join(file).is_file()) {
-        return FILES.iter().try_for_each(|file| Ok(fs::write(page.join(file), fs::read(dist.join(file))?)?));
+    // The other worker stands in for a review worker that was not built.
+    let source = |file: &str| {
+        Some(dist.join(file)).filter(|own| own.is_file()).unwrap_or(dist.join(file.replace("-review", "")))
+    };
+    if FILES.iter().all(|file| source(file).is_file()) {
+        return FILES.iter().try_for_each(|file| Ok(fs::write(page.join(file), fs::read(source(file))?)?));
     }
     if env::var_os("CARGO_FEATURE_PAGE_REQUIRED").is_some() && !has_wasm_target() {
         add_wasm_target()?;
@@ -34,6 +47,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rustc-cfg=no_page");
     println!("cargo::warning=building without the page; for `view` and `export`, run `rustup target add {WASM}` first");
     FILES.iter().try_for_each(|file| Ok(fs::write(page.join(file), "")?))
+}
+
+fn write_index(page: &Path) -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=index.html");
+    let index = fs::read_to_string("index.html")?;
+    let lines: Vec<&str> = index.lines().filter(|line| !line.contains("data-trunk")).collect();
+    Ok(fs::write(page.join("index.html"), lines.join("\n"))?)
 }
 
 fn has_wasm_target() -> bool {
@@ -72,9 +92,7 @@ fn build_wasm(package: &str, binary: &str, profile: &str, out: &Path, page: &Pat
 fn build_page(out: &Path, page: &Path) -> Result<(), Box<dyn Error>> {
     build_wasm("hare-tagger", "hare", "page", out, page)?;
     build_wasm("hare-worker", "hare-worker", "worker", out, page)?;
-    let index = fs::read_to_string("index.html")?;
-    let lines: Vec<&str> = index.lines().filter(|line| !line.contains("data-trunk")).collect();
-    fs::write(page.join("index.html"), lines.join("\n"))?;
+    build_wasm("hare-worker", "hare-review-worker", "worker", out, page)?;
     fs::copy("style/style.css", page.join("style.css"))?;
     fs::copy("assets/boot.js", page.join("boot.js"))?;
     Ok(())

@@ -1,16 +1,58 @@
 // @ts-check
-// Starts the page. `hare.js`, which is generated, defines `wasm_bindgen`.
+// Starts the page, and reads its lazy parts. `hare.js`, which is generated, defines `wasm_bindgen`.
 
-/** @type {HTMLElement | null} */
-const booting = document.getElementById("booting");
-/** @type {string} */
-const wasmAddress = document.querySelector("meta[name=hare-wasm]")?.getAttribute("content") ?? "";
 /** @type {((text: string) => Uint8Array) | undefined} */
 const fromBase64 = Reflect.get(Uint8Array, "fromBase64");
-// Fetching megabytes from a data address takes far longer than decoding them here.
-const inlined = wasmAddress.startsWith("data:") ? fromBase64?.(wasmAddress.slice(wasmAddress.indexOf(",") + 1)) : undefined;
 
-wasm_bindgen({ module_or_path: inlined ?? wasmAddress }).then(
+/** @param {string} text */
+async function decoded(text) {
+  // Lets the browser draw between pieces. A message comes back at once, where a timer would wait.
+  await new Promise((resolve) => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = resolve;
+    channel.port2.postMessage(null);
+  });
+  return fromBase64?.(text) ?? new Uint8Array(await (await fetch(`data:;base64,${text}`)).arrayBuffer());
+}
+
+/**
+ * A part from its gzipped pieces in the offline file, or else from beside the page.
+ * @param {string} name
+ */
+async function partInReach(name) {
+  const pieces = [...document.querySelectorAll(`script[data-part="${name}"]`)];
+  if (pieces.length === 0) {
+    if (document.querySelector("script[data-part]")) throw new Error("this file is cut off; copy it again");
+    const response = await fetch(name);
+    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    return response;
+  }
+  const gzipped = new ReadableStream({
+    async pull(stream) {
+      const piece = pieces.shift();
+      if (piece) stream.enqueue(await decoded(piece.textContent ?? ""));
+      else stream.close();
+    },
+  });
+  // With this type, wasm compiles as it arrives.
+  const headers = { "Content-Type": "application/wasm" };
+  return new Response(gzipped.pipeThrough(new DecompressionStream("gzip")), { headers });
+}
+
+/* exported lazyPart */
+/**
+ * The offline file ends with its lazy parts, and the page starts before they have been parsed.
+ * @param {string} name
+ */
+async function lazyPart(name) {
+  if (document.readyState === "loading") await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+  return partInReach(name);
+}
+
+const booting = document.getElementById("booting");
+const wasmName = document.querySelector("meta[name=hare-wasm]")?.getAttribute("content") ?? "";
+
+wasm_bindgen({ module_or_path: partInReach(wasmName) }).then(
   () => booting?.remove(),
   (/** @type {unknown} */ error) => {
     const remedy = "Open it through a web server, or make one file with `hare export -o report.html`.";

@@ -1,5 +1,5 @@
-/** Loads and starts the wasm. The generated `hare.js` defines it, and so does `hare-worker.js`. */
-declare function wasm_bindgen(options: { module_or_path: string | Uint8Array }): Promise<unknown>;
+/** Loads and starts the wasm. The generated `hare.js` defines it, and so does each worker's glue. */
+declare function wasm_bindgen(options: { module_or_path: Promise<Response> | ArrayBuffer }): Promise<unknown>;
 
 declare namespace wasm_bindgen {
   /** In the worker only. */

@@ -1,14 +1,13 @@
 // @ts-check
-// Runs in the worker, after the generated `hare-worker.js`. The first message is the wasm or its address, and each
-// later one a request with its bytes.
+// Runs in a worker, after its generated glue. The first message is the wasm, and each later one a request with its
+// bytes.
 
 /** @type {Promise<unknown> | undefined} */
 let started;
 
 addEventListener("message", async ({ data }) => {
   if (!started) {
-    const bytes = typeof data === "string" ? fetch(data).then((response) => response.arrayBuffer()) : data;
-    started = wasm_bindgen({ module_or_path: bytes });
+    started = wasm_bindgen({ module_or_path: data });
     return;
   }
   try {

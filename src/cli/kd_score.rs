@@ -115,11 +115,7 @@ fn check_outputs(args: &Args) -> Result<()> {
 fn write_outputs(args: &Args, bundle: &Bundle) -> Result<()> {
     if let Some(path) = &args.export {
         let data = exported(bundle);
-        let content = if is_page(path) {
-            page::single_file(&page::Load { data: Some(data), finder: None })?.into_bytes()
-        } else {
-            data
-        };
+        let content = if is_page(path) { page::single_file(&page::Load::of_data(data))?.into_bytes() } else { data };
         write_bytes(path, &content)?;
         progress::say("The export holds the full text of the inputs.");
         progress::no_effect([("--threshold", args.threshold != Score::HALF)], "on the export; set it on the page");

@@ -10,6 +10,7 @@ use anyhow::Result;
 use super::output::{Folder, Guard, Held};
 use super::page::{self, DATA_NAME, INDEX_NAME, Load, MODEL_NAME};
 use super::progress;
+use crate::api::support::lazy_part::compressed;
 use hare_core::scores::text_parts::{self, TextParts};
 
 /// A large site's text, by part and then by document.
@@ -32,7 +33,7 @@ pub fn write(folder: &Path, inside: Load, apart: Option<TextApart>) -> Result<()
     if let Some((parts, texts)) = &apart {
         for (number, texts) in texts.iter().enumerate() {
             let name = parts.file_name(number);
-            staged.add(&name, &page::compressed(&serde_json::to_vec(texts)?)?)?;
+            staged.add(&name, &compressed(&serde_json::to_vec(texts)?)?)?;
             names.push(name);
         }
     }
@@ -45,7 +46,9 @@ pub fn write(folder: &Path, inside: Load, apart: Option<TextApart>) -> Result<()
 
 /// An earlier export's text or model must not be published with this one.
 fn outdated(folder: &Path, written: &[String]) -> Result<Vec<PathBuf>> {
-    let had_data = fs::read_to_string(folder.join(INDEX_NAME)).is_ok_and(|index| page::opens_data(&index));
+    let index = fs::read_to_string(folder.join(INDEX_NAME)).unwrap_or_default();
+    let had_data = page::opens_data(&index);
+    let earlier_parts = page::listed_parts(&index);
     let mut outdated = Vec::new();
     for entry in fs::read_dir(folder)? {
         let name = entry?.file_name().to_string_lossy().into_owned();
@@ -53,7 +56,8 @@ fn outdated(folder: &Path, written: &[String]) -> Result<Vec<PathBuf>> {
         if written.contains(&name) {
             continue;
         }
-        if name.starts_with(text_parts::PREFIX) || name == MODEL_NAME || (name == DATA_NAME && had_data) {
+        let was_part = name == MODEL_NAME || earlier_parts.contains(&name.as_str());
+        if name.starts_with(text_parts::PREFIX) || was_part || (name == DATA_NAME && had_data) {
             outdated.push(path);
         } else if name == DATA_NAME {
             progress::warn(format_args!("{} is no part of this site, but would be published with it", path.display()));

@@ -82,7 +82,7 @@ pub fn demo(args: &DemoArgs) -> Result<()> {
 fn serve(data: Vec<u8>, args: &ServerArgs) -> Result<()> {
     // The server runs until it is killed.
     account::close()?;
-    let mut files = page::site(page::Load { data: Some(data), finder: None }, None)?;
+    let mut files = page::site(page::Load::of_data(data), None)?;
     let listen =
         |port: u16| Server::http(("127.0.0.1", port)).map_err(|error| anyhow!("cannot listen on port {port}: {error}"));
     let elsewhere = |_| {
@@ -152,7 +152,8 @@ fn answer<'a>(request: &Request, token: &str, files: &'a [(&str, Vec<u8>)]) -> (
                 Some("css") => "text/css",
                 Some("js") => "text/javascript",
                 Some("wasm") => "application/wasm",
-                _ => "application/gzip",
+                Some("gz") => "application/gzip",
+                _ => "application/octet-stream",
             };
             (200, kind, content)
         }

@@ -53,16 +53,6 @@ pub fn built_in_address(name: &str) -> Option<String> {
     tag.get_attribute("content").filter(|address| !address.is_empty())
 }
 
-/// The offline file ends with what only the worker needs, so the page may start before that has been read.
-pub async fn page_parsed() {
-    if document().ready_state() == "loading" {
-        let parsed = js_sys::Promise::new(&mut |resolve, _| {
-            _ = document().add_event_listener_with_callback("DOMContentLoaded", &resolve)
-        });
-        let _ = JsFuture::from(parsed).await;
-    }
-}
-
 /// Fails unless the server gives what was asked for.
 pub async fn fetch(address: &str) -> Result<web_sys::Response, JsValue> {
     let response: web_sys::Response = JsFuture::from(window().fetch_with_str(address)).await?.unchecked_into();

@@ -4,6 +4,7 @@ mod browser;
 mod file_access;
 mod job;
 mod keys;
+mod lazy_part;
 mod link;
 mod load;
 mod parts;

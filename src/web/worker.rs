@@ -1,4 +1,4 @@
-//! Starts the worker and asks things of it. Its code is loaded only then.
+//! Starts a worker and asks things of it. Its code is loaded only then.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -8,15 +8,19 @@ use std::time::Duration;
 use gloo::events::EventListener;
 use gloo::file::{Blob, ObjectUrl};
 use gloo::timers::callback::Timeout;
-use js_sys::{Array, Function, Promise, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Function, Promise, Uint8Array};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 
-use super::browser::{built_in_address, describe, fetch, page_parsed};
+use super::browser::describe;
+use super::lazy_part;
 use hare_worker::Request;
 
 const NO_START: &str = "the browser did not let the worker run";
+const LEFT_OUT: &str = "a report leaves out the readers of PDF, Office and zip files, and runs no model. \
+    Use the whole viewer, which `hare export -o hare.html` writes";
 
 /// Dropping it ends the worker, and whatever it was doing.
 pub struct Worker {
@@ -45,34 +49,32 @@ impl From<Unanswered> for String {
     }
 }
 
-async fn built_in(name: &str) -> Result<web_sys::Response, JsValue> {
-    fetch(&built_in_address(name).unwrap_or_default()).await
-}
-
-/// In the offline file its address is megabytes long, so it is passed on unread for the worker to decode.
-fn inlined_wasm() -> Option<JsValue> {
-    let tag = leptos::prelude::document().query_selector("meta[name=hare-worker-wasm]").ok()??;
-    let address: js_sys::JsString = js_sys::Reflect::get(&tag, &"content".into()).ok()?.dyn_into().ok()?;
-    address.starts_with("data:", 0).then(|| address.into())
-}
-
 impl Worker {
+    /// The worker that answers a [`Request`].
     pub async fn start() -> Result<Self, String> {
-        Self::try_start().await.map_err(|error| describe(&error))
+        if !lazy_part::is_carried("hare-worker.js") {
+            return Err(LEFT_OUT.to_owned());
+        }
+        Self::start_from("hare-worker.js", "hare-worker_bg.wasm").await
+    }
+
+    /// The worker that answers a `ReviewRequest`.
+    pub async fn start_review() -> Result<Self, String> {
+        Self::start_from("hare-review-worker.js", "hare-review-worker_bg.wasm").await
+    }
+
+    async fn start_from(glue: &str, wasm: &str) -> Result<Self, String> {
+        let glue = lazy_part::text(glue).await?;
+        let wasm = lazy_part::bytes(wasm).await?;
+        Self::spawn(&glue, &wasm).map_err(|error| describe(&error))
     }
 
     /// It starts from a blob, since a page that is a file may not start one from an address.
-    async fn try_start() -> Result<Self, JsValue> {
-        page_parsed().await;
-        let glue = JsFuture::from(built_in("worker-glue").await?.text()?).await?.as_string().unwrap_or_default();
-        let wasm = match inlined_wasm() {
-            Some(address) => address,
-            None => JsFuture::from(built_in("worker-wasm").await?.array_buffer()?).await?,
-        };
-        let script = [glue.as_str(), include_str!("../../assets/worker.js")].join("\n");
+    fn spawn(glue: &str, wasm: &ArrayBuffer) -> Result<Self, JsValue> {
+        let script = [glue, include_str!("../../assets/worker.js")].join("\n");
         let script = ObjectUrl::from(Blob::new_with_options(script.as_str(), Some("text/javascript")));
         let inner = web_sys::Worker::new(&script)?;
-        inner.post_message(&wasm)?;
+        inner.post_message_with_transfer(wasm, &Array::of1(wasm))?;
 
         let waiting: Rc<RefCell<VecDeque<Function>>> = Rc::default();
         let has_failed: Rc<RefCell<bool>> = Rc::default();
@@ -106,13 +108,20 @@ impl Worker {
         Ok(self.exchange(request, attached).await?.0)
     }
 
+    /// With a lazy part attached, which is handed over and never copied.
+    pub async fn ask_with_part<T: DeserializeOwned>(&self, request: &Request, name: &str) -> Result<T, String> {
+        let attached = Uint8Array::new(&*lazy_part::bytes(name).await?);
+        let reply = JsFuture::from(self.send(request, &attached)?).await;
+        Ok(parse(&reply.map_err(|error| describe(&error))?)?.0)
+    }
+
     /// The bytes of the reply stay outside the page's own memory.
     pub async fn exchange<T: DeserializeOwned>(
         &self,
-        request: &Request,
+        request: &impl Serialize,
         attached: &[u8],
     ) -> Result<(T, Uint8Array), Unanswered> {
-        let reply = JsFuture::from(self.send(request, attached).map_err(Unanswered::Stopped)?).await;
+        let reply = JsFuture::from(self.send(request, &attached.into()).map_err(Unanswered::Stopped)?).await;
         parse(&reply.map_err(|error| Unanswered::Stopped(describe(&error)))?)
     }
 
@@ -123,7 +132,7 @@ impl Worker {
         attached: &[u8],
         limit: Duration,
     ) -> Result<(T, Vec<u8>), Unanswered> {
-        let replied = self.send(request, attached).map_err(Unanswered::Stopped)?;
+        let replied = self.send(request, &attached.into()).map_err(Unanswered::Stopped)?;
         let mut timer = None;
         let late = Promise::new(&mut |resolve, _| {
             timer = Some(Timeout::new(limit.as_millis() as u32, move || _ = resolve.call0(&JsValue::NULL)));
@@ -137,13 +146,15 @@ impl Worker {
         }
     }
 
-    fn send(&self, request: &Request, attached: &[u8]) -> Result<Promise, String> {
+    fn send(&self, request: &impl Serialize, attached: &Uint8Array) -> Result<Promise, String> {
         if *self.has_failed.borrow() {
             return Ok(Promise::resolve(&no_start()));
         }
         let json = serde_json::to_string(request).map_err(|error| error.to_string())?;
-        let message = Array::of2(&json.into(), &Uint8Array::from(attached));
-        self.inner.post_message(&message).map_err(|error| describe(&error))?;
+        let message = Array::of2(&json.into(), attached);
+        self.inner
+            .post_message_with_transfer(&message, &Array::of1(&attached.buffer()))
+            .map_err(|error| describe(&error))?;
         Ok(Promise::new(&mut |resolve, _| self.waiting.borrow_mut().push_back(resolve)))
     }
 }

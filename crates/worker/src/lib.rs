@@ -20,7 +20,6 @@ pub use reviewing::{PackedScores, ReviewRequest, Step, Stepped};
 /// Each names what its reply holds, if anything.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    Review(Box<ReviewRequest>),
     /// A [`Fulfilled`], for the file whose bytes come with it.
     Prepare(Order),
     /// An [`OpenedModel`], which is then the one that tags.
@@ -60,9 +59,30 @@ pub struct Fulfilled {
     pub key: Digest,
 }
 
+/// Answers each [`ReviewRequest`].
+#[derive(Default)]
+pub struct ReviewWorker {
+    reviewing: Reviewing,
+    /// The bytes that go with the last reply.
+    pub attachment: Vec<u8>,
+}
+
+impl ReviewWorker {
+    pub fn answer(&mut self, request: &str, attached: &[u8]) -> String {
+        let request = serde_json::from_str(request).map_err(Into::into);
+        let answered = request.and_then(|request| self.reviewing.answer(request, attached));
+        reply(answered.map(|(answer, attachment)| {
+            self.attachment = attachment;
+            answer
+        }))
+    }
+}
+
+/// Answers each [`Request`].
 #[derive(Default)]
 pub struct Worker {
-    reviewing: Reviewing,
+    /// For a `dist/` that has no review worker of its own.
+    review: ReviewWorker,
     #[cfg(feature = "tagger")]
     tagging: Option<tagging::Tagging>,
     /// The bytes that go with the last reply.
@@ -71,14 +91,12 @@ pub struct Worker {
 
 impl Worker {
     pub fn answer(&mut self, request: &str, attached: &[u8]) -> String {
+        if serde_json::from_str::<ReviewRequest>(request).is_ok() {
+            let answer = self.review.answer(request, attached);
+            self.attachment = std::mem::take(&mut self.review.attachment);
+            return answer;
+        }
         match serde_json::from_str(request) {
-            Ok(Request::Review(request)) => match self.reviewing.answer(*request, attached) {
-                Ok((answer, attachment)) => {
-                    self.attachment = attachment;
-                    reply(Ok::<_, String>(answer))
-                }
-                Err(error) => reply(Err::<(), _>(error)),
-            },
             Ok(Request::Prepare(order)) => reply(self.prepare(&order, attached)),
             #[cfg(feature = "tagger")]
             Ok(Request::OpenModel(files)) => {

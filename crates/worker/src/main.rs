@@ -1,25 +1,9 @@
-//! The worker's wasm. `assets/worker.js` passes each message to `answer`.
+//! The wasm of the heavy readers and the models.
 
 #[cfg(target_arch = "wasm32")]
-mod exports {
-    use std::cell::RefCell;
-
-    use wasm_bindgen::prelude::wasm_bindgen;
-
-    thread_local! {
-        static WORKER: RefCell<hare_worker::Worker> = RefCell::default();
-    }
-
-    #[wasm_bindgen]
-    pub fn answer(request: &str, attached: &[u8]) -> String {
-        WORKER.with_borrow_mut(|worker| worker.answer(request, attached))
-    }
-
-    #[wasm_bindgen]
-    pub fn take_attachment() -> Vec<u8> {
-        WORKER.with_borrow_mut(|worker| std::mem::take(&mut worker.attachment))
-    }
-}
+mod exports;
+#[cfg(target_arch = "wasm32")]
+type Host = hare_worker::Worker;
 
 fn main() {
     #[cfg(target_arch = "wasm32")]

@@ -14,9 +14,7 @@ use hare_core::passages::Unit;
 use hare_core::scores::packed::{Column, Tokens};
 use hare_core::scores::stored::StoredDocument;
 use hare_core::scores::{Annotation, LabelScores, ScoredDocument};
-use hare_formats::ReadOptions;
 use hare_formats::input::file::File;
-use hare_formats::input::source::read_all;
 use hare_formats::stored::{events, marks, project};
 use hare_review::event::Event;
 use hare_review::guide::Guide;
@@ -184,8 +182,9 @@ impl Reviewing {
         let file = File::in_memory("project.hare", bytes);
         let own = self.workspace.project();
         let is_here = |scored: &ScoredDocument| !own.records().with_text(Digest::of(&scored.document.text)).is_empty();
-        let is_same = read_all(vec![file.clone()], None, &ReadOptions::default())
-            .is_ok_and(|read| read.documents.iter().all(is_here));
+        let documents = file.read().and_then(project::read);
+        let is_same =
+            documents.is_ok_and(|mut read| read.records.all(|record| record.is_ok_and(|own| is_here(&own.scored))));
         let mut new = if is_same { project::read_review(&file)?.events } else { Vec::new() };
         new.retain(|event| own.log().get(event.id).is_none());
         Ok((to_raw_value(&is_same)?, events::lines(&new).join("\n").into_bytes()))

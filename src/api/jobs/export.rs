@@ -67,7 +67,7 @@ pub fn finder(model: &Model, with_examples: bool) -> Result<Finder> {
 
 /// The viewer as one file.
 pub fn viewer(scores: &Scores) -> Result<String> {
-    page::single_file(&Load { data: Some(page::gzipped(scores)?), finder: None })
+    page::single_file(&Load::of_data(page::gzipped(scores)?))
 }
 
 pub fn save_viewer(paths: &[PathBuf], input: &ScoresArgs, disclosure: Disclosure, output: &PathBuf) -> Result<()> {
@@ -77,6 +77,6 @@ pub fn save_viewer(paths: &[PathBuf], input: &ScoresArgs, disclosure: Disclosure
 
 pub fn save_finder(model: &Model, with_examples: bool, output: &PathBuf, consent: Consent) -> Result<()> {
     Guard::without_inputs(consent).file(output, Content::Viewer)?;
-    let inside = Load { data: None, finder: Some(finder(model, with_examples)?) };
+    let inside = Load { finder: Some(finder(model, with_examples)?), ..Load::default() };
     write_bytes(output, page::single_file(&inside)?.as_bytes())
 }

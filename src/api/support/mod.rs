@@ -3,6 +3,7 @@
 pub mod account;
 pub mod any_model;
 pub mod inputs;
+pub mod lazy_part;
 pub mod limits;
 pub mod marks;
 pub mod model_errors;

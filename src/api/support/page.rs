@@ -1,6 +1,5 @@
 //! The built page inside the binary, as a site or as one file.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -11,6 +10,7 @@ use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 
 use super::inputs::files_under;
+use super::lazy_part::{LazyPart, compressed};
 use super::output::write_documents;
 use hare_core::scores::Scores;
 use hare_core::scores::text_parts::TextParts;
@@ -25,7 +25,7 @@ macro_rules! built {
 }
 
 /// `build.rs` leaves these empty where it cannot build the page.
-const BUILT: [(&str, &[u8]); 7] = [
+const BUILT: [(&str, &[u8]); 9] = [
     built!("index.html"),
     built!("style.css"),
     built!("hare.js"),
@@ -33,7 +33,13 @@ const BUILT: [(&str, &[u8]); 7] = [
     built!("hare_bg.wasm"),
     built!("hare-worker.js"),
     built!("hare-worker_bg.wasm"),
+    built!("hare-review-worker.js"),
+    built!("hare-review-worker_bg.wasm"),
 ];
+const FIRST_SCREEN: [&str; 4] = ["style.css", "hare.js", "boot.js", "hare_bg.wasm"];
+const REVIEW_WORKER: [&str; 2] = ["hare-review-worker.js", "hare-review-worker_bg.wasm"];
+/// The heavy readers, and what runs a model.
+const WORKER: [&str; 2] = ["hare-worker.js", "hare-worker_bg.wasm"];
 pub const DEMO: &[u8] = include_bytes!("../../../assets/demo.json.gz");
 const DEMO_NAME: &str = "demo.json.gz";
 pub const INDEX_NAME: &str = "index.html";
@@ -48,6 +54,35 @@ pub struct Load {
     /// Gzipped. The page opens it as it loads.
     pub data: Option<Vec<u8>>,
     pub finder: Option<Finder>,
+    /// Those that were asked for, beyond what every page has.
+    pub parts: Vec<LazyPart>,
+}
+
+impl Load {
+    pub fn of_data(data: Vec<u8>) -> Self {
+        Self { data: Some(data), ..Self::default() }
+    }
+
+    /// Scores to read, and nothing more.
+    fn is_report(&self) -> bool {
+        self.data.is_some() && self.finder.is_none() && self.parts.is_empty()
+    }
+
+    /// What a page needs to open any file too. A site has them all, since it sends each only when it is used.
+    fn all_parts(&self) -> Result<Vec<LazyPart>> {
+        let mut parts = parts_of_report()?;
+        for name in WORKER {
+            parts.push(built_part(name)?);
+        }
+        parts.extend(self.finder.as_ref().map(|finder| LazyPart::new(MODEL_NAME, finder.gzipped.clone())));
+        parts.extend(self.parts.iter().cloned());
+        Ok(parts)
+    }
+}
+
+/// What a page needs to read and review its scores.
+fn parts_of_report() -> Result<Vec<LazyPart>> {
+    REVIEW_WORKER.into_iter().map(built_part).collect()
 }
 
 /// A model that scores whatever is opened in the page.
@@ -77,18 +112,16 @@ fn asset(name: &str) -> Result<&'static [u8]> {
     Ok(found)
 }
 
+fn built_part(name: &'static str) -> Result<LazyPart> {
+    Ok(LazyPart::new(name, asset(name)?))
+}
+
 fn text(name: &str) -> Result<&'static str> {
     Ok(str::from_utf8(asset(name)?)?)
 }
 
 pub fn check() -> Result<()> {
     asset("hare_bg.wasm").map(drop)
-}
-
-pub fn compressed(bytes: &[u8]) -> Result<Vec<u8>> {
-    let mut zipped = GzEncoder::new(Vec::new(), Compression::default());
-    zipped.write_all(bytes)?;
-    Ok(zipped.finish()?)
 }
 
 pub fn gzipped(scores: &Scores) -> Result<Vec<u8>> {
@@ -126,21 +159,38 @@ pub fn opens_data(index: &str) -> bool {
     index.contains(&address_tag("hare-data", DATA_NAME))
 }
 
+/// The lazy parts that a site's `index` lists.
+pub fn listed_parts(index: &str) -> Vec<&str> {
+    let names = index.split_once("<meta name=\"hare-parts\" content=\"").and_then(|(_, rest)| rest.split_once('"'));
+    names.map(|(names, _)| names.split(' ').collect()).unwrap_or_default()
+}
+
+/// `index.html`, saying what it comes with.
+fn index(load: &Load, parts: &[LazyPart]) -> Result<String> {
+    let names: Vec<&str> = parts.iter().map(|part| part.name).collect();
+    let html = with_address(text("index.html")?, "hare-parts", &names.join(" "))?;
+    with_model_name(&html, load.finder.as_ref())
+}
+
 /// Each file's name and content, with `index.html` last.
-pub fn site(Load { data, finder }: Load, parts: Option<&TextParts>) -> Result<Vec<(&'static str, Vec<u8>)>> {
-    let index = with_address(text("index.html")?, "hare-data", if data.is_some() { DATA_NAME } else { "" })?;
-    let index = with_address(&index, "hare-text", &parts.map(TextParts::to_string).unwrap_or_default())?;
-    let index = with_address(&index, "hare-model", if finder.is_some() { MODEL_NAME } else { "" })?;
-    let index = with_model_name(&index, finder.as_ref())?;
-    let loaded =
-        data.map(|data| (DATA_NAME, data)).into_iter().chain(finder.map(|finder| (MODEL_NAME, finder.gzipped)));
-    let assets = BUILT[1..].iter().copied().chain([(DEMO_NAME, DEMO)]).map(|(name, bytes)| (name, bytes.to_vec()));
-    Ok(assets.chain(loaded).chain([(INDEX_NAME, index.into_bytes())]).collect())
+pub fn site(load: Load, text_parts: Option<&TextParts>) -> Result<Vec<(&'static str, Vec<u8>)>> {
+    let parts = load.all_parts()?;
+    let index = with_address(&index(&load, &parts)?, "hare-data", if load.data.is_some() { DATA_NAME } else { "" })?;
+    let index = with_address(&index, "hare-text", &text_parts.map(TextParts::to_string).unwrap_or_default())?;
+    let mut files = vec![(DEMO_NAME, DEMO.to_vec())];
+    for name in FIRST_SCREEN {
+        files.push((name, asset(name)?.to_vec()));
+    }
+    files.extend(parts.into_iter().map(|part| (part.name, part.bytes.into_owned())));
+    files.extend(load.data.map(|data| (DATA_NAME, data)));
+    files.push((INDEX_NAME, index.into_bytes()));
+    Ok(files)
 }
 
 /// Users' documents go in as base64 only, so nothing in them can be markup. The policy allows no request at all.
-pub fn single_file(Load { data, finder }: &Load) -> Result<String> {
-    let address = |kind: &str, bytes: &[u8]| format!("data:application/{kind};base64,{}", STANDARD.encode(bytes));
+pub fn single_file(load: &Load) -> Result<String> {
+    let parts = if load.is_report() { parts_of_report()? } else { load.all_parts()? };
+    let address = |gzipped: &[u8]| format!("data:application/gzip;base64,{}", STANDARD.encode(gzipped));
     // The glue asks for its own address, which an inline script does not need and a notebook's frame cannot give.
     let glue = text("hare.js")?.replace("document.currentScript !== null", "false");
     // A browser hashes inline text after turning CRLF into LF.
@@ -153,21 +203,16 @@ pub fn single_file(Load { data, finder }: &Load) -> Result<String> {
         hash(&style)
     );
     let policy = format!("<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\">");
-    let mut html = replace_tag(text("index.html")?, "\"Content-Security-Policy\"", &policy)?;
+    let mut html = replace_tag(&index(load, &parts)?, "\"Content-Security-Policy\"", &policy)?;
     html = replace_tag(&html, "\"hare.js\"", "")?;
     html = replace_tag(&html, "\"preload\"", "")?;
     html = replace_tag(&html, "\"style.css\"", &format!("<style>{style}</style>"))?;
-    html = with_address(&html, "hare-wasm", &address("wasm", asset("hare_bg.wasm")?))?;
-    html = with_address(&html, "hare-demo", &address("gzip", DEMO))?;
-    html = with_address(&html, "hare-data", &data.as_ref().map(|data| address("gzip", data)).unwrap_or_default())?;
-    // What only the worker needs comes after the script, so that the first screen does not wait for it.
-    let mut tail = format!("<script>{script}</script>");
-    let model = finder.as_ref().map(|finder| address("gzip", &finder.gzipped)).unwrap_or_default();
-    let glue = address("javascript", asset("hare-worker.js")?);
-    let wasm = address("wasm", asset("hare-worker_bg.wasm")?);
-    for (name, address) in [("hare-worker-glue", glue), ("hare-worker-wasm", wasm), ("hare-model", model)] {
-        html = replace_tag(&html, &format!("\"{name}\""), "")?;
-        tail += &address_tag(name, &address);
+    html = with_address(&html, "hare-demo", &address(DEMO))?;
+    html = with_address(&html, "hare-data", &load.data.as_deref().map(address).unwrap_or_default())?;
+    // The lazy parts come after the script, so that the first screen does not wait for them.
+    let mut tail = built_part("hare_bg.wasm")?.inlined()? + &format!("<script>{script}</script>");
+    for part in &parts {
+        tail += &part.inlined()?;
     }
-    with_model_name(&replace_tag(&html, "\"boot.js\"", &tail)?, finder.as_ref())
+    replace_tag(&html, "\"boot.js\"", &tail)
 }

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::batch::{Batch, take_out};
 use super::preparing::bytes_of;
 use super::read::{Remark, Stopped};
-use crate::web::browser::{built_in_address, describe, fetch_bytes, mark, page_parsed};
+use crate::web::browser::{built_in_address, mark};
 use crate::web::job::Pace;
 use crate::web::state::Loading;
 use crate::web::worker::Worker;
@@ -22,6 +22,7 @@ use hare_formats::input::file::File;
 use hare_formats::terms;
 use hare_worker::{ModelFiles, OpenedModel, Request, Untagged};
 
+const BUILT_IN: &str = "hare-model.gz";
 const DESCRIPTION: &str = "model.json";
 const WEIGHTS: &str = "weights.safetensors";
 /// Text sent at a time: enough for wide batches, and little enough for Cancel to be quick.
@@ -112,17 +113,13 @@ impl Finder {
     /// A worker that holds the model.
     async fn start(&self) -> Result<(Worker, OpenedModel), String> {
         let failure = |cause: String| format!("The model {} cannot be used: {cause}.", self.name);
-        let bytes = match &self.bytes {
-            Some(bytes) => bytes.clone(),
-            None => {
-                page_parsed().await;
-                let fetched = fetch_bytes(&built_in_address("model").unwrap_or_default()).await;
-                fetched.map_err(|error| failure(describe(&error)))?.into()
-            }
-        };
         let worker = Worker::start().await.map_err(failure)?;
-        let opened = worker.ask_with(&Request::OpenModel(self.files.clone()), &bytes).await.map_err(failure)?;
-        Ok((worker, opened))
+        let request = Request::OpenModel(self.files.clone());
+        let opened = match &self.bytes {
+            Some(bytes) => worker.ask_with(&request, bytes).await,
+            None => worker.ask_with_part(&request, BUILT_IN).await,
+        };
+        Ok((worker, opened.map_err(failure)?))
     }
 
     /// Gives `scores` this model's set, before any others, unless it has no text to score.

@@ -14,7 +14,7 @@ use crate::web::worker::{Unanswered, Worker};
 use hare_core::passages::Unit;
 use hare_review::guide::Guide;
 use hare_review::project::OpenedFile;
-use hare_worker::{Request, ReviewRequest};
+use hare_worker::ReviewRequest;
 
 /// About as much as one message carries, so that making it does not hold up the page.
 const BATCH_BYTES: usize = 400_000;
@@ -42,7 +42,7 @@ struct Host {
 
 impl Host {
     async fn ask<T: DeserializeOwned>(&self, request: ReviewRequest, attached: &[u8]) -> Result<T, Unanswered> {
-        Ok(self.worker.exchange(&Request::Review(request.into()), attached).await?.0)
+        Ok(self.worker.exchange(&request, attached).await?.0)
     }
 }
 
@@ -76,7 +76,8 @@ impl Connection {
     }
 
     async fn start(&self) -> Result<Host, Unanswered> {
-        let host = Host { worker: Worker::start().await.map_err(Unanswered::Refused)?, journalled: 0, guide: None };
+        let host =
+            Host { worker: Worker::start_review().await.map_err(Unanswered::Refused)?, journalled: 0, guide: None };
         self.unreadable.set(0);
         let mut lines = String::new();
         for index in 0..self.opened.documents.len() {
@@ -118,7 +119,7 @@ impl Connection {
     async fn try_once<T: DeserializeOwned>(
         &self,
         place: &mut Option<Host>,
-        request: &Request,
+        request: &ReviewRequest,
         attached: &[u8],
     ) -> Result<(T, Uint8Array), Unanswered> {
         let host = match place.take() {
@@ -135,7 +136,6 @@ impl Connection {
         request: ReviewRequest,
         attached: &[u8],
     ) -> Result<(T, Uint8Array), String> {
-        let request = Request::Review(request.into());
         let mut host = self.host.lock().await;
         let mut may_restart = true;
         loop {
