@@ -15,7 +15,8 @@ fn notes() -> Dir {
 
 fn online(mut command: Command, hub: &Hub) -> Command {
     let proxies = ["ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"];
-    for name in proxies.into_iter().chain(["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE", "HF_TOKEN", "HF_TOKEN_PATH"]) {
+    let tokens = ["HF_TOKEN", "HF_TOKEN_PATH", "HF_HUB_DISABLE_IMPLICIT_TOKEN"];
+    for name in proxies.into_iter().chain(tokens).chain(["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"]) {
         command.env_remove(name).env_remove(name.to_lowercase());
     }
     command.env("HF_ENDPOINT", format!("http://{}", hub.address)).env("HF_HUB_DOWNLOAD_TIMEOUT", "2");
@@ -81,6 +82,23 @@ fn a_busy_hub_is_asked_again_but_not_for_ever_and_the_next_run_resumes() {
     assert_refused("predict", &predict(&dir, &hub, "new/name", &[]), &["503", "5 tries"]);
     assert_scored(&dir, &predict(&dir, &hub, "new/name", &[]));
     assert_eq!(ranges(&hub).last().unwrap(), "bytes=700-");
+}
+
+#[test]
+fn a_quota_that_is_used_up_is_waited_for_as_the_hub_says() {
+    let hub = Hub::start(|request, earlier| (earlier == 0 && is_first_shard(request)).then_some(Fault::QuotaUsedUp));
+    let dir = notes();
+    let output = predict(&dir, &hub, "new/name", &[]);
+    assert_scored(&dir, &output);
+    assert_holds(&String::from_utf8_lossy(&output.stderr), "Trying again in 2 s");
+}
+
+#[test]
+fn no_token_is_sent_where_the_user_has_forbidden_that() {
+    let (dir, hub) = (notes(), Hub::start(|_, _| None));
+    let variables = [("HF_TOKEN", "secret"), ("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")];
+    assert_scored(&dir, &predict(&dir, &hub, "new/name", &variables));
+    assert!(hub.requests().iter().all(|request| request.header("authorization").is_none()));
 }
 
 #[test]

@@ -28,6 +28,8 @@ impl Request {
 
 pub enum Fault {
     Status(u16),
+    /// A 429 that says when to come back in `RateLimit` alone.
+    QuotaUsedUp,
     /// Sends this many bytes of the file, and then nothing.
     Stall(usize),
     /// The same, but hangs up.
@@ -93,6 +95,8 @@ fn serve(mut stream: &TcpStream, requests: &Mutex<Vec<Request>>, faults: &Faults
     let fault = faults(&request, earlier);
     if let Some(Fault::Status(status)) = fault {
         return head(status, "retry-after: 0\r\ncontent-length: 0\r\n".to_owned());
+    } else if let Some(Fault::QuotaUsedUp) = fault {
+        return head(429, "RateLimit: \"resolvers\";r=0;t=1\r\ncontent-length: 0\r\n".to_owned());
     } else if let Some(rest) = path.strip_prefix("/old/") {
         return head(307, format!("location: /new/{rest}\r\ncontent-length: 0\r\n"));
     }

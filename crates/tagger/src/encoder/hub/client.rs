@@ -2,21 +2,23 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ureq::config::RedirectAuthHeaders;
 use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body, RequestBuilder};
 
-use super::settings::{Settings, unreadable_proxy};
+use super::settings::{Settings, unreadable_proxy, withholds_token};
 use crate::{Cause, Progress};
 
 /// In a row, with nothing gained.
 const MOST_RETRIES: u32 = 4;
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 /// The hub counts requests over five minutes, and may ask for all of that.
-const LONGEST_WAIT: Duration = Duration::from_secs(300);
+const LONGEST_WAIT: Duration = Duration::from_secs(301);
+/// How soon a wait notices that the work is no longer wanted.
+const NAP: Duration = Duration::from_millis(200);
 const MOST_REDIRECTS: usize = 5;
 const CHUNK_KILOBYTES: usize = 100;
 
@@ -51,14 +53,30 @@ fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
     response.headers().get(name)?.to_str().ok()
 }
 
+/// The wait that a `RateLimit` header such as `"api";r=0;t=55` asks for: until each quota that is used up is renewed.
+fn until_renewed(quotas: &str) -> Option<Duration> {
+    let number = |quota: &str, name: &str| {
+        let mut parameters = quota.split(';').filter_map(|parameter| parameter.split_once('='));
+        parameters.find(|(own, _)| own.trim() == name)?.1.trim().parse::<u32>().ok()
+    };
+    let used_up = quotas.split(',').filter(|quota| number(quota, "r") == Some(0));
+    let seconds = used_up.filter_map(|quota| number(quota, "t")).max()?;
+    // The hub rounds to whole seconds.
+    Some(Duration::from_secs(u64::from(seconds) + 1))
+}
+
 fn refusal(response: &Response<Body>) -> Failure {
     let status = response.status().as_u16();
     let answer = format!("the hub answered {status}");
     match status {
-        401 | 403 => Failure::Lasting(format!("{answer}: the model does not exist, or needs HF_TOKEN").into()),
+        401 | 403 => {
+            let needed = if withholds_token() { "HF_HUB_DISABLE_IMPLICIT_TOKEN unset" } else { "HF_TOKEN" };
+            Failure::Lasting(format!("{answer}: the model does not exist, or needs {needed}").into())
+        }
         408 | 429 | 500 | 502..=504 => {
+            let renewal = header(response, "ratelimit").filter(|_| status == 429).and_then(until_renewed);
             let seconds = header(response, "retry-after").and_then(|seconds| seconds.parse().ok());
-            Failure::Passing(answer.into(), seconds.map(Duration::from_secs))
+            Failure::Passing(answer.into(), renewal.or(seconds.map(Duration::from_secs)))
         }
         _ => Failure::Lasting(answer.into()),
     }
@@ -100,6 +118,15 @@ impl<'a> Client<'a> {
         }
     }
 
+    fn wait(&self, wait: Duration) -> Result<(), Cause> {
+        let start = Instant::now();
+        while let Some(left) = wait.checked_sub(start.elapsed()) {
+            std::thread::sleep(left.min(NAP));
+            self.progress.carry_on()?;
+        }
+        Ok(())
+    }
+
     /// `gained` measures how far the work has come.
     fn retrying<T>(&self, gained: impl Fn() -> u64, attempt: impl Fn() -> Result<T, Failure>) -> Result<T, Cause> {
         let mut retries = 0;
@@ -119,8 +146,7 @@ impl<'a> Client<'a> {
             }
             let wait = asked.unwrap_or(FIRST_WAIT * 2u32.pow(retries)).min(LONGEST_WAIT);
             self.progress.note(&format!("Trying again in {} s: {cause}.", wait.as_secs_f32()));
-            std::thread::sleep(wait);
-            self.progress.carry_on()?;
+            self.wait(wait)?;
             retries += 1;
         }
     }
@@ -176,5 +202,19 @@ impl<'a> Client<'a> {
             Ok(())
         };
         self.retrying(held, attempt)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_quota_that_is_used_up_is_waited_for() {
+        let seconds = |quotas| until_renewed(quotas).map(|wait| wait.as_secs());
+        assert_eq!(seconds(r#""api";r=0;t=55"#), Some(56));
+        assert_eq!(seconds(r#""api"; r = 9; t = 200, "resolvers"; t=7; r=0"#), Some(8));
+        assert_eq!(seconds(r#""api";r=1;t=55"#), None);
+        assert_eq!(seconds(r#""api";r=0;t=soon"#), None);
     }
 }

@@ -22,6 +22,15 @@ fn variable(name: &str) -> Option<String> {
     env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
+fn is_true(value: Option<String>) -> bool {
+    value.is_some_and(|value| ["1", "true", "yes", "on"].contains(&value.to_lowercase().as_str()))
+}
+
+/// HARE has no other way to be given a token, so none is then sent.
+pub fn withholds_token() -> bool {
+    is_true(variable("HF_HUB_DISABLE_IMPLICIT_TOKEN"))
+}
+
 fn path_in(name: &str) -> Option<PathBuf> {
     let written = variable(name)?;
     let home = || dirs::home_dir().map(|home| home.display().to_string());
@@ -34,8 +43,8 @@ impl Settings {
         let home = path_in("HF_HOME").or_else(|| Some(user_cache?.join("huggingface"))).ok_or(Error::NoHubFolder)?;
         let token_file = path_in("HF_TOKEN_PATH").unwrap_or_else(|| home.join("token"));
         let token = variable("HF_TOKEN").or_else(|| variable("HUGGING_FACE_HUB_TOKEN"));
-        let token = token.or_else(|| fs::read_to_string(token_file).ok());
-        let offline = variable("HF_HUB_OFFLINE").or_else(|| variable("TRANSFORMERS_OFFLINE")).unwrap_or_default();
+        let token = token.or_else(|| fs::read_to_string(token_file).ok()).filter(|_| !withholds_token());
+        let offline = variable("HF_HUB_OFFLINE").or_else(|| variable("TRANSFORMERS_OFFLINE"));
         let seconds = variable("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|seconds| seconds.parse().ok());
         let seconds = seconds.filter(|seconds| (0.1..1e6).contains(seconds)).unwrap_or(USUAL_TIMEOUT_SECONDS);
         Ok(Self {
@@ -46,7 +55,7 @@ impl Settings {
                 .trim_end_matches('/')
                 .to_owned(),
             token: token.map(|token| token.trim().replace(['\r', '\n'], "")).filter(|token| !token.is_empty()),
-            is_offline: ["1", "true", "yes", "on"].contains(&offline.to_lowercase().as_str()),
+            is_offline: is_true(offline),
             timeout: Duration::from_secs_f64(seconds),
         })
     }
