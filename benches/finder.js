@@ -1,16 +1,16 @@
-// Times a model in the page against `hare predict` on one thread, and the first screen against an earlier release's.
+// Times a model in the page against `hare predict` on one thread, and its first screen.
 
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 
-import { hare, launch, run, serve } from "../tests/browser/programs.js";
+import { hare, launch, serve } from "../tests/browser/programs.js";
 import * as probes from "./viewer/probes.js";
 
-const [model, corpus, earlier] = process.argv.slice(2);
+const [model, corpus] = process.argv.slice(2);
 if (!corpus) {
-  console.error("Usage: node benches/finder.js MODEL CORPUS [EARLIER_HARE]");
+  console.error("Usage: node benches/finder.js MODEL CORPUS");
   process.exit(2);
 }
 const ROUNDS = 9;
@@ -65,15 +65,7 @@ try {
   hare("export", "--model", model, "-o", scratch("finder.html"));
   hare("export", "--model", model, "--site", scratch("finder"));
   await scoring();
-  /** @type {Record<string, string>} */
-  const addresses = { "the finder": pathToFileURL(scratch("finder.html")).href, "its site": `${server.address}finder/` };
-  if (earlier) {
-    run(earlier, "export", "-o", scratch("earlier.html"));
-    run(earlier, "export", "--site", scratch("earlier"));
-    addresses["the earlier file"] = pathToFileURL(scratch("earlier.html")).href;
-    addresses["the earlier site"] = `${server.address}earlier/`;
-  }
-  await firstScreens(addresses);
+  await firstScreens({ "the finder": pathToFileURL(scratch("finder.html")).href, "its site": `${server.address}finder/` });
 } finally {
   await browser.close();
   server.close();

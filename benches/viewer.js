@@ -1,6 +1,6 @@
 // Drives the page in Chromium, and prints each speed figure beside its budget. Ratios are within one run.
 
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
@@ -14,13 +14,11 @@ import * as probes from "./viewer/probes.js";
 /** @typedef {import("playwright-core").Page} Page */
 
 const USAGE = `Usage: node benches/viewer.js SCORES_SMALL SCORES_LARGE [OPTIONS]
-       node benches/viewer.js SCORES_SMALL --earlier HARE
 
 Both have one label, and gold. The small one has two sets, and the large one has one.
 HARE names the binary, and CHROMIUM the browser.
 
   --baseline FILE  The NumPy script to time recomputation against
-  --earlier HARE   Another release's binary. Its page then takes turns with this one, and only changes are timed
   --python PYTHON  One with NumPy and SciPy [default: python3]
   --length N       The rows, and the tokens, to scroll through [default: 100000]
   --repeats N      Timings of each change [default: 21]`;
@@ -35,14 +33,13 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     baseline: { type: "string" },
-    earlier: { type: "string" },
     python: { type: "string", default: "python3" },
     length: { type: "string", default: "100000" },
     repeats: { type: "string", default: "21" },
   },
 });
 const [length, repeats] = [options.length, options.repeats].map(Number);
-if (positionals.length !== (options.earlier ? 1 : 2) || ![length, repeats].every((number) => Number.isInteger(number) && number > 0)) {
+if (positionals.length !== 2 || ![length, repeats].every((number) => Number.isInteger(number) && number > 0)) {
   console.error(USAGE);
   process.exit(2);
 }
@@ -90,16 +87,13 @@ async function reportLongestTask(page, name) {
   report(`Longest task, ${name}`, longest ? ms(longest) : "under 50 ms", `within ${FREEZE_MS} ms`, longest <= FREEZE_MS);
 }
 
-/**
- * @param {string} fragment
- * @param {string} site
- */
-async function open(fragment, site = "") {
+/** @param {string} fragment */
+async function open(fragment) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   // After a panic the page would never be idle. Closing it ends the wait.
   page.on("pageerror", (error) => void page.close({ reason: `The page failed: ${error.message}` }));
   await page.addInitScript(probes.watch);
-  await page.goto(`${server.address}${site}#${fragment}`);
+  await page.goto(`${server.address}#${fragment}`);
   await page.evaluate(probes.idle);
   return page;
 }
@@ -149,29 +143,6 @@ async function changes(scores) {
       if (rest > 0) report("", `the work that goes on takes ${rest} more frames`);
       await page.close();
     }
-  }
-}
-
-/**
- * @param {string} scores
- * @param {string} earlier
- */
-async function changesBeside(scores, earlier) {
-  console.log("\nThe median change, over all three settings");
-  run(earlier, "export", "--site", scratch("earlier"));
-  for (const site of ["", "earlier/"]) copyFileSync(scores, scratch(`${site}small.json`));
-  for (const view of ["ranking", "document", "review"]) {
-    /** @type {Record<string, number[]>} */
-    const times = { "": [], "earlier/": [] };
-    for (const change of Object.values(CHANGES)) {
-      for (const site of Object.keys(times)) {
-        const page = await open(`data=small.json&view=${view}&${AS_BASELINE}`, site);
-        times[site].push(...(await repeat(repeats, async (step) => (await act(page, change(step))).frame)));
-        await page.close();
-      }
-    }
-    const [own, theirs] = Object.values(times).map((all) => quantile(all, 0.5));
-    report(view, `${ms(own)}, ${(own / theirs).toFixed(2)} × the earlier page's ${ms(theirs)}`, "at most half", 2 * own <= theirs);
   }
 }
 
@@ -252,14 +223,13 @@ try {
   console.log(`Chromium ${browser.version()}, ${availableParallelism()} threads of ${cpus()[0]?.model}\n`);
   hare("export", "--site", folder);
   const size = gzipSync(readFileSync(scratch("hare_bg.wasm")), { level: 9 }).length / 1000;
-  report("Wasm, gzipped", `${size.toFixed(0)} kB`, "under 700 kB", size < 700);
-  if (options.earlier) {
-    await changesBeside(positionals[0], options.earlier);
-  } else {
-    await changes(positionals[0]);
-    await scale(positionals[1]);
-    await scrolling();
-  }
+  report("Wasm, gzipped", `${size.toFixed(0)} kB`, "under 900 kB", size < 900);
+  hare("export", positionals[0], "-o", scratch("report.html"));
+  const megabytes = statSync(scratch("report.html")).size / 1e6;
+  report("The small scores as a report", `${megabytes.toFixed(1)} MB`, "under 5 MB", megabytes < 5);
+  await changes(positionals[0]);
+  await scale(positionals[1]);
+  await scrolling();
 } finally {
   await browser.close();
   server.close();

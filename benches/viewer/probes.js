@@ -57,8 +57,7 @@ export function frameTime(action) {
       const link = new URLSearchParams(location.hash.slice(1));
       link.set(action.key, action.value);
       history.replaceState(null, "", `#${link}`);
-      // The browser sends both, and release 1 hears only the second.
-      return ["popstate", "hashchange"].map((name) => dispatchEvent(new Event(name)));
+      return dispatchEvent(new Event("popstate"));
     }
     const name = "field" in action ? action.field : action.scroll;
     const target = document.querySelector(`[aria-label="${name}"]`);

@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(required = true)]
     scores: Vec<PathBuf>,
     /// The sets to compare, in order [default: all]
-    #[arg(long, alias = "sets", value_name = "NAME")]
+    #[arg(long, value_name = "NAME")]
     set: Vec<String>,
     /// Give every set the first one's settings
     #[arg(long)]

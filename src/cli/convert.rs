@@ -53,9 +53,6 @@ pub struct Args {
     /// The annotation set [default: the first, or all for --to scores]
     #[arg(long, value_name = "NAME")]
     set: Option<String>,
-    /// Accepted for older scripts. Label Studio's offsets are always written in code points
-    #[arg(long, hide = true)]
-    code_points: bool,
     #[command(flatten)]
     scores: ScoresArgs,
     #[command(flatten)]
@@ -82,7 +79,6 @@ enum Target {
     /// A scores file, which then recommends the settings given here
     Scores,
     /// A CSV or TSV table of spans
-    #[value(alias = "csv")]
     Segments,
     /// A folder of .txt files, without spans
     Text,
@@ -320,7 +316,6 @@ fn warn_of_unused(args: &Args) {
     args.settings.no_effect(&unused, why);
     let has_choice_of_spans = args.to.has_spans() && !matches!(args.to, Target::Scores | Target::HareTsv);
     progress::no_effect([("--spans", args.spans.is_some() && !has_choice_of_spans)], why);
-    progress::no_effect([("--code-points", args.code_points && args.to != Target::LabelStudio)], why);
 }
 
 pub fn run(args: &Args) -> Result<()> {

@@ -106,7 +106,7 @@ fn doccano_gets_utf16_units_and_one_layout_for_a_file() {
     assert_eq!(records[0]["entities"], json!([{"id": 0, "start_offset": 4, "end_offset": 7, "label": "Body"}]));
     assert_eq!(records[1]["relations"], json!([{"from_id": 1, "to_id": 0, "type": "in"}]));
     dir.run("convert both.jsonl --to jsonl -o again.jsonl");
-    dir.run("convert plain linked --to jsonl --code-points -o direct.jsonl");
+    dir.run("convert plain linked --to jsonl -o direct.jsonl");
     dir.assert_same("again.jsonl", "direct.jsonl");
 }
 

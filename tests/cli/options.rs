@@ -78,7 +78,7 @@ fn a_setting_with_nothing_to_act_on_says_so() {
     for (line, options) in [
         ("convert notes.jsonl --to jsonl -o -", "--threshold 0.3 --blanks 1 --model-scorer sum --breaks none"),
         ("convert scores.json --spans gold --to jsonl -o -", "--set plain --transitions matrix.txt"),
-        ("convert scores.json --threshold 0.3 --to jsonl -o -", "--collapse-gold --code-points"),
+        ("convert scores.json --threshold 0.3 --to jsonl -o -", "--collapse-gold"),
         ("convert scores.json --to ris -o -", "--spans predicted --labels Pain --threshold 0.3"),
         ("convert scores.json --labels Pain --to hare-tsv -o -", "--threshold 0.3 --spans gold"),
         ("convert scores.json --threshold 0.3 --to scores -o -", "--gold-scorer sum --min-score 0.5"),

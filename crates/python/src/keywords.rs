@@ -7,15 +7,6 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyMapping, PyString};
 
-/// The commands' other names for an option, each with its usual one.
-const ALIASES: [(&str, &str); 5] = [
-    ("label", "labels"),
-    ("max_epochs", "epochs"),
-    ("sampling_ratio", "negative_ratio"),
-    ("scorer", "model_scorer"),
-    ("tag_column", "tag_columns"),
-];
-
 pub struct Keywords<'py> {
     /// Those not yet taken. `None` and `False` stand for an option that is not given.
     left: Vec<(String, Bound<'py, PyAny>)>,
@@ -27,10 +18,6 @@ pub fn parsed<T: FromStr>(text: &str) -> Result<T, T::Err> {
 
 fn is_given(value: &Bound<PyAny>) -> bool {
     !value.is_none() && !matches!(value.extract::<bool>(), Ok(false))
-}
-
-fn is_called(given: &str, name: &str) -> bool {
-    given == name || ALIASES.contains(&(given, name))
 }
 
 /// Numbers go by their text, so that NumPy's count, and a single-precision 0.4 is 0.4.
@@ -65,11 +52,11 @@ impl<'py> Keywords<'py> {
 
     /// Whether it was given, and is not yet taken.
     pub fn has(&self, name: &str) -> bool {
-        self.left.iter().any(|(given, value)| is_called(given, name) && is_given(value))
+        self.left.iter().any(|(given, value)| given == name && is_given(value))
     }
 
     fn take(&mut self, name: &str) -> Vec<Bound<'py, PyAny>> {
-        let taken = self.left.extract_if(.., |(given, _)| is_called(given, name));
+        let taken = self.left.extract_if(.., |(given, _)| given == name);
         taken.map(|(_, value)| value).filter(is_given).collect()
     }
 

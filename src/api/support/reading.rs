@@ -42,7 +42,7 @@ pub struct ReadArgs {
     #[arg(long, value_name = "TAGS", value_delimiter = ',')]
     pub tag_names: Vec<String>,
     /// The columns of a CoNLL file whose tags are gold, counted from 1, where several hold tags
-    #[arg(long, alias = "tag-column", value_name = "N,M", value_delimiter = ',')]
+    #[arg(long, value_name = "N,M", value_delimiter = ',')]
     pub tag_columns: Vec<usize>,
     /// What the input's offsets count [default: what its tool and its spans show]
     #[arg(long, value_name = "UNIT", ignore_case = true, value_parser = keyword::<Offsets>())]

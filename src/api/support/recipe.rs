@@ -77,7 +77,7 @@ pub struct OverrideArgs {
     #[arg(long, value_parser = within(limits::DROPOUT))]
     pub dropout: Option<f32>,
     /// Irrelevant tokens drawn per relevant one each epoch, for paper [0.75]
-    #[arg(long, alias = "sampling-ratio", value_parser = within(limits::NEGATIVE_RATIO))]
+    #[arg(long, value_parser = within(limits::NEGATIVE_RATIO))]
     pub negative_ratio: Option<f64>,
     /// The share of relevant tokens drawn each epoch, for paper [1]
     #[arg(long, value_parser = within(limits::POSITIVE_FRACTION))]
@@ -92,7 +92,7 @@ pub struct OverrideArgs {
     #[arg(long, value_parser = within(limits::BATCH_SIZE))]
     pub batch_size: Option<usize>,
     /// At most this many epochs [50 / 25]
-    #[arg(long, alias = "max-epochs", value_parser = within(limits::EPOCHS))]
+    #[arg(long, value_parser = within(limits::EPOCHS))]
     pub epochs: Option<usize>,
     /// Stop after this many epochs with no gain on dev [5]
     #[arg(long, value_parser = within(limits::PATIENCE))]

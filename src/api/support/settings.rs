@@ -11,7 +11,7 @@ use hare_core::scores::set::{Scorer, SetInfo, Smoothing};
 #[command(next_help_heading = "Settings (each defaults to what the set recommends)")]
 pub struct SettingsArgs {
     /// The labels to use, in a set that has several
-    #[arg(long, alias = "label", value_name = "A,B", value_delimiter = ',')]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub labels: Vec<String>,
     /// Tokens that score at least this are relevant. Repeat as LABEL=T for single labels
     #[arg(long, value_name = "T", value_parser = threshold)]
@@ -22,7 +22,7 @@ pub struct SettingsArgs {
     #[arg(long, ignore_case = true, value_parser = keyword::<Smoothing>())]
     pub smoothing: Option<Smoothing>,
     /// What orders documents by the model's scores
-    #[arg(long, alias = "scorer", ignore_case = true, value_parser = keyword::<Scorer>())]
+    #[arg(long, ignore_case = true, value_parser = keyword::<Scorer>())]
     pub model_scorer: Option<Scorer>,
     /// What orders documents by gold [default: segments]
     #[arg(long, ignore_case = true, value_parser = keyword::<Scorer>())]
