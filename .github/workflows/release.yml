@@ -32,13 +32,14 @@ jobs:
     strategy:
       matrix:
         include:
-          # An older Ubuntu, so that the binary runs with an older glibc.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # These containers have glibc 2.28, so the binary runs wherever the wheel does.
+          - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu, container: quay.io/pypa/manylinux_2_28_x86_64 }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, container: quay.io/pypa/manylinux_2_28_aarch64 }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: macos-15-intel, target: x86_64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     env:
       TARGET: ${{ matrix.target }}
     steps:
@@ -48,18 +49,23 @@ jobs:
         with:
           name: page
           path: dist
+      - name: Install rustup
+        if: matrix.container
+        run: |
+          curl --proto =https --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --profile minimal
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - name: Build
         run: |
           rustup update stable --no-self-update && rustup default stable
           cargo build --release --locked --target "$TARGET"
-      - name: Check that the binary runs and holds the page
-        run: |
-          "target/$TARGET/release/hare" export assets/demo.json.gz -o report.html
+      - name: Do the main jobs
+        run: scripts/smoke "$PWD/target/$TARGET/release/hare"
       - name: Pack
         run: |
           name="hare-$GITHUB_REF_NAME-$TARGET"
           mkdir "$name" archives
           cp LICENSE README.md "$name"
+          "target/$TARGET/release/hare" notices >"$name/NOTICES.txt"
           if [ "$TARGET" = x86_64-unknown-linux-gnu ]; then
             "target/$TARGET/release/hare" export -o archives/hare.html
           fi

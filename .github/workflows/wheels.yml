@@ -49,12 +49,12 @@ jobs:
         with:
           args: --release --out wheels
           manylinux: "2_28"
-      - name: Check that it installs, scores and holds the page
+      - name: Install it, and do the main jobs
         run: |
           pip install wheels/*.whl
+          scripts/smoke hare
           cd "$RUNNER_TEMP"
           python -c "import hare; hare.terms(['walks']).predict(['She walks.']).export('report.html')"
-          hare export -o hare.html
       - uses: actions/upload-artifact@v4
         with:
           name: wheel-${{ matrix.os }}

@@ -76,6 +76,9 @@ enum Command {
     Kd(kd::Command),
     Encode(encode::Args),
     Cache(cache::Args),
+    /// Print the licences of HARE and of the work of others that it holds
+    #[command(after_help = "Example:\n  hare notices > NOTICES.txt")]
+    Notices,
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  hare completions bash > ~/.local/share/bash-completion/completions/hare")]
     Completions {
@@ -106,6 +109,7 @@ fn run(command: Command) -> Result<()> {
         Command::Kd(command) => kd::run(&command),
         Command::Encode(args) => encode::run(&args),
         Command::Cache(args) => cache::run(&args),
+        Command::Notices => output::print(page::own_notices()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "hare", &mut script);

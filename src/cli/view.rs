@@ -152,6 +152,7 @@ fn answer<'a>(request: &Request, token: &str, files: &'a [(&str, Vec<u8>)]) -> (
                 Some("css") => "text/css",
                 Some("js") => "text/javascript",
                 Some("wasm") => "application/wasm",
+                Some("txt") => "text/plain; charset=utf-8",
                 Some("gz") => "application/gzip",
                 _ => "application/octet-stream",
             };

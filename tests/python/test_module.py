@@ -57,7 +57,7 @@ def test_options_take_pythons_values_or_the_commands_text(corpus, trained, tmp_p
     expected = json.loads(support.hare("eval", tmp_path / "scores.json", *flags, "--json"))
     for options in [
         {"labels": ["Gait", "Pain"], "threshold": {"Gait": np.float32(0.3)}, "blanks": np.int64(1)},
-        {"label": "Gait,Pain", "threshold": "Gait=0.3", "blanks": "1", "collapse_gold": False},
+        {"labels": "Gait,Pain", "threshold": "Gait=0.3", "blanks": "1", "collapse_gold": False},
     ]:
         assert scores.evaluate(smoothing="Viterbi", lexicalization=True, **options) == expected
 

@@ -8,6 +8,7 @@ pub mod limits;
 pub mod marks;
 pub mod model_errors;
 pub mod model_folder;
+pub mod notices;
 pub mod output;
 pub mod page;
 pub mod progress;

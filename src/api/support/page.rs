@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::inputs::files_under;
 use super::lazy_part::{LazyPart, compressed};
+use super::notices;
 use super::output::write_documents;
 use hare_core::scores::Scores;
 use hare_core::scores::text_parts::TextParts;
@@ -124,6 +125,11 @@ pub fn check() -> Result<()> {
     asset("hare_bg.wasm").map(drop)
 }
 
+/// Of all that this binary holds, which is no part of a page if it was built without one.
+pub fn own_notices() -> String {
+    notices::text(&Load::default().all_parts().unwrap_or_default())
+}
+
 pub fn gzipped(scores: &Scores) -> Result<Vec<u8>> {
     let mut zipped = GzEncoder::new(Vec::new(), Compression::new(3));
     write_documents(&mut zipped, &scores.sets, scores.documents.iter().map(Ok))?;
@@ -174,7 +180,7 @@ fn index(load: &Load, parts: &[LazyPart]) -> Result<String> {
 
 /// Each file's name and content, with `index.html` last.
 pub fn site(load: Load, text_parts: Option<&TextParts>) -> Result<Vec<(&'static str, Vec<u8>)>> {
-    let parts = load.all_parts()?;
+    let parts = notices::added_to(load.all_parts()?);
     let index = with_address(&index(&load, &parts)?, "hare-data", if load.data.is_some() { DATA_NAME } else { "" })?;
     let index = with_address(&index, "hare-text", &text_parts.map(TextParts::to_string).unwrap_or_default())?;
     let mut files = vec![(DEMO_NAME, DEMO.to_vec())];
@@ -189,7 +195,7 @@ pub fn site(load: Load, text_parts: Option<&TextParts>) -> Result<Vec<(&'static 
 
 /// Users' documents go in as base64 only, so nothing in them can be markup. The policy allows no request at all.
 pub fn single_file(load: &Load) -> Result<String> {
-    let parts = if load.is_report() { parts_of_report()? } else { load.all_parts()? };
+    let parts = notices::added_to(if load.is_report() { parts_of_report()? } else { load.all_parts()? });
     let address = |gzipped: &[u8]| format!("data:application/gzip;base64,{}", STANDARD.encode(gzipped));
     // The glue asks for its own address, which an inline script does not need and a notebook's frame cannot give.
     let glue = text("hare.js")?.replace("document.currentScript !== null", "false");
