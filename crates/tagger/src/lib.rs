@@ -1,6 +1,7 @@
 //! Features, taggers and training. A model loads from bytes, and the caller reads and writes its files.
 //!
 //! `encoder` and `pretrained` read vectors and encoders that are too large for that, and are native only.
+//! `sentence` runs a compact copy of an encoder, natively and in the page.
 
 mod abbreviations;
 pub mod calibration;
@@ -29,6 +30,7 @@ pub mod pretrained;
 pub mod recipe;
 pub mod request;
 pub mod scoring;
+pub mod sentence;
 mod sentence_path;
 mod sequence;
 pub mod spec;

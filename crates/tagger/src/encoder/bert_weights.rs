@@ -7,12 +7,15 @@ use serde::Deserialize;
 use super::hub::read_json;
 use crate::fingerprint::Fingerprint;
 use crate::nn::layers::Affine;
-use crate::nn::matrix::Matrix;
+use crate::nn::matrix::{Matrix, add};
+use crate::nn::stack::Stack;
 use crate::nn::transformer::Layer;
 use crate::weights::Weights;
 use crate::{Error, Result};
 
 pub const FAMILIES: &str = "bert, distilbert, roberta and xlm-roberta";
+const LONGEST_WINDOW: usize = 512;
+pub const SHORTEST_WINDOW: usize = 8;
 
 #[derive(Deserialize)]
 pub struct Config {
@@ -23,7 +26,7 @@ pub struct Config {
     pub num_attention_heads: usize,
     #[serde(alias = "activation")]
     hidden_act: Option<String>,
-    pub layer_norm_eps: Option<f32>,
+    layer_norm_eps: Option<f32>,
     pad_token_id: Option<usize>,
     position_embedding_type: Option<String>,
     pub tokenizer_class: Option<String>,
@@ -32,8 +35,8 @@ pub struct Config {
 /// How a family's checkpoints differ from the others'.
 pub struct Family {
     names: &'static LayerNames,
-    pub has_segments: bool,
-    pub first_position: usize,
+    has_segments: bool,
+    first_position: usize,
 }
 
 impl Config {
@@ -123,7 +126,31 @@ impl<'a> BertWeights<'a> {
         Self { weights, prefix: prefixes.min().unwrap_or(""), width: 0, fingerprint: Fingerprint::default() }
     }
 
-    pub fn table(&mut self, name: &str) -> Result<Matrix> {
+    /// The table of word pieces, and a stack that has no layers yet. `name` is the encoder's.
+    pub fn embeddings<L>(&mut self, config: &Config, family: &Family, name: &str) -> Result<(Matrix, Stack<L>)> {
+        let words = self.table("word")?;
+        let all_positions = self.table("position")?;
+        let used = all_positions.each_row().skip(family.first_position).take(LONGEST_WINDOW);
+        let mut positions = Matrix::from_rows(words.cols, used);
+        if positions.rows < SHORTEST_WINDOW {
+            return Err(Error::Unsupported(format!("{name:?} has a window of only {} pieces", positions.rows)));
+        }
+        if family.has_segments {
+            let segments = self.table("token_type")?;
+            for row in positions.each_row_mut() {
+                add(row, segments.row(0));
+            }
+        }
+        let norm = self.norm("embeddings.LayerNorm")?;
+        let heads = config.num_attention_heads;
+        if heads == 0 || !words.cols.is_multiple_of(heads) {
+            return Err(Error::Unsupported(format!("{name:?} cannot have {heads} heads")));
+        }
+        let epsilon = config.layer_norm_eps.unwrap_or(1e-12);
+        Ok((words, Stack { positions, norm, layers: Vec::new(), heads, epsilon }))
+    }
+
+    fn table(&mut self, name: &str) -> Result<Matrix> {
         let table = self.weights.matrix(&format!("{}embeddings.{name}_embeddings.weight", self.prefix))?;
         if self.width != 0 && table.cols != self.width {
             return Err(Error::Unsupported(format!("the {name} embeddings are not {} wide", self.width)));
@@ -141,7 +168,7 @@ impl<'a> BertWeights<'a> {
     }
 
     /// Old checkpoints store a layer norm as `gamma` and `beta`.
-    pub fn norm(&mut self, name: &str) -> Result<Affine> {
+    fn norm(&mut self, name: &str) -> Result<Affine> {
         let name = format!("{}{name}", self.prefix);
         let is_old = self.weights.names().any(|known| known.strip_suffix(".gamma") == Some(&name));
         let part = |part: &str| self.weights.shaped(&format!("{name}.{part}"), 1, self.width);

@@ -9,7 +9,7 @@ use rten_simd::SimdUnaryOp;
 use rten_vecmath::{Sigmoid, Tanh};
 use serde::Deserialize;
 
-use super::dense::Dense;
+use crate::nn::dense::Dense;
 use crate::fingerprint::Fingerprint;
 use crate::input::end_to_end;
 use crate::nn::layers::Affine;

@@ -4,11 +4,11 @@ pub mod bert;
 mod bert_weights;
 pub mod checkpoint;
 pub mod classifier;
-mod dense;
 pub mod elmo;
 pub mod hub;
 pub mod pickle;
 pub mod pieces;
+pub mod sentence_model;
 mod tags;
 #[cfg(test)]
 mod tests;

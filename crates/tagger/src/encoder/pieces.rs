@@ -32,6 +32,10 @@ impl Splitter {
         Ok(Self { tokenizer, markers, capacity: window - 2 })
     }
 
+    pub(super) fn markers(&self) -> [u32; 2] {
+        self.markers
+    }
+
     /// With offsets in bytes.
     pub(super) fn pieces(&self, text: &str) -> Result<Encoding> {
         self.tokenizer.encode(text, false).map_err(Error::Tokenizer)

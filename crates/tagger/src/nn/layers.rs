@@ -1,13 +1,14 @@
 //! Layers with weights: linear maps and layer norm.
 
 use fastrand::Rng;
+use serde::{Deserialize, Serialize};
 
 use super::matrix::{Matrix, Packed, add, dot, normalize};
 use super::parameters::{Id, Parameters};
 use super::tape::{Tape, Var};
 
 /// The values of a linear map, or of a layer norm's gain and bias.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Affine {
     pub weight: Matrix,
     pub bias: Matrix,

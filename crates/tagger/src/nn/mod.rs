@@ -3,6 +3,7 @@
 //! Each operation has its backward pass written out, which is what keeps an LSTM as fast as PyTorch's.
 
 pub mod attention;
+pub mod dense;
 pub mod layers;
 pub mod loss;
 pub mod lstm;
@@ -10,6 +11,8 @@ mod lstm_step;
 pub mod matrix;
 pub mod optimizer;
 pub mod parameters;
+pub mod rounded;
+pub mod stack;
 pub mod tape;
 #[cfg(test)]
 mod tests;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::attention::attention;
 use super::layers::{Affine, LayerNorm, Linear};
 use super::parameters::Parameters;
@@ -12,7 +14,7 @@ const RATE: f32 = 0.04;
 const DROPOUT: f32 = 0.1;
 
 /// One transformer layer, whose linear maps are `L` and whose norms are `N`.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Layer<L = Affine, N = Affine> {
     /// Queries, keys and values, with the attention's scale folded into the queries.
     pub joined: L,
@@ -21,6 +23,19 @@ pub struct Layer<L = Affine, N = Affine> {
     pub widen: L,
     pub narrow: L,
     pub output_norm: N,
+}
+
+impl<L> Layer<L> {
+    pub fn map<M>(self, convert: impl Fn(L) -> M) -> Layer<M> {
+        Layer {
+            joined: convert(self.joined),
+            merge: convert(self.merge),
+            attention_norm: self.attention_norm,
+            widen: convert(self.widen),
+            narrow: convert(self.narrow),
+            output_norm: self.output_norm,
+        }
+    }
 }
 
 /// An encoder's top layers as they were pretrained.

@@ -2,6 +2,7 @@
 
 pub mod cache;
 pub mod encoded;
+pub mod sentence_vectors;
 mod vector_features;
 pub mod vectors;
 

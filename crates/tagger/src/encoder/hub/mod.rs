@@ -142,7 +142,7 @@ impl Hub {
         let commit =
             known.or(located.commit.filter(|commit| is_plain(commit))).unwrap_or(self.revision.replace('/', "-"));
         let path = self.snapshot(&commit).join(file);
-        fs::create_dir_all(self.snapshot(&commit))?;
+        path.parent().map(fs::create_dir_all).transpose()?;
         let partial_path = path.with_added_extension("incomplete");
         let partial = fs::File::options().append(true).read(true).create(true).open(&partial_path)?;
         // Another run may be fetching the same file. Some network file systems have no locks.
