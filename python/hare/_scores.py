@@ -99,9 +99,13 @@ def find(
     *,
     terms: PathName | None = None,
     unit: Literal["passage", "document"] | None = None,
+    encoder: PathName | None = None,
     progress: Progress = True,
     **options: object,
 ) -> Scores:
-    """Scores documents from a few words, with no model and no labels, as `hare find` does."""
-    request = Request({"query": query, "terms": terms, "unit": unit, **options}, progress)
+    """Scores documents from a few words, with no model and no labels, as `hare find` does.
+
+    With an `encoder`, which is a hub name or a folder, it finds by meaning too.
+    """
+    request = Request({"query": query, "terms": terms, "unit": unit, "encoder": encoder, **options}, progress)
     return Scores(request.read(documents, "documents").run(_native.find))

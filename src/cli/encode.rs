@@ -13,7 +13,9 @@ use hare_core::corpus::Document;
 use hare_core::corpus::tokens::Breaks;
 use hare_core::corpus::wrapping::suitable_breaks;
 use hare_model::input::{Input, batches};
-use hare_model::pretrained::encoded::{ENCODING_BATCH, EncoderFeatures, States};
+use hare_model::nn::matrix::Matrix;
+use hare_model::pretrained::encoded::{ENCODING_BATCH, EncoderFeatures};
+use hare_model::pretrained::sentence_vectors::SentenceEncoder;
 use hare_model::spec::{DEFAULT_ENCODER, Kind, Precision, Spec};
 use hare_model::{Progress, pretrained};
 
@@ -33,7 +35,10 @@ pub struct Args {
     /// What context never crosses [default: paragraph for hard-wrapped text, else line]
     #[arg(long, ignore_case = true, value_parser = keyword::<Breaks>())]
     breaks: Option<Breaks>,
-    /// A safetensors file with a matrix per document id, a row per token
+    /// Make one vector of each document, in int8, as `find --encoder` does of each passage
+    #[arg(long, conflicts_with_all = ["layers", "precision", "breaks"])]
+    pooled: bool,
+    /// A safetensors file with a matrix per document id, a row per token, or one row with --pooled
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[arg(long)]
@@ -48,6 +53,9 @@ pub fn run(args: &Args) -> Result<()> {
     let read = args.corpus.iter().cloned().chain(encoder_files.into_iter().map(|file| file.path.into()));
     args.read.guard(read)?.file(args.output.as_ref(), Content::Other)?;
     let documents = inputs::corpus(&args.corpus, &args.read.reading())?;
+    if args.pooled {
+        return pool(args, &documents);
+    }
     let bar = Bar::new();
     let origin = pretrained::encoder_at(&args.encoder);
     if origin.kind == Kind::Elmo {
@@ -75,7 +83,7 @@ pub fn run(args: &Args) -> Result<()> {
 
     let pieces = inputs.iter().map(|input| encoder.pieces(input)).sum::<Result<usize, _>>()?;
     if let Some(path) = &args.output {
-        write_bytes(path, &tensors_file(&documents, &states)?)?;
+        write_bytes(path, &tensors_file(&documents, states.iter().map(|states| &states.values))?)?;
     }
     if args.json {
         return print(serde_json::json!({"tokens": tokens, "pieces": pieces, "seconds": seconds}));
@@ -86,9 +94,28 @@ pub fn run(args: &Args) -> Result<()> {
     ))
 }
 
-fn tensors_file(documents: &[Document], states: &[States]) -> Result<Vec<u8>> {
+fn pool(args: &Args, documents: &[Document]) -> Result<()> {
+    let bar = Bar::new();
+    let encoder = SentenceEncoder::load(&args.encoder, &bar)?;
+    let texts: Vec<&str> = documents.iter().map(|document| document.text.as_str()).collect();
+    let started = Instant::now();
+    bar.start("Encoding", texts.len());
+    let vectors = encoder.encode(&texts, &bar)?;
+    let seconds = started.elapsed().as_secs_f64();
+    drop(bar);
+    if let Some(path) = &args.output {
+        let rows: Vec<Matrix> = vectors.each_row().map(|row| Matrix::repeating(row, 1)).collect();
+        write_bytes(path, &tensors_file(documents, &rows)?)?;
+    }
+    if args.json {
+        return print(serde_json::json!({"documents": texts.len(), "seconds": seconds}));
+    }
+    print(format_args!("{} documents in {seconds:.2} s", texts.len()))
+}
+
+fn tensors_file<'a>(documents: &[Document], matrices: impl IntoIterator<Item = &'a Matrix>) -> Result<Vec<u8>> {
     let mut tensors = Vec::new();
-    for (document, States { values, .. }) in documents.iter().zip(states) {
+    for (document, values) in documents.iter().zip(matrices) {
         let shape = vec![values.rows, values.cols];
         tensors.push((&document.id, TensorView::new(Dtype::F32, shape, bytemuck::cast_slice(&values.data))?));
     }

@@ -14,6 +14,7 @@ use hare_core::passages::Unit;
 use hare_core::report::table::{Cell, Table};
 use hare_core::scores::set::{RELEVANT, Scorer};
 use hare_core::search::query::Query;
+use hare_review::learner::TrainingSet;
 use hare_review::simulation::{Judged, ReadUnit, Simulation, Streamed, relevant_ranges};
 use hare_review::workspace::Workspace;
 
@@ -21,6 +22,7 @@ use super::output::{Content, print_or_json, write_file};
 use super::selection::{ScoresArgs, SettingsArgs};
 use super::{inputs, keyword, progress};
 use crate::api::jobs::find;
+use crate::api::support::meaning;
 
 const HEADER: [&str; 7] =
     ["Label", "Documents", "Relevant", "Read to target", "Read at random", "Read at stop", "Recall at stop"];
@@ -63,6 +65,9 @@ pub struct Args {
     /// What is judged at a time [default: document for a pile of abstracts, else passage]
     #[arg(long, requires = "query", ignore_case = true, value_parser = keyword::<Unit>())]
     unit: Option<Unit>,
+    /// Find by meaning too, with a sentence encoder such as sentence-transformers/all-MiniLM-L6-v2
+    #[arg(long, requires = "query", value_name = "HUB_NAME|DIR")]
+    encoder: Option<String>,
     /// Write each document's id, a line each, in the order first read
     #[arg(long, requires = "query", value_name = "FILE")]
     order: Option<PathBuf>,
@@ -140,8 +145,12 @@ fn by_learning(args: &Args, query: &str) -> Result<Table> {
     let corpus = Labelled::read(args)?;
     let mut workspace = Workspace::new(corpus.documents);
     ensure!(args.per_document.is_none() || args.unit != Some(Unit::Document), "--per-document reads by passage");
-    let pile = find::index(&mut workspace, args.unit.or(args.per_document.map(|_| Unit::Passage)))?;
-    if pile.search(&Query::parse(query)).is_empty() {
+    let mut pile = find::index(&mut workspace, args.unit.or(args.per_document.map(|_| Unit::Passage)))?;
+    if let Some(name) = &args.encoder {
+        pile = meaning::encode(&mut workspace, pile, &TrainingSet::from_query(query), name)?;
+    }
+    let has_meaning = args.encoder.is_some() && pile.suits_meaning();
+    if !has_meaning && pile.search(&Query::parse(query)).is_empty() {
         progress::warn(format_args!("{}. The review starts with no guide", find::no_match(&pile, query)));
     }
     if pile.unit() == Unit::Passage && args.per_document.is_none() {

@@ -200,6 +200,7 @@ impl<'py> Call<'py> {
             marks: given.many("marks", parsed)?,
             topic: given.one("topic", parsed)?,
             unit: given.one("unit", named)?,
+            encoder: given.one("encoder", parsed)?,
             name: given.one("name", parsed)?,
             read,
         };

@@ -16,7 +16,7 @@ use hare_review::workspace::Workspace;
 use crate::api::support::inputs::{self, ReadArgs};
 use crate::api::support::output::Guard;
 use crate::api::support::values::keyword;
-use crate::api::support::{any_model, marks, progress};
+use crate::api::support::{any_model, marks, meaning, progress};
 
 /// How many of the best units are shown, and how many characters of each.
 const PREVIEWS: usize = 3;
@@ -45,6 +45,9 @@ pub struct FindOptions {
     /// What is ranked [default: the topic's; document for a pile of abstracts, else passage]
     #[arg(long, ignore_case = true, value_parser = keyword::<Unit>())]
     pub unit: Option<Unit>,
+    /// Find by meaning too, with a sentence encoder such as sentence-transformers/all-MiniLM-L6-v2
+    #[arg(long, value_name = "HUB_NAME|DIR")]
+    pub encoder: Option<String>,
     /// The annotation set's name [default: the query]
     #[arg(long)]
     pub name: Option<String>,
@@ -74,10 +77,14 @@ pub fn find(args: &FindOptions) -> Result<Scores> {
     let files = args.marks.iter().map(|path| marks::read(path)).collect::<Result<_>>()?;
     let mut workspace = marks::workspace(documents, files)?;
     let reviewed = if args.marks.is_empty() { None } else { Some(review(args, &queries, &workspace)?) };
-    let pile = index(&mut workspace, reviewed.as_ref().map(|(topic, _)| topic.unit).or(args.unit))?;
+    let mut pile = index(&mut workspace, reviewed.as_ref().map(|(topic, _)| topic.unit).or(args.unit))?;
     let (topic, training) = reviewed.unzip();
     let training = &training.unwrap_or(TrainingSet { queries, ..TrainingSet::default() });
-    report_matches(&pile, training)?;
+    let has_meaning = args.encoder.is_some() && pile.suits_meaning();
+    if let Some(name) = &args.encoder {
+        pile = meaning::encode(&mut workspace, pile, training, name)?;
+    }
+    report_matches(&pile, training, has_meaning)?;
     let annotator = Annotator::new(Model::learn(&pile, training));
     let documents = workspace.into_documents();
     preview(&documents, &pile, annotator.model());
@@ -153,11 +160,15 @@ fn quoted(words: &[String]) -> String {
 }
 
 /// Fails if there is nothing to learn from, since the order would then be arbitrary.
-fn report_matches(pile: &Pile, training: &TrainingSet) -> Result<()> {
+fn report_matches(pile: &Pile, training: &TrainingSet, has_meaning: bool) -> Result<()> {
     let queries: Vec<Query> = training.queries.iter().map(|text| Query::parse(text)).collect();
     let counts: Vec<usize> = queries.iter().map(|query| pile.search(query).len()).collect();
     let unmatched: Vec<&String> =
         training.queries.iter().zip(&counts).filter(|&(_, &count)| count == 0).map(|(text, _)| text).collect();
+    if has_meaning && !unmatched.is_empty() && unmatched.len() == counts.len() {
+        progress::say(format_args!("No {} matches the words, so meaning gives the order.", pile.unit()));
+        return Ok(());
+    }
     if training.judgements.is_empty() && unmatched.len() == counts.len() {
         bail!(unmatched.iter().take(QUERIES_TOLD).map(|text| no_match(pile, text)).collect::<Vec<_>>().join("; "));
     }

@@ -6,6 +6,7 @@ pub mod inputs;
 pub mod lazy_part;
 pub mod limits;
 pub mod marks;
+pub mod meaning;
 pub mod model_errors;
 pub mod model_folder;
 pub mod notices;

@@ -22,7 +22,9 @@ use crate::{Progress, Result};
 const CACHE_BYTES: u64 = 2_000_000_000;
 /// A run that is stopped loses no more than these.
 const TEXTS_IN_FILE: usize = 1024;
-const TEXTS_IN_TASK: usize = 8;
+const TEXTS_IN_TASK: usize = 4;
+/// For each thread, between reports of progress.
+const TASKS_IN_STEP: usize = 32;
 
 type TextDigest = [u8; 16];
 
@@ -54,13 +56,19 @@ impl SentenceEncoder {
     }
 
     /// A row of length 1 for each text.
-    pub fn encode(&self, texts: &[&str]) -> Result<Matrix> {
+    pub fn encode(&self, texts: &[&str], progress: &dyn Progress) -> Result<Matrix> {
         let task = |texts: &[&str]| {
             let pieces: Vec<Vec<u32>> = texts.iter().map(|text| self.tokenizer.pieces(text)).collect::<Result<_>>()?;
-            Ok(self.network.encode(&pieces))
+            Ok(self.network.encode(&pieces).data)
         };
-        let parts: Vec<Matrix> = texts.par_chunks(TEXTS_IN_TASK).with_max_len(1).map(task).collect::<Result<_>>()?;
-        Ok(Matrix::from_rows(self.width(), parts.iter().map(|part| &part.data[..])))
+        let mut values = Vec::with_capacity(texts.len() * self.width());
+        for texts in texts.chunks(TASKS_IN_STEP * TEXTS_IN_TASK * rayon::current_num_threads()) {
+            progress.carry_on()?;
+            let parts: Vec<Vec<f32>> = texts.par_chunks(TEXTS_IN_TASK).with_max_len(1).map(task).collect::<Result<_>>()?;
+            values.extend(parts.into_iter().flatten());
+            progress.advance(texts.len());
+        }
+        Ok(Matrix::new(texts.len(), self.width(), values))
     }
 
     /// Gives `take` each distinct text with its vector, which is the same whether or not it was in the cache.
@@ -107,11 +115,7 @@ impl SentenceEncoder {
 
     fn new_file(&self, texts: &[&str], progress: &dyn Progress) -> Result<Vec<u8>> {
         let mut bytes: Vec<u8> = texts.iter().flat_map(|text| digest(text)).collect();
-        for texts in texts.chunks(16 * TEXTS_IN_TASK * rayon::current_num_threads()) {
-            progress.carry_on()?;
-            bytes.extend(self.encode(texts)?.data.iter().flat_map(|&value| f16::from_f32(value).to_le_bytes()));
-            progress.advance(texts.len());
-        }
+        bytes.extend(self.encode(texts, progress)?.data.iter().flat_map(|&value| f16::from_f32(value).to_le_bytes()));
         Ok(bytes)
     }
 

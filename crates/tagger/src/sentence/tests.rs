@@ -46,7 +46,7 @@ fn a_vector_is_the_mean_of_the_states_of_transformers() {
         let (text, states) = expected(name);
         let mut sum = vec![0.0; states[0].len()];
         states.iter().for_each(|state| add(&mut sum, state));
-        let found = load(&fixture(name)).unwrap().encode(&[&text]).unwrap().data;
+        let found = load(&fixture(name)).unwrap().encode(&[&text], &Quiet).unwrap().data;
         assert!(cosine(&found, &sum) > 0.998, "{name}: {}", cosine(&found, &sum));
         assert!((dot(&found, &found) - 1.0).abs() < 1e-5);
     }
@@ -56,7 +56,7 @@ fn a_vector_is_the_mean_of_the_states_of_transformers() {
 fn a_model_pools_as_it_says_or_is_refused() {
     let (text, states) = expected("bert");
     let first = json!({"pooling_mode_cls_token": true, "pooling_mode_mean_tokens": false});
-    let found = load(bert_with("1_Pooling/config.json", &first).path()).unwrap().encode(&[&text]).unwrap();
+    let found = load(bert_with("1_Pooling/config.json", &first).path()).unwrap().encode(&[&text], &Quiet).unwrap();
     assert!(cosine(&found.data, &states[0]) > 0.998);
     for (file, content, words) in [
         ("1_Pooling/config.json", json!({"pooling_mode_max_tokens": true}), "max_tokens"),
@@ -71,7 +71,7 @@ fn a_model_pools_as_it_says_or_is_refused() {
 fn all_of_a_long_text_counts() {
     let folder = bert_with("sentence_bert_config.json", &json!({"max_seq_length": 12}));
     let [start, end] = ["the ".repeat(10), ". ".repeat(10)];
-    let vectors = load(folder.path()).unwrap().encode(&[&start, &end, &format!("{start}{end}"), ""]).unwrap();
+    let vectors = load(folder.path()).unwrap().encode(&[&start, &end, &format!("{start}{end}"), ""], &Quiet).unwrap();
     let apart = cosine(vectors.row(0), vectors.row(1));
     assert!(apart < 0.99);
     assert!((0..2).all(|half| cosine(vectors.row(half), vectors.row(2)) > apart + 1e-3));
@@ -87,7 +87,7 @@ fn a_page_gives_the_native_vectors_in_any_batch() {
     let long = "the walk. ".repeat(90);
     let texts = ["the walk", &long, "", "行 walk"];
     let one_by_one: Vec<Matrix> = texts.iter().map(|text| page.encode(&[text])).collect();
-    assert_eq!(native.encode(&texts).unwrap(), Matrix::from_rows(native.width(), one_by_one.iter().map(|one| one.row(0))));
+    assert_eq!(native.encode(&texts, &Quiet).unwrap(), Matrix::from_rows(native.width(), one_by_one.iter().map(|one| one.row(0))));
     assert_eq!(page.name(), native.name);
     assert!(page.name().starts_with("bert ("));
 
