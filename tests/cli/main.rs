@@ -16,6 +16,7 @@ mod hub;
 #[cfg(target_os = "linux")]
 mod interruptions;
 mod kd;
+mod meaning;
 mod misses;
 mod mock_hub;
 mod no_text;

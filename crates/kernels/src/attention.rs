@@ -3,22 +3,20 @@
 use rten_simd::ops::{BitOps, FloatOps, IntOps, NumOps};
 use rten_simd::{Isa, Simd, SimdOp};
 
-use crate::instructions::Instructions;
-
 /// Two vectors of queries by this many rows keep the multipliers busy, and fit in sixteen registers.
 const ROWS_AT_ONCE: usize = 4;
 
 /// Attends within one window. A row of `joined` holds a query, a key and a value, each `width` wide.
 /// The queries come already scaled.
 pub fn attend(joined: &[f32], width: usize, heads: usize, out: &mut [f32]) {
-    Instructions::chosen().run(Attention { joined, width, heads, out });
+    Attention { joined, width, heads, out }.dispatch();
 }
 
-pub struct Attention<'a> {
-    pub joined: &'a [f32],
-    pub width: usize,
-    pub heads: usize,
-    pub out: &'a mut [f32],
+struct Attention<'a> {
+    joined: &'a [f32],
+    width: usize,
+    heads: usize,
+    out: &'a mut [f32],
 }
 
 type Pair<I> = [<I as Isa>::F32; 2];

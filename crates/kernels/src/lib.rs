@@ -3,7 +3,6 @@
 //! A row's result never depends on the rows that come with it. All of the workspace's unsafe code is here.
 
 mod attention;
-mod instructions;
 mod int8;
 mod rows;
 #[cfg(test)]

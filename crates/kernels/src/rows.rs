@@ -4,10 +4,8 @@ use rten_simd::functional::simd_map;
 use rten_simd::{Isa, SimdOp, SimdUnaryOp};
 use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquareSub};
 
-use crate::instructions::Instructions;
-
 pub fn gelu(values: &mut [f32]) {
-    Instructions::chosen().run(Gelu(values));
+    Gelu(values).dispatch();
 }
 
 struct Gelu<'a>(&'a mut [f32]);
@@ -28,7 +26,7 @@ impl SimdOp for Gelu<'_> {
 
 /// Adds `changes` to `rows`, and then applies a layer norm to each.
 pub fn add_and_norm(rows: &mut [f32], changes: &[f32], gain: &[f32], bias: &[f32], epsilon: f32) {
-    Instructions::chosen().run(AddAndNorm { rows, changes, gain, bias, epsilon });
+    AddAndNorm { rows, changes, gain, bias, epsilon }.dispatch();
 }
 
 struct AddAndNorm<'a> {

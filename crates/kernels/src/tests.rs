@@ -2,9 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::attention::Attention;
-use crate::instructions::Instructions;
-use crate::{Int8Linear, LARGEST_WEIGHT};
+use crate::int8::Instructions;
+use crate::{Int8Linear, LARGEST_WEIGHT, attend};
 
 fn random(rng: &mut Rng, count: usize, bound: f32) -> Vec<f32> {
     (0..count).map(|_| (2.0 * rng.f32() - 1.0) * bound).collect()
@@ -55,16 +54,14 @@ fn attention_matches_plain_loops() {
         let width = heads * size;
         let joined = random(&mut rng, length * 3 * width, bound);
         let part = |row: usize, part: usize, head: usize| &joined[(row * 3 + part) * width + head * size..][..size];
-        for instructions in Instructions::available() {
             let mut out = vec![0.0; length * width];
-            instructions.run(Attention { joined: &joined, width, heads, out: &mut out });
+            attend(&joined, width, heads, &mut out);
             for (at, found) in out.iter().enumerate() {
                 let (row, head) = (at / width, at % width / size);
                 let weight = |key| f64::from(dot(part(row, 0, head), part(key, 1, head))).exp();
                 let total: f64 = (0..length).map(weight).sum();
                 let sum: f64 = (0..length).map(|key| weight(key) * f64::from(part(key, 2, head)[at % size])).sum();
-                assert!((f64::from(*found) - sum / total).abs() < 5e-4, "{instructions:?}: {found}");
-            }
+                assert!((f64::from(*found) - sum / total).abs() < 5e-4, "{found}");
         }
     }
 }

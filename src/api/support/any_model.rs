@@ -25,7 +25,7 @@ pub struct ModelArgs {
     /// Where the model's encoder or vectors are now, if they have moved
     #[arg(long, visible_alias = "vectors", value_name = "HUB_NAME|PATH")]
     pub encoder: Option<String>,
-    /// The encoder's precision; int8 is faster with VNNI or the like, for a small loss [default: as in training]
+    /// The encoder's precision; int8 is faster, for a small loss [default: as in training]
     #[arg(long, ignore_case = true, value_parser = keyword::<Precision>())]
     pub precision: Option<Precision>,
 }

@@ -118,7 +118,7 @@ pub struct OverrideArgs {
     /// Train the encoder's top N layers too, for best
     #[arg(long, value_name = "N")]
     pub finetune: Option<usize>,
-    /// int8 runs the encoder faster on a processor with VNNI or the like, for a small loss [f32; int8 for a teacher]
+    /// int8 runs the encoder faster, for a small loss [f32; int8 for a teacher]
     #[arg(long, ignore_case = true, value_parser = keyword::<Precision>())]
     pub precision: Option<Precision>,
 }

@@ -1,5 +1,6 @@
 //! A linear layer in whole numbers. The sums are exact, so every processor gives the same result.
 
+mod instructions;
 #[cfg(not(target_arch = "wasm32"))]
 mod other;
 #[cfg(any(target_arch = "x86_64", target_arch = "wasm32"))]
@@ -10,14 +11,15 @@ mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use crate::instructions::Instructions;
+use rten_simd::SimdOp;
+
+pub(crate) use instructions::Instructions;
 use rounding::{RoundRows, RoundedRows};
 
 /// Without VNNI, pairs of products are summed in 16 bits, and wider weights would overflow.
 pub const LARGEST_WEIGHT: i8 = 64;
 
 pub struct Int8Linear {
-    instructions: Instructions,
     inputs: usize,
     outputs: usize,
     product: Box<dyn Product>,
@@ -41,7 +43,7 @@ struct Layer<'a> {
 impl Int8Linear {
     /// `weights` is outputs by inputs, within [`LARGEST_WEIGHT`]. Each output has a scale and a bias.
     pub fn new(weights: &[i8], scales: &[f32], bias: &[f32]) -> Self {
-        Self::with(Instructions::chosen(), weights, scales, bias)
+        Self::with(Instructions::available()[0], weights, scales, bias)
     }
 
     pub(crate) fn with(instructions: Instructions, weights: &[i8], scales: &[f32], bias: &[f32]) -> Self {
@@ -55,13 +57,15 @@ impl Int8Linear {
             #[cfg(target_arch = "x86_64")]
             Instructions::AvxVnni => Box::new(x86::AvxVnni::new(layer)),
             #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512 => Box::new(x86::Avx512::new(layer)),
+            #[cfg(target_arch = "x86_64")]
             Instructions::Avx2 => Box::new(x86::Avx2::new(layer)),
             #[cfg(target_arch = "wasm32")]
             Instructions::Other => Box::new(wasm::Simd128::new(layer)),
             #[cfg(not(target_arch = "wasm32"))]
             Instructions::Other => Box::new(other::Rten::new(layer)),
         };
-        Self { instructions, inputs, outputs, product }
+        Self { inputs, outputs, product }
     }
 
     pub fn outputs(&self) -> usize {
@@ -69,7 +73,7 @@ impl Int8Linear {
     }
 
     pub fn apply(&self, rows: &[f32]) -> Vec<f32> {
-        let rounded = self.instructions.run(RoundRows { rows, width: self.inputs });
+        let rounded = RoundRows { rows, width: self.inputs }.dispatch();
         let mut out = vec![0.0; rounded.ranges.len() * self.outputs];
         self.product.apply(&rounded, &mut out);
         out

@@ -33,6 +33,7 @@ macro_rules! kernel {
 
 kernel!(Avx512Vnni, "avx512f,avx512bw,avx512vl,avx512vnni", Vnni512, 6 rows by 4 vectors);
 kernel!(AvxVnni, "avx2,avxvnni", Vnni256, 6 rows by 2 vectors);
+kernel!(Avx512, "avx512f,avx512bw,avx512vl", Plain512, 5 rows by 4 vectors);
 kernel!(Avx2, "avx2", Plain256, 4 rows by 2 vectors);
 
 #[derive(Clone, Copy)]
@@ -82,6 +83,25 @@ impl Lanes for Plain256 {
         unsafe {
             let pairs = _mm256_maddubs_epi16(levels.0, weights.0);
             Self(_mm256_add_epi32(self.0, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1))))
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Plain512(__m512i);
+
+impl Lanes for Plain512 {
+    #[inline(always)]
+    unsafe fn splat(word: u32) -> Self {
+        Self(unsafe { _mm512_set1_epi32(word.cast_signed()) })
+    }
+
+    #[inline(always)]
+    unsafe fn add_products(self, levels: Self, weights: Self) -> Self {
+        unsafe {
+            let pairs = _mm512_maddubs_epi16(levels.0, weights.0);
+            Self(_mm512_add_epi32(self.0, _mm512_madd_epi16(pairs, _mm512_set1_epi16(1))))
         }
     }
 }
