@@ -53,7 +53,10 @@ fn a_query_finds_a_note_that_has_none_of_its_words() {
     dir.refuses("find notes.jsonl --query tumble -o scores.json", &["matches"]);
     for (query, id) in [("tumble", "2"), ("supper", "1")] {
         dir.run(&format!("find notes.jsonl --query {query} --encoder tiny -o {query}.json"));
-        assert_holds(&dir.run(&format!("rank {query}.json --top 1 --json")).stdout.replace(' ', ""), &format!(":\"{id}\""));
+        assert_holds(
+            &dir.run(&format!("rank {query}.json --top 1 --json")).stdout.replace(' ', ""),
+            &format!(":\"{id}\""),
+        );
         dir.run(&format!("simulate notes.jsonl --query {query} --encoder tiny --trace {query}.jsonl"));
         assert_eq!(dir.read_jsonl(&format!("{query}.jsonl"))[0]["id"], id);
     }
@@ -62,7 +65,8 @@ fn a_query_finds_a_note_that_has_none_of_its_words() {
 #[test]
 fn vectors_are_made_once_and_cleared_with_the_cache() {
     let dir = with_notes(&NOTES);
-    let find = |query: &str, output: &str| dir.run(&format!("find notes.jsonl --query {query} --encoder tiny -o {output}"));
+    let find =
+        |query: &str, output: &str| dir.run(&format!("find notes.jsonl --query {query} --encoder tiny -o {output}"));
     assert_holds(&find("tumble", "first.json").stderr, "Texts encoded: 5 of 5.");
     assert!(!find("tumble", "again.json").stderr.contains("encoded"));
     dir.assert_same("first.json", "again.json");

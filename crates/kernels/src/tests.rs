@@ -54,14 +54,14 @@ fn attention_matches_plain_loops() {
         let width = heads * size;
         let joined = random(&mut rng, length * 3 * width, bound);
         let part = |row: usize, part: usize, head: usize| &joined[(row * 3 + part) * width + head * size..][..size];
-            let mut out = vec![0.0; length * width];
-            attend(&joined, width, heads, &mut out);
-            for (at, found) in out.iter().enumerate() {
-                let (row, head) = (at / width, at % width / size);
-                let weight = |key| f64::from(dot(part(row, 0, head), part(key, 1, head))).exp();
-                let total: f64 = (0..length).map(weight).sum();
-                let sum: f64 = (0..length).map(|key| weight(key) * f64::from(part(key, 2, head)[at % size])).sum();
-                assert!((f64::from(*found) - sum / total).abs() < 5e-4, "{found}");
+        let mut out = vec![0.0; length * width];
+        attend(&joined, width, heads, &mut out);
+        for (at, found) in out.iter().enumerate() {
+            let (row, head) = (at / width, at % width / size);
+            let weight = |key| f64::from(dot(part(row, 0, head), part(key, 1, head))).exp();
+            let total: f64 = (0..length).map(weight).sum();
+            let sum: f64 = (0..length).map(|key| weight(key) * f64::from(part(key, 2, head)[at % size])).sum();
+            assert!((f64::from(*found) - sum / total).abs() < 5e-4, "{found}");
         }
     }
 }

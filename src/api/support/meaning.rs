@@ -17,7 +17,10 @@ pub fn encode(workspace: &mut Workspace, pile: Arc<Pile>, training: &TrainingSet
     let shown = listener.as_deref().map_or(&bar as &dyn hare_model::Progress, |listener| listener);
     let encoder = SentenceEncoder::load(name, shown)?;
     if !pile.suits_meaning() {
-        progress::no_effect([("--encoder", true)], "on text that is not English, or on long documents that are read whole");
+        progress::no_effect(
+            [("--encoder", true)],
+            "on text that is not English, or on long documents that are read whole",
+        );
         return Ok(pile);
     }
     let texts = workspace.all_texts_to_encode(&pile, training);

@@ -9,9 +9,9 @@ use rten_simd::SimdUnaryOp;
 use rten_vecmath::{Sigmoid, Tanh};
 use serde::Deserialize;
 
-use crate::nn::dense::Dense;
 use crate::fingerprint::Fingerprint;
 use crate::input::end_to_end;
+use crate::nn::dense::Dense;
 use crate::nn::layers::Affine;
 use crate::nn::lstm::Schedule;
 use crate::nn::matrix::{Matrix, Packed, add};

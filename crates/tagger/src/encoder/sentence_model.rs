@@ -103,7 +103,8 @@ fn last_part(folder: &Path) -> String {
 /// The mean, unless the model says otherwise. Refuses a pipeline whose vectors HARE would get wrong.
 fn pooling(repository: &Repository, name: &str, progress: &dyn Progress) -> Result<Pooling> {
     let modules = repository.json("modules.json", progress)?;
-    let mut kinds = modules.as_array().into_iter().flatten().filter_map(|module| module["type"].as_str()?.rsplit('.').next());
+    let mut kinds =
+        modules.as_array().into_iter().flatten().filter_map(|module| module["type"].as_str()?.rsplit('.').next());
     if let Some(other) = kinds.find(|kind| !MODULES.contains(kind)) {
         return Err(Error::Unsupported(format!("{name:?} has a {other:?} module, which HARE does not run")));
     }

@@ -64,7 +64,8 @@ impl SentenceEncoder {
         let mut values = Vec::with_capacity(texts.len() * self.width());
         for texts in texts.chunks(TASKS_IN_STEP * TEXTS_IN_TASK * rayon::current_num_threads()) {
             progress.carry_on()?;
-            let parts: Vec<Vec<f32>> = texts.par_chunks(TEXTS_IN_TASK).with_max_len(1).map(task).collect::<Result<_>>()?;
+            let parts: Vec<Vec<f32>> =
+                texts.par_chunks(TEXTS_IN_TASK).with_max_len(1).map(task).collect::<Result<_>>()?;
             values.extend(parts.into_iter().flatten());
             progress.advance(texts.len());
         }
@@ -81,7 +82,8 @@ impl SentenceEncoder {
         mut take: impl FnMut(&str, &[f32]),
     ) -> Result<usize> {
         let digests: Vec<TextDigest> = texts.iter().map(|text| digest(text)).collect();
-        let mut wanted: FxHashMap<TextDigest, &str> = digests.iter().copied().zip(texts.iter().map(|text| &**text)).collect();
+        let mut wanted: FxHashMap<TextDigest, &str> =
+            digests.iter().copied().zip(texts.iter().map(|text| &**text)).collect();
         let mut take_stored = |text: &str, bytes: &[u8]| {
             let values = bytes.as_chunks().0.iter().map(|&pair| f16::from_le_bytes(pair).to_f32());
             take(text, &values.collect::<Vec<_>>());
@@ -102,7 +104,8 @@ impl SentenceEncoder {
             let bytes = self.new_file(texts, progress)?;
             let mut content = Fingerprint::default();
             content.add(&bytes);
-            if is_writable && let Err(error) = cache.put(&format!("{}-{}", self.fingerprint, content.finish()), &bytes) {
+            if is_writable && let Err(error) = cache.put(&format!("{}-{}", self.fingerprint, content.finish()), &bytes)
+            {
                 progress.note(&format!("warning: {error}"));
                 is_writable = false;
             }
@@ -135,7 +138,12 @@ impl SentenceEncoder {
     }
 
     /// `None` also for a file that is not as it was written.
-    fn read_if_wanted(&self, cache: &Cache, file: &CachedFile, wanted: &FxHashMap<TextDigest, &str>) -> Option<Vec<u8>> {
+    fn read_if_wanted(
+        &self,
+        cache: &Cache,
+        file: &CachedFile,
+        wanted: &FxHashMap<TextDigest, &str>,
+    ) -> Option<Vec<u8>> {
         let key = file.path.file_stem()?.to_str()?;
         let written = key.strip_prefix(&self.fingerprint)?.strip_prefix('-')?;
         let size = usize::try_from(file.size).ok()?;

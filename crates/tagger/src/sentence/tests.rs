@@ -87,7 +87,10 @@ fn a_page_gives_the_native_vectors_in_any_batch() {
     let long = "the walk. ".repeat(90);
     let texts = ["the walk", &long, "", "行 walk"];
     let one_by_one: Vec<Matrix> = texts.iter().map(|text| page.encode(&[text])).collect();
-    assert_eq!(native.encode(&texts, &Quiet).unwrap(), Matrix::from_rows(native.width(), one_by_one.iter().map(|one| one.row(0))));
+    assert_eq!(
+        native.encode(&texts, &Quiet).unwrap(),
+        Matrix::from_rows(native.width(), one_by_one.iter().map(|one| one.row(0)))
+    );
     assert_eq!(page.name(), native.name);
     assert!(page.name().starts_with("bert ("));
 
@@ -98,7 +101,8 @@ fn a_page_gives_the_native_vectors_in_any_batch() {
 #[test]
 fn words_are_split_as_the_tokenizers_crate_splits_them() {
     use tokenizers::normalizers::BertNormalizer;
-    let signs: Vec<char> = "thewalkTHE  \t\n.,'[#é\u{301}İΣς行한—\u{a0}\u{85}\u{b}\u{7}\u{0}\u{200b}\u{fffd}\u{e000}$😀".chars().collect();
+    let signs: Vec<char> =
+        "thewalkTHE  \t\n.,'[#é\u{301}İΣς行한—\u{a0}\u{85}\u{b}\u{7}\u{0}\u{200b}\u{fffd}\u{e000}$😀".chars().collect();
     let mut rng = fastrand::Rng::with_seed(3);
     let mut tokenizer = tokenizers::Tokenizer::from_file(fixture("bert/tokenizer.json")).unwrap();
     tokenizer.set_encode_special_tokens(true);
