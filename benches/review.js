@@ -1,4 +1,4 @@
-// Times a review in Chromium: what a verdict costs beside a short and a long log, and learning on a large pile.
+// Times a review in Chromium: what a verdict costs beside a short and a long log, learning on a large pile, and a large grid.
 
 import { createHash } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
@@ -13,12 +13,14 @@ import * as probes from "./viewer/probes.js";
 
 const [corpus, query] = process.argv.slice(2);
 if (!query) {
-  console.error("Usage: node benches/review.js CORPUS.jsonl QUERY [--logs]\n\nIts gold, if any, is ignored. HARE names the binary.");
+  console.error("Usage: node benches/review.js CORPUS.jsonl QUERY [--logs | --grid]\n\nIts gold, if any, is ignored. HARE names the binary.");
   process.exit(2);
 }
 const TIMED_VERDICTS = 41;
 const VERDICTS = 100;
 const NOTES = 60_000;
+const GRID_ROWS = 10_000;
+const GRID_TOPICS = 20;
 
 const folder = mkdtempSync(path.join(tmpdir(), "hare-bench-"));
 const browser = await launch();
@@ -140,13 +142,15 @@ async function learnOnCorpus() {
   const times = [];
   for (let verdict = 0; verdict < VERDICTS; verdict++) {
     times.push(await page.evaluate(verdictTime, verdict % 4 ? "x" : "y"));
-    await page.waitForFunction(() => !document.querySelector(".busy")?.textContent);
+    // A reader takes a moment, in which both answers are learnt ahead.
+    await settle(page);
   }
   await note("reading");
   await page.getByRole("link", { name: "Results" }).click();
-  await page.getByRole("list", { name: "Passages" }).waitFor();
+  await page.locator(".answers .cell").first().waitFor();
   await note("results");
   for (const label of ["Download for Excel", "Save project"]) {
+    if (label === "Save project") await page.getByRole("button", { name: "Project", exact: true }).click();
     const [saved] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: label, exact: true }).click()]);
     console.log(`${saved.suggestedFilename()}: ${(statSync(await saved.path()).size / 1e6).toFixed(1)} MB`);
     await note(label);
@@ -159,9 +163,33 @@ async function learnOnCorpus() {
   console.log(`Wasm memory of the page and the worker: ${(bytes / tokens).toFixed(0)} bytes a token`);
 }
 
+async function scrollGrid() {
+  const clause = (/** @type {number} */ at, /** @type {number} */ topic) => `${topic + 1}. Clause on matter${topic} runs for ${(at * 7 + topic) % 90} days at site ${at}.`;
+  const topics = Array.from({ length: GRID_TOPICS }, (_, topic) => topic);
+  const notes = Array.from({ length: GRID_ROWS }, (_, at) => ({ id: `lease-${at}`, text: topics.map((topic) => clause(at, topic)).join("\n\n") }));
+  const page = await open(write("leases.jsonl", lines(notes)));
+  const plans = topics.map((topic) => ({ queries: [`matter${topic}`], aim: { answers: { rows_by: null } } }));
+  await page.getByLabel("Load topics").setInputFiles(write("topics.json", JSON.stringify({ format: "hare-topics", version: 1, topics: plans })));
+  await page.getByRole("button", { name: "Begin matter0", exact: true }).waitFor();
+  const asked = performance.now();
+  await page.getByRole("link", { name: "Results" }).click();
+  await page.locator(".hatched").first().waitFor();
+  console.log(`${(performance.now() - asked).toFixed(0)} ms to the suggestions, longest task ${await page.evaluate(probes.longestTask)} ms`);
+  await page.locator(".answers").hover();
+  for (const step of [120, 600, 20_000]) {
+    for (let turn = 0; turn < 40; turn++) {
+      await page.mouse.wheel(0, step);
+      await page.waitForTimeout(30);
+    }
+    await page.waitForFunction(() => [...document.querySelectorAll(".answers th[scope=row]")].every((name) => name.textContent));
+    const last = await page.locator(".answers th[scope=row]").last().textContent();
+    console.log(`Scrolling by ${step} px, down to ${last}: longest task ${await page.evaluate(probes.longestTask)} ms (0 is under 50)`);
+  }
+}
+
 try {
   hare("export", "-o", path.join(folder, "hare.html"));
-  await (process.argv.includes("--logs") ? compareLogs() : learnOnCorpus());
+  await (process.argv.includes("--logs") ? compareLogs() : process.argv.includes("--grid") ? scrollGrid() : learnOnCorpus());
 } finally {
   await browser.close();
   rmSync(folder, { recursive: true });

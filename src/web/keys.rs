@@ -14,7 +14,7 @@ fn is_for_a_field(event: &KeyboardEvent) -> bool {
         // A browser that does not know `:open` fails to match it.
         return !is_letter || is(":open");
     }
-    is("textarea, input:not([type=range], [type=checkbox], [type=file], [type=color])")
+    is("textarea, input:not([type=range], [type=checkbox], [type=radio], [type=file], [type=color])")
 }
 
 /// AltGr, which many keyboards need for brackets, reports both Ctrl and Alt.

@@ -2,6 +2,7 @@
 
 mod browser;
 mod file_access;
+mod header;
 mod job;
 mod keys;
 mod lazy_part;
@@ -18,12 +19,12 @@ use leptos::prelude::*;
 use strum::VariantArray;
 use wasm_bindgen::JsCast;
 
-use link::{Link, View};
+use link::View;
 use load::Loader;
 use parts::controls::Controls;
 use parts::messages::{Messages, hint};
 use parts::scroll::keep_scroll;
-use review::{Review, review};
+use review::Review;
 use state::App;
 
 pub fn main() -> std::process::ExitCode {
@@ -56,45 +57,6 @@ fn shown_view(app: App, offered: &[View]) -> View {
     let linked = app.untuned.read().view;
     let usual = app.opened.get().map(|opened| opened.usual_view());
     [linked, usual].into_iter().flatten().find(|view| offered.contains(view)).unwrap_or(View::Start)
-}
-
-fn tab(app: App, view: View, shown: Memo<View>) -> AnyView {
-    let review = review();
-    let change = move |link: &mut Link| {
-        if view == View::Review {
-            review.lead_back(link);
-        } else {
-            review.lead_away(link, view);
-        }
-    };
-    let address = move || app.address(change);
-    let go = move |event| app.follow(&event, change);
-    let current = move || (shown.get() == view).then_some("page");
-    view! {
-        <a href=address aria-current=current on:click=go>
-            {view.title()}
-        </a>
-    }
-    .into_any()
-}
-
-/// The address itself has no names of local files or documents, so a link for a colleague is made only when asked for.
-fn copy_link(app: App) -> AnyView {
-    let copy = move |_| {
-        let link = app.link_to_share();
-        let is_local = app.link.with_untracked(|link| link.file.is_some() || !link.added.is_empty());
-        wasm_bindgen_futures::spawn_local(async move {
-            let told = if browser::copy(&link).await {
-                "The link is copied.".to_owned()
-            } else {
-                format!("The link is {link}")
-            };
-            let caution = is_local
-                .then(|| "It names your files and the document on screen, and holds none of their text.".to_owned());
-            app.notices.set([told].into_iter().chain(caution).collect());
-        });
-    };
-    view! { <button class="quiet" on:click=copy>"Copy link"</button> }.into_any()
 }
 
 /// When a view goes and takes the focus with it, the next one's title gets it.
@@ -155,20 +117,14 @@ fn Page() -> impl IntoView {
         keep_page_scroll(shown.get(), main);
         views::show(shown.get())
     };
-    let tabs = move || offered.get().into_iter().map(|view| tab(app, view, shown)).collect_view();
+    let shows_reviewer = RwSignal::new(false);
     view! {
-        <header>
-            <span class="brand">"HARE"</span>
-            <nav aria-label="Views">{tabs}</nav>
-            <span class="busy" role="status">
-                {move || (app.working.get() > 0).then_some("Working…")}
-            </span>
-            {move || app.opened.read().is_some().then(|| copy_link(app))}
-        </header>
+        {header::show(offered, shown, shows_reviewer)}
         {move || has_controls.get().then(|| view! { <Controls /> })}
         <main node_ref=main>
             <Messages />
             {views::review::storage::on_every_view(review)}
+            {move || shows_reviewer.get().then(|| views::review::reviewer::panel(review, shows_reviewer))}
             {content}
         </main>
     }

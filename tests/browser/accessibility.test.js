@@ -3,8 +3,10 @@ import axe from "axe-core";
 
 import { CLINIC, KD_EXPORT, LABELLED, WARD } from "./fixtures.js";
 import { published, scenario, site, write } from "./harness.js";
-import { button, expectTexts, field, link, rows, settled, token } from "./page.js";
+import { button, choose, expectTexts, field, link, rows, settled, token } from "./page.js";
+import { AIMS, ask, contracts, openPile, press, reading } from "./reviewing.js";
 
+const CONTRACTS = contracts();
 const longId = { ...CLINIC.documents[3], id: "a_long_id_with_nowhere_to_wrap_".repeat(4) };
 const clinic = published("clinic", { ...CLINIC, documents: [...CLINIC.documents, longId] });
 const [empty, labelled] = [site("empty"), published("labelled", LABELLED)];
@@ -58,15 +60,41 @@ const STATES = {
     for (const key of "nanryk") await page.keyboard.press(key);
     await page.locator("mark.rejected").waitFor();
   },
-  "review, with the reviewer's panel": (page) => button(page, "Reviewer").click(),
+  "review, with the reviewer's panel": (page) => choose(page, "Reviewers and shares"),
   results: async (page) => {
     await link(page, "Results").click();
+    await link(page, "Passages").click();
     await page.locator(".finds li").first().waitFor();
   },
   "results by document": (page) => link(page, "Documents").click(),
   report: async (page) => {
     await link(page, "Report").click();
     await page.locator(".report").waitFor();
+  },
+  "start, with a pile": async (page) => {
+    await openPile(page, empty, [...CONTRACTS, write("broken.pdf", "no PDF")]);
+    await field(page, AIMS.answers).and(page.locator(":checked")).waitFor();
+  },
+  "start, with topics": async (page) => {
+    await page.getByLabel("What are you looking for?").fill("fees");
+    await button(page, "Add for later").click();
+    await button(page, "Begin fees").waitFor();
+  },
+  "the project's menu": (page) => button(page, "Project").click(),
+  "review for answers": async (page) => {
+    await page.keyboard.press("Escape");
+    await ask(page, "governing law");
+    await reading(page);
+  },
+  "review, with text selected and the topic edited": async (page) => {
+    await press(page, "y0");
+    await button(page, "Edit").click();
+    await token(page, "Signed").click({ clickCount: 2 });
+    await button(page, "For another topic").click();
+  },
+  grid: async (page) => {
+    await link(page, "Results").click();
+    await page.locator(".hatched").first().waitFor();
   },
   "eHealth-KD": async (page) => {
     await page.goto(kd);
@@ -76,7 +104,8 @@ const STATES = {
 
 async function faultsOnShow() {
   const { violations } = await window.axe.run({ resultTypes: ["violations"], preload: false });
-  const grave = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+  const isReviewers = ["Start", "Review", "Results"].includes(document.title.split(" ")[0]);
+  const grave = violations.filter(({ impact }) => isReviewers || ["serious", "critical"].includes(impact));
   const wide = [document.documentElement, document.querySelector("main")].filter((one) => one.scrollWidth > one.clientWidth);
   return [
     ...grave.flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`)),
@@ -86,7 +115,7 @@ async function faultsOnShow() {
 
 for (const width of [390, 1440]) {
   for (const colorScheme of ["light", "dark"]) {
-    scenario(`axe finds nothing serious, and nothing overflows, at ${width} px, ${colorScheme}`, async (page) => {
+    scenario(`axe finds nothing on a reviewer's screens or serious elsewhere, and nothing overflows, at ${width} px, ${colorScheme}`, async (page) => {
       const faults = [];
       for (const [name, reach] of Object.entries(STATES)) {
         await reach(page);

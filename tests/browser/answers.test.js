@@ -2,78 +2,168 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { becomes, offlineFile, scenario, scratch, write } from "./harness.js";
-import { button, csv, expectFigures, expectMatch, expectTexts, field, group, link, reader, token } from "./page.js";
-import { hare } from "./programs.js";
-import { advice, drag, expectReading, find, press, reading, saved } from "./reviewing.js";
+import { button, expectFigures, expectMatch, expectTexts, field, group, link, reader, rows, settled, token } from "./page.js";
+import { hare, run } from "./programs.js";
+import { AIMS, LAWS, advice, ask, contracts, drag, expectReading, expectTopic, find, openPile, press, reading, saved } from "./reviewing.js";
 
 const address = offlineFile("hare.html");
-
-/** Model-written. The last has no clause on the law. */
-const LAWS = { alder: "Ohio", birch: "Texas", cedar: "Utah", dogwood: null };
-const contracts = Object.entries(LAWS).map(([name, state]) => {
-  const law = state ? `3. Governing law. The laws of ${state} govern what ${name} signs.` : "3. Notices are in writing.";
-  return write(`${name}.txt`, [`1. Goods. ${name} buys timber.`, `2. Fees are due monthly from ${name}.`, law, `4. Signed by ${name}.`].join("\n\n"));
-});
+const pile = contracts();
 
 const grid = (page) => group(page, "Answers");
 const rowOf = (page, name) => grid(page).getByRole("row").filter({ has: page.getByRole("rowheader", { name }) });
+const inFocus = (page) => page.evaluate(() => document.activeElement.dataset.cell);
+const csvLines = (text) => text.replace("\ufeff", "").trimEnd().split(/\r?\n/);
+const answers = async (page) => csvLines(readFileSync(await saved(page, "Answers as CSV"), "utf8"));
+const FIRST_SHEET = "import json, sys, openpyxl; print(json.dumps(list(openpyxl.load_workbook(sys.argv[1]).worksheets[0].values)))";
 
-async function begin(page) {
-  await find(page, address, contracts, "governing law");
-  await button(page, "Read for an answer in each").click();
-  await expectFigures(page, { Found: 0, "To do": 4 });
+async function begin(page, later = []) {
+  await openPile(page, address, pile);
+  for (const words of later) {
+    await page.getByLabel("What are you looking for?").fill(words);
+    await button(page, "Add for later").click();
+    await button(page, `Begin ${words}`).waitFor();
+  }
+  await ask(page, "governing law");
+  await expectFigures(page, { Answered: "0 of 4" });
 }
 
-scenario("each document ends with a value or with none seen, and the command gives the same grid", async (page) => {
+scenario("each document ends with a value or with none seen, and the command and the workbook give the same grid", async (page) => {
   await begin(page);
   await drag(page, token(page, LAWS[await reading(page)]));
-  await press(page, "y");
+  await button(page, "Use as the answer").click();
   for (let typed = 1; typed <= 2; typed++) {
+    await expectFigures(page, { Found: typed });
     await press(page, "v");
-    await becomes(() => field(page, "Value").inputValue(), "");
+    await becomes(() => field(page, "Answer").inputValue(), "");
     await page.keyboard.type(`${LAWS[await reading(page)]}\n`);
-    await expectFigures(page, { Found: 1 + typed });
   }
   await expectReading(page, "dogwood");
   await press(page, "x0");
-  await expectFigures(page, { Found: 3, None: 1, "To do": 0 });
+  await expectFigures(page, { Answered: "4 of 4", Found: 3, None: 1 });
   await expectMatch(advice(page), /Every document has its answer/);
+  await expectMatch(rows(page, "Review queue").last(), /dogwoodNone seen/);
 
-  await link(page, "Results").click();
-  await expectTexts(grid(page).locator(".state"), ["foundOhio", "foundTexas", "foundUtah", "none seen"]);
-  const lines = await csv(page, "answers");
+  await link(page, "See the grid").click();
+  await expectTexts(grid(page).locator(".state"), ["Ohio", "Texas", "Utah", "None seen"]);
+  const lines = await answers(page);
   assert.equal(lines[1], "alder,found,Ohio,3. Governing law. The laws of Ohio govern what alder signs.,clause 3");
   assert.equal(lines[4], "dogwood,none seen,,,2 of 4 passages read");
   const project = await saved(page, "Save project");
-  assert.deepEqual(hare("results", project, "--table", "answers").replace("\ufeff", "").trimEnd().split(/\r?\n/), lines);
+  assert.deepEqual(csvLines(hare("results", project, "--table", "answers")), lines);
   hare("results", project, "-o", scratch("command.xlsx"));
-  assert.deepEqual(readFileSync(await saved(page, "Download for Excel")), readFileSync(scratch("command.xlsx")));
+  const workbook = await saved(page, "Download for Excel");
+  assert.deepEqual(readFileSync(workbook), readFileSync(scratch("command.xlsx")));
+  assert.deepEqual(JSON.parse(run("python3", "-c", FIRST_SHEET, workbook)).map((row) => row.join()), lines);
 
-  await field(page, "Rows with a cell that is").selectOption("found");
-  await rowOf(page, "birch").getByRole("link").click();
+  await field(page, "Show").selectOption("found");
+  await expectTexts(grid(page).getByRole("rowheader"), ["alder", "birch", "cedar"]);
+  await rowOf(page, "birch").locator(".cell").click();
   await expectReading(page, "birch");
-  await becomes(() => field(page, "Value").inputValue(), "Texas");
+  await becomes(() => field(page, "Answer").inputValue(), "Texas");
   await page.goBack();
   await expectTexts(grid(page).getByRole("rowheader"), ["alder", "birch", "cedar"]);
+  await becomes(() => inFocus(page), "1 0");
 });
 
-scenario("a suggestion counts only once it is accepted, and the next topic is read the same way", async (page) => {
-  await begin(page);
-  const first = await reading(page);
-  await press(page, "y");
-  await link(page, "See the grid").click();
-  const other = first === "alder" ? "birch" : "alder";
-  await expectMatch(rowOf(page, other), /not read.*Suggested, and not checked.*Governing law/s);
-  assert.equal((await csv(page, "answers")).filter((line) => line.includes("Governing")).length, 1);
-  await rowOf(page, other).getByRole("button", { name: "Accept" }).click();
-  await expectTexts(rowOf(page, other).locator(".state"), ["found"]);
-
-  await link(page, "Start").click();
-  await page.getByLabel("What are you looking for?").fill("fees");
-  await page.keyboard.press("Enter");
-  await expectFigures(page, { Found: 0, "To do": 4 });
-  await expectMatch(reader(page).locator("mark").first(), /Fees/);
-  await press(page, "y");
+scenario("a suggestion counts only once one key has accepted it, and that can be taken back", async (page) => {
+  await begin(page, ["fees"]);
   await link(page, "Results").click();
-  await expectTexts(grid(page).getByRole("columnheader"), ["document", "fees", "governing law"]);
+  await expectTexts(grid(page).locator("thead bdi"), ["document", "fees", "governing law"]);
+  await expectMatch(rowOf(page, "birch"), /Suggested.*Fees.*Suggested.*Texas/s);
+  assert.doesNotMatch((await answers(page)).join(), /Fees|Texas/);
+
+  await grid(page).locator(".cell").first().focus();
+  await press(page, ["ArrowDown", "ArrowRight", "y"]);
+  await expectTexts(rowOf(page, "birch").locator(".state"), ["Suggested", "Found"]);
+  await expectTexts(grid(page).locator("thead th > span"), ["", "None answered", "1 of 4"]);
+  assert.equal(await inFocus(page), "1 1");
+  await press(page, "yu");
+  await expectTexts(rowOf(page, "birch").locator(".state"), ["Suggested", "Suggested"]);
+
+  for (let click = 1; click <= 2; click++) await button(page, "document").click();
+  await expectTexts(grid(page).getByRole("rowheader"), ["dogwood", "cedar", "birch", "alder"]);
+});
+
+scenario("a selection is marked for another topic without losing the place, and a reader can stay for more", async (page) => {
+  await begin(page, ["fees"]);
+  const place = await reading(page);
+  await drag(page, token(page, "due"), token(page, "monthly"));
+  await button(page, "For another topic").click();
+  await button(page, "fees").click();
+  await expectMatch(page.locator(".status"), /Marked for “fees”/);
+  await press(page, "Y");
+  await expectFigures(page, { Answered: "1 of 4" });
+  await expectReading(page, place);
+  await button(page, "Next document").click();
+  await expectMatch(page.locator("[data-reviewing]"), new RegExp(`^(?!${place})`));
+  await link(page, "Results").click();
+  await expectMatch(rowOf(page, place), /Foundclause 2due monthlyFound/);
+});
+
+scenario("a document that was left too early is offered a second look", async (page) => {
+  await begin(page);
+  await link(page, "alder").click();
+  await expectReading(page, "alder");
+  await page.evaluate(() => (location.hash = location.hash.replace(/passage=\d+/, "passage=0")));
+  await expectMatch(page.locator(".origin"), /clause 1/);
+  await press(page, "0yy0");
+  await button(page, "Take a second look").click();
+  await expectMatch(reader(page).locator(".focus").last(), /\./);
+  await expectReading(page, "alder");
+  await press(page, "y");
+  await expectFigures(page, { Answered: "4 of 4", Found: 3 });
+});
+
+scenario("topics are saved with no text, and begin on the next pile", async (page) => {
+  await begin(page, ["fees"]);
+  await press(page, "y");
+  const topics = await saved(page, "Save topics for another pile");
+  assert.doesNotMatch(readFileSync(topics, "utf8"), /Ohio|Texas|Utah|alder|birch|cedar/);
+  await openPile(page, address, ["elm", "fir"].map((name) => write(`${name}.txt`, `1. Fees are paid by ${name}.\n\n2. The law of Maine governs.`)));
+  await field(page, "Load topics").setInputFiles(topics);
+  await expectTexts(page.getByRole("list", { name: "Topics" }).locator("strong"), ["fees", "governing law"]);
+  await button(page, "Begin governing law").click();
+  await expectFigures(page, { Answered: "0 of 2" });
+});
+
+scenario("a second stage reads what the first included, and the report gives its recall and both stages' counts", async (page) => {
+  await openPile(page, address, pile);
+  await field(page, AIMS.documents).check();
+  await field(page, "Stop once sure of").selectOption("80% of them");
+  await ask(page, "governing law");
+  await reading(page);
+  await press(page, "yyx");
+  await link(page, "Start").click();
+  await ask(page, "timber", "documents");
+  await expectTopic(page, "timber");
+  await button(page, "Edit").click();
+  await field(page, "Its pile").selectOption("what “governing law” found");
+  await expectFigures(page, { Read: "0 of 2" });
+  await press(page, "yx");
+  await link(page, "Results").click();
+  await link(page, "Report").click();
+  await expectMatch(page.locator(".report"), /recall of 95%.*Stage 1: records included2.*Stage 2: records included1/s);
+  await field(page, "Topic").selectOption("governing law");
+  await expectMatch(page.locator(".report"), /recall of 80%/);
+});
+
+scenario("Review begins with at most 20 controls beside its queue", async (page) => {
+  await begin(page, ["fees"]);
+  await settled(page);
+  const controls = await page.locator("a, button, input, select, textarea, summary").evaluateAll((all) =>
+    all.filter((one) => one.checkVisibility() && !one.closest(".queue")).map((one) => one.ariaLabel ?? one.textContent),
+  );
+  assert.ok(controls.length <= 20 && controls.length > 10, controls.join(", "));
+});
+
+scenario("the keys reach the end of a long grid, of which only a screenful is drawn", async (page) => {
+  const notes = Array.from({ length: 3000 }, (_, at) => JSON.stringify({ id: `n${at}`, text: `Seen on day ${at}.\n\nShe fell in room ${at}.` }));
+  await find(page, address, write("many.jsonl", notes.join("\n")), "fell", "answers");
+  await reading(page);
+  await link(page, "Results").click();
+  await grid(page).locator(".cell").first().focus();
+  await page.keyboard.press("Control+End");
+  await becomes(() => inFocus(page), "2999 0");
+  await expectMatch(group(page, "The cell in full"), /room 2999/);
+  assert.ok((await rows(page, "Answers").count()) < 20);
 });

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { becomes, offlineFile, scenario, scratch, write } from "./harness.js";
 import { button, csv, expectMatch, expectTexts, field, link, reader } from "./page.js";
 import { hare, run } from "./programs.js";
-import { expectReading, press, saved, storedRows } from "./reviewing.js";
+import { ask, expectReading, press, saved, storedRows } from "./reviewing.js";
 
 const address = offlineFile("hare.html");
 
@@ -38,8 +38,7 @@ async function openPile(page) {
 }
 
 async function findRug(page) {
-  await page.getByLabel("What are you looking for?").fill("rug");
-  await page.keyboard.press("Enter");
+  await ask(page, "rug", "passages");
   await expectReading(page, "2021/report.pdf");
 }
 
@@ -55,7 +54,7 @@ scenario("a mixed folder opens whole with its account, and a passage shows its f
 
   await findRug(page);
   await expectMatch(reader(page).locator(".focus").first(), /She/);
-  await expectTexts(page.locator(".origin"), ["page 2"]);
+  await expectMatch(page.locator(".origin"), /^page 2,/);
   await press(page, "y");
   const project = readFileSync(await saved(page, "Save project"), "utf8");
   assert.deepEqual(texts(project), texts(hare("convert", scratch("pile"), "--to", "jsonl", "-o", "-")));
@@ -87,7 +86,7 @@ scenario("a table whose ids repeat can be read by row, and the answer holds on t
     await page.goto(address);
     await field(page, "Open a folder").setInputFiles(scratch("visits"));
     if (visit === 1) await button(page, "Number the rows, and keep these ids as a column").click();
-    await expectMatch(page.locator("main"), /Open: 3 documents/);
+    await expectMatch(page.locator(".pile"), /^3 documents/);
   }
   await expectMatch(page.locator(".notices"), /that you chose before: 1 \(ward\.csv\)/);
 });
@@ -112,8 +111,7 @@ scenario("a survey is read by several columns, each answer under its question", 
   await field(page, "Open a folder").setInputFiles(scratch("survey"));
   await page.getByLabel("Also read").selectOption("What should change?");
   await page.getByRole("checkbox", { name: "What should change?" }).waitFor();
-  await page.getByLabel("What are you looking for?").fill("rug");
-  await page.keyboard.press("Enter");
+  await ask(page, "rug", "passages");
   await expectReading(page, "r1");
   await expectMatch(reader(page), /Kind nurses\.\s*What should change\?\s*The loose rug\./);
 });

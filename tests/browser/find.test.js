@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { eventually, offlineFile, scenario, scratch, write } from "./harness.js";
-import { button, enter, expectFigures, expectMatch, expectTexts, field, fragment, link, reader, rows, settled, token } from "./page.js";
+import { button, choose, enter, expectFigures, expectMatch, expectTexts, field, fragment, link, reader, rows, settled, token, unfolded } from "./page.js";
 import { hare } from "./programs.js";
-import { advice, expectMarked, expectReading, find as findIn, press, reading, saved } from "./reviewing.js";
+import { AIMS, advice, expectMarked, expectReading, expectTopic, find as findIn, press, reading, saved } from "./reviewing.js";
 
 const address = offlineFile("hare.html");
 const lines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
@@ -31,7 +31,7 @@ const contracts = ["a", "b", "c"].map((name) => {
 const question = (page) => page.getByLabel("What are you looking for?");
 const focused = async (page) => (await reader(page).locator(".focus").allTextContents()).join(" ");
 
-const find = (page, files, words) => findIn(page, address, files, words);
+const find = (page, files, words, aim = "documents") => findIn(page, address, files, words, aim);
 
 async function judge(page, count) {
   const read = [];
@@ -51,7 +51,7 @@ scenario("thirty verdicts give the order of hare simulate, with no request made"
   const read = await judge(page, 30);
   assert.deepEqual(read, readFileSync(scratch("order.txt"), "utf8").split("\n").slice(0, 30));
   await expectFigures(page, { Read: "30 of 90", Found: 18 });
-  await expectMatch(page.getByRole("list", { name: "Counts for" }), /landed/);
+  await expectMatch(await unfolded(page.locator("[aria-label='Counts for']")), /landed/);
   assert.deepEqual(requests.filter((url) => !/^(about|data|blob):/.test(url)), [address]);
   assert.doesNotMatch(await fragment(page), /fall/);
   assert.doesNotMatch(await page.locator("body").innerText(), /F2|Blanks|Smoothing|Threshold/);
@@ -59,6 +59,8 @@ scenario("thirty verdicts give the order of hare simulate, with no request made"
   hare("find", pile, "--marks", await saved(page, "Save marks"), "-o", scratch("found.json"));
   const ranked = JSON.parse(hare("rank", scratch("found.json"), "--json")).map(({ id }) => id);
   assert.ok(ranked.slice(0, 18).every(isFall));
+  await expectTexts(page.locator("header nav a"), ["Start", "Review", "Results"]);
+  await choose(page, "Show the evaluator's views");
   await link(page, "Ranking").click();
   await eventually(async () => assert.deepEqual((await rows(page, "Ranking").locator("a").allTextContents()).slice(0, 8), ranked.slice(0, 8)));
   for (const view of ["Document", "Analysis", "Compare", "Review"]) {
@@ -92,9 +94,7 @@ scenario("thirty verdicts on passages give the passages of hare simulate --trace
   });
   hare("simulate", write("charts-gold.jsonl", lines(charts)), "--query", "fall", "--unit", "passage", "--trace", scratch("trace.jsonl"));
   const traced = readFileSync(scratch("trace.jsonl"), "utf8").split("\n").slice(0, 30).map((line) => JSON.parse(line));
-  await find(page, write("charts.jsonl", lines(charts.map(({ id, text }) => ({ id, text })))), "fall");
-  await reading(page);
-  await field(page, "Read by").selectOption("passage");
+  await find(page, write("charts.jsonl", lines(charts.map(({ id, text }) => ({ id, text })))), "fall", "passages");
   await expectFigures(page, { Read: "0 of 90" });
   await settled(page);
   for (const { id, start, end } of traced) {
@@ -125,7 +125,7 @@ scenario("a worker that dies starts again, with nothing lost", async (page) => {
 });
 
 scenario("a passage shows in its context, and identical ones are judged once", async (page) => {
-  await find(page, contracts, "terminate");
+  await find(page, contracts, "terminate", "passages");
   await eventually(async () => assert.match(await focused(page), /^Either party may terminate.*writing \.$/));
   await expectFigures(page, { Read: "0 of 132" });
   const [passage, frame] = [await reader(page).locator(".focus").first().boundingBox(), await reader(page).boundingBox()];
@@ -143,7 +143,8 @@ scenario("a passage shows in its context, and identical ones are judged once", a
   await press(page, "u");
   await expectFigures(page, { Read: "1 of 132" });
 
-  await field(page, "Read by").selectOption("whole document");
+  await button(page, "Edit").click();
+  await field(page, AIMS.documents).check();
   await expectFigures(page, { Read: "1 of 3", Found: 1 });
 });
 
@@ -153,7 +154,7 @@ scenario("a marked part teaches at once", async (page) => {
   const place = await reading(page);
   await press(page, "a");
   await expectMarked(page, "accepted", ["landed"]);
-  await expectMatch(page.getByRole("list", { name: "Counts for" }), /landed/);
+  await expectMatch(await unfolded(page.locator("[aria-label='Counts for']")), /landed/);
   assert.equal(await reading(page), place);
 });
 
@@ -166,7 +167,7 @@ scenario("an empty query and one with no match each get a next step", async (pag
   await page.getByLabel("Other words").fill("tripped");
   await page.keyboard.press("Enter");
   await expectMatch(reader(page), /tripped/);
-  await expectTexts(field(page, "Topic").locator("option"), ["tripped"]);
+  await expectTopic(page, "tripped");
 });
 
 for (const [key, step] of [["y", /All are relevant so far/], ["x", /Search for other words/]]) {
@@ -191,14 +192,15 @@ scenario("indexing shows its progress, and can be cancelled and started again", 
     const held = [];
     window.letThrough = () => held.splice(0, Infinity, null).forEach((send) => send());
     Worker.prototype.postMessage = function (message) {
-      const isIndexing = new TextDecoder().decode(new Uint8Array(message).slice(0, 200)).includes("Index");
+      const isIndexing = Array.isArray(message) && message[0].includes('"Index"');
       if (isIndexing && held[0] !== null) held.push(() => post.call(this, message));
       else post.call(this, message);
     };
   });
-  await find(page, write("long.txt", Array.from({ length: 30_000 }, (_, at) => `${NOTES[at % 90].text} Entry ${at}.`).join("\n\n")), "fall");
+  await find(page, write("long.txt", Array.from({ length: 30_000 }, (_, at) => `${NOTES[at % 90].text} Entry ${at}.`).join("\n\n")), "fall", "passages");
   await page.getByRole("progressbar", { name: "Indexing" }).waitFor();
   await button(page, "Cancel").click();
+  await button(page, "Index again").waitFor();
   await page.evaluate(() => window.letThrough());
   await button(page, "Index again").click();
   await expectMatch(reader(page), /fall/);
@@ -215,6 +217,6 @@ scenario("the demo can be asked too, and its own model's review learns", async (
   await link(page, "Start").click();
   await question(page).fill("pain");
   await button(page, "Find").click();
-  await expectTexts(field(page, "Topic").locator("option:checked"), ["pain"]);
+  await expectTopic(page, "pain");
   await expectMatch(reader(page).locator("mark").first(), /pain/i);
 });

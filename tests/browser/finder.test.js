@@ -57,7 +57,7 @@ scenario("a finder ranks dropped files as hare predict does, and starts its work
 
   await page.getByRole("link", { name: "Start" }).click();
   await pick(page, "Add files", write("one-more.txt", "Walks 50 ft with a cane."));
-  await page.getByText(`Open: ${texts.length + 1} documents`).waitFor();
+  await page.locator(".pile").getByText(`${texts.length + 1} documents`).waitFor();
   assert.equal(await page.evaluate(() => window.tagged.length), texts.length + 1);
 });
 
@@ -79,7 +79,7 @@ scenario("training examples go in only when asked for", async (page) => {
 scenario("a model from disk scores what is open, and can be put away", async (page) => {
   await page.goto(site("plain"));
   await pick(page, "Open files", texts);
-  await page.getByText(`Open: ${texts.length} documents`).waitFor();
+  await page.locator(".pile").getByText(`${texts.length} documents`).waitFor();
   await pick(page, "Use a model's folder", MODEL);
   await becomes(() => top(page), nativeOrder);
   await page.getByRole("link", { name: "Start" }).click();

@@ -34,6 +34,7 @@ async function judge(page, key, read) {
 
 test("Firefox finds from a phrase, and keeps marks across a restart", async () => {
   await inFirefox(async (page) => {
+    await (await page.waitForSelector(".aims label:last-of-type")).click();
     await (await page.waitForSelector("textarea")).type("lost balance");
     await page.keyboard.press("Enter");
     await expectText(page, "[data-reviewing]", "fell");

@@ -74,6 +74,7 @@ for (const width of [390, 1440]) {
 
   scenario(`a review is made and saved at ${width} px`, async (page) => {
     await page.goto(`${published("ward", WARD)}#view=review`);
+    await use(page, page.getByText("Arrange the list"), "Enter");
     await use(page, field(page, "Roll up by"), "ArrowDown");
     await page.locator("td.group").first().waitFor();
     await settled(page);
@@ -83,6 +84,7 @@ for (const width of [390, 1440]) {
     await expectTexts(page.locator("mark.accepted"), ["walks far"]);
     await use(page, button(page, "Relevant"), "Enter");
     await expectFigures(page, { Read: "1 of 12" });
+    await use(page, button(page, "Project"), "Enter");
     const [saved] = await Promise.all([page.waitForEvent("download"), use(page, button(page, "Save marks"), "Enter")]);
     assert.equal(saved.suggestedFilename(), "marks.json");
   }, { viewport });

@@ -6,6 +6,7 @@ import { CLINIC, NOTES, RANKED, UNLABELLED, WEIGHTS, scoresOf, span } from "./fi
 import { becomes, offlineFile, published, scenario, site, viewer, write } from "./harness.js";
 import { button, expectFigures, expectMarks, expectMatch, expectRanking, expectTexts } from "./page.js";
 import { field, figures, link, reader } from "./page.js";
+import { ask } from "./reviewing.js";
 
 const empty = site("empty");
 const lines = (records) => records.map((record) => JSON.stringify(record)).join("\n");
@@ -98,8 +99,7 @@ scenario("a format, and the names of numbered tags, are asked for in turn", asyn
 scenario("a table of references is read with its titles, unasked", async (page) => {
   await page.goto(empty);
   await field(page, "Open files").setInputFiles(write("papers.csv", "id,title,abstract\na,Gait,Walking.\nb,Stairs,\n"));
-  await page.getByLabel("What are you looking for?").fill("stairs");
-  await page.keyboard.press("Enter");
+  await ask(page, "stairs");
   await expectMatch(reader(page), /^Stairs/);
 });
 

@@ -66,7 +66,7 @@ export const isInSight = (locator) =>
 
 export function figures(page) {
   const named = (all) => Object.fromEntries(all.map((one) => [one.dataset.figure, one.textContent]));
-  return page.locator("dd[data-figure]").evaluateAll(named);
+  return page.locator("[data-figure]").evaluateAll(named);
 }
 
 /** Text must match exactly. A number must be what the page's three decimals round from. */
@@ -92,9 +92,24 @@ export function metrics({ precision, recall, f1, f2, segments, spearman }) {
 
 export const evaluated = (...args) => JSON.parse(hare("eval", ...args, "--json"));
 
+/** Opens the menu or the fold that `target` is in, if it is in one, and gives it. */
+export async function unfolded(target) {
+  await target.waitFor({ state: "attached" });
+  await target.evaluate((one) => {
+    one.closest("details:not([open])")?.querySelector("summary").click();
+    one.closest(".dropped[hidden]")?.previousElementSibling.click();
+  });
+  return target;
+}
+
+/** Presses a button, wherever it is tucked away. */
+export async function choose(page, name) {
+  await (await unfolded(page.getByRole("button", { name, exact: true, includeHidden: true }))).click();
+}
+
 /** Presses a download button, and gives the file's name and bytes. */
 export async function download(page, label) {
-  const [saved] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
+  const [saved] = await Promise.all([page.waitForEvent("download"), choose(page, label)]);
   return { name: saved.suggestedFilename(), bytes: readFileSync(await saved.path()) };
 }
 

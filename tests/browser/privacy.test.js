@@ -4,9 +4,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { becomes, offlineFile, scenario, scratch, write } from "./harness.js";
-import { button, expectFigures, expectMatch, expectTexts, field, fragment, link, reader, settled } from "./page.js";
+import { choose, expectFigures, expectMatch, expectTexts, field, fragment, link, reader, settled } from "./page.js";
 import { launchWith, ROOT } from "./programs.js";
-import { expectReading, find, openPile, press, saved, storedRows } from "./reviewing.js";
+import { arrange, expectReading, expectTopic, find, openPile, press, saved, storedRows } from "./reviewing.js";
 
 const address = offlineFile("hare.html");
 const PLANTED = { text: "zebrafinch", id: "okapi7741", file: "quetzalward", query: "wombatry", note: "narwhalish", value: "tapirpatient" };
@@ -38,12 +38,13 @@ async function inProfile(profile, work) {
 test("no word of a document, an id, a file's name, a query or a note is in the browser's profile", async () => {
   const profile = scratch("profile");
   await inProfile(profile, async (page) => {
-    await find(page, address, [pile, page1], PLANTED.query);
+    await find(page, address, [pile, page1], PLANTED.query, "documents");
     await expectFigures(page, { Read: "0 of 13" });
     await press(page, "m");
     await page.keyboard.type(`${PLANTED.note}\n`);
     await press(page, "yyyyyxm");
     await page.keyboard.type(PLANTED.note);
+    await arrange(page);
     await field(page, "Filter by").selectOption("patient");
     await field(page, "Value").selectOption(`${PLANTED.value}1`);
     // Chromium saves a tab's form fields, to restore it, a few seconds after they change.
@@ -57,6 +58,7 @@ test("no word of a document, an id, a file's name, a query or a note is in the b
     await openPile(page, address, [pile, page1]);
     await becomes(() => field(page, "Value").inputValue(), `${PLANTED.value}1`);
     await link(page, "Results").click();
+    await link(page, "Passages").click();
     await expectMatch(page.locator("main"), new RegExp(PLANTED.note));
     await page.evaluate((word) => localStorage.setItem("control", word), PLANTED.note);
   });
@@ -69,7 +71,7 @@ scenario("a link names the document only once it is asked for, and either addres
   const [place, own] = [await page.locator("[data-reviewing]").textContent(), page.url()];
   assert.doesNotMatch(await fragment(page), new RegExp(Object.values(PLANTED).join("|")));
   await page.evaluate(() => (navigator.clipboard.writeText = async (text) => (window.copied = text)));
-  await button(page, "Copy link").click();
+  await choose(page, "Copy link");
   await expectMatch(page.locator("main"), /The link is copied/);
   const asked = await page.evaluate(() => window.copied);
   assert.match(asked, new RegExp(`file=${PLANTED.file}.*doc=${place}`));
@@ -110,10 +112,11 @@ scenario("version 2 storage opens whole, and is erased", async (page) => {
   await page.evaluate(restore, JSON.parse(readFileSync(fixture("storage.json"), "utf8")));
   for (let visit = 1; visit <= 2; visit++) {
     await openPile(page, address, fixture("notes.csv"));
-    await expectTexts(field(page, "Topic").locator("option:checked"), ["fall"]);
+    await expectTopic(page, "fall");
     await expectFigures(page, { Read: "3 of 6", Found: 2 });
     await reader(page).waitFor();
     await link(page, "Results").click();
+    await link(page, "Passages").click();
     await expectTexts(page.locator(".remark"), ["presentask the daughter", ""]);
   }
   await becomes(() => page.evaluate(async () => (await indexedDB.databases()).map(({ name }) => name)), ["hare-vault"]);
@@ -131,5 +134,6 @@ scenario("marks that version 2 stored stay on their words in files that now read
   await openPile(page, address, readdirSync(fixture("pile")).map((name) => fixture(`pile/${name}`)));
   await expectMatch(page.locator("[data-figure=Read]"), /^5 of/);
   await link(page, "Results").click();
+  await link(page, "Passages").click();
   await expectMatch(page.getByRole("list", { name: "Passages" }), /4 x 109 cells/);
 });

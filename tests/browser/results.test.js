@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { becomes, offlineFile, scenario, scratch, write } from "./harness.js";
-import { button, csv, enter, expectFigures, expectMatch, expectTexts, field, figures, group, link, linked, settled } from "./page.js";
+import { button, choose, csv, expectFigures, expectMatch, expectTexts, field, figures, group, link, linked, settled } from "./page.js";
 import { hare, withoutSaveDialog } from "./programs.js";
-import { advice, expectReading, press, reading, saved } from "./reviewing.js";
+import { advice, ask, editTopic, expectReading, press, reading, saved } from "./reviewing.js";
 
 const address = offlineFile("hare.html");
 
@@ -24,8 +24,7 @@ async function open(page, file) {
 
 async function begin(page) {
   await open(page, pile);
-  await page.getByLabel("What are you looking for?").fill("fall");
-  await page.keyboard.press("Enter");
+  await ask(page, "fall", "passages");
   await expectFigures(page, { Read: "0 of 6" });
 }
 
@@ -36,10 +35,10 @@ async function on(page, id, keys) {
 }
 
 async function giveName(page, name, label) {
-  await button(page, "Reviewer").click();
+  await choose(page, "Reviewers and shares");
   await field(page, "Your name").fill(name);
   await button(page, label).click();
-  await button(page, "Reviewer").click();
+  await button(page, "Close").click();
 }
 
 /** Another browser, with storage of its own. */
@@ -55,8 +54,7 @@ async function elsewhere(page, work) {
 
 scenario("codes, notes and unsure reach the results, which the command gives too", async (page) => {
   await begin(page);
-  await button(page, "Codes").click();
-  await enter(page, "Codes, with commas between", "present, negated");
+  await editTopic(page, "Codes, with commas between", "present, negated");
   await on(page, "n0", "1m");
   await page.keyboard.type("ask the daughter, x-ray");
   await page.keyboard.press("Enter");
@@ -90,8 +88,7 @@ scenario("codes, notes and unsure reach the results, which the command gives too
 
 scenario("a second reviewer reads blind, conflicts are settled, and the command recomputes the report", async (page) => {
   await begin(page);
-  await button(page, "Codes").click();
-  await enter(page, "Codes, with commas between", "present, negated");
+  await editTopic(page, "Codes, with commas between", "present, negated");
   for (const [id, keys] of [["n0", "1y"], ["n1", "2y"], ["n3", "x"], ["n4", "x"]]) await on(page, id, keys);
   await giveName(page, "Reviewer A", "The verdicts so far are mine");
   await expectFigures(page, { Read: "4 of 6" });
@@ -102,7 +99,7 @@ scenario("a second reviewer reads blind, conflicts are settled, and the command 
     await region(other, "Who is reading?").getByLabel("Your name").fill("Reviewer B");
     await button(other, "Read under this name").click();
     await expectFigures(other, { Read: "0 of 6" });
-    assert.doesNotMatch(await group(other, "Review queue").textContent(), /yes|✗/);
+    assert.equal(await group(other, "Review queue").locator(".state").count(), 0);
     for (const [id, keys] of [["n0", "y"], ["n1", "x"], ["n3", "x"], ["n4", "x"]]) await on(other, id, keys);
     return saved(other, "Save marks");
   });
@@ -132,7 +129,7 @@ scenario("a second reviewer reads blind, conflicts are settled, and the command 
 
 scenario("two shares split the pile, and the advice names the share", async (page) => {
   await begin(page);
-  await button(page, "Reviewer").click();
+  await choose(page, "Reviewers and shares");
   const read = [];
   for (const share of ["share 1 of 2", "share 2 of 2"]) {
     await field(page, "You read").selectOption(share);
@@ -162,10 +159,10 @@ scenario("more documents join a project, and a cut-off or newer one is refused",
   ]) {
     await field(page, "Open files").setInputFiles(write(name, content));
     await expectMatch(page.locator(".error"), cause);
-    await expectMatch(region(page, "What is open"), /Open: 6 documents/);
+    await expectMatch(region(page, "What is open"), /^6 documents/);
   }
   await field(page, "Add files").setInputFiles(write("more.csv", `id,patient,text\nn0,P0,Another fall.\nn9,P0,${NOTES[0]}\n`));
-  await expectMatch(page.locator("main"), /given a number.*Open: 8 documents/s);
+  await expectMatch(page.locator("main"), /given a number.*8 documents/s);
   await link(page, "Review").click();
   await expectFigures(page, { Read: "1 of 8" });
   await link(page, "Results").click();
@@ -177,12 +174,12 @@ scenario("a likely duplicate keeps its own verdict until it is joined, and can b
   const record = (title, doi) => `TY  - JOUR\nTI  - ${title}\nDO  - 10.1/${doi}\nER  - \n`;
   const others = Array.from({ length: 10 }, (_, at) => record(`Sleep ${at}`, at));
   await open(page, write("search.ris", [record("A fall", "x"), record("Stairs", "x"), ...others].join("")));
-  await page.getByLabel("What are you looking for?").fill("fall");
-  await page.keyboard.press("Enter");
+  await ask(page, "fall");
   await expectReading(page, "search-1");
   await press(page, "y");
   await expectFigures(page, { Read: "1 of 12", Found: 1 });
   await link(page, "Results").click();
+  await part(page, "Passages").click();
   await expectTexts(passages(page).locator("a"), ["search-1"]);
   await part(page, "Duplicates").click();
   await expectMatch(page.getByRole("list", { name: "May be duplicates" }).locator("mark").last(), /Stairs/);

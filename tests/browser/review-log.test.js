@@ -4,9 +4,9 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { WARD } from "./fixtures.js";
 import { becomes, published, scenario, scratch, write } from "./harness.js";
-import { button, download, enter, evaluated, expectFigures, expectMatch, expectTexts, field } from "./page.js";
+import { button, choose, download, evaluated, expectFigures, expectMatch, expectTexts, field, link } from "./page.js";
 import { hare } from "./programs.js";
-import { expectMarked, expectReading, exported, press, saved, start, storedRows } from "./reviewing.js";
+import { editTopic, expectMarked, expectReading, expectTopic, press, saved, start, storedRows } from "./reviewing.js";
 
 const trainedOn = (name, labels) => ({ name, labels: [{ name: "relevant", gold_labels: labels }] });
 const SETS = [trainedOn("mobility", ["Gait", "Transfer"]), trainedOn("pain", ["Pain", "Soreness"]), trainedOn("steps", ["Steps"])];
@@ -14,7 +14,6 @@ const documents = WARD.documents.map((one) => ({ ...one, sets: Object.fromEntrie
 const SCORES = { ...WARD, sets: SETS, documents };
 const site = published("ward", SCORES);
 const address = `${site}#view=review&queue=fixed`;
-const expectTopic = (page, name) => expectTexts(field(page, "Topic").locator("option:checked"), [name]);
 const messages = (page) => page.locator("main");
 
 function oldMarks(label, at) {
@@ -27,13 +26,13 @@ scenario("two models' topics never touch, and their exports train together", asy
   await start(page, address);
   await expectTopic(page, "Gait, Transfer");
   await press(page, "nacjnacjx");
-  const mobility = [await exported(page, "JSON Lines"), await exported(page, "brat")];
+  const mobility = [await saved(page, "JSON Lines"), await saved(page, "brat")];
   await field(page, "Set").selectOption("pain");
   await expectTopic(page, "Pain, Soreness");
   await expectReading(page, "n00");
   await expectFigures(page, { Read: "0 of 12" });
   await press(page, "xnac");
-  const pain = [await exported(page, "JSON Lines"), await exported(page, "brat")];
+  const pain = [await saved(page, "JSON Lines"), await saved(page, "brat")];
   await field(page, "Set").selectOption("mobility");
   await expectFigures(page, { Read: "3 of 12", Found: 2 });
 
@@ -51,14 +50,13 @@ scenario("two models' topics never touch, and their exports train together", asy
 scenario("a topic is renamed, deleted and restored", async (page) => {
   await start(page, address);
   await press(page, "y");
-  await button(page, "Topics").click();
-  await enter(page, "Name", "Walking");
+  await editTopic(page, "Name", "Walking");
   await page.reload();
   await expectTopic(page, "Walking");
-  await button(page, "Topics").click();
+  await button(page, "Edit").click();
   await button(page, "Delete this topic").click();
   await expectFigures(page, { Read: "0 of 12" });
-  await button(page, "Topics").click();
+  await link(page, "Start").click();
   await button(page, "Restore").click();
   await expectTopic(page, "Walking");
   await expectFigures(page, { Read: "1 of 12" });
@@ -101,8 +99,7 @@ scenario("loading marks merges, and reports what was added and what conflicts", 
   await expectFigures(page, { Read: "2 of 12", Found: 2 });
 
   page.once("dialog", (dialog) => dialog.accept());
-  await button(page, "Topics").click();
-  await button(page, "Forget my marks").click();
+  await choose(page, "Forget my marks");
   await becomes(() => storedRows(page), []);
   await expectReading(page, "n00");
   await press(page, "x");

@@ -5,7 +5,7 @@ import { scoresOf, WARD } from "./fixtures.js";
 import { published, scenario, scratch } from "./harness.js";
 import { button, csv, expectFigures, expectMatch, expectTexts, field, link, reader, rows, settled, token } from "./page.js";
 import { hare } from "./programs.js";
-import { advice, drag, expectMarked, expectQueue, expectReading, exported, press, start } from "./reviewing.js";
+import { advice, arrange, drag, expectMarked, expectQueue, expectReading, press, saved, start } from "./reviewing.js";
 
 const address = `${published("ward", WARD)}#view=review&queue=fixed`;
 const IDS = WARD.documents.map(({ id }) => id);
@@ -31,10 +31,10 @@ scenario("ten reviewed documents outlast a reload, and hare train takes their ex
     for (const kind of ["accepted", "rejected"]) await expectMarked(page, kind, isRelevant(at) ? ["walks far"] : []);
   }
 
-  const lines = await exported(page, "JSON Lines");
+  const lines = await saved(page, "JSON Lines");
   assert.deepEqual(records(lines).map(({ id }) => id), IDS.slice(0, 10));
   assert.deepEqual(spansOf(records(lines)[0]), ["walks far"]);
-  assert.equal(hare("stats", await exported(page, "Label Studio"), "--json"), hare("stats", lines, "--json"));
+  assert.equal(hare("stats", await saved(page, "Label Studio"), "--json"), hare("stats", lines, "--json"));
   hare("train", lines, "--dev", lines, "--epochs", "2", "-o", scratch("model"));
   assert.match(readFileSync(scratch("model/model.json"), "utf8"), /"10 documents"/);
 });
@@ -87,7 +87,7 @@ scenario("a drag inside a highlight, and a shift-click, mark what was selected",
   await token(page, "0x0").click({ modifiers: ["Shift"] });
   await press(page, "a");
   await expectMarked(page, "accepted", ["On day 0x0", "walks far"]);
-  assert.deepEqual(spansOf(records(await exported(page, "JSON Lines"))[0]), ["On day 0x0", "walks far"]);
+  assert.deepEqual(spansOf(records(await saved(page, "JSON Lines"))[0]), ["On day 0x0", "walks far"]);
   await expectMatch(page.locator(".notices").first(), /Nothing is marked not relevant/);
 });
 
@@ -111,7 +111,7 @@ scenario("selecting all of a long note marks all of it", async (page) => {
   await reader(page).focus();
   await page.keyboard.press("ControlOrMeta+a");
   await press(page, "a");
-  assert.deepEqual(spansOf(records(await exported(page, "JSON Lines"))[0]), [text]);
+  assert.deepEqual(spansOf(records(await saved(page, "JSON Lines"))[0]), [text]);
 });
 
 scenario("a double click or a held key gives one verdict", async (page) => {
@@ -136,6 +136,7 @@ scenario("a half-read note is where reading goes on", async (page) => {
 
 scenario("the queue is filtered, rolled up and ordered jointly as hare rank does it", async (page) => {
   await start(page, address);
+  await arrange(page);
   await field(page, "Demote repeated text").check();
   const joint = JSON.parse(hare("rank", scratch("ward.json"), "--joint", "--json")).map(({ id }) => id);
   assert.notDeepEqual(joint, IDS);
@@ -187,9 +188,9 @@ scenario("the roll-up gives no advice", async (page) => {
   await expectMatch(advice(page), /no advice on stopping yet.*one group/s);
 });
 
-scenario("saving and exporting are in sight on a laptop", async (page) => {
+scenario("the verdicts and the project's menu are in sight on a laptop", async (page) => {
   await start(page, address);
-  for (const name of ["Save marks", "Export", "Relevant", "Accept"]) {
+  for (const name of ["Project", "Relevant", "Unsure"]) {
     const { y, height } = await button(page, name).boundingBox();
     assert.ok(y + height <= 800, `${name} is below the fold`);
   }

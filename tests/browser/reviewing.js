@@ -1,7 +1,7 @@
 // What a reviewer does and sees.
 import { writeFileSync } from "node:fs";
-import { scratch } from "./harness.js";
-import { button, download, expectTexts, field, reader, rows, settled } from "./page.js";
+import { scratch, write } from "./harness.js";
+import { button, download, enter, expectTexts, field, reader, rows, settled, unfolded } from "./page.js";
 
 export const expectReading = (page, id) => expectTexts(page.locator("[data-reviewing]"), [id]);
 export const expectQueue = (page, ids) => expectTexts(rows(page, "Review queue").locator("a"), ids);
@@ -30,9 +30,15 @@ export async function saved(page, label, as) {
   return scratch(as ?? name);
 }
 
-export async function exported(page, format) {
-  if (!(await button(page, format).isVisible())) await button(page, "Export").click();
-  return saved(page, format);
+export const expectTopic = (page, name) => expectTexts(page.locator("[data-topic]"), [name]);
+export const arrange = (page) => unfolded(page.locator(".arranging .row"));
+
+/** Sets one of the topic's own fields. */
+export async function editTopic(page, name, value) {
+  await button(page, "Edit").click();
+  await enter(page, name, value);
+  await settled(page);
+  await button(page, "Done").click();
 }
 
 /** Drags the mouse from the start of one word to the end of another. */
@@ -60,8 +66,27 @@ export async function openPile(page, address, files) {
   await field(page, "Open files").setInputFiles(files);
 }
 
-export async function find(page, address, files, words) {
-  await openPile(page, address, files);
+export const AIMS = { answers: "An answer for each document", passages: "Every passage about it", documents: "The documents about it" };
+
+/** With no `aim`, the one that the page proposes. */
+export async function ask(page, words, aim) {
+  if (aim) await field(page, AIMS[aim]).check();
   await page.getByLabel("What are you looking for?").fill(words);
   await page.keyboard.press("Enter");
+}
+
+export async function find(page, address, files, words, aim) {
+  await openPile(page, address, files);
+  await ask(page, words, aim);
+}
+
+/** Model-written. The last has no clause on the law. */
+export const LAWS = { alder: "Ohio", birch: "Texas", cedar: "Utah", dogwood: null };
+
+/** Writes a short contract for each, and gives their paths. */
+export function contracts() {
+  return Object.entries(LAWS).map(([name, state]) => {
+    const law = state ? `3. Governing law. The laws of ${state} govern what ${name} signs.` : "3. Notices are in writing.";
+    return write(`${name}.txt`, [`1. Goods. ${name} buys timber.`, `2. Fees are due monthly from ${name}.`, law, `4. Signed by ${name}.`].join("\n\n"));
+  });
 }

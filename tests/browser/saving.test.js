@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { WARD } from "./fixtures.js";
 import { becomes, eventually, scenario, site, viewer, write } from "./harness.js";
-import { button, expectFigures, expectMatch, expectTexts, field, settled } from "./page.js";
-import { expectReading, find, openPile, press, reading } from "./reviewing.js";
+import { choose, expectFigures, expectMatch, expectTexts, field, settled } from "./page.js";
+import { arrange, expectReading, find, openPile, press, reading } from "./reviewing.js";
 
 const address = site("empty");
 /** Model-written. */
@@ -35,11 +35,11 @@ async function begin(page, file = pile) {
 scenario("a cancelled save is none, a chosen file follows the work, and a failed write is tried again", async (page) => {
   await begin(page);
   await page.evaluate(() => (window.cancels = true));
-  await button(page, "Save project").click();
+  await choose(page, "Save project");
   await settled(page);
   await expectSaved(page, "Not saved to a file yet");
   await page.evaluate(() => (window.cancels = false));
-  await button(page, "Save project").click();
+  await choose(page, "Save project");
   await expectSaved(page, "Saved to ward.hare");
   await press(page, "yy");
   await expectVerdictsInFile(page, 3);
@@ -57,11 +57,11 @@ scenario("a cancelled save is none, a chosen file follows the work, and a failed
 
 scenario("a tab never writes over another project in its file", async (page) => {
   await begin(page);
-  await button(page, "Save project").click();
+  await choose(page, "Save project");
   await expectSaved(page, "Saved to ward.hare");
   const other = await page.context().newPage();
   await begin(other, otherPile);
-  await button(other, "Save project").click();
+  await choose(other, "Save project");
   await eventually(async () => assert.match(await written(other), /n100/));
   await page.bringToFront();
   await press(page, "y");
@@ -71,6 +71,7 @@ scenario("a tab never writes over another project in its file", async (page) => 
 
 scenario("coming back restores the filter, the place and a note that was being typed", async (page) => {
   await begin(page);
+  await arrange(page);
   await field(page, "Filter by").selectOption("patient");
   await field(page, "Value").selectOption("P1");
   await expectMatch(page.locator("[data-figure=Read]"), /of 6/);

@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { WEIGHTS, scoresOf } from "./fixtures.js";
 import { becomes, published, scenario } from "./harness.js";
 import { expectMarks, expectTexts, field, reader, settled, token } from "./page.js";
-import { exported } from "./reviewing.js";
+import { saved } from "./reviewing.js";
 
 const SHORT = "🙂𝒜 first\r\nline\0here\rthen he climbs stairs slowly today.";
 const LONG = Array.from({ length: 760 }, (_, at) => `🙂 Line w${at} has nothing of note in it.\r\n`).join("") + "End";
@@ -54,7 +54,7 @@ async function scrollToEnd(page) {
 /** Accepts the selection, and gives the text of each span that the export then holds. */
 async function accept(page) {
   await page.keyboard.press("a");
-  const { text, label } = JSON.parse(readFileSync(await exported(page, "JSON Lines")));
+  const { text, label } = JSON.parse(readFileSync(await saved(page, "JSON Lines")));
   return label.filter(([, , name]) => name === "relevant").map(([from, to]) => [...text].slice(from, to).join(""));
 }
 

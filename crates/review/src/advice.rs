@@ -7,12 +7,13 @@
 use hare_core::passages::Unit;
 use serde::{Deserialize, Serialize};
 
+use crate::aim::RecallTarget;
 use crate::catalog::{Catalog, Scope};
 use crate::event::{Queue, Reached};
 use crate::hint;
 use crate::project::Project;
 use crate::sample::Sample;
-use crate::stopping::{Screening, most_to_miss};
+use crate::stopping::Screening;
 use crate::unread::Unread;
 use crate::verdicts::Verdicts;
 
@@ -41,13 +42,27 @@ pub struct Advice {
 #[serde(rename_all = "kebab-case")]
 pub enum Promise {
     AllRead,
-    /// Recall is at least 95%, with 95% confidence.
+    /// Recall is at the topic's target or above, with 95% confidence.
     MayStop,
     /// Recall is undefined, so there is nothing to promise.
     NothingFound,
     /// All that is unread was set aside.
     OnlyUnsureLeft,
     KeepReading,
+}
+
+/// What advice is held to.
+#[derive(Clone, Copy)]
+pub(crate) struct Standard {
+    pub recall: RecallTarget,
+    /// How many bounds must hold at once, with 95% confidence in them all.
+    pub shared_among: usize,
+}
+
+impl From<RecallTarget> for Standard {
+    fn from(recall: RecallTarget) -> Self {
+        Self { recall, shared_among: 1 }
+    }
 }
 
 /// Read and found, at enough points to draw. `finds` has how many had been read at each find.
@@ -74,7 +89,13 @@ fn evidence(reached: Reached, scope: &Scope) -> Option<Queue> {
 }
 
 impl Advice {
-    pub(crate) fn of(project: &Project, verdicts: &Verdicts, catalog: &Catalog, scope: &Scope) -> Self {
+    pub(crate) fn of(
+        project: &Project,
+        verdicts: &Verdicts,
+        catalog: &Catalog,
+        scope: &Scope,
+        standard: Standard,
+    ) -> Self {
         let mut draws: Vec<Draw> = Vec::new();
         let mut draw_of: Vec<Option<usize>> = vec![None; catalog.entries().len()];
         let mut finds = Vec::new();
@@ -105,12 +126,12 @@ impl Advice {
         let unread = scope.distinct.len() - draws.len();
         let has_evidence = draws.iter().any(|draw| draw.from.is_some());
         // What was set aside came before what was read after it, so the test's assumption does not cover it.
-        let bound = || most_missed(&draws, scope, catalog.families(project)) + unsure;
+        let bound = || most_missed(&draws, scope, catalog.families(project), standard.shared_among) + unsure;
         let at_most_missed = has_evidence.then(|| bound().min(unread));
         let found = draws.iter().filter(|draw| draw.relevant).count();
         let promise = if read == total {
             Promise::AllRead
-        } else if found > 0 && at_most_missed.unwrap_or(unread) <= most_to_miss(found) {
+        } else if found > 0 && at_most_missed.unwrap_or(unread) <= standard.recall.most_to_miss(found) {
             Promise::MayStop
         } else if unsure > 0 && unsure >= unread {
             Promise::OnlyUnsureLeft
@@ -139,30 +160,30 @@ impl Advice {
 }
 
 /// The most relevant units that are unread, with 95% confidence.
-fn most_missed(draws: &[Draw], scope: &Scope, families: &[usize]) -> usize {
+fn most_missed(draws: &[Draw], scope: &Scope, families: &[usize], tests: usize) -> usize {
     let mut unread = Unread::new(scope.distinct.iter().map(|&unit| families[unit]));
     let of_family = |draw: &Draw| Some(Draw { relevant: unread.read(families[draw.unit], draw.relevant)?, ..*draw });
     let drawn: Vec<Draw> = draws.iter().filter_map(of_family).collect();
-    let by_family = unread.most_missed(most_left(&drawn, unread.family_count()));
+    let by_family = unread.most_missed(most_left(&drawn, unread.family_count(), tests));
     // A random sample draws each unit by itself, whatever its family.
     let sample_start = draws.iter().rposition(|draw| draw.from != Some(Queue::Sample)).map_or(0, |last| last + 1);
     if sample_start == draws.len() {
         return by_family;
     }
-    by_family.min(most_left_from(sample_start, draws, scope.distinct.len()))
+    by_family.min(most_left_from(sample_start, draws, scope.distinct.len(), tests))
 }
 
 /// Tests all the evidence, and also the evidence since the last "no" that was none. The better result stands.
-fn most_left(draws: &[Draw], total: usize) -> usize {
+fn most_left(draws: &[Draw], total: usize, tests: usize) -> usize {
     let first_evidence = draws.iter().position(|draw| draw.from.is_some()).unwrap_or(draws.len());
     let unbroken = draws.iter().rposition(|draw| draw.from.is_none() && !draw.relevant).map_or(0, |last| last + 1);
-    let whole = most_left_from(first_evidence, draws, total);
-    if unbroken > first_evidence { whole.min(most_left_from(unbroken, draws, total)) } else { whole }
+    let whole = most_left_from(first_evidence, draws, total, tests);
+    if unbroken > first_evidence { whole.min(most_left_from(unbroken, draws, total, tests)) } else { whole }
 }
 
 /// Every other find counts as found beforehand. A "no" before `start` has left the pile. One after it that is no
 /// evidence stays in, as if unread, since the evidence was drawn from a pile that held it.
-fn most_left_from(start: usize, draws: &[Draw], total: usize) -> usize {
+fn most_left_from(start: usize, draws: &[Draw], total: usize, tests: usize) -> usize {
     let (before, after) = draws.split_at(start);
     let other_finds = before.iter().chain(after.iter().filter(|draw| draw.from.is_none())).filter(|draw| draw.relevant);
     let mut verdicts = vec![true; other_finds.count()];
@@ -170,5 +191,5 @@ fn most_left_from(start: usize, draws: &[Draw], total: usize) -> usize {
     let gone = before.iter().filter(|draw| !draw.relevant).count();
     let has_sample = after.iter().any(|draw| draw.from == Some(Queue::Sample));
     let screening = if has_sample { Screening::of_random_sample(total - gone) } else { Screening::new(total - gone) };
-    screening.at_most_left(&verdicts).min(total - draws.len())
+    screening.shared_among(tests).at_most_left(&verdicts).min(total - draws.len())
 }

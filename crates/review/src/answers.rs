@@ -13,8 +13,8 @@ use crate::event::{Decision, Event, Extent};
 use crate::project::Project;
 use crate::verdicts::Verdicts;
 
-/// How many passages of the row in hand the queue lists.
-const LISTED_OF_A_ROW: usize = 5;
+/// A passage is likely once it scores this share of what the middle find does. Finds score high, having been learnt from.
+const SHARE_OF_A_FIND: f32 = 0.35;
 
 /// What is owed one answer.
 pub struct AnswerRow {
@@ -67,57 +67,146 @@ pub struct AnswerCounts {
     pub found: usize,
     /// None was seen, or no passage is left to read.
     pub without: usize,
+    /// All that is left of them was set aside.
+    pub unsure: usize,
     pub open: usize,
 }
 
+impl AnswerCounts {
+    pub fn done(self) -> usize {
+        self.found + self.without
+    }
+
+    pub fn total(self) -> usize {
+        self.done() + self.unsure + self.open
+    }
+}
+
+/// The score above which a passage is worth a look, unasked. The scores' mean is about 0.
+pub fn least_likely_score(scores: &[f32], finds: impl Iterator<Item = usize>) -> f32 {
+    let mut of_finds: Vec<f32> = finds.map(|unit| scores[unit]).collect();
+    sort_by(&mut of_finds, f32::total_cmp);
+    of_finds.get(of_finds.len() / 2).map_or(0.0, |middle| SHARE_OF_A_FIND * middle).max(0.0)
+}
+
+/// How far one reviewer has come with a row. Each has the unit that shows it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RowProgress {
+    /// None of its text is the reviewer's to read.
+    NotOwed,
+    Open,
+    Found(usize),
+    Without(usize),
+    Unsure(usize),
+}
+
 /// One reviewer's way through the rows.
-pub struct OpenRows {
+pub struct RowsRead {
+    rows: Vec<AnswerRow>,
     /// By document.
     row_of: Vec<usize>,
-    is_open: Vec<bool>,
+    progress: Vec<RowProgress>,
+    /// For each row, how many verdicts had been given with its latest.
+    read_at: Vec<usize>,
     pub counts: AnswerCounts,
 }
 
-impl OpenRows {
+impl RowsRead {
     pub fn of(
-        rows: &[AnswerRow],
+        rows: Vec<AnswerRow>,
         is_none_seen: impl Fn(&AnswerRow) -> bool,
         catalog: &Catalog,
         verdicts: &Verdicts,
         scope: &Scope,
     ) -> Self {
-        let documents = rows.iter().map(|row| row.documents.len()).sum();
-        let mut own = Self { row_of: vec![0; documents], is_open: Vec::new(), counts: AnswerCounts::default() };
+        let mut row_of = vec![0; rows.iter().map(|row| row.documents.len()).sum()];
         for (index, row) in rows.iter().enumerate() {
-            row.documents.iter().for_each(|&document| own.row_of[document] = index);
-            let in_scope = row.documents.iter().filter(|&&document| scope.holds(document));
-            let mut units = in_scope.flat_map(|&document| catalog.units_of(document));
-            let has_text = units.clone().next().is_some();
-            let is_found = units.clone().any(|unit| verdicts.verdict(unit).is_some_and(|verdict| verdict.relevant));
-            let is_open = !is_found && units.any(|unit| verdicts.is_waiting(unit)) && !is_none_seen(row);
-            own.counts.found += usize::from(is_found);
-            own.counts.open += usize::from(is_open);
-            own.counts.without += usize::from(has_text && !is_found && !is_open);
-            own.is_open.push(is_open);
+            row.documents.iter().for_each(|&document| row_of[document] = index);
         }
-        own
-    }
-
-    /// The row in hand goes on until it is answered. Then comes each other open row's likeliest passage.
-    pub fn queue(&self, likeliest_first: Vec<usize>, catalog: &Catalog, verdicts: &Verdicts) -> Vec<usize> {
-        let row_of = |unit: usize| self.row_of[catalog.entries()[unit].document];
-        let in_hand = verdicts.read().next_back().map(|(unit, _)| row_of(unit));
-        let mut is_unlisted = self.is_open.clone();
-        let (mut first, mut others) = (Vec::new(), Vec::new());
-        for unit in likeliest_first.into_iter().filter(|&unit| verdicts.is_waiting(unit)) {
-            let row = row_of(unit);
-            if Some(row) == in_hand {
-                first.extend((self.is_open[row] && first.len() < LISTED_OF_A_ROW).then_some(unit));
-            } else if std::mem::take(&mut is_unlisted[row]) {
-                others.push(unit);
+        let row_at = |unit: usize| row_of[catalog.entries()[unit].document];
+        let mut progress = vec![RowProgress::NotOwed; rows.len()];
+        let mut read_at = vec![0; rows.len()];
+        for (count, (unit, verdict)) in (1..).zip(verdicts.read_in(catalog, scope)) {
+            read_at[row_at(unit)] = count;
+            match &mut progress[row_at(unit)] {
+                own if verdict.relevant => *own = RowProgress::Found(unit),
+                RowProgress::Found(_) => {}
+                own => *own = RowProgress::Without(unit),
             }
         }
-        [first, others].concat()
+        let is_found = |own: RowProgress| matches!(own, RowProgress::Found(_));
+        for unit in verdicts.unsure_in(catalog, scope) {
+            if !is_found(progress[row_at(unit)]) {
+                progress[row_at(unit)] = RowProgress::Unsure(unit);
+            }
+        }
+        let mut counts = AnswerCounts::default();
+        for (row, own) in rows.iter().zip(&mut progress) {
+            let in_scope = row.documents.iter().filter(|&&document| scope.holds(document));
+            let mut units = in_scope.flat_map(|&document| catalog.units_of(document));
+            let is_unread = *own == RowProgress::NotOwed;
+            if !is_found(*own) && units.any(|unit| verdicts.is_waiting(unit)) && (is_unread || !is_none_seen(row)) {
+                *own = RowProgress::Open;
+            }
+            match own {
+                RowProgress::NotOwed => {}
+                RowProgress::Open => counts.open += 1,
+                RowProgress::Found(_) => counts.found += 1,
+                RowProgress::Without(_) => counts.without += 1,
+                RowProgress::Unsure(_) => counts.unsure += 1,
+            }
+        }
+        Self { rows, row_of, progress, read_at, counts }
+    }
+
+    /// The index of the row that a document is in.
+    pub fn index_of(&self, document: usize) -> usize {
+        self.row_of[document]
+    }
+
+    pub fn row_with(&self, document: usize) -> &AnswerRow {
+        &self.rows[self.row_of[document]]
+    }
+
+    pub fn progress_with(&self, document: usize) -> RowProgress {
+        self.progress[self.row_of[document]]
+    }
+
+    /// The first of `units` in each row that is wanted.
+    fn first_of_each(&self, units: Vec<usize>, catalog: &Catalog, is_wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut is_unlisted: Vec<bool> = (0..self.rows.len()).map(is_wanted).collect();
+        let is_first = |&unit: &usize| std::mem::take(&mut is_unlisted[self.row_of[catalog.entries()[unit].document]]);
+        units.into_iter().filter(is_first).collect()
+    }
+
+    /// The likeliest unread passage of each open row. The row in hand goes on until it is answered.
+    pub fn queue(&self, likeliest_first: Vec<usize>, catalog: &Catalog, in_hand: Option<usize>) -> Vec<usize> {
+        let mut queue = self.first_of_each(likeliest_first, catalog, |row| self.progress[row] == RowProgress::Open);
+        let row_at = |unit: usize| self.row_of[catalog.entries()[unit].document];
+        if let Some(position) = queue.iter().position(|&unit| Some(row_at(unit)) == in_hand.map(row_at)) {
+            queue[..=position].rotate_right(1);
+        }
+        queue
+    }
+
+    /// The first of `likely` in each row that was left with no answer before the learner's latest find.
+    pub fn second_look(&self, likely: Vec<usize>, catalog: &Catalog) -> Vec<usize> {
+        let found = (0..self.rows.len()).filter(|&row| matches!(self.progress[row], RowProgress::Found(_)));
+        let last_find = found.map(|row| self.read_at[row]).max().unwrap_or(0);
+        let is_due =
+            |row: usize| matches!(self.progress[row], RowProgress::Without(_)) && self.read_at[row] < last_find;
+        self.first_of_each(likely, catalog, is_due)
+    }
+
+    /// A unit for each row that is no longer open, in the order in which they were left.
+    pub fn closed(&self) -> Vec<usize> {
+        let shown = |(progress, &read_at): (&RowProgress, &usize)| match *progress {
+            RowProgress::Found(unit) | RowProgress::Without(unit) | RowProgress::Unsure(unit) => Some((read_at, unit)),
+            RowProgress::NotOwed | RowProgress::Open => None,
+        };
+        let mut closed: Vec<(usize, usize)> = self.progress.iter().zip(&self.read_at).filter_map(shown).collect();
+        closed.sort_unstable();
+        closed.into_iter().map(|(_, unit)| unit).collect()
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::aim::{Aim, RecallTarget};
 use hare_core::corpus::offsets::CharRange;
 use hare_core::ids::{Digest, Id};
 use hare_core::passages::Unit;
@@ -106,6 +107,10 @@ pub enum Act {
     DropQuery(String),
     ReadBy(Unit),
     Aim(Aim),
+    /// It is void if it lowers the target once anyone has decided anything.
+    Promise(RecallTarget),
+    /// The topic's pile is what this other one finds, or else all of the documents.
+    DrawFrom(Option<Id>),
     /// Version 2's list of codes, which takes the place of any other.
     Codes(Vec<String>),
     /// The codes that the topic offers, in the order of their keys. Those that its writer had not seen stay.
@@ -154,17 +159,6 @@ impl Act {
     pub fn adding_query(query: String) -> Self {
         if Query::has_syntax(&query) { Self::AddBooleanQuery(query) } else { Self::AddQuery(query) }
     }
-}
-
-/// What a topic is read for.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Aim {
-    /// Every passage or document that is about it.
-    #[default]
-    Everything,
-    /// An answer for each document, or for each value of a column.
-    Answers { rows_by: Option<String> },
 }
 
 /// The part of a pile that one reviewer takes on.
@@ -277,6 +271,10 @@ pub enum Reached {
     },
     Search,
     Browsing,
+    /// It was seen while reading for another topic.
+    Aside {
+        from: Id,
+    },
     /// It was judged along with an identical text.
     Copy,
     /// Version 1 marks do not say.
@@ -305,6 +303,7 @@ impl Reached {
             Self::Head { .. } => "a trained model's order",
             Self::Search => "a search",
             Self::Browsing => "browsing",
+            Self::Aside { .. } => "reading for another topic",
             Self::Copy => "a copy's verdict",
             Self::Unrecorded => "a way not recorded",
         }

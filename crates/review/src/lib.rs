@@ -5,6 +5,7 @@
 
 pub mod advice;
 pub mod agreement;
+pub mod aim;
 pub mod answers;
 pub mod catalog;
 mod decisions;
@@ -23,6 +24,7 @@ pub mod marks;
 pub mod meaning;
 pub mod merge;
 pub mod migration;
+pub mod plan;
 mod portion;
 pub mod project;
 pub mod ranges;

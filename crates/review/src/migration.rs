@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::event::{Act, Decision, Event, Extent, Judging, Reached};
 use crate::log::Log;
+use crate::plan::TopicPlan;
 use crate::topic::Topic;
 use hare_core::corpus::offsets::CharRange;
 use hare_core::ids::{Digest, Id};
@@ -27,6 +28,8 @@ pub struct OldMarks {
 pub enum StoredMarks {
     Events(Vec<Event>),
     Version1(Vec<OldMarks>),
+    /// Topics with no marks, as they are saved for another pile.
+    Topics(Vec<TopicPlan>),
 }
 
 pub fn marked_texts(events: &[Event]) -> impl Iterator<Item = Digest> {
@@ -41,6 +44,7 @@ impl StoredMarks {
         match self {
             Self::Events(events) => marked_texts(events).collect(),
             Self::Version1(marks) => marks.iter().map(|old| old.content).collect(),
+            Self::Topics(_) => Vec::new(),
         }
     }
 }

@@ -5,10 +5,11 @@ use hare_core::corpus::gold::LabelFilter;
 use hare_core::corpus::offsets::CharRange;
 use hare_core::corpus::sorting::sort_by;
 
+use crate::aim::RecallTarget;
 use crate::families::families;
 use crate::hint::read_at_hint;
 use crate::sketch::Sketch;
-use crate::stopping::{Drawn, Screening, TARGET_RECALL, first_where, most_to_miss};
+use crate::stopping::{Drawn, Screening, first_where};
 use crate::unread::Unread;
 use hare_core::ids::Id;
 
@@ -52,7 +53,8 @@ fn read_at_stop(verdicts: &[(usize, bool)]) -> usize {
             finds.extend(has_find.then_some(drawn));
         }
         let undrawn = unread.family_count() - drawn;
-        let too_many = first_where(0..=undrawn, |families| unread.most_missed(families) > most_to_miss(found));
+        let most_to_miss = RecallTarget::default().most_to_miss(found);
+        let too_many = first_where(0..=undrawn, |families| unread.most_missed(families) > most_to_miss);
         if found > 0 && too_many > 0 && screening.rules_out(Drawn { finds: &finds, read: drawn }, too_many) {
             return read;
         }
@@ -64,7 +66,7 @@ impl Simulation {
     /// `steps` has every unit, in the order read. `None` if none is relevant.
     pub fn of(steps: &[ReadUnit]) -> Option<Self> {
         let finds: Vec<usize> = (1..=steps.len()).filter(|&read| steps[read - 1].relevant).collect();
-        let needed = (finds.len() as f64 * TARGET_RECALL - 1e-9).ceil() as usize;
+        let needed = (finds.len() * usize::from(RecallTarget::default().percent())).div_ceil(100);
         let judged: Vec<usize> = (0..steps.len()).filter(|&at| steps[at].family.is_some()).collect();
         let verdicts: Vec<(usize, bool)> =
             steps.iter().filter_map(|step| Some((step.family?, step.relevant))).collect();

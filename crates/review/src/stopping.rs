@@ -9,7 +9,6 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
-pub const TARGET_RECALL: f64 = 0.95;
 const SIGNIFICANCE: f64 = 0.05;
 const SAMPLE_SIGNIFICANCE: f64 = 0.01;
 /// A term this small beside a sum no longer changes it.
@@ -40,11 +39,6 @@ pub struct Screening {
 
 fn finds(verdicts: &[bool]) -> Vec<usize> {
     (1..=verdicts.len()).filter(|&read| verdicts[read - 1]).collect()
-}
-
-/// The most relevant documents that may be left, with recall still at the target.
-pub fn most_to_miss(found: usize) -> usize {
-    (found as f64 / TARGET_RECALL + 1e-9) as usize - found
 }
 
 /// The first number of `range` that `holds` for, or the one after its end. Once true, `holds` must stay so.
@@ -101,6 +95,11 @@ impl Screening {
     /// sample has none of a ranking's caution to make up for them.
     pub fn of_random_sample(documents: usize) -> Self {
         Self { significance: SAMPLE_SIGNIFICANCE, ..Self::new(documents) }
+    }
+
+    /// For one of so many tests that must all hold at once.
+    pub fn shared_among(self, tests: usize) -> Self {
+        Self { significance: self.significance / tests as f64, ..self }
     }
 
     fn documents(&self) -> usize {

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::event::{Act, Aim, Event, Moment};
+use crate::aim::{Aim, RecallTarget};
+use crate::event::{Act, Event, Moment};
 use crate::log::Log;
+use crate::plan::TopicPlan;
 use crate::records::Records;
 use hare_core::ids::Id;
 use hare_core::passages::Unit;
@@ -25,6 +27,9 @@ pub struct Topic {
     pub codes: Vec<String>,
     pub unit: Unit,
     pub aim: Aim,
+    pub recall: RecallTarget,
+    /// The topic whose finds are its pile.
+    pub draws_from: Option<Id>,
     /// The action that deleted it, which can be undone.
     pub deleted_by: Option<Id>,
 }
@@ -39,7 +44,9 @@ impl Topic {
             queries: Vec::new(),
             codes: Vec::new(),
             unit,
-            aim: Aim::Everything,
+            aim: unit.into(),
+            recall: RecallTarget::default(),
+            draws_from: None,
             deleted_by: None,
         }
     }
@@ -54,12 +61,23 @@ impl Topic {
         Self { queries: vec![query.trim().to_owned()], ..Self::new(id, &name, unit) }
     }
 
-    /// A topic from a list of terms. The same list goes on with the same topic.
-    pub fn from_list(log: &Log, name: &str, queries: Vec<String>, unit: Unit) -> Self {
-        let is_same = |topic: &Self| topic.deleted_by.is_none() && topic.queries.starts_with(&queries);
-        Self::all(log).into_iter().find(is_same).unwrap_or_else(|| {
-            let new = Self::from_query(log, &queries.join(" "), unit);
-            Self { name: unused_name(log, name), queries, ..new }
+    /// The same words go on with the topic that they started. A plan with no words is known by its name.
+    pub fn of_plan(log: &Log, plan: TopicPlan, aim: Aim) -> Self {
+        let TopicPlan { name, queries, codes, recall, draws_from, .. } = plan;
+        // Capitals make an operator of a word.
+        let is_same =
+            |(a, b): (&String, &String)| a.to_lowercase() == b.to_lowercase() && Query::parse(a) == Query::parse(b);
+        let starts_so = |topic: &Self| {
+            topic.queries.iter().zip(&queries).take_while(|&pair| is_same(pair)).count() == queries.len()
+        };
+        let known =
+            if queries.is_empty() { Self::named(log, &name) } else { Self::living(log).into_iter().find(starts_so) };
+        known.unwrap_or_else(|| {
+            let words = if queries.is_empty() { name.clone() } else { queries.join(" ") };
+            let new = Self::from_query(log, &words, aim.unit());
+            let name = if name.trim().is_empty() { new.name.clone() } else { unused_name(log, name.trim()) };
+            let draws_from = draws_from.and_then(|source| Some(Self::named(log, &source)?.id));
+            Self { name, queries, codes: codes_in(&codes.join(",")), aim, recall, draws_from, ..new }
         })
     }
 
@@ -67,6 +85,7 @@ impl Topic {
     pub fn of(log: &Log, id: Id) -> Option<Self> {
         let mut topic = Self::new(log.standing_for(id), "", Unit::Document);
         let last_decision = || log.decisions(id).next_back().map(|event| event.moment());
+        let is_before_any_decision = |event: &Event| log.decisions(id).next().is_none_or(|own| event.at < own.at);
         let mut beginning = None;
         for event in log.descriptions(id) {
             // A colleague who later began the same topic has not thereby renamed it.
@@ -81,8 +100,12 @@ impl Topic {
                 Act::DropQuery(query) => topic.queries.retain(|other| *other != Query::without_syntax(query)),
                 Act::Codes(codes) => topic.codes = codes.clone(),
                 Act::EditCodes { listed, dropped } => topic.codes = edited(&topic.codes, listed, dropped),
-                Act::ReadBy(unit) => topic.unit = *unit,
-                Act::Aim(aim) => topic.aim = aim.clone(),
+                Act::ReadBy(unit) => topic.read_by(*unit),
+                Act::Aim(aim) if aim.unit() == topic.unit => topic.aim = aim.clone(),
+                Act::Promise(recall) if *recall > topic.recall || is_before_any_decision(event) => {
+                    topic.recall = *recall
+                }
+                Act::DrawFrom(source) => topic.draws_from = source.map(|source| log.standing_for(source)),
                 // Work that went on in another tab or browser brings a topic back.
                 Act::Delete if last_decision() < Some(event.moment()) => topic.deleted_by = Some(event.action()),
                 _ => {}
@@ -99,18 +122,32 @@ impl Topic {
 
     /// In the unit that this reviewer last chose, whatever colleagues have chosen.
     pub fn as_read_by(mut self, log: &Log, reviewer: &str) -> Self {
-        for event in log.descriptions(self.id) {
-            if let Act::ReadBy(unit) = event.act
-                && log.reviewer_of(event) == reviewer
-            {
-                self.unit = unit;
-            }
-        }
+        let own = log.descriptions(self.id).filter(|event| log.reviewer_of(event) == reviewer);
+        let units = own.filter_map(|event| if let Act::ReadBy(unit) = event.act { Some(unit) } else { None });
+        self.read_by(units.last().unwrap_or(self.unit));
         self
     }
 
+    fn read_by(&mut self, unit: Unit) {
+        if unit != self.unit {
+            (self.unit, self.aim) = (unit, unit.into());
+        }
+    }
+
+    /// The topic that it draws from, the one which that draws from, and so on. A merge may have made a circle of them.
+    pub fn earlier_stages(&self, log: &Log) -> Vec<Self> {
+        let mut stages: Vec<Self> = Vec::new();
+        while let Some(source) = stages.last().unwrap_or(self).draws_from.and_then(|id| Self::of(log, id)) {
+            if stages.iter().chain([self]).any(|known| known.id == source.id) {
+                break;
+            }
+            stages.push(source);
+        }
+        stages
+    }
+
     pub fn seeks_answers(&self) -> bool {
-        self.aim != Aim::Everything && self.unit == Unit::Passage
+        matches!(self.aim, Aim::Answers { .. })
     }
 
     /// The column whose values are each owed an answer.
@@ -130,6 +167,16 @@ impl Topic {
     pub fn all(log: &Log) -> Vec<Self> {
         let mut topics: Vec<Self> = log.topic_ids().filter_map(|id| Self::of(log, id)).collect();
         hare_core::corpus::sorting::sort_by_key(&mut topics, |topic| topic.name.to_lowercase());
+        topics
+    }
+
+    /// Those that are not deleted, in the order in which they were begun.
+    pub fn living(log: &Log) -> Vec<Self> {
+        let mut topics = Self::all(log);
+        topics.retain(|topic| topic.deleted_by.is_none());
+        hare_core::corpus::sorting::sort_by_key(&mut topics, |topic| {
+            log.descriptions(topic.id).next().map(Event::moment)
+        });
         topics
     }
 
@@ -156,6 +203,11 @@ impl Topic {
         }
         acts.extend(self.seeks_answers().then(|| Act::Aim(self.aim.clone())));
         acts.extend(self.queries.iter().cloned().map(Act::adding_query));
+        if !self.codes.is_empty() {
+            acts.push(Act::EditCodes { listed: self.codes.clone(), dropped: Vec::new() });
+        }
+        acts.extend((self.recall != RecallTarget::default()).then_some(Act::Promise(self.recall)));
+        acts.extend(self.draws_from.map(|source| Act::DrawFrom(Some(source))));
         acts
     }
 
@@ -230,26 +282,18 @@ impl Topic {
         elsewhere.map(|own| (own.text, own.record.filter(|key| key.has_twin))).collect::<HashSet<_>>().len()
     }
 
-    /// The living topics that have marks on these documents.
+    /// The living topics that have marks on these documents, by name. Before them come those that are owed answers,
+    /// marked or not, in the order in which they were asked.
     pub fn all_marked(log: &Log, records: &Records) -> Vec<Self> {
-        let mut topics = Self::all(log);
-        topics.retain(|topic| topic.deleted_by.is_none() && topic.has_marks_on(log, records));
-        topics
+        let asked = Self::living(log).into_iter().filter(Self::seeks_answers);
+        let is_marked = |topic: &Self| topic.deleted_by.is_none() && topic.has_marks_on(log, records);
+        asked.chain(Self::all(log).into_iter().filter(|topic| !topic.seeks_answers() && is_marked(topic))).collect()
     }
 
     /// The living topic with this name, in any letter case.
     pub fn named(log: &Log, name: &str) -> Option<Self> {
         let wanted = name.trim().to_lowercase();
         Self::all(log).into_iter().find(|topic| topic.deleted_by.is_none() && topic.name.to_lowercase() == wanted)
-    }
-
-    /// The living topic that started from these words, so that asking again goes on with it.
-    pub fn started_from(log: &Log, query: &str) -> Option<Self> {
-        let wanted = query.trim().to_lowercase();
-        // Capitals make an operator of a word.
-        let is_same = |first: &String| first.to_lowercase() == wanted && Query::parse(first) == Query::parse(query);
-        let starts_so = |topic: &Self| topic.queries.first().is_some_and(is_same);
-        Self::all(log).into_iter().find(|topic| topic.deleted_by.is_none() && starts_so(topic))
     }
 }
 

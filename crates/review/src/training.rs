@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::catalog::Catalog;
 use crate::event::{Moment, Reached};
-use crate::learner::Judgement;
+use crate::learner::{Judgement, TrainingSet};
 use crate::project::Project;
 use crate::tally::Tally;
 use crate::verdicts::Verdicts;
@@ -23,7 +23,7 @@ pub fn own_judgements(verdicts: &Verdicts) -> Vec<Judgement> {
 }
 
 /// Those that stand in the results. A conflict teaches nothing until it is settled, and then teaches what was chosen.
-pub fn team_judgements(project: &Project, catalog: &Catalog, tally: &Tally) -> Vec<Judgement> {
+fn team_judgements(project: &Project, catalog: &Catalog, tally: &Tally) -> Vec<Judgement> {
     let mut all = Vec::new();
     for reviewer in tally.reviewers() {
         let counts = |unit: usize| {
@@ -36,4 +36,10 @@ pub fn team_judgements(project: &Project, catalog: &Catalog, tally: &Tally) -> V
     all.sort_by_key(|(given, _)| *given);
     let mut is_new = HashSet::new();
     all.into_iter().map(|(_, judgement)| judgement).filter(|judgement| is_new.insert(judgement.unit)).collect()
+}
+
+/// The topic's words, and the verdicts that stand in its results.
+pub fn team_training_set(project: &Project, catalog: &Catalog, tally: &Tally) -> TrainingSet {
+    let judgements = team_judgements(project, catalog, tally);
+    TrainingSet { queries: tally.topic.queries.clone(), judgements, ..TrainingSet::default() }
 }

@@ -9,7 +9,7 @@ use hare_core::report::wording::counted;
 use hare_documents::readers::references::to_ris;
 use hare_formats::input::notices::Notices;
 use hare_formats::stored::corrections::{self, Target};
-use hare_formats::stored::{marks, project, report_page};
+use hare_formats::stored::{marks, project, report_page, topics};
 use hare_formats::tables::write::delimited;
 use hare_review::export::Corrections;
 use hare_review::report::methods::Methods;
@@ -31,6 +31,8 @@ pub enum Export {
     /// The seat's topic, to train or judge a model with.
     Gold(Target),
     Marks,
+    /// To use on another pile.
+    Topics,
     /// What comes before the documents in a project file.
     ProjectStart,
 }
@@ -95,6 +97,18 @@ pub fn export(workspace: &mut Workspace, seat: &Seat, wanted: Export) -> Result<
         Export::ProjectStart => {
             let review = project::Review { files: own.files.clone(), events: own.events_to_save() };
             ("project.hare".to_owned(), project::start(review, own.documents().len()).into())
+        }
+        Export::Topics => {
+            let (plans, left_out) = workspace.plans();
+            told.push(format!(
+                "topics.json holds the names and words of {}, and no marks.",
+                counted(plans.len(), "topic")
+            ));
+            told.extend(
+                (left_out > 0)
+                    .then(|| format!("Left out, as pasted from the documents: {}.", counted(left_out, "passage"))),
+            );
+            ("topics.json".to_owned(), topics::write(plans).into())
         }
         Export::Queue => csv("queue", &workspace.queue_table(seat))?,
         Export::Gold(target) => gold(workspace, seat, target, &notices, &mut told)?,

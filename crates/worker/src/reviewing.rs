@@ -20,7 +20,9 @@ use hare_review::event::Event;
 use hare_review::guide::Guide;
 use hare_review::learner::Annotator;
 use hare_review::project::OpenedFile;
-use hare_review::workspace::{Applied, Clock, Command, Declined, Overview, ResultsQuery, Seat, Snapshot, Workspace};
+use hare_review::workspace::{
+    Applied, Clock, Command, Declined, GridQuery, Overview, ResultsQuery, Seat, Snapshot, Workspace,
+};
 
 /// About as much text as one request indexes, so that others are not kept waiting.
 const INDEXED_AT_A_TIME: usize = 400_000;
@@ -49,6 +51,10 @@ pub enum ReviewRequest {
     QueueWindow(Seat, usize),
     /// A `ResultsSnapshot`.
     Results(Seat, ResultsQuery),
+    /// The `Grid` around a row.
+    Grid(Seat, GridQuery, usize),
+    /// The `TopicList` of this reviewer.
+    Topics(String),
     /// An `Exported`, with the file beside it.
     Export(Seat, Export),
     /// The `Topic` that was read last, if any.
@@ -159,6 +165,8 @@ impl Reviewing {
             }
             ReviewRequest::QueueWindow(seat, middle) => just(workspace.window(&seat, middle)),
             ReviewRequest::Results(seat, query) => just(workspace.view_results(&seat, &query)),
+            ReviewRequest::Grid(seat, query, middle) => just(workspace.grid(&seat, &query, middle)),
+            ReviewRequest::Topics(reviewer) => just(workspace.topic_list(&reviewer)),
             ReviewRequest::Export(seat, wanted) => {
                 let (exported, bytes) = export(workspace, &seat, wanted)?;
                 Ok((to_raw_value(&exported)?, bytes))
@@ -195,7 +203,7 @@ impl Reviewing {
             Ok(marks) => Ok(Command::Merge { file, marks }),
             Err(error) => Err(Declined::Damaged(error.to_string())),
         };
-        let is_verdict = matches!(command, Some(Command::Judge { .. } | Command::Turn(_)));
+        let is_verdict = command.as_ref().is_some_and(Command::reads_on);
         let applied = match marks.map(merge).or(command.map(Ok)) {
             Some(command) => command.and_then(|command| self.workspace.apply(&mut seat, clock, command)),
             None => Ok(Applied::default()),
@@ -211,6 +219,9 @@ impl Reviewing {
 
 #[cfg(test)]
 mod tests {
+    use hare_review::aim::Aim;
+    use hare_review::plan::TopicPlan;
+
     use super::*;
 
     fn opened() -> Reviewing {
@@ -233,7 +244,7 @@ mod tests {
     fn the_events_of_one_worker_bring_another_to_the_same_place() {
         let mut first = opened();
         let (found, begun) =
-            step(&mut first, &Seat::default(), Some(Command::Find { query: "fell".into(), unit: None }));
+            step(&mut first, &Seat::default(), Some(Command::Find(TopicPlan::new("fell", Aim::Passages))));
         assert_eq!(found.seat.spot.map(|spot| spot.document), Some(1));
         let verdict = Command::Judge { relevant: Some(true), with_copies: true };
         let (judged, given) = step(&mut first, &found.seat, Some(verdict));

@@ -40,6 +40,7 @@ pub enum ReviewOrder {
     /// A trained set's own ranking.
     Fixed,
     Sample,
+    SecondLook,
 }
 
 /// Of the Compare view.

@@ -74,9 +74,9 @@ pub fn optional(
 }
 
 /// Links to the parts of a view.
-pub fn tabs<T>(label: &'static str, all: &'static [T], shown: Memo<T>, store: fn(&mut Link, T)) -> AnyView
+pub fn tabs<T>(label: &'static str, all: &[T], shown: Memo<T>, store: fn(&mut Link, T)) -> AnyView
 where
-    T: Copy + PartialEq + std::fmt::Debug + Send + Sync,
+    T: Copy + PartialEq + std::fmt::Debug + Send + Sync + 'static,
 {
     let app = app();
     let tab = |&own: &T| {

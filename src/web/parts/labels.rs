@@ -3,6 +3,7 @@
 use leptos::html::Button;
 use leptos::prelude::*;
 
+use super::dropdown::close_on_a_press_outside;
 use super::fields::{Limits, button, check, number};
 use super::reader::label_class;
 use crate::web::state::{App, app};
@@ -101,15 +102,6 @@ impl Labels {
     }
 }
 
-fn close_on_a_press_outside(is_open: RwSignal<bool>) {
-    let listener = window_event_listener(leptos::ev::pointerdown, move |event| {
-        if is_open.get_untracked() && event_target::<web_sys::Element>(&event).closest(".labels") == Ok(None) {
-            is_open.set(false);
-        }
-    });
-    on_cleanup(move || listener.remove());
-}
-
 #[component]
 pub fn LabelMenu() -> impl IntoView {
     let app = app();
@@ -122,7 +114,8 @@ pub fn LabelMenu() -> impl IntoView {
     let labels = Labels { app, names, chosen };
     let filter = RwSignal::new(String::new());
     let is_open = RwSignal::new(false);
-    close_on_a_press_outside(is_open);
+    let frame = NodeRef::new();
+    close_on_a_press_outside(frame, is_open);
     let opener = NodeRef::<Button>::new();
     let escape = move |event: web_sys::KeyboardEvent| {
         if event.key() == "Escape"
@@ -133,7 +126,7 @@ pub fn LabelMenu() -> impl IntoView {
         }
     };
     view! {
-        <div class="field labels" on:keydown=escape>
+        <div class="field labels" node_ref=frame on:keydown=escape>
             <span>"Label"</span>
             <button
                 node_ref=opener

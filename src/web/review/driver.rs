@@ -35,7 +35,7 @@ impl Review {
     pub(super) fn drive(self) {
         let chores = StoredValue::new(Chores::default());
         let is_running = StoredValue::new(false);
-        let is_reading = self.app.linked(|link| link.view == Some(View::Review));
+        let view = self.app.linked(|link| link.view.filter(|view| matches!(view, View::Review | View::Results)));
         let wake = move || {
             if !is_running.get_value() {
                 is_running.set_value(true);
@@ -53,7 +53,7 @@ impl Review {
         };
         Effect::new(move || {
             self.news.track();
-            let _ = (is_reading.get(), self.is_begun.get(), self.guiding.is_pending.get(), self.connection.read());
+            let _ = (view.get(), self.is_begun.get(), self.guiding.is_pending.get(), self.connection.read());
             self.guiding.made.with(|_| look_again());
         });
         Effect::new(move || {
@@ -110,13 +110,16 @@ impl Review {
     }
 
     fn unit_to_index(self, connection: &Connection) -> Option<Unit> {
-        let seeks_answers = self.topic.read_untracked().as_ref().is_some_and(|topic| topic.seeks_answers());
-        let is_wanted = (seeks_answers || self.app.untuned.read_untracked().view != Some(View::Results))
-            && matches!(self.indexing.get_untracked(), Indexing::Running(_));
-        self.topic
-            .get_untracked()
-            .map(|topic| topic.unit)
-            .filter(|&unit| is_wanted && connection.indexed.get() != Some(unit))
+        let overview = self.overview.get_untracked()?;
+        // The grid suggests passages for every topic that is owed answers.
+        let unit = match self.app.untuned.read_untracked().view {
+            Some(View::Results) => {
+                overview.topics.iter().find(|own| own.deleted_by.is_none() && own.seeks_answers())?.unit
+            }
+            _ => overview.topic.as_ref()?.unit,
+        };
+        (matches!(self.indexing.get_untracked(), Indexing::Running(_)) && connection.indexed.get() != Some(unit))
+            .then_some(unit)
     }
 
     async fn index(self, connection: &Rc<Connection>, unit: Unit) -> Result<(), String> {
@@ -151,7 +154,7 @@ impl Review {
             None => (None, None, &[][..]),
         };
         let moves = command.as_ref().is_some_and(Command::moves);
-        let takes_up = matches!(command, Some(Command::Find { .. } | Command::FindTerms { .. } | Command::SwitchTo(_)));
+        let takes_up = matches!(command, Some(Command::Find(_) | Command::SwitchTo(_)));
         if moves {
             self.answered.set_value(None);
         }

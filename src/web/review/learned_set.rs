@@ -44,13 +44,14 @@ impl Review {
     /// Scoring every token takes a while, so it waits until the reader leaves the review.
     pub(super) fn offer_learned_set(self) {
         let is_reviewing = self.app.linked(|link| matches!(link.view, Some(View::Review | View::Results)));
+        let needs_set = self.app.linked(|link| link.view.is_some_and(View::needs_set));
         let wanted = Memo::new(move |before: Option<&Option<Wanted>>| {
             let (opened, overview) = (self.app.opened.get()?, self.overview.get()?);
             let topic = overview.topic.as_ref().filter(|_| overview.can_learn)?;
             let seat = Seat { reviewer: self.reviewer.get(), topic: Some(topic.id), ..Seat::default() };
             self.indexing.track();
             let is_indexed = self.connection.get()?.indexed.get() == Some(topic.unit);
-            if is_reviewing.get() || !is_indexed {
+            if is_reviewing.get() || (opened.is_plain_pile() && !needs_set.get()) || !is_indexed {
                 return before.cloned().flatten().filter(|old| old.0 == opened && old.1 == seat);
             }
             Some((opened, seat, overview.events))

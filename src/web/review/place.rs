@@ -7,6 +7,7 @@ use super::state::{LastPlace, Review};
 use super::store::Setting;
 use crate::web::link::{Link, ResultsPart, ReviewOrder, View};
 use crate::web::state::Opened;
+use hare_review::aim::Aim;
 use hare_review::workspace::Spot;
 
 /// The change that shows the unit at a spot.
@@ -62,7 +63,8 @@ impl Review {
 
     /// Makes `link` lead to another view. A topic that no opened set finds is seen there in the learned set.
     pub fn lead_away(self, link: &mut Link, view: View) {
-        if matches!(link.view, Some(View::Review | View::Results))
+        if (matches!(link.view, Some(View::Review | View::Results))
+            || self.app.opened.get().is_some_and(|own| own.is_plain_pile()))
             && view.needs_set()
             && self.guiding.set.read().is_none()
             && self.will_give_set()
@@ -70,9 +72,9 @@ impl Review {
             link.set = Some(LEARNED.to_owned());
             link.choices = Default::default();
         }
-        let seeks_answers = self.topic.try_with(|topic| topic.as_ref().is_some_and(|topic| topic.seeks_answers()));
-        if view == View::Results && link.view != Some(view) && seeks_answers == Some(true) {
-            link.results = ResultsPart::Answers;
+        let aim = self.topic.try_with(|topic| Some(topic.as_ref()?.aim.clone())).flatten();
+        if view == View::Results && link.view != Some(view) {
+            link.results = if aim == Some(Aim::Passages) { ResultsPart::Passages } else { ResultsPart::Answers };
         }
         link.view = Some(view);
         let passage = link.passage.take();

@@ -78,7 +78,7 @@ pub struct Review {
     /// What the reader is searching for, or empty. It stays out of the link.
     pub search: RwSignal<String>,
     pub seat: Memo<Option<Seat>>,
-    /// Whether the reader has turned to the review since these documents were opened.
+    /// Whether the documents are there to be reviewed, or the reader has turned to that since they were opened.
     pub is_begun: Memo<bool>,
 
     pub overview: RwSignal<Option<Shared<Overview>>>,
@@ -132,7 +132,11 @@ fn is_begun(app: App) -> Memo<bool> {
         let link = app.untuned.read();
         let needs_learned_set = link.topic.is_some() && (opened.sets.is_empty() || link.names_set(super::LEARNED));
         let was_begun = before.is_some_and(|before| before.as_ref() == Some(&opened));
-        (was_begun || needs_learned_set || matches!(link.view, Some(View::Review | View::Results))).then_some(opened)
+        (was_begun
+            || needs_learned_set
+            || opened.is_plain_pile()
+            || matches!(link.view, Some(View::Review | View::Results)))
+        .then_some(opened)
     });
     Memo::new(move |_| begun_on.read().is_some())
 }
@@ -143,6 +147,7 @@ fn seat(link: &Link, opened: &Opened, topic: Option<&Topic>, reviewer: String, s
     let offset = link.passage.or(link.at).filter(|_| !is_whole).unwrap_or(0);
     let order = match link.queue {
         ReviewOrder::Sample => QueueOrder::Sample,
+        ReviewOrder::SecondLook => QueueOrder::SecondLook,
         _ if is_fixed(link) => QueueOrder::Fixed,
         _ => QueueOrder::Learned,
     };

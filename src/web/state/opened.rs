@@ -121,6 +121,11 @@ impl Opened {
         }
     }
 
+    /// Whether it is documents alone, with no scores or gold, as a reviewer has them.
+    pub fn is_plain_pile(&self) -> bool {
+        self.usual_view() == View::Start
+    }
+
     pub fn index_of(&self, id: &str) -> Option<usize> {
         let ids = || self.documents.iter().map(|scored| scored.document.id.clone()).zip(0..).collect();
         self.by_id.get_or_init(ids).get(id).copied()

@@ -4,7 +4,7 @@
 
 use serde::Deserialize;
 
-use super::{events, project};
+use super::{events, project, topics};
 use crate::input::error::ReadError;
 use crate::input::file::File;
 use crate::records::json::parse;
@@ -31,7 +31,7 @@ struct Logged {
 }
 
 pub fn is_marks(file: &File) -> bool {
-    let names_format = |head: &str| head.split('"').take(8).any(|part| part == FORMAT);
+    let names_format = |head: &str| head.split('"').take(8).any(|part| part == FORMAT || part == topics::FORMAT);
     file.read().is_ok_and(|text| text.head.trim_start().starts_with('{') && names_format(&text.head))
 }
 
@@ -44,7 +44,7 @@ pub fn of_lines(lines: &[String]) -> String {
     format!("{{\"format\":\"{FORMAT}\",\"version\":{VERSION},\"events\":[\n{}\n]}}\n", lines.join(",\n"))
 }
 
-/// A project gives its events too.
+/// A project gives its events too, and a file of topics its topics.
 pub fn read(file: &File) -> Result<StoredMarks, ReadError> {
     if project::is_project(file) && !is_marks(file) {
         return Ok(StoredMarks::Events(project::read_review(file)?.events));
@@ -54,6 +54,9 @@ pub fn read(file: &File) -> Result<StoredMarks, ReadError> {
     let explained = |error| if is_marks(file) { error } else { file.whole().error("this is not a file of marks") };
     let json = file.read().and_then(|text| text.into_string()).map_err(explained)?;
     let stamp = parse::<Stamp>(&json, file, 1).map_err(explained)?;
+    if topics::are_in(&json) {
+        return topics::read(&json, file, &stamp).map(StoredMarks::Topics);
+    }
     stamp.check(FORMAT, VERSION).map_err(|cause| file.line(1).error(cause))?;
     match parse::<Versioned>(&json, file, 1)?.version {
         1 => Ok(StoredMarks::Version1(parse::<Version1>(&json, file, 1)?.marks)),

@@ -9,3 +9,4 @@ pub mod report_page;
 pub mod scores_file;
 
 pub use archive::zipped;
+pub mod topics;

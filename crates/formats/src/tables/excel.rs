@@ -74,7 +74,7 @@ fn fill(sheet: &mut Worksheet, table: &Table, notices: &Notices) -> Result<(), X
     }
     let last_row = table.rows.len().min(MOST_ROWS - 1) as u32;
     let last_column = table.header.len().clamp(1, MOST_COLUMNS) as u16 - 1;
-    sheet.set_freeze_panes(1, 0)?.autofilter(0, 0, last_row, last_column)?;
+    sheet.set_freeze_panes(1, 1)?.autofilter(0, 0, last_row, last_column)?;
     Ok(())
 }
 

@@ -7,7 +7,6 @@ fn a_long_dry_stretch_bounds_what_remains() {
     assert_eq!(Screening::new(100).at_most_left(&verdicts), 2);
     assert_eq!(Screening::new(100).at_most_left(&[]), 100);
     assert_eq!(Screening::new(80).at_most_left(&verdicts), 0);
-    assert_eq!([18, 19, 38, 100].map(most_to_miss), [0, 1, 2, 5]);
 }
 
 /// The test by its definition: every stretch and every term, at a cubic cost over a review.

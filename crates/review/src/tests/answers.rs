@@ -6,7 +6,9 @@ use crate::answers::AnswerCounts;
 use crate::event::Portion;
 use crate::project::OpenedFile;
 use crate::report::results::tables::TableName;
-use crate::workspace::{Command, Declined, Grid, ResultsBody, ResultsPart, ResultsQuery, Spot, Workspace};
+use crate::workspace::{
+    Command, Declined, Grid, GridQuery, Pointer, QueueOrder, QueueRow, RowOutcome, Spot, Workspace,
+};
 
 /// Model-written. Each has four passages, and the second of `a` and of `b` tells of a fall.
 fn chart(id: &str, patient: &str) -> Document {
@@ -18,14 +20,14 @@ fn chart(id: &str, patient: &str) -> Document {
 fn desk(rows_by: Option<&str>) -> Desk {
     let mut desk =
         Desk::new(vec![chart("a", "P1"), chart("b", "P1"), chart("c", "P2"), chart("d", "P2")], Unit::Passage, "A");
-    desk.apply(Command::SeekAnswers(rows_by.map(str::to_owned)));
+    desk.apply(Command::AimAt(Aim::Answers { rows_by: rows_by.map(str::to_owned) }));
     desk.view();
     desk
 }
 
 fn answer(desk: &mut Desk, value: &str) -> usize {
     let document = desk.view().shown.unwrap().spot.document;
-    desk.apply(Command::Answer { value: value.to_owned(), selection: None });
+    desk.apply(Command::Answer { value: value.to_owned(), selection: None, stays: false });
     document
 }
 
@@ -33,10 +35,8 @@ fn states(desk: &Desk) -> Vec<String> {
     column(&desk.table(TableName::Answers), "fall")
 }
 
-fn grid(desk: &Desk) -> Grid {
-    let query = ResultsQuery { part: ResultsPart::Answers, most: 10, ..ResultsQuery::default() };
-    let ResultsBody::Answers(grid) = desk.workspace.view_results(&desk.seat, &query).body else { panic!("no grid") };
-    grid
+fn grid(desk: &mut Desk) -> Grid {
+    desk.workspace.grid(&desk.seat, &GridQuery::default(), 0)
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn a_yes_answers_a_document_and_a_no_stays_in_it_until_none_is_seen() {
     assert_eq!(column(&table, "fall: place")[0], "clause 2");
     assert_eq!(column(&table, "fall: place")[third], "2 of 4 passages read");
     let counts = desk.workspace.guidance(&desk.seat).unwrap().answers;
-    assert_eq!((counts, desk.view().head), (Some(AnswerCounts { found: 2, without: 2, open: 0 }), None));
+    assert_eq!((counts, desk.view().head), (Some(AnswerCounts { found: 2, without: 2, unsure: 0, open: 0 }), None));
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn none_seen_says_nothing_of_unread_text_and_can_be_taken_back() {
     let results = desk.workspace.results(desk.workspace.marked_topics(), None);
     let known = results.topics[0].tally.marks[2].as_ref().unwrap().findings.reviewed.clone();
     assert_eq!(known, Some(vec![CharRange::new(0, 10)]));
-    assert_eq!(column(&desk.table(TableName::Documents), "fall")[2], "partly read, none found");
+    assert_eq!(column(&desk.table(TableName::Documents), "fall")[2], "none seen");
     desk.apply(Command::Undo);
     assert_eq!(desk.workspace.guidance(&desk.seat).unwrap().answers.unwrap().open, 4);
 
@@ -80,7 +80,11 @@ fn none_seen_says_nothing_of_unread_text_and_can_be_taken_back() {
 fn selected_words_are_the_value_and_their_passage_is_the_quote() {
     let mut desk = desk(None);
     let start = desk.workspace.project().text(0).find("tairs").unwrap() as u32;
-    desk.at(0).apply(Command::Answer { value: "typed".to_owned(), selection: Some(CharRange::new(start, start + 3)) });
+    desk.at(0).apply(Command::Answer {
+        value: "typed".to_owned(),
+        selection: Some(CharRange::new(start, start + 3)),
+        stays: false,
+    });
     let table = desk.table(TableName::Answers);
     assert_eq!((&column(&table, "fall: value")[0][..], &column(&table, "fall: place")[0][..]), ("stairs", "clause 2"));
 }
@@ -100,7 +104,7 @@ fn one_find_answers_a_group_and_a_document_that_joins_one_opens_it_again() {
 fn a_suggestion_is_in_no_table_until_a_person_accepts_it() {
     let mut desk = desk(None);
     let other = 1 - answer(&mut desk, "");
-    let suggestion = grid(&desk).rows[other].cells[0].suggestion.clone().unwrap();
+    let suggestion = grid(&mut desk).rows[other].cells[0].suggestion.clone().unwrap();
     assert!(suggestion.quote.contains("fall"));
     let results = desk.workspace.results(desk.workspace.marked_topics(), None);
     assert!(!format!("{:?}", results.workbook(None).unwrap()).contains(&suggestion.quote));
@@ -108,7 +112,11 @@ fn a_suggestion_is_in_no_table_until_a_person_accepts_it() {
 
     desk.apply(Command::Confirm { topic: desk.seat.topic.unwrap(), spot: suggestion.spot });
     assert_eq!(column(&desk.table(TableName::Answers), "fall: quote")[other], suggestion.quote);
-    assert_eq!(grid(&desk).rows[other].cells[0].suggestion, None);
+    assert_eq!(grid(&mut desk).rows[other].cells[0].suggestion, None);
+    let again = Command::Confirm { topic: desk.seat.topic.unwrap(), spot: suggestion.spot };
+    assert!(desk.workspace.apply(&mut desk.seat, desk.clock, again).is_err());
+    desk.apply(Command::UndoIn(desk.seat.topic.unwrap()));
+    assert_eq!(states(&desk)[other], "not read");
 }
 
 #[test]
@@ -174,7 +182,7 @@ fn a_portion_that_was_left_before_any_verdict_is_in_no_report() {
 #[test]
 fn the_next_topic_has_the_same_aim_and_a_simulation_reads_only_so_many_of_each_document() {
     let mut desk = desk(Some("patient"));
-    desk.apply(Command::Find { query: "pulse".to_owned(), unit: None });
+    desk.apply(Command::Find(TopicPlan::new("pulse", None)));
     assert_eq!(desk.workspace.topic_at(&desk.seat).unwrap().rows_by(), Some("patient"));
 
     let mut workspace = Workspace::new(desk.workspace.project().documents().to_vec());
@@ -182,4 +190,77 @@ fn the_next_topic_has_the_same_aim_and_a_simulation_reads_only_so_many_of_each_d
     let read = workspace.simulate_answers("fall", 2, |document, range| document < 2 && range.start == 12).unwrap();
     let shown = |document| read.iter().filter(|unit| unit.document == document).count();
     assert_eq!([0, 1, 2, 3].map(shown), [1, 1, 2, 2]);
+}
+
+#[test]
+fn the_queue_has_a_line_for_each_row_and_a_reader_can_stay_for_more() {
+    let mut desk = desk(None);
+    let first = desk.seat.spot.unwrap();
+    desk.apply(Command::Answer { value: "stairs".to_owned(), selection: None, stays: true });
+    let shown = desk.view().shown.unwrap();
+    assert!(shown.spot != first && shown.spot.document == first.document && shown.is_answered_elsewhere);
+    assert_eq!(desk.judge(false).seat.spot.unwrap().document, first.document);
+
+    let list = desk.view().list;
+    let outcome = |row: &QueueRow| if let QueueRow::Answer { outcome, .. } = row { outcome.clone() } else { panic!() };
+    let outcomes: Vec<_> = list.rows.iter().map(outcome).collect();
+    assert_eq!(
+        (outcomes, list.chosen),
+        (vec![Some(RowOutcome::Found("stairs".to_owned())), None, None, None], Some(0))
+    );
+    desk.apply(Command::Turn(1));
+    assert_eq!(desk.seat.spot.unwrap().document, 1 - first.document);
+}
+
+#[test]
+fn a_row_that_was_left_before_the_learner_knew_better_gets_a_second_look() {
+    let mut desk = desk(None);
+    desk.at(0).apply(Command::NoneSeen);
+    assert_eq!(answer(&mut desk, ""), 1);
+    assert_eq!(desk.workspace.guidance(&desk.seat).unwrap().second_look, 0);
+    (0..2).for_each(|_| _ = desk.apply(Command::NoneSeen));
+    assert_eq!(desk.workspace.guidance(&desk.seat).unwrap().second_look, 1);
+
+    (desk.seat.order, desk.seat.spot) = (QueueOrder::SecondLook, None);
+    assert_eq!(desk.view().shown.unwrap().spot, Spot { document: 0, offset: 12 });
+    answer(&mut desk, "");
+    assert_eq!((desk.seat.order, &states(&desk)[0][..]), (QueueOrder::Learned, "found"));
+}
+
+#[test]
+fn a_selection_marked_for_another_topic_answers_it_and_undo_takes_that_back_first() {
+    let mut desk = desk(None);
+    desk.apply(Command::AddTopic(TopicPlan::new("pulse", None)));
+    let other = Topic::named(desk.workspace.project().log(), "pulse").unwrap().id;
+    answer(&mut desk, "stairs");
+    let place = desk.seat.clone();
+    let document = place.spot.unwrap().document;
+    let start = desk.workspace.project().text(document).find("is even").unwrap() as u32;
+    let pointer = Pointer { selection: Some(CharRange::new(start, start + 7)), ..Pointer::default() };
+    let quotes = |desk: &Desk| column(&desk.table(TableName::Answers), "pulse: quote")[document].clone();
+    desk.apply(Command::MarkFor(other, pointer));
+    assert_eq!((quotes(&desk), &desk.seat), ("is even".to_owned(), &place));
+
+    desk.apply(Command::Undo);
+    assert_eq!((quotes(&desk), &desk.seat), (String::new(), &place));
+    assert_eq!(states(&desk)[1 - document], "found");
+    desk.apply(Command::Redo);
+    assert_eq!(quotes(&desk), "is even");
+}
+
+#[test]
+fn the_grid_sorts_either_way_filters_and_suggests_only_what_is_likely() {
+    let mut desk = desk(None);
+    for (document, value) in [(0, "9 days"), (1, "10 days")] {
+        desk.seat.spot = Some(Spot { document, offset: 12 });
+        answer(&mut desk, value);
+    }
+    let mut names = |query: GridQuery| {
+        desk.workspace.grid(&desk.seat, &query, 0).rows.into_iter().map(|row| row.name).collect::<String>()
+    };
+    assert_eq!(names(GridQuery { sorted_by: Some(1), ..GridQuery::default() }), "abcd");
+    assert_eq!(names(GridQuery { sorted_by: Some(1), is_descending: true, ..GridQuery::default() }), "cdba");
+    assert_eq!(names(GridQuery { words: "10 D".to_owned(), ..GridQuery::default() }), "b");
+    let grid = grid(&mut desk);
+    assert_eq!((grid.columns[0].answered, &grid.rows[2].cells[0].suggestion), ([2, 4], &None));
 }

@@ -40,7 +40,7 @@ impl Desk {
         let ids: Vec<_> = documents.iter().map(|document| (&document.id, &document.meta)).collect();
         let clock = Clock { now: 1_000_000, seed: Id::derived_from(&format!("{reviewer} {ids:?}")).0 };
         let mut desk = Self { workspace: Workspace::new(documents), seat, clock };
-        desk.apply(Command::Find { query: "fall".to_owned(), unit: Some(unit) });
+        desk.apply(Command::Find(TopicPlan::new("fall", Aim::from(unit))));
         desk
     }
 

@@ -7,7 +7,6 @@ use crate::event::Event;
 use crate::export::gold;
 use crate::merge::merge;
 use crate::team::Findings;
-use crate::topic::Topic;
 use hare_core::corpus::strategies::seeded;
 
 const TEXTS: [&str; 3] =

@@ -6,7 +6,6 @@ use crate::event::Decision::{Accept, Complete, Reject, Relevant, Unmark};
 use crate::export::Corrections;
 use crate::merge::merge;
 use crate::team::Findings;
-use crate::topic::Topic;
 use hare_core::corpus::tokens::tokenize;
 
 const NOTE: &str = "She walks far\nwith a cane.\n\nNo pain today.";

@@ -4,9 +4,11 @@ mod duplicates;
 mod laws;
 mod marking;
 mod meaning;
+mod planning;
 mod promise;
 mod queries;
 mod reading;
+mod stages;
 mod team;
 mod topics;
 mod walks;
@@ -18,11 +20,14 @@ use hare_core::corpus::offsets::{CharRange, TextIndex, char_count};
 use hare_core::ids::{Digest, Id};
 use hare_core::passages::Unit;
 
+use crate::aim::{Aim, RecallTarget};
 use crate::catalog::Catalog;
 use crate::event::{Act, Decision, Extent, Judging, Reached};
 use crate::log::{Author, Log};
 use crate::marks::Marks;
+use crate::plan::TopicPlan;
 use crate::project::Project;
+use crate::topic::Topic;
 use crate::verdicts::Verdicts;
 
 const TOPIC: Id = Id(1);

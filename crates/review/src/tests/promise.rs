@@ -58,7 +58,7 @@ impl Review {
     }
 
     fn advice(&self) -> Advice {
-        Advice::of(&self.project, &self.verdicts, &self.catalog, &self.scope)
+        Advice::of(&self.project, &self.verdicts, &self.catalog, &self.scope, RecallTarget::default().into())
     }
 
     /// Reads down `order` from place `from`, at most `most` notes. Gives whether the promise came.

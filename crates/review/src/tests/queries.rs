@@ -48,13 +48,13 @@ fn a_search_lists_and_counts_what_meets_it() {
 #[test]
 fn a_topic_starts_with_what_meets_its_query() {
     let mut desk = desk();
-    desk.apply(Command::Find { query: "fall AND hip NOT rats".to_owned(), unit: Some(Unit::Document) });
+    desk.apply(Command::Find(TopicPlan::new("fall AND hip NOT rats", Aim::Documents)));
     let mut first = listed(&mut desk)[..2].to_vec();
     first.sort_unstable();
     assert_eq!(first, [0, 2]);
 
     let boolean = desk.seat.topic;
-    desk.apply(Command::Find { query: "fall and hip not rats".to_owned(), unit: Some(Unit::Document) });
+    desk.apply(Command::Find(TopicPlan::new("fall and hip not rats", Aim::Documents)));
     assert_ne!(desk.seat.topic, boolean);
     let refusal = desk.workspace.apply(&mut desk.seat, desk.clock, Command::AddQuery("(a OR b".to_owned()));
     assert_eq!(refusal, Err(Declined::Malformed("A bracket is never closed, at character 1: ▸(a OR b".to_owned())));

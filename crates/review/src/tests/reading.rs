@@ -6,7 +6,6 @@ use crate::advice::Promise;
 use crate::event::Portion;
 use crate::inheritance::{Estate, secret_of_pile};
 use crate::report::results::tables::TableName;
-use crate::topic::Topic;
 use crate::workspace::{Command, QueueOrder, ResultsBody, ResultsQuery, RowState, Spot, Workspace};
 
 fn screening(count: usize, reviewer: &str) -> Desk {
@@ -61,7 +60,7 @@ fn a_search_ends_with_its_topic() {
     let mut desk = screening(10, "");
     desk.seat.search = "rest".to_owned();
     assert_eq!(desk.view().search.unwrap().count, 8);
-    desk.apply(Command::Find { query: "a3".to_owned(), unit: None });
+    desk.apply(Command::Find(TopicPlan::new("a3", Aim::Documents)));
     assert_eq!(desk.view().search, None);
 }
 
@@ -133,11 +132,11 @@ fn a_merge_keeps_both_lists_of_codes_the_name_and_each_reviewer_s_unit() {
     first.apply(Command::Rename("Falls".to_owned()));
     second.clock.now += 1000;
     second.apply(Command::OfferCodes("history, present, gone".to_owned()));
-    second.apply(Command::ReadBy(Unit::Passage));
+    second.apply(Command::AimAt(Aim::Passages));
     let mut third = screening(0, "C");
     third.clock.now += 2000;
     third.workspace = Workspace::new(notes(0..10));
-    third.apply(Command::Find { query: "fall".to_owned(), unit: Some(Unit::Passage) });
+    third.apply(Command::Find(TopicPlan::new("fall", Aim::Passages)));
 
     first.clock.now += 3000;
     let told = first.merge(&second).sentences.join(" ");
@@ -184,7 +183,7 @@ fn two_topics_of_one_name_are_asked_about_and_can_be_joined_or_kept() {
     for are_one in [true, false] {
         let mut first = screening(10, "A");
         let mut second = first.handed_to("B");
-        second.apply(Command::Find { query: "a5".to_owned(), unit: None });
+        second.apply(Command::Find(TopicPlan::new("a5", Aim::Documents)));
         for desk in [&mut first, &mut second] {
             desk.apply(Command::Rename("Falls".to_owned()));
             desk.at(5).judge(true);
@@ -237,7 +236,7 @@ fn a_file_of_marks_brings_and_holds_only_what_is_about_these_documents() {
     let mut other = Desk::new(notes(100..110), Unit::Document, "");
     let spot = Spot { document: 0, offset: 0 };
     other.apply(Command::Note { topic: topic(&other).id, spot, text: "private".to_owned() });
-    other.apply(Command::Find { query: "secret".to_owned(), unit: None });
+    other.apply(Command::Find(TopicPlan::new("secret", Aim::Documents)));
     let mut desk = screening(10, "");
     assert!(desk.merge(&other).sentences.join(" ").contains("Left out, as about other documents: 1 topic"));
     let saved = serde_json::to_string(&desk.workspace.project().events_to_save()).unwrap();
@@ -248,7 +247,7 @@ fn a_file_of_marks_brings_and_holds_only_what_is_about_these_documents() {
 fn earlier_storage_is_divided_so_that_a_pile_gets_its_own_events_and_no_others() {
     let (mut own, mut other) = (screening(10, ""), Desk::new(notes(100..110), Unit::Document, "B"));
     own.read(3);
-    other.apply(Command::Find { query: "secret".to_owned(), unit: None });
+    other.apply(Command::Find(TopicPlan::new("secret", Aim::Documents)));
     other.at(0).judge(true);
     let mut estate = Estate::default();
     for event in [&own, &other].iter().flat_map(|desk| desk.workspace.project().log().events()) {

@@ -32,7 +32,12 @@ impl Reader {
 
     fn with_results<T>(&self, read: impl FnOnce(&Results) -> T) -> T {
         let project = &self.project();
-        let own = TopicResults { tally: self.tally(), catalog: self.catalog.clone().into(), hides_colleagues: false };
+        let own = TopicResults {
+            tally: self.tally(),
+            catalog: self.catalog.clone().into(),
+            hides_colleagues: false,
+            earlier: None,
+        };
         read(&Results { project, documents: project.documents(), topics: vec![own] })
     }
 
@@ -107,7 +112,13 @@ fn unsure_teaches_nothing_and_counts_as_unread() {
     reader.decide(0, Decision::Relevant(true)).decide(0, Decision::Unsure);
     let (project, verdicts) = (reader.project(), reader.verdicts());
     assert!(own_judgements(&verdicts).is_empty());
-    let advice = Advice::of(&project, &verdicts, &reader.catalog, &reader.catalog.scope(&project, |_| true));
+    let advice = Advice::of(
+        &project,
+        &verdicts,
+        &reader.catalog,
+        &reader.catalog.scope(&project, |_| true),
+        RecallTarget::default().into(),
+    );
     assert_eq!((advice.read, advice.unsure), (0, 1));
     assert_eq!(verdicts.head(&[0, 1]), Some(1));
     assert_eq!(reader.gold_spans(), 0);

@@ -1,6 +1,5 @@
 use super::*;
 use crate::migration::{OldMarks, into_topic, migrate};
-use crate::topic::Topic;
 use hare_core::scores::set::SetInfo;
 
 fn trained_on(name: &str, labels: &[&str]) -> SetInfo {

@@ -1,12 +1,11 @@
 //! Sends each command to its rule.
 
-use hare_core::passages::Unit;
-
 use super::command::{Applied, Clock, Command, Declined};
 use super::seat::Seat;
 use super::state::Workspace;
 use super::topics::{recoding, relabelling, searchable};
-use crate::event::{Act, Aim, Decision};
+use crate::event::{Act, Decision};
+use crate::migration::StoredMarks;
 use crate::topic::Topic;
 
 impl Workspace {
@@ -29,11 +28,8 @@ impl Workspace {
     ) -> Result<(), Declined> {
         let just = |act: Act| move |_: &Self, _: &Topic| Ok(vec![act]);
         match command {
-            Command::Find { query, unit } => self.find(seat, clock, &query, unit)?,
-            Command::FindTerms { name, queries } => {
-                let topic = Topic::from_list(self.project.log(), &name, queries, self.suited_unit());
-                self.take_up(seat, clock, &topic);
-            }
+            Command::Find(plan) => self.take_up(seat, clock, &self.topic_for(plan)?),
+            Command::AddTopic(plan) => _ = self.add_topics(seat, clock, vec![plan])?,
             Command::SwitchTo(topic) => self.switch_to(seat, clock, topic)?,
             Command::Rename(name) => self.describe(seat, clock, |own, topic| own.renaming(topic, &name))?,
             Command::Relabel(list) => self.describe(seat, clock, |_, _| relabelling(&list))?,
@@ -46,14 +42,13 @@ impl Workspace {
             }
             Command::DropQuery(query) => self.describe(seat, clock, just(Act::DropQuery(query)))?,
             Command::ReplaceQueries(query) => self.describe(seat, clock, |own, topic| own.requerying(topic, &query))?,
-            Command::ReadBy(unit) => {
-                let aim = |topic: &Topic| (topic.aim != Aim::Everything).then_some(Act::Aim(Aim::Everything));
-                self.describe(seat, clock, |_, topic| Ok([Act::ReadBy(unit)].into_iter().chain(aim(topic)).collect()))?;
-                seat.spot = None;
+            Command::AimAt(aim) => {
+                self.describe(seat, clock, |_, _| Ok(vec![Act::ReadBy(aim.unit()), Act::Aim(aim)]))?;
+                seat.turn_to(seat.topic);
             }
-            Command::SeekAnswers(rows_by) => {
-                let acts = vec![Act::ReadBy(Unit::Passage), Act::Aim(Aim::Answers { rows_by })];
-                self.describe(seat, clock, |_, _| Ok(acts))?;
+            Command::Promise(recall) => self.describe(seat, clock, |own, topic| own.promising(topic, recall))?,
+            Command::DrawFrom(source) => {
+                self.describe(seat, clock, |own, topic| own.staging(topic, source))?;
                 seat.turn_to(seat.topic);
             }
             Command::OfferCodes(list) => self.describe(seat, clock, |_, topic| Ok(recoding(topic, &list)))?,
@@ -62,10 +57,11 @@ impl Workspace {
             }
 
             Command::Judge { relevant, with_copies } => self.judge(seat, clock, relevant, with_copies)?,
-            Command::Answer { value, selection } => self.answer(seat, clock, &value, selection)?,
+            Command::Answer { value, selection, stays } => self.answer(seat, clock, &value, selection, stays)?,
             Command::NoneSeen => self.see_none(seat, clock)?,
-            Command::Confirm { topic, spot } => self.decide_at(seat, clock, topic, spot, Decision::Relevant(true))?,
+            Command::Confirm { topic, spot } => self.confirm(seat, clock, topic, spot)?,
             Command::Mark(marking, pointer) => applied.cursor = Some(self.mark(seat, clock, marking, &pointer)?),
+            Command::MarkFor(topic, pointer) => self.mark_for(seat, clock, topic, &pointer)?,
             Command::ToggleComplete => self.toggle_complete(seat, clock)?,
             Command::ToggleCode { code, with_copies } => self.toggle_code(seat, clock, code, with_copies)?,
             Command::Note { topic, spot, text } => {
@@ -73,6 +69,10 @@ impl Workspace {
             }
             Command::Turn(by) => seat.spot = self.turned(seat, by).or(seat.spot),
             Command::Undo => applied.cursor = self.reverse(seat, clock, true)?,
+            Command::UndoIn(topic) => {
+                let mut there = Seat { reviewer: seat.reviewer.clone(), topic: Some(topic), ..Seat::default() };
+                self.reverse(&mut there, clock, true)?;
+            }
             Command::Redo => applied.cursor = self.reverse(seat, clock, false)?,
 
             Command::TakeName { name, keeps_verdicts } => self.take_name(seat, clock, &name, keeps_verdicts)?,
@@ -95,6 +95,9 @@ impl Workspace {
             }
             Command::Pair { documents, is_joined } => self.pair(seat, clock, documents, is_joined)?,
 
+            Command::Merge { file, marks: StoredMarks::Topics(plans) } => {
+                applied.merged = Some(self.load_topics(seat, clock, &file, plans)?);
+            }
             Command::Merge { file, marks } => applied.merged = Some(self.merge(seat, clock, &file, marks)?),
             Command::AdoptOldMarks { into_seat } => self.adopt_old_marks(seat, into_seat),
         }

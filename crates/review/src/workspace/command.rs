@@ -1,13 +1,14 @@
 //! All that a reader can do, and what comes of it.
 
 use hare_core::corpus::offsets::CharRange;
-use hare_core::passages::Unit;
 use serde::{Deserialize, Serialize};
 
 use super::seat::Spot;
+use crate::aim::{Aim, RecallTarget};
 use crate::editing::Resize;
 use crate::event::{Event, Portion};
 use crate::migration::StoredMarks;
+use crate::plan::TopicPlan;
 use hare_core::ids::Id;
 
 /// The caller's time, and the chance that makes the ids of events unique.
@@ -20,16 +21,10 @@ pub struct Clock {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
-    /// Starts a topic from a few words, or goes on with the one that they started. By default the unit suits the pile.
-    Find {
-        query: String,
-        unit: Option<Unit>,
-    },
-    /// The same from a list of terms.
-    FindTerms {
-        name: String,
-        queries: Vec<String>,
-    },
+    /// Starts a topic, or goes on with the one that its words started.
+    Find(TopicPlan),
+    /// Adds one to read later.
+    AddTopic(TopicPlan),
     /// A deleted topic is thereby restored.
     SwitchTo(Id),
     Rename(String),
@@ -40,10 +35,11 @@ pub enum Command {
     DropQuery(String),
     /// Puts other words in place of all the queries.
     ReplaceQueries(String),
-    /// Turns to reading for everything, in this unit.
-    ReadBy(Unit),
-    /// Turns to reading for an answer in each document, or for each value of a column.
-    SeekAnswers(Option<String>),
+    AimAt(Aim),
+    /// It can be lowered only before the first decision.
+    Promise(RecallTarget),
+    /// Makes another topic's finds the pile, or else all of the documents.
+    DrawFrom(Option<Id>),
     /// Takes codes with commas between.
     OfferCodes(String),
     /// Answers whether two topics of one name are one.
@@ -58,17 +54,20 @@ pub enum Command {
         with_copies: bool,
     },
     Mark(Marking, Pointer),
+    /// Marks text as relevant to another topic.
+    MarkFor(Id, Pointer),
     /// Says that nothing else in the unit is relevant, or takes that back.
     ToggleComplete,
     ToggleCode {
         code: String,
         with_copies: bool,
     },
-    /// It may come after the reader has moved on, so it says where it was written.
     /// Says that the passage is relevant, with a value that may be empty. A selection gives both instead.
     Answer {
         value: String,
         selection: Option<CharRange>,
+        /// Whether to go on in the same row, to find more.
+        stays: bool,
     },
     /// Says that the passage is not relevant, and leaves its row with no answer.
     NoneSeen,
@@ -77,6 +76,7 @@ pub enum Command {
         topic: Id,
         spot: Spot,
     },
+    /// It may come after the reader has moved on, so it says where it was written.
     Note {
         topic: Id,
         spot: Spot,
@@ -85,6 +85,8 @@ pub enum Command {
     /// Moves along the list with no verdict.
     Turn(isize),
     Undo,
+    /// Undoes in a topic that is not being read, as after `Confirm`.
+    UndoIn(Id),
     Redo,
 
     TakeName {
@@ -126,14 +128,14 @@ pub enum Command {
 impl Command {
     /// Whether it takes the reader to another unit or topic.
     pub fn moves(&self) -> bool {
-        use Command::{
-            ClaimUnnamed, DeleteTopic, Find, FindTerms, Judge, ReadBy, Redo, SwitchTo, Take, TakeName, Turn, Undo,
-        };
-        let changes_topic = matches!(self, Find { .. } | FindTerms { .. } | SwitchTo(_) | DeleteTopic | ReadBy(_));
-        let answers = matches!(self, Self::SeekAnswers(_) | Self::Answer { .. } | Self::NoneSeen);
-        changes_topic
-            || answers
-            || matches!(self, Judge { .. } | Turn(_) | Undo | Redo | TakeName { .. } | ClaimUnnamed | Take(_))
+        use Command::{AimAt, ClaimUnnamed, DeleteTopic, DrawFrom, Find, Redo, SwitchTo, Take, TakeName, Undo};
+        let changes_pile = matches!(self, Find(_) | SwitchTo(_) | DeleteTopic | AimAt(_) | DrawFrom(_) | Take(_));
+        changes_pile || self.reads_on() || matches!(self, Undo | Redo | TakeName { .. } | ClaimUnnamed)
+    }
+
+    /// Whether it is a step of plain reading, which changes nothing but a verdict and the place.
+    pub fn reads_on(&self) -> bool {
+        matches!(self, Self::Judge { .. } | Self::Answer { .. } | Self::NoneSeen | Self::Turn(_))
     }
 }
 
@@ -210,6 +212,12 @@ pub enum Declined {
     NameInUse(String),
     #[error("Choose two different documents.")]
     NoPair,
+    #[error("Reading has begun, so the promise can be raised but not lowered. To promise less, start another topic.")]
+    TooLateToLower,
+    #[error("That topic's pile comes from this one.")]
+    StagesInACircle,
+    #[error("This document is not in the pile of “{0}”.")]
+    OutsideStage(String),
     #[error("{0}")]
     Damaged(String),
 }

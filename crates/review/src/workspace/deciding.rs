@@ -4,8 +4,9 @@ use hare_core::corpus::offsets::CharRange;
 use hare_core::corpus::tokens::tokenize;
 use hare_core::passages::Unit;
 
+use super::aside::to_reverse;
 use super::command::{Clock, Declined, Marking, Pointer};
-use super::seat::{Seat, Spot};
+use super::seat::{QueueOrder, Seat, Spot};
 use super::sitting::Sitting;
 use super::state::Workspace;
 use crate::editing::{replacing, resized, segment_at, whole_words};
@@ -20,6 +21,13 @@ pub(super) struct Deciding<'a> {
     pub reader: &'a Sitting,
     pub unit: usize,
     pub reached: Reached,
+}
+
+pub(super) fn pointed_at(tokens: &[CharRange], pointer: &Pointer) -> Option<CharRange> {
+    match pointer.selection {
+        Some(selection) => whole_words(tokens, selection),
+        None => segment_at(tokens, &pointer.segments, pointer.cursor?),
+    }
 }
 
 impl Deciding<'_> {
@@ -93,11 +101,7 @@ impl Deciding<'_> {
     /// With the text that is then marked.
     fn mark(&self, marking: Marking, pointer: &Pointer) -> Result<(Vec<Act>, CharRange), Declined> {
         let tokens = tokenize(self.project.text(self.document()));
-        let pointed = match pointer.selection {
-            Some(selection) => whole_words(&tokens, selection),
-            None => pointer.cursor.and_then(|cursor| segment_at(&tokens, &pointer.segments, cursor)),
-        };
-        let mut range = pointed.ok_or(Declined::PointFirst)?;
+        let mut range = pointed_at(&tokens, pointer).ok_or(Declined::PointFirst)?;
         let decisions = match marking {
             Marking::Accept => vec![Decision::Accept(range)],
             Marking::Reject => vec![Decision::Reject(range)],
@@ -159,7 +163,11 @@ impl Workspace {
     ) -> Result<(), Declined> {
         let unit =
             self.decide(seat, clock, |own| Ok((own.verdict(relevant, with_copies, &seat.reviewer), own.unit)))?;
-        self.move_on(seat, unit);
+        if relevant == Some(true) {
+            self.move_on(seat, unit)
+        } else {
+            self.read_on_in_row(seat, unit)
+        };
         Ok(())
     }
 
@@ -173,6 +181,10 @@ impl Workspace {
         match below.or_else(|| reader.head()) {
             None if order.queue.is_none() => {
                 seat.search.clear();
+                self.move_on(seat, unit)?;
+            }
+            None if seat.order == QueueOrder::SecondLook => {
+                seat.order = QueueOrder::default();
                 self.move_on(seat, unit)?;
             }
             next => seat.spot = Some(reader.spot_of(next.or_else(|| reader.next_unsure(Some(unit)))?)),
@@ -208,9 +220,7 @@ impl Workspace {
         spot: Spot,
         decision: Decision,
     ) -> Result<(), Declined> {
-        let there = Seat { topic: Some(topic), ..seat.clone() };
-        let topic = self.topic_at(&there).filter(|own| own.id == self.project.log().standing_for(topic));
-        let topic = topic.ok_or(Declined::NoTopic)?;
+        let topic = self.topic_named_by(seat, topic)?;
         let catalog = self.catalog(topic.unit);
         let unit = catalog.unit_at(spot.document, spot.offset).ok_or(Declined::NothingShown)?;
         let act = catalog.judging(&self.project, unit, Reached::Browsing, decision);
@@ -224,10 +234,14 @@ impl Workspace {
         let (log, topic) = (project.log(), reader.topic.id);
         let is_open =
             |own: &Judging| project.records().of(own).is_some_and(|document| reader.can_show(project, document));
-        let event = match is_undo {
-            true => log.to_undo(topic, &seat.reviewer, is_open).ok_or(Declined::NothingToUndo)?,
-            false => log.to_redo(topic, &seat.reviewer, is_open).ok_or(Declined::NothingToRedo)?,
-        };
+        let nothing = if is_undo { Declined::NothingToUndo } else { Declined::NothingToRedo };
+        let event = to_reverse(log, topic, &seat.reviewer, is_undo, is_open).ok_or(nothing)?;
+        let act = if is_undo { Act::Undo(event.id) } else { Act::Redo(event.id) };
+        let reversed_in = log.standing_for(event.topic);
+        if reversed_in != topic {
+            self.record(&seat.reviewer, clock, reversed_in, vec![act]);
+            return Ok(None);
+        }
         let judging = event.judging().ok_or(Declined::NothingToUndo)?;
         let offset = judging.extent.range().start;
         seat.spot = project.records().of(judging).map(|document| Spot { document, offset });
@@ -235,7 +249,6 @@ impl Workspace {
             Decision::Accept(range) | Decision::Reject(range) | Decision::Unmark(range) => Some(range.start),
             _ => None,
         };
-        let act = if is_undo { Act::Undo(event.id) } else { Act::Redo(event.id) };
         self.record(&seat.reviewer, clock, topic, vec![act]);
         Ok(cursor)
     }

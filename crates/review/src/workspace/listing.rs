@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::seat::{Seat, Spot};
 use super::sitting::Sitting;
 use super::state::Workspace;
+use crate::answers::{RowProgress, values_given};
+use crate::catalog::Entry;
 use crate::event::Queue;
 use crate::guide::Heading;
 use crate::learner::Model;
@@ -37,6 +39,21 @@ pub enum QueueRow {
         state: RowState,
         matched: Option<CharRange>,
     },
+    /// A document or a group that is owed an answer, with the passage that gave it or is likeliest to.
+    Answer {
+        name: String,
+        document: usize,
+        range: CharRange,
+        outcome: Option<RowOutcome>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum RowOutcome {
+    /// With the value, which may be empty.
+    Found(String),
+    Without,
+    Unsure,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -74,6 +91,15 @@ impl Sitting {
         if !matches!(order.queue, Some(Queue::Learner | Queue::Answers)) {
             return order.units.clone();
         }
+        if let Some(rows) = &self.rows {
+            let mut units = rows.closed();
+            // A second look lists the rows that it is at among those to come.
+            units.retain(|&closed| {
+                rows.counts.open > 0 || !order.units.iter().any(|&own| self.are_listed_as_one(own, closed))
+            });
+            units.extend(order.units.iter().filter(|_| !self.is_blind()));
+            return units;
+        }
         let mut units: Vec<usize> = self.verdicts.read_in(self.catalog(), &self.scope).map(|(unit, _)| unit).collect();
         units.extend(self.verdicts.unsure_in(self.catalog(), &self.scope));
         let waiting = order.units.iter().filter(|&&unit| self.verdicts.is_waiting(unit));
@@ -103,13 +129,29 @@ impl Sitting {
         Some(self.found_in(project, unit, |text| pile.matches_in(&Query::parse(&seat.search), text)))
     }
 
+    fn answer_line(&self, project: &Project, seat: &Seat, unit: usize) -> Option<QueueRow> {
+        self.order.as_ref().filter(|order| order.queue == Some(Queue::Answers))?;
+        let Entry { document, range, .. } = self.catalog().entries()[unit];
+        let outcome = match self.row_progress(unit)? {
+            RowProgress::Found(_) => {
+                let values = values_given(project, self.catalog(), self.topic.id, &seat.reviewer, document);
+                Some(RowOutcome::Found(values.into_values().next().unwrap_or_default()))
+            }
+            RowProgress::Without(last) if last == unit => Some(RowOutcome::Without),
+            RowProgress::Unsure(_) => Some(RowOutcome::Unsure),
+            _ => None,
+        };
+        Some(QueueRow::Answer { name: self.rows.as_ref()?.row_with(document).name.clone(), document, range, outcome })
+    }
+
     /// The rows around `middle`, or else around the seat's unit.
     pub(super) fn window(&self, project: &Project, seat: &Seat, middle: Option<usize>) -> QueueWindow {
         let units = self.listed();
         let headings = self.order.as_ref().map_or(&[][..], |order| &order.headings);
         let row_of = |position: usize| position + headings.partition_point(|(before, _)| *before <= position);
         let shown = self.unit_at(project, seat.spot);
-        let chosen = units.iter().rposition(|&unit| Some(unit) == shown).map(row_of);
+        let chosen =
+            shown.and_then(|shown| units.iter().rposition(|&unit| self.are_listed_as_one(unit, shown))).map(row_of);
         let length = units.len() + headings.len();
         let start = middle.or(chosen).unwrap_or(0).saturating_sub(WINDOW_ROWS / 2);
         let heading_rows: Vec<usize> = headings.iter().enumerate().map(|(index, (before, _))| index + before).collect();
@@ -118,8 +160,10 @@ impl Sitting {
             Err(passed) => {
                 let unit = units[index - passed];
                 let entry = self.catalog().entries()[unit];
-                let matched = self.matches(project, seat, unit).and_then(|words| words.first().copied());
-                QueueRow::Unit { document: entry.document, range: entry.range, state: self.state_of(unit), matched }
+                self.answer_line(project, seat, unit).unwrap_or_else(|| {
+                    let matched = self.matches(project, seat, unit).and_then(|words| words.first().copied());
+                    QueueRow::Unit { document: entry.document, range: entry.range, state: self.state_of(unit), matched }
+                })
             }
         };
         QueueWindow { length, chosen, start, rows: (start..length.min(start + WINDOW_ROWS)).map(row).collect() }
@@ -135,7 +179,7 @@ impl Workspace {
     pub(super) fn turned(&mut self, seat: &Seat, by: isize) -> Option<Spot> {
         let (reader, project) = self.reader(seat)?;
         let (units, shown) = (reader.listed(), reader.unit_at(project, seat.spot)?);
-        let next = match units.iter().position(|&unit| unit == shown) {
+        let next = match units.iter().position(|&unit| reader.are_listed_as_one(unit, shown)) {
             Some(position) => *units.get(position.checked_add_signed(by)?)?,
             None => reader.head()?,
         };

@@ -20,6 +20,7 @@ impl Workspace {
     fn events_of(&mut self, marks: StoredMarks) -> Vec<Event> {
         let old = match marks {
             StoredMarks::Events(events) => return events,
+            StoredMarks::Topics(_) => return Vec::new(),
             StoredMarks::Version1(old) => migrate(self.project.log(), old),
         };
         for marks in old.ambiguous {
@@ -117,7 +118,7 @@ impl Workspace {
         let describe = |topic: Topic| {
             let own = events.iter().filter(|event| log.standing_for(event.topic) == topic.id);
             let count = own.filter_map(Event::judging).filter(|own| own.stands_alone()).count();
-            let state = if topic.deleted_by.is_some() { " (deleted: restore it under Topics)" } else { "" };
+            let state = if topic.deleted_by.is_some() { " (deleted: restore it on Start)" } else { "" };
             (count > 0).then(|| format!("{} on “{}”{state}", counted(count, "decision"), topic.name))
         };
         let by_topic: Vec<String> = Topic::all(log).into_iter().filter_map(describe).collect();

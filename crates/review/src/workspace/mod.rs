@@ -2,6 +2,7 @@
 
 mod answering;
 mod applying;
+mod aside;
 mod command;
 mod deciding;
 mod encoding;
@@ -10,22 +11,27 @@ mod listing;
 mod merging;
 mod overview;
 mod people;
+mod planning;
 mod results;
 mod seat;
 mod simulating;
 mod sitting;
 mod snapshot;
+mod stages;
 mod state;
+mod suggesting;
 mod topics;
 
 pub use command::{Applied, Clock, Command, Declined, Marking, MergeReport, Pointer};
 pub use encoding::EncodedCount;
-pub use grid::{Grid, GridCell, GridQuery, GridRow, Suggestion};
-pub use listing::{QueueRow, QueueWindow, RowState};
+pub use grid::{Grid, GridCell, GridColumn, GridQuery, GridRow};
+pub use listing::{QueueRow, QueueWindow, RowOutcome, RowState};
 pub use overview::{Introduction, Overview};
+pub use planning::{TopicList, TopicProgress};
 pub use results::{
     DisputeCard, OpinionCard, PairCard, PassageCard, ResultsBody, ResultsPart, ResultsQuery, ResultsSnapshot,
 };
 pub use seat::{QueueOrder, Seat, Spot};
 pub use snapshot::{Guidance, Halt, LearnedWords, SearchSummary, Shown, Snapshot};
 pub use state::{NoSuchTopic, Workspace};
+pub use suggesting::Suggestion;

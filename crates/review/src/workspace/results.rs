@@ -1,19 +1,14 @@
 //! The results as one reader may see them, a part and a screenful at a time.
 
-use std::sync::Arc;
-
 use hare_core::corpus::offsets::CharRange;
-use hare_core::passages::Unit;
 use hare_core::report::wording::counted;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::grid::{Grid, GridQuery, grid};
 use super::seat::{Seat, Spot};
 use super::state::Workspace;
 use crate::duplicates::differences::{ComparedField, side_by_side};
 use crate::duplicates::{Duplicate, PairState};
-use crate::learner::Pile;
 use crate::report::agreement::AgreementReport;
 use crate::report::methods::prose::Section;
 use crate::report::methods::{Methods, agreement};
@@ -21,10 +16,11 @@ use crate::report::results::passages::Find;
 use crate::report::results::sieve::Sieve;
 use crate::report::results::{Results, TopicResults};
 use crate::report::sent_table::SentTable;
-use crate::tally::Tally;
 use crate::team::{Opinion, Status, name_of};
 use crate::topic::Topic;
 use hare_core::ids::Id;
+
+const PAIR_STATES: [PairState; 3] = [PairState::Offered, PairState::Folded, PairState::Parted];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray, Serialize, Deserialize)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
@@ -42,7 +38,6 @@ pub enum ResultsPart {
 pub struct ResultsQuery {
     pub part: ResultsPart,
     pub sieve: Sieve,
-    pub grid: GridQuery,
     /// The column whose values are the rows of the table of documents.
     pub rows_by: Option<String>,
     pub without_text: bool,
@@ -59,15 +54,20 @@ pub struct ResultsSnapshot {
     /// Those in which colleagues' verdicts are left out, until the reader has finished.
     pub hiding: Vec<(Id, String)>,
     pub is_screening: bool,
+    pub seeks_answers: bool,
+    /// Whether anyone else has read in any topic.
+    pub has_colleagues: bool,
     pub conflicts: usize,
     pub offered_duplicates: usize,
+    pub has_duplicates: bool,
     pub body: ResultsBody,
 }
 
 /// Each list comes with its whole length.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ResultsBody {
-    Answers(Grid),
+    /// The grid is asked for by itself, a window at a time.
+    Answers,
     Passages {
         cards: (usize, Vec<PassageCard>),
         codes: Vec<String>,
@@ -75,6 +75,8 @@ pub enum ResultsBody {
     Documents(usize, SentTable),
     /// For each pair of reviewers a sentence, the figures and notes on them. Then the open and the settled conflicts.
     Reviewers {
+        /// What can be said of the whole pile.
+        statement: Option<String>,
         pairs: Vec<(String, Option<SentTable>, String)>,
         disputes: [(usize, Vec<DisputeCard>); 2],
     },
@@ -168,16 +170,15 @@ fn agreement_card(report: AgreementReport) -> (String, Option<SentTable>, String
     (about, (*documents > 0).then(|| SentTable(report.table())), report.notes.join(" "))
 }
 
-fn body(results: &Results, topic: Option<usize>, pile: Option<&Arc<Pile>>, query: &ResultsQuery) -> ResultsBody {
+fn body(results: &Results, topic: Option<usize>, query: &ResultsQuery) -> ResultsBody {
     let most = query.most;
     match (query.part, topic) {
-        (ResultsPart::Answers, _) => {
-            ResultsBody::Answers(grid(results, pile, &query.grid, query.rows_by.as_deref(), most))
-        }
+        (ResultsPart::Answers, _) => ResultsBody::Answers,
         (ResultsPart::Duplicates, _) => {
             let listed = |state| results.project.duplicates().with_state(state).collect();
-            let states = [PairState::Offered, PairState::Folded, PairState::Parted];
-            ResultsBody::Duplicates(states.map(|state| first_of(listed(state), most, |pair| pair_card(results, pair))))
+            ResultsBody::Duplicates(
+                PAIR_STATES.map(|state| first_of(listed(state), most, |pair| pair_card(results, pair))),
+            )
         }
         (ResultsPart::Documents, _) => {
             let mut table = results.documents_table(query.rows_by.as_deref());
@@ -186,6 +187,7 @@ fn body(results: &Results, topic: Option<usize>, pile: Option<&Arc<Pile>>, query
             ResultsBody::Documents(count, SentTable(table))
         }
         (ResultsPart::Reviewers, Some(topic)) => ResultsBody::Reviewers {
+            statement: Methods::of(results, &results.topics[topic]).whole_pile_in_words(),
             pairs: agreement(results, &results.topics[topic]).into_iter().map(agreement_card).collect(),
             disputes: [false, true]
                 .map(|own| first_of(results.disputes(topic, own), most, |own| dispute_card(results, own))),
@@ -211,12 +213,7 @@ impl Workspace {
                 None => topic,
             };
             let only = viewer.filter(|name| self.hides_colleagues(topic.id, name));
-            let catalog = self.catalog(topic.unit);
-            TopicResults {
-                tally: Tally::of(&self.project, &catalog, topic, only),
-                catalog,
-                hides_colleagues: only.is_some(),
-            }
+            self.topic_results(topic, only)
         };
         let topics = topics.into_iter().map(of_topic).collect();
         Results { project: &self.project, documents: self.project.documents(), topics }
@@ -238,9 +235,14 @@ impl Workspace {
             topic: topic.map(|index| results.topics[index].tally.topic.id),
             hiding: results.topics.iter().filter(|own| own.hides_colleagues).map(named).collect(),
             is_screening: results.is_screening(),
+            seeks_answers: results.seeks_answers(),
+            has_colleagues: self.all_reviewers().iter().any(|name| *name != seat.reviewer),
+            has_duplicates: PAIR_STATES
+                .iter()
+                .any(|&state| self.project.duplicates().with_state(state).next().is_some()),
             conflicts: results.topics.iter().map(|own| own.tally.count(Status::Conflict)).sum(),
             offered_duplicates: self.project.duplicates().with_state(PairState::Offered).count(),
-            body: body(&results, topic, self.pile(Unit::Passage).as_ref(), query),
+            body: body(&results, topic, query),
         }
     }
 }

@@ -3,6 +3,7 @@
 use hare_core::corpus::metadata::Filter;
 use serde::{Deserialize, Serialize};
 
+use crate::catalog::Catalog;
 use hare_core::ids::Id;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,6 +27,8 @@ pub enum QueueOrder {
     /// The guide's own order, which verdicts do not change.
     Fixed,
     Sample,
+    /// The likely passages of rows that were left with no answer.
+    SecondLook,
 }
 
 /// A place in a document, which stands for the unit there.
@@ -33,6 +36,13 @@ pub enum QueueOrder {
 pub struct Spot {
     pub document: usize,
     pub offset: u32,
+}
+
+impl Spot {
+    pub(super) fn of(catalog: &Catalog, unit: usize) -> Self {
+        let entry = catalog.entries()[unit];
+        Self { document: entry.document, offset: entry.range.start }
+    }
 }
 
 impl Seat {

@@ -9,19 +9,20 @@ use hare_core::scores::set::SetInfo;
 use super::command::{Clock, Command, Declined};
 use super::seat::{Seat, Spot};
 use super::state::Workspace;
+use crate::aim::Aim;
 use crate::learner::{Annotator, Model, TrainingSet, set_info};
+use crate::plan::TopicPlan;
 use crate::simulation::ReadUnit;
 use crate::tally::Tally;
 use crate::topic::Topic;
-use crate::training::team_judgements;
+use crate::training::team_training_set;
 
 impl Workspace {
     /// The topic's words, and the verdicts that stand in its results. For one reviewer, the page learns from the same.
     pub fn training_set(&self, topic: &Topic) -> TrainingSet {
         let catalog = self.catalog(topic.unit);
         let tally = Tally::of(&self.project, &catalog, topic.clone(), None);
-        let judgements = team_judgements(&self.project, &catalog, &tally);
-        TrainingSet { queries: topic.queries.clone(), judgements, ..TrainingSet::default() }
+        team_training_set(&self.project, &catalog, &tally)
     }
 
     /// What the seat's reader has taught, as an annotation set of this name. `None` until the text is indexed.
@@ -41,7 +42,7 @@ impl Workspace {
         mut is_relevant: impl FnMut(usize, CharRange) -> bool,
     ) -> Result<Vec<ReadUnit>, Declined> {
         let (mut seat, clock) = (Seat::default(), Clock::default());
-        self.apply(&mut seat, clock, Command::Find { query: query.to_owned(), unit: Some(unit) })?;
+        self.apply(&mut seat, clock, Command::Find(TopicPlan::new(query, Aim::from(unit))))?;
         let catalog = self.catalog(unit);
         let families = catalog.families(&self.project).to_vec();
         let mut steps = Vec::new();
@@ -70,8 +71,7 @@ impl Workspace {
         mut is_relevant: impl FnMut(usize, CharRange) -> bool,
     ) -> Result<Vec<ReadUnit>, Declined> {
         let (mut seat, clock) = (Seat::default(), Clock::default());
-        self.apply(&mut seat, clock, Command::Find { query: query.to_owned(), unit: Some(Unit::Passage) })?;
-        self.apply(&mut seat, clock, Command::SeekAnswers(None))?;
+        self.apply(&mut seat, clock, Command::Find(TopicPlan::new(query, Aim::Answers { rows_by: None })))?;
         let catalog = self.catalog(Unit::Passage);
         let mut read = vec![0; self.project.documents().len()];
         let mut steps = Vec::new();

@@ -7,7 +7,8 @@ use hare_core::passages::Unit;
 use hare_core::search::query::Query;
 
 use super::seat::{QueueOrder, Seat, Spot};
-use crate::answers::{AnswerRow, NoneSeen, OpenRows, answer_rows};
+use crate::advice::Advice;
+use crate::answers::RowsRead;
 use crate::catalog::{Catalog, Scope};
 use crate::event::{Portion, Queue, Reached};
 use crate::guide::{Guide, Heading};
@@ -27,6 +28,8 @@ pub struct Surroundings {
     pub pile: Option<Arc<Pile>>,
     /// `None` unless it finds the topic.
     pub guide: Option<Arc<Guide>>,
+    /// Whether each document is in the topic's pile. `None` if all are.
+    pub stage: Option<Arc<Vec<bool>>>,
 }
 
 /// Units in the order of reading. The learner's has only those that it has not learnt from.
@@ -43,6 +46,8 @@ pub struct Sitting {
     pub verdicts: Verdicts,
     pub portion: Portion,
     pub scope: Scope,
+    /// Where the topic is read for answers.
+    pub rows: Option<RowsRead>,
     /// `None` while it waits for the index.
     pub order: Option<Order>,
     /// How many units the search matches.
@@ -77,6 +82,7 @@ impl Surroundings {
     fn can_show(&self, project: &Project, filter: Option<&Filter>, document: usize) -> bool {
         project.documents().get(document).is_some_and(|own| filter.is_none_or(|filter| filter.keeps(own)))
             && self.guide.as_ref().is_none_or(|guide| guide.has_scored(document))
+            && self.stage.as_ref().is_none_or(|members| members[document])
     }
 }
 
@@ -90,7 +96,9 @@ impl Sitting {
         };
         let (mut reader, is_moved) = match before.filter(is_kept) {
             Some(old) => {
-                let is_moved = !is_same(&old.around.guide, &around.guide) || !is_same(&old.around.pile, &around.pile);
+                let is_moved = !is_same(&old.around.guide, &around.guide)
+                    || !is_same(&old.around.pile, &around.pile)
+                    || old.around.stage != around.stage;
                 (Self { topic, around, ..old }, is_moved)
             }
             None => (Self::new(project, topic, around, &seat.reviewer), true),
@@ -114,8 +122,9 @@ impl Sitting {
         } else if old == basis {
             return reader;
         }
+        reader.rows = reader.topic.seeks_answers().then(|| reader.rows_read(project, &seat.reviewer));
         reader.learn();
-        reader.order = reader.searched().or_else(|| reader.queued(project, seat));
+        reader.order = reader.searched().or_else(|| reader.queued(seat));
         reader
     }
 
@@ -124,6 +133,7 @@ impl Sitting {
             verdicts: Verdicts::of(project, &around.catalog, topic.id, reviewer),
             portion: Portion::All,
             scope: around.catalog.scope(project, |_| false),
+            rows: None,
             order: None,
             match_count: None,
             models: Vec::new(),
@@ -184,7 +194,7 @@ impl Sitting {
         }
     }
 
-    fn in_scope(&self, mut units: Vec<usize>) -> Vec<usize> {
+    pub fn in_scope(&self, mut units: Vec<usize>) -> Vec<usize> {
         units.retain(|&unit| self.scope.holds(self.catalog().entries()[unit].document));
         units
     }
@@ -199,7 +209,7 @@ impl Sitting {
         (!units.is_empty()).then_some(Order { queue: None, units, headings: Vec::new() })
     }
 
-    fn queued(&self, project: &Project, seat: &Seat) -> Option<Order> {
+    fn queued(&self, seat: &Seat) -> Option<Order> {
         let plain = |queue, units| Order { queue: Some(queue), units, headings: Vec::new() };
         let ranking = || {
             let (queue, units, headings) =
@@ -208,11 +218,7 @@ impl Sitting {
         };
         match (seat.order, self.model()) {
             (QueueOrder::Sample, _) => Some(plain(Queue::Sample, self.catalog().shuffled(&self.scope, self.topic.id))),
-            (_, model) if self.topic.seeks_answers() => {
-                let likeliest_first = self.in_scope(model?.order());
-                let units = self.open_rows(project).queue(likeliest_first, self.catalog(), &self.verdicts);
-                Some(plain(Queue::Answers, units))
-            }
+            (order, _) if self.topic.seeks_answers() => Some(plain(Queue::Answers, self.rows_to_read(order)?)),
             (QueueOrder::Fixed, _) if self.around.guide.is_some() => ranking(),
             (_, Some(model)) => Some(plain(Queue::Learner, self.in_scope(model.order()))),
             // A guide's ranking serves while the text is indexed, unless the learner is about to give another order.
@@ -223,15 +229,8 @@ impl Sitting {
         }
     }
 
-    pub fn open_rows(&self, project: &Project) -> OpenRows {
-        let column = self.topic.rows_by();
-        let none_seen = NoneSeen::of(project, self.topic.id, |reviewer, _| reviewer == self.made_for.reviewer);
-        let is_none_seen = |row: &AnswerRow| {
-            let documents = row.documents.iter().copied().filter(|&own| self.scope.holds(own)).collect();
-            none_seen.covers(&AnswerRow { name: String::new(), documents }, column)
-        };
-        let rows = answer_rows(project.documents(), column);
-        OpenRows::of(&rows, is_none_seen, self.catalog(), &self.verdicts, &self.scope)
+    pub fn advice(&self, project: &Project) -> Advice {
+        Advice::of(project, &self.verdicts, self.catalog(), &self.scope, self.topic.recall.into())
     }
 
     /// The first unread unit of the queue.
@@ -245,8 +244,7 @@ impl Sitting {
     }
 
     pub fn spot_of(&self, unit: usize) -> Spot {
-        let entry = self.catalog().entries()[unit];
-        Spot { document: entry.document, offset: entry.range.start }
+        Spot::of(self.catalog(), unit)
     }
 
     /// How the reader came to the unit on screen. One that was shown as the head stays so, though marking it has since
@@ -264,11 +262,12 @@ impl Sitting {
 
     /// Once nothing else is left, what was set aside comes round again.
     pub fn next_unsure(&self, after: Option<usize>) -> Option<usize> {
-        if self.verdicts.head(&self.scope.units).is_some() {
+        let has_more = self.rows.as_ref().map(|rows| rows.counts.open > 0);
+        if has_more.unwrap_or_else(|| self.verdicts.head(&self.scope.units).is_some()) {
             return None;
         }
         let entries = self.catalog().entries();
-        let mut unsure = self.verdicts.unsure_in(self.catalog(), &self.scope);
+        let mut unsure = self.verdicts.unsure_in(self.catalog(), &self.scope).filter(|&unit| !self.is_answered(unit));
         let is_further = |&unit: &usize| Some(entries[unit].original) > after.map(|last| entries[last].original);
         unsure.clone().find(is_further).or(unsure.next())
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::deciding::Deciding;
 use super::listing::{QueueWindow, RowState};
-use super::seat::{Seat, Spot};
+use super::seat::{QueueOrder, Seat, Spot};
 use super::sitting::Sitting;
 use super::state::Workspace;
 use crate::advice::Advice;
@@ -14,6 +14,7 @@ use crate::answers::{AnswerCounts, values_given};
 use crate::duplicates::PairState;
 use crate::event::Queue;
 use crate::project::Project;
+use crate::report::results::quotation;
 use hare_core::ids::Id;
 
 const WORDS_SHOWN: usize = 8;
@@ -37,6 +38,8 @@ pub struct Guidance {
     pub advice: Advice,
     /// Where the topic is read for answers, which the advice on stopping is not about.
     pub answers: Option<AnswerCounts>,
+    /// How many rows with no answer now have a likely passage. It waits until no row is open.
+    pub second_look: usize,
     pub words: LearnedWords,
 }
 
@@ -63,8 +66,12 @@ pub struct Shown {
     pub codes: Vec<String>,
     pub note: String,
     pub value: String,
-    /// How many passages of the document the reader has judged, and how many it has.
+    /// Its page and its clause, as far as they are known.
+    pub place: String,
+    /// How many passages of its document or group the reader has judged, and how many there are.
     pub read_here: [usize; 2],
+    /// Whether another passage has answered for its document or group.
+    pub is_answered_elsewhere: bool,
     /// The words that a search found, if it lists this unit.
     pub matches: Option<Vec<CharRange>>,
     /// The words that weigh with the learner.
@@ -122,7 +129,10 @@ impl Sitting {
             |document: usize| self.catalog().entries()[document].original == self.catalog().entries()[unit].original;
         let highlights = self.model().map(|model| self.found_in(project, unit, |text| model.highlights(text)));
         let mut values = values_given(project, self.catalog(), self.topic.id, &seat.reviewer, deciding.document());
-        let here = self.catalog().units_of(deciding.document());
+        let documents = self.rows.as_ref().map(|rows| rows.row_with(deciding.document()).documents.clone());
+        let documents = documents.unwrap_or_else(|| vec![deciding.document()]);
+        let here = documents.iter().flat_map(|&document| self.catalog().units_of(document));
+        let is_find = |own: usize| self.verdicts.verdict(own).is_some_and(|verdict| verdict.relevant);
         Shown {
             spot: self.spot_of(unit),
             range: self.catalog().entries()[unit].range,
@@ -131,6 +141,8 @@ impl Sitting {
             codes: marks.codes(extent),
             note: marks.note(extent).unwrap_or_default().to_owned(),
             value: values.remove(&unit).unwrap_or_default(),
+            place: quotation::place(project, self.catalog(), unit, self.catalog().entries()[unit].range),
+            is_answered_elsewhere: self.rows.is_some() && here.clone().any(|own| own != unit && is_find(own)),
             read_here: [here.clone().filter(|&own| self.verdicts.verdict(own).is_some()).count(), here.count()],
             matches: self.matches(project, seat, unit),
             highlights: highlights.unwrap_or_default(),
@@ -172,9 +184,11 @@ impl Workspace {
             counting_for: model.words_for(WORDS_SHOWN),
             counting_against: model.words_against(WORDS_SHOWN),
         });
-        let advice = Advice::of(project, &reader.verdicts, reader.catalog(), &reader.scope);
-        let answers = reader.topic.seeks_answers().then(|| reader.open_rows(project).counts);
-        Some(Guidance { advice, answers, words: words.unwrap_or_default() })
+        let answers = reader.rows.as_ref().map(|rows| rows.counts);
+        let is_late = answers.is_some_and(|counts| counts.open == 0);
+        let second_look =
+            is_late.then(|| reader.rows_to_read(QueueOrder::SecondLook)).flatten().map_or(0, |own| own.len());
+        Some(Guidance { advice: reader.advice(project), answers, second_look, words: words.unwrap_or_default() })
     }
 
     /// Uses the time in which the reader reads to learn from each verdict that they may give.

@@ -7,8 +7,10 @@ use hare_core::corpus::Document;
 use hare_core::passages::Unit;
 
 use super::command::Clock;
+use super::grid::WholeGrid;
 use super::seat::Seat;
 use super::sitting::{Sitting, Surroundings};
+use super::stages::KnownStage;
 use crate::catalog::Catalog;
 use crate::event::{Act, Event};
 use crate::guide::Guide;
@@ -33,6 +35,8 @@ pub struct Workspace {
     /// Of one unit at a time, since an index is several times the size of its text.
     index: Option<(Unit, Index)>,
     reader: Option<Sitting>,
+    pub(super) stage: Option<KnownStage>,
+    pub(super) grid: WholeGrid,
 }
 
 enum Index {
@@ -66,6 +70,7 @@ impl Workspace {
 
     pub fn set_files(&mut self, files: Vec<OpenedFile>) {
         self.project.files = files;
+        self.grid = WholeGrid::default();
     }
 
     pub fn set_guide(&mut self, guide: Option<Guide>) {
@@ -199,14 +204,19 @@ impl Workspace {
         }
     }
 
+    pub(super) fn surroundings(&mut self, topic: &Topic) -> Surroundings {
+        Surroundings {
+            catalog: self.catalog(topic.unit),
+            pile: self.pile(topic.unit),
+            guide: self.guide_for(topic),
+            stage: self.stage_of(topic),
+        }
+    }
+
     /// The seat's reader, brought up to date. `None` without a topic.
     pub(super) fn reader(&mut self, seat: &Seat) -> Option<(&mut Sitting, &Project)> {
         let topic = self.topic_at(seat)?;
-        let surroundings = Surroundings {
-            catalog: self.catalog(topic.unit),
-            pile: self.pile(topic.unit),
-            guide: self.guide_for(&topic),
-        };
+        let surroundings = self.surroundings(&topic);
         let reader = Sitting::after(self.reader.take(), &self.project, topic, surroundings, seat);
         Some((self.reader.insert(reader), &self.project))
     }

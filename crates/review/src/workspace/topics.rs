@@ -1,11 +1,11 @@
 //! Starting, changing and returning to a topic.
 
-use hare_core::passages::Unit;
 use hare_core::search::query::Query;
 
 use super::command::{Clock, Declined};
 use super::seat::Seat;
 use super::state::Workspace;
+use crate::aim::RecallTarget;
 use crate::event::Act;
 use crate::topic::{Topic, codes_in, unused_name};
 use hare_core::ids::Id;
@@ -27,27 +27,6 @@ impl Workspace {
         }
         let is_of_guide = self.topic_of_guide().is_some_and(|own| own.id == topic.id);
         seat.turn_to((!is_of_guide).then_some(topic.id));
-    }
-
-    pub(super) fn find(
-        &mut self,
-        seat: &mut Seat,
-        clock: Clock,
-        query: &str,
-        unit: Option<Unit>,
-    ) -> Result<(), Declined> {
-        let (log, query) = (self.project.log(), searchable(query)?);
-        // Whoever owes each document one answer mostly owes it several.
-        let asked_before = self.last_topic().filter(|last| last.seeks_answers() && unit.is_none());
-        let new = || {
-            let unit = unit.or(asked_before.as_ref().map(|last| last.unit)).unwrap_or_else(|| self.suited_unit());
-            let mut topic = Topic::from_query(log, query, unit);
-            topic.aim = asked_before.map(|last| last.aim).unwrap_or_default();
-            topic
-        };
-        let topic = Topic::started_from(log, query).unwrap_or_else(new);
-        self.take_up(seat, clock, &topic);
-        Ok(())
     }
 
     pub(super) fn switch_to(&mut self, seat: &mut Seat, clock: Clock, id: Id) -> Result<(), Declined> {
@@ -78,6 +57,19 @@ impl Workspace {
             Some(other) if other.id != topic.id => Err(Declined::NameTaken),
             _ => Ok(vec![Act::Name(name.trim().to_owned())]),
         }
+    }
+
+    pub(super) fn promising(&self, topic: &Topic, recall: RecallTarget) -> Result<Vec<Act>, Declined> {
+        if recall < topic.recall && self.project.log().decisions(topic.id).next().is_some() {
+            return Err(Declined::TooLateToLower);
+        }
+        Ok(vec![Act::Promise(recall)])
+    }
+
+    /// A living topic as the seat's reviewer reads it, whether or not it is the seat's.
+    pub(super) fn topic_named_by(&self, seat: &Seat, id: Id) -> Result<Topic, Declined> {
+        let there = Seat { topic: Some(id), ..seat.clone() };
+        self.topic_at(&there).filter(|own| own.id == self.project.log().standing_for(id)).ok_or(Declined::NoTopic)
     }
 
     pub(super) fn requerying(&self, topic: &Topic, query: &str) -> Result<Vec<Act>, Declined> {

@@ -129,6 +129,12 @@ pub fn selected_range(frame: NodeRef<Div>) -> Option<CharRange> {
     (anchor != focus).then(|| chars_under(&text_in(&frame), units))
 }
 
+/// Whether a selection starts or ends in the reader in `frame`. Unlike its range, that takes no pass over the text.
+pub fn has_selection(frame: NodeRef<Div>) -> bool {
+    let is_held = |frame: web_sys::HtmlDivElement| holds_an_end(&frame);
+    selection().is_some_and(|own| !own.is_collapsed()) && frame.try_get_untracked().flatten().is_some_and(is_held)
+}
+
 pub fn clear_selection() {
     if let Some(selection) = selection() {
         let _ = selection.remove_all_ranges();

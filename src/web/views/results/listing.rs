@@ -3,16 +3,18 @@
 use leptos::prelude::*;
 
 use crate::web::job::{Shared, job};
-use crate::web::link::ResultsPart;
-use crate::web::parts::fields::{button, csv_button, select};
+use crate::web::link::{Link, ResultsPart, ReviewOrder, View};
+use crate::web::parts::fields::{button, csv_button, optional, select};
 use crate::web::parts::figures::MOST_ROWS;
-use crate::web::review::{Indexing, Review};
+use crate::web::review::{Review, to_spot};
 use hare_core::corpus::offsets::{CharRange, TextIndex};
+use hare_core::ids::Id;
 use hare_core::report::wording::grouped;
 use hare_review::report::results::sieve::Sieve;
-use hare_review::workspace::{GridQuery, ResultsBody, ResultsQuery, ResultsSnapshot};
+use hare_review::workspace::{GridQuery, ResultsBody, ResultsQuery, ResultsSnapshot, Spot};
 use hare_worker::{Export, ReviewRequest};
 
+const ANY: &str = "(any)";
 const AT_A_TIME: usize = 50;
 /// In characters. The downloads have it all.
 const LONGEST_QUOTED: u32 = 600;
@@ -48,9 +50,8 @@ impl Listing {
             let (part, sieve, rows_by, without_text) = (part.get(), sieve.get(), rows_by.get(), without_text.get());
             Some((
                 review.seat.get()?,
-                ResultsQuery { part, sieve, grid: grid.get(), rows_by, without_text, most },
-                // The grid has suggestions once the text is indexed.
-                (review.overview.get()?, review.indexing.get() == Indexing::Running(1.0)),
+                ResultsQuery { part, sieve, rows_by, without_text, most },
+                review.overview.get()?,
             ))
         };
         let results = job(wanted, move |(seat, query, _), mut pace| async move {
@@ -84,6 +85,26 @@ impl Listing {
             TextIndex::new(opened.text(document)).slice(shown).trim(),
             if shown == range { "" } else { "…" }
         )
+    }
+
+    /// The change that opens a passage in Review.
+    pub fn to_passage(self, topic: Id, spot: Spot) -> impl Fn(&mut Link) + Clone + Send + Sync + use<> {
+        let show = self.review.app.opened.get_untracked().map(|opened| to_spot(&opened, spot));
+        move |link| {
+            link.view = Some(View::Review);
+            link.topic = Some(topic);
+            link.value = None;
+            link.queue = ReviewOrder::default();
+            show.iter().for_each(|show| show(link));
+        }
+    }
+
+    /// Nothing, where the documents have no metadata.
+    pub fn row_choice(self) -> AnyView {
+        let columns = self.review.app.columns();
+        let choice =
+            move || optional("A row for each", "as read", columns, self.rows_by, |link, own| link.rows_by = own);
+        (move || (!columns.read().is_empty()).then(choice)).into_any()
     }
 
     pub fn topic_names(self) -> Memo<Vec<String>> {
@@ -148,4 +169,31 @@ pub fn single_click(label: String, press: impl Fn() + 'static) -> AnyView {
         }
     };
     view! { <button on:click=click><bdi>{label}</bdi></button> }.into_any()
+}
+
+/// A choice among names, or any of them.
+pub fn any_of(
+    label: &'static str,
+    names: Memo<Vec<String>>,
+    chosen: Signal<Option<String>>,
+    choose: Callback<Option<String>>,
+) -> AnyView {
+    let options = Signal::derive(move || [vec![ANY.to_owned()], names.get()].concat());
+    let chosen = Signal::derive(move || chosen.get().unwrap_or_else(|| ANY.to_owned()));
+    select(label, options, chosen, Callback::new(move |name: String| choose.run((name != ANY).then_some(name))))
+}
+
+pub fn words_field(words: Signal<String>, set: impl Fn(String) + 'static) -> AnyView {
+    view! {
+        <input
+            type="search"
+            aria-label="Filter"
+            placeholder="Filter"
+            spellcheck="false"
+            autocomplete="off"
+            prop:value=words
+            on:input=move |event| set(event_target_value(&event))
+        />
+    }
+    .into_any()
 }

@@ -76,6 +76,8 @@ pub fn show(listing: Listing) -> AnyView {
     let (loader, review) = (loader(), listing.review);
     let pairs =
         listing.body(|body| if let ResultsBody::Reviewers { pairs, .. } = body { Some(pairs.clone()) } else { None });
+    let statement = listing
+        .body(|body| if let ResultsBody::Reviewers { statement, .. } = body { Some(statement.clone()) } else { None });
     let has_pairs = Memo::new(move |_| !pairs.read().is_empty());
     let is_hiding =
         Memo::new(move |_| listing.with(|own| own.hiding.iter().any(|(topic, _)| Some(*topic) == own.topic)));
@@ -87,7 +89,7 @@ pub fn show(listing: Listing) -> AnyView {
     let body = move || match (has_pairs.get(), is_hiding.get()) {
         (_, true) => hint("Agreement and conflicts are shown once you are done."),
         (false, _) => hint(
-            "One reviewer has read this topic. For a second, give your name under Review, Reviewer, and pass them the \
+            "One reviewer has read this topic. For a second, give your name under Project, Reviewers and shares, and pass them the \
              project. Then add their marks or their project here.",
         ),
         (true, _) => view! {
@@ -104,6 +106,7 @@ pub fn show(listing: Listing) -> AnyView {
             {picker("Add another reviewer's marks", false, move |files| loader.open_picked(files, Purpose::LoadMarks))}
             {button("Each reviewer's verdicts as CSV", "", move || review.download(Export::Table(TableName::Verdicts, None)))}
         </div>
+        {move || statement.get().map(|text| view! { <p class="message">{text}</p> })}
         {body}
     }
     .into_any()

@@ -8,9 +8,9 @@ use super::waiting::read_at_random;
 use crate::web::link::ReviewOrder;
 use crate::web::parts::chart::{Axis, Chart, Point, Series, Stroke};
 use crate::web::parts::fields::button;
-use crate::web::parts::figures::{Named, figures};
+use crate::web::parts::meter::meter;
 use crate::web::parts::plot::plot;
-use crate::web::review::{Review, to_spot};
+use crate::web::review::Review;
 use hare_core::report::wording::{counted, grouped};
 use hare_review::advice::{Advice, Promise};
 use hare_review::event::{Portion, Queue, Reached};
@@ -39,18 +39,23 @@ fn scope_in_words(review: Review) -> String {
 fn promise(review: Review, advice: &Advice) -> String {
     let noun = review.noun();
     let scope = scope_in_words(review);
+    let recall = review.topic.read().as_ref().map(|topic| topic.recall).unwrap_or_default().percent();
     match advice.promise {
         Promise::AllRead => {
             format!("You have read every {noun}{scope}. See Results, or start another topic.")
         }
         Promise::MayStop => {
-            format!("You may stop: you have found at least 95% of the relevant {noun}s{scope}, with 95% confidence.")
+            format!(
+                "You may stop: you have found at least {recall}% of the relevant {noun}s{scope}, with 95% confidence."
+            )
         }
         Promise::OnlyUnsureLeft => format!("Only the {noun}s that you set aside are left. They now come round again."),
         Promise::NothingFound if advice.read == 0 => format!("Say whether each {noun} is what you are looking for."),
         Promise::NothingFound => format!("Nothing has been found yet in the {noun}s{scope}."),
         Promise::KeepReading if advice.at_most_missed.is_none() => "There is no advice on stopping yet.".to_owned(),
-        Promise::KeepReading => format!("Keep reading: over 5% of the relevant {noun}s{scope} may be unread."),
+        Promise::KeepReading => {
+            format!("Keep reading: over {}% of the relevant {noun}s{scope} may be unread.", 100 - recall)
+        }
     }
 }
 
@@ -63,7 +68,9 @@ fn why_no_evidence(reached: Reached) -> &'static str {
         Reached::Head { queue: Queue::Answers, .. } => "Your last verdict was given while reading for answers",
         Reached::Head { .. } => "Your last verdict was given with other documents in the queue",
         Reached::Search => "Your last verdict came from a search",
-        Reached::Browsing | Reached::Copy => "Your last verdict was not on the first unread item of the queue",
+        Reached::Browsing | Reached::Copy | Reached::Aside { .. } => {
+            "Your last verdict was not on the first unread item of the queue"
+        }
         Reached::Unrecorded => "Your earlier marks do not record how they were reached",
     }
 }
@@ -91,7 +98,7 @@ fn hint() -> AnyView {
         <p class="message hinting">
             <span>
                 <strong>"Finds have dried up. "</strong>
-                "That is only a hint, and it often comes early, while more than 5% is still unread. To check it, read a "
+                "That is only a hint, and it often comes early, while too much is still unread. To check it, read a "
                 "random sample."
             </span>
         </p>
@@ -99,13 +106,24 @@ fn hint() -> AnyView {
     .into_any()
 }
 
-fn counts(advice: Option<&Advice>) -> Named {
-    let shown = |figure: fn(&Advice) -> Option<String>| advice.and_then(figure).unwrap_or_else(|| "–".to_owned());
-    vec![
-        ("Read", shown(|advice| Some(format!("{} of {}", grouped(advice.read), grouped(advice.total))))),
-        ("Found", shown(|advice| Some(grouped(advice.found)))),
-        ("Missed", shown(|advice| Some(format!("at most {}", grouped(advice.at_most_missed?))))),
-    ]
+fn counts(review: Review, advice: Memo<Option<Advice>>) -> AnyView {
+    let counts = Memo::new(move |_| advice.get().map(|own| [own.found, own.read, own.total]).unwrap_or_default());
+    let missed = move || {
+        // A bound that allows all that is unread says nothing.
+        let most = advice.get().and_then(|own| own.at_most_missed.filter(|&most| most < own.total - own.read))?;
+        Some(view! { " · "<span data-figure="Missed">{format!("at most {}", grouped(most))}</span>" missed" })
+    };
+    view! {
+        <p>
+            <strong data-figure="Read">{move || counts.with(|[_, read, total]| format!("{} of {}", grouped(*read), grouped(*total)))}</strong>
+            {move || format!(" {}s read", review.noun())}
+        </p>
+        {meter(counts.into())}
+        <p class="hint" hidden=move || counts.get()[1] == 0>
+            <span data-figure="Found">{move || grouped(counts.get()[0])}</span>" found"{missed}
+        </p>
+    }
+    .into_any()
 }
 
 pub fn found_against_read(curve: &[[usize; 2]]) -> Chart {
@@ -118,11 +136,10 @@ pub fn found_against_read(curve: &[[usize; 2]]) -> Chart {
 
 fn steps(screen: OnScreen, advice: Memo<Option<Advice>>) -> AnyView {
     let review = screen.review;
-    let head = Memo::new(move |_| review.snapshot.get()?.head);
     let is_sampling = review.app.linked(|link| link.queue == ReviewOrder::Sample);
     let has_unread =
         Memo::new(move |_| advice.get().is_some_and(|advice| advice.read > 0 && advice.promise != Promise::AllRead));
-    let is_astray = Memo::new(move |_| head.get().is_some_and(|head| screen.spot.get() != Some(head)));
+    let is_astray = Memo::new(move |_| screen.head.get().is_some_and(|head| screen.spot.get() != Some(head)));
     let leave_sample = move || {
         review.app.go(|link| {
             link.queue = ReviewOrder::default();
@@ -141,17 +158,12 @@ fn steps(screen: OnScreen, advice: Memo<Option<Advice>>) -> AnyView {
             button("Read a random sample", "", draw)
         })
     };
-    let to_head = move || {
-        if let Some((opened, head)) = review.app.opened.get_untracked().zip(head.get_untracked()) {
-            review.app.go(to_spot(&opened, head));
-        }
-    };
-    view! { <div class="row tight">{sample}{move || is_astray.get().then(|| button("Go to the first unread", "", to_head))}</div> }
+    view! { <div class="row tight">{sample}{move || is_astray.get().then(|| button("Go to the first unread", "", move || screen.go_to_head()))}</div> }
         .into_any()
 }
 
 pub fn show(screen: OnScreen) -> AnyView {
-    let shown = move || if screen.seeks_answers.get() { answering::progress(screen.review) } else { stopping(screen) };
+    let shown = move || if screen.seeks_answers.get() { answering::progress(screen) } else { stopping(screen) };
     shown.into_any()
 }
 
@@ -169,27 +181,26 @@ fn stopping(screen: OnScreen) -> AnyView {
     };
     let has_hint = Memo::new(move |_| advice.get().is_some_and(|advice| advice.hint));
     let has_read = Memo::new(move |_| advice.get().is_some_and(|advice| advice.read > 0));
+    let is_open = RwSignal::new(false);
+    let is_ended = move || advice.get().is_some_and(|own| matches!(own.promise, Promise::AllRead | Promise::MayStop));
     let chart = Memo::new(move |_| advice.get().map(|advice| found_against_read(&advice.curve)));
     view! {
-        {figures("Progress", move || counts(advice.get().as_ref()))}
+        {counts(review, advice)}
         <div class="advice" aria-live="polite">
-            <p>
-                <strong>{move || advice.get().map(|advice| promise(review, &advice))}</strong>
-            </p>
+            <p class:ended=is_ended>{move || advice.get().map(|advice| promise(review, &advice))}</p>
             <p class="hint">{move || advice.get().and_then(|advice| next_step(&advice))}</p>
             {move || has_hint.get().then(hint)}
             {sample}
             {unsure}
         </div>
-        {answering::proposal(review)}
         {steps(screen, advice)}
-        {move || has_read.get().then(|| plot("Found against read", "review-progress", chart, Signal::stored(None), None))}
-        <details>
-            <summary>"What the advice assumes"</summary>
+        <details hidden=move || !has_read.get() on:toggle=move |event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"))>
+            <summary>"How the advice is made"</summary>
+            {move || is_open.get().then(|| plot("Found against read", "review-progress", chart, Signal::stored(None), None))}
             <p class="hint">
                 "It assumes that your verdicts are right, and that the top of the queue is at least as rich as the rest. "
                 "A random sample needs only the first. Near copies are evidence as one family, since they are found or missed "
-                "together. “Missed” is a bound with 95% "
+                "together. What may be missed is a bound with 95% "
                 "confidence. The test is that of Callaghan and Müller-Hansen (2020)."
             </p>
         </details>

@@ -3,52 +3,66 @@
 use leptos::html::Input;
 use leptos::prelude::*;
 
-use super::deciding::Deciding;
+use super::actions::decision_button;
+use super::deciding::{Deciding, OnScreen};
+use super::topic::others;
 use crate::web::keys::shortcuts;
-use crate::web::link::{ResultsPart, View};
-use crate::web::parts::fields::{anchor, button, select};
-use crate::web::parts::figures::figures;
+use crate::web::link::{ReviewOrder, View};
+use crate::web::parts::fields::{anchor, button};
+use crate::web::parts::meter::meter;
 use crate::web::review::Review;
-use hare_core::passages::Unit;
 use hare_core::report::wording::{counted, grouped};
-use hare_review::answers::AnswerCounts;
-use hare_review::workspace::Command;
+use hare_review::workspace::{Command, RowState};
 
 const NONE_KEY: &str = "0";
 const VALUE_KEY: &str = "v";
-const BY_DOCUMENT: &str = "(document)";
+pub const STAY_KEY: &str = "Y";
 
-fn rows_by(review: Review) -> Option<String> {
-    review.topic.read().as_ref()?.rows_by().map(str::to_owned)
+/// What is owed one answer, such as "document" or "patient".
+pub fn row_noun(review: Review) -> String {
+    review.topic.read().as_ref().and_then(|topic| topic.rows_by()).unwrap_or("document").to_owned()
 }
 
-fn row_noun(review: Review) -> String {
-    rows_by(review).unwrap_or_else(|| "document".to_owned())
+fn has_answer(screen: OnScreen) -> bool {
+    screen.with(|shown| shown.is_answered_elsewhere || shown.state == RowState::Judged(true))
 }
 
-pub fn none_button(deciding: Deciding) -> AnyView {
-    // The second click of a double click would close a document that nobody has seen.
-    let press = move |click: web_sys::MouseEvent| {
-        if click.detail() <= 1 {
-            deciding.decide(Command::NoneSeen);
+/// A row that has its answer is just left.
+fn leave_row(deciding: Deciding) {
+    if has_answer(deciding.screen) { deciding.screen.go_to_head() } else { deciding.decide(Command::NoneSeen) }
+}
+
+pub fn row_button(deciding: Deciding) -> AnyView {
+    let screen = deciding.screen;
+    shortcuts(&[NONE_KEY, STAY_KEY], move |key| match key {
+        NONE_KEY => Some(leave_row(deciding)).is_some(),
+        STAY_KEY => Some(deciding.answer(true)).is_some(),
+        _ => false,
+    });
+    let state = Memo::new(move |_| {
+        let is_find = screen.with(|shown| shown.state == RowState::Judged(true));
+        (is_find, has_answer(screen), screen.head.read().is_some(), row_noun(screen.review))
+    });
+    let shown = move || {
+        let leave = |name| Some(decision_button(name, NONE_KEY, "plain", move || leave_row(deciding)));
+        match state.get() {
+            (true, ..) => {
+                Some(decision_button("Find more here".to_owned(), STAY_KEY, "plain", move || deciding.answer(true)))
+            }
+            (_, true, true, noun) => leave(format!("Next {noun}")),
+            (_, true, false, _) => None,
+            (_, false, _, noun) => leave(format!("None in this {noun}")),
         }
     };
-    view! {
-        <button class="primary" aria-keyshortcuts=NONE_KEY on:click=press>
-            {move || format!("None in this {}", row_noun(deciding.screen.review))}
-            <kbd aria-hidden="true">{NONE_KEY}</kbd>
-        </button>
-    }
-    .into_any()
+    shown.into_any()
 }
 
 pub fn value_field(deciding: Deciding) -> AnyView {
     let field = NodeRef::<Input>::new();
-    shortcuts(&[NONE_KEY], move |key| {
-        if key == NONE_KEY {
-            deciding.decide(Command::NoneSeen);
-        }
-        key == NONE_KEY || (key == VALUE_KEY && field.get_untracked().is_some_and(|field| field.focus().is_ok()))
+    shortcuts(&[VALUE_KEY], move |key| match key {
+        VALUE_KEY if deciding.selection().is_some() => Some(deciding.answer(false)).is_some(),
+        VALUE_KEY => field.get_untracked().is_some_and(|field| field.focus().is_ok()),
+        _ => false,
     });
     // What was typed for one passage never stays for the next.
     let stored = Memo::new(move |_| (deciding.screen.spot.get(), deciding.screen.with(|shown| shown.value.clone())));
@@ -57,82 +71,104 @@ pub fn value_field(deciding: Deciding) -> AnyView {
         if matches!(event.key().as_str(), "Enter" | "Escape") && !event.is_composing() {
             let _ = event_target::<web_sys::HtmlElement>(&event).blur();
             if event.key() == "Enter" {
-                deciding.judge(Some(true));
+                deciding.answer(false);
             }
         }
     };
     let select_all = |event: web_sys::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
-    let read = move || {
-        let [read, all] = deciding.screen.with(|shown| shown.read_here);
-        format!("{read} of {} read in this document", counted(all, "passage"))
-    };
     view! {
-        <div class="row tight answering">
-            <input
-                node_ref=field
-                class="grow"
-                dir="auto"
-                spellcheck="false"
-                autocomplete="off"
-                aria-label="Value"
-                aria-keyshortcuts=VALUE_KEY
-                placeholder="Value: type it (v), or select it in the text and press y"
-                prop:value=deciding.value
-                on:input=move |event| deciding.value.set(event_target_value(&event))
-                on:focus=select_all
-                on:keydown=key
-            />
-            <span class="hint">{read}</span>
-        </div>
+        <input
+            node_ref=field
+            dir="auto"
+            spellcheck="false"
+            autocomplete="off"
+            enterkeyhint="done"
+            aria-label="Answer"
+            aria-keyshortcuts=VALUE_KEY
+            placeholder="Type the answer (v), or select it"
+            prop:value=deciding.value
+            on:input=move |event| deciding.value.set(event_target_value(&event))
+            on:focus=select_all
+            on:keydown=key
+        />
     }
     .into_any()
 }
 
-fn row_choice(review: Review) -> AnyView {
-    let columns = review.app.columns();
-    let options = Signal::derive(move || [vec![BY_DOCUMENT.to_owned()], columns.get()].concat());
-    let chosen = Signal::derive(move || rows_by(review).unwrap_or_else(|| BY_DOCUMENT.to_owned()));
-    let choose = move |name: String| review.send(Command::SeekAnswers((name != BY_DOCUMENT).then_some(name)));
-    let choice = move || select("An answer for each", options, chosen, Callback::new(choose));
-    (move || (!columns.read().is_empty()).then(choice)).into_any()
+fn read_in(review: Review, order: ReviewOrder) {
+    review.app.go(|link| {
+        link.queue = order;
+        link.leave_place();
+    });
+}
+
+/// Once no row is open: a second look, the next topic, and the grid.
+fn next_steps(review: Review) -> AnyView {
+    let second_look = Memo::new(move |_| review.guidance.get().map_or(0, |guidance| guidance.second_look));
+    let is_looking = review.app.linked(|link| link.queue == ReviewOrder::SecondLook);
+    let offer = move || {
+        let rows = counted(Some(second_look.get()).filter(|&count| count > 0)?, &row_noun(review));
+        let (label, order) = match is_looking.get() {
+            true => ("Leave the second look", ReviewOrder::default()),
+            false => ("Take a second look", ReviewOrder::SecondLook),
+        };
+        Some(view! {
+            <p>{format!("From what you found later, HARE sees a likely passage in {rows} where you saw none.")}</p>
+            <div class="row">{button(label, "", move || read_in(review, order))}</div>
+        })
+    };
+    let others = others(review);
+    let onward = move || if others.read().is_empty() { "Ask another question" } else { "Go to the next topic" };
+    view! {
+        {offer}
+        <div class="row">
+            {anchor("See the grid".to_owned(), move |link| review.lead_away(link, View::Results))}
+            {anchor(Signal::derive(move || onward().to_owned()), move |link| review.lead_away(link, View::Start))}
+        </div>
+    }
+    .into_any()
 }
 
 /// Stands in the place of the advice on stopping.
-pub fn progress(review: Review) -> AnyView {
-    let counts = Memo::new(move |_| review.guidance.get()?.answers);
-    let named = move || {
-        let shown = |count: fn(AnswerCounts) -> usize| counts.get().map_or("–".to_owned(), |own| grouped(count(own)));
-        vec![("Found", shown(|own| own.found)), ("None", shown(|own| own.without)), ("To do", shown(|own| own.open))]
-    };
-    let advice = move || match counts.get()?.open {
-        0 => Some(format!("Every {} has its answer. See the grid, or start another topic.", row_noun(review))),
-        _ => Some(format!("Say whether the passage answers the question for this {}.", row_noun(review))),
-    };
-    let grid = anchor("See the grid".to_owned(), move |link| {
-        review.lead_away(link, View::Results);
-        link.results = ResultsPart::Answers;
+pub fn progress(screen: OnScreen) -> AnyView {
+    let review = screen.review;
+    let counts = Memo::new(move |before: Option<&_>| {
+        review.guidance.get().and_then(|own| own.answers).or(before.copied()).unwrap_or_default()
     });
+    let is_through =
+        Memo::new(move |_| counts.with(|own: &hare_review::answers::AnswerCounts| own.total() > 0 && own.open == 0));
+    let has_done = Memo::new(move |_| counts.get().done() > 0);
+    let details = move || {
+        view! {
+            <p class="hint">
+                <span data-figure="Found">{move || grouped(counts.get().found)}</span>" found · "
+                <span data-figure="None">{move || grouped(counts.get().without)}</span>" with none"
+            </p>
+        }
+    };
+    let advice = move || {
+        let noun = row_noun(review);
+        match counts.get() {
+            own if own.open == 0 && own.unsure > 0 => {
+                Some(format!("Only what you set aside is left: {}.", counted(own.unsure, &noun)))
+            }
+            _ if is_through.get() => Some(format!("Every {noun} has its answer.")),
+            own if own.without == 0 && own.found < 2 => Some(format!(
+                "Does the passage answer the question? If not, the next likeliest in this {noun} comes. When they stop \
+                 looking likely, say that there is none."
+            )),
+            _ => None,
+        }
+    };
     view! {
-        {figures("Progress", named)}
-        <div class="advice" aria-live="polite">
-            <p><strong>{advice}</strong></p>
-            <p class="hint">"“Not relevant” shows the next likeliest passage. When they have stopped looking likely, say that there is none."</p>
-        </div>
-        <div class="row">{row_choice(review)}{grid}</div>
+        <p>
+            <strong data-figure="Answered">{move || counts.with(|own| format!("{} of {}", grouped(own.done()), grouped(own.total())))}</strong>
+            " answered"
+        </p>
+        {meter(Signal::derive(move || counts.with(|own| [own.found, own.done(), own.total()])))}
+        {move || has_done.get().then(details)}
+        <div class="advice" aria-live="polite"><p class:hint=move || !is_through.get() class:ended=is_through>{advice}</p></div>
+        {move || is_through.get().then(|| next_steps(review))}
     }
     .into_any()
-}
-
-/// Offered at the start, where the pile is of several documents that are too long to read whole.
-pub fn proposal(review: Review) -> AnyView {
-    let is_apt = Memo::new(move |_| {
-        review.topic.read().as_ref().is_some_and(|topic| topic.unit == Unit::Passage)
-            && review.app.opened.get().is_some_and(|opened| opened.documents.len() > 1)
-            && review.guidance.get().is_some_and(|guidance| guidance.advice.read == 0)
-    });
-    let offer = move || {
-        let seek = button("Read for an answer in each", "", move || review.send(Command::SeekAnswers(None)));
-        view! { <div class="message"><p>"Do you owe an answer for each document, and not every passage?"</p>{seek}</div> }
-    };
-    (move || is_apt.get().then(offer)).into_any()
 }

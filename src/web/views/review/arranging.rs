@@ -1,40 +1,17 @@
-//! The choices that shape the queue: its unit, its order and its filter.
+//! The choices that shape the queue: its order and its filter.
 
 use leptos::prelude::*;
 
 use crate::web::link::{Link, ReviewOrder};
-use crate::web::parts::fields::{check, labelled, optional, select};
+use crate::web::parts::fields::{check, csv_button, labelled, optional};
 use crate::web::review::Review;
 use hare_core::corpus::Document;
 use hare_core::corpus::metadata::{by_value, value_key};
-use hare_core::passages::Unit;
 use hare_core::report::wording::grouped;
-use hare_review::topic::Topic;
-use hare_review::workspace::Command;
+use hare_worker::Export;
 
 /// With more values than this, the reader types one.
 const MOST_VALUES: usize = 2000;
-const WAYS: [(&str, Command); 3] = [
-    ("an answer for each", Command::SeekAnswers(None)),
-    ("passage", Command::ReadBy(Unit::Passage)),
-    ("whole document", Command::ReadBy(Unit::Document)),
-];
-
-pub fn unit_choice(review: Review) -> AnyView {
-    let chosen = Memo::new(move |_| {
-        let way = |topic: &Topic| match topic.seeks_answers() {
-            true => Command::SeekAnswers(None),
-            false => Command::ReadBy(topic.unit),
-        };
-        let way = review.topic.read().as_ref().map(way);
-        WAYS.into_iter().find(|(_, own)| Some(own) == way.as_ref()).map_or("", |(name, _)| name).to_owned()
-    });
-    let choose = move |name: String| {
-        WAYS.into_iter().filter(|(own, _)| *own == name).for_each(|(_, command)| review.send(command));
-    };
-    let ways = WAYS.map(|(name, _)| name.to_owned()).to_vec();
-    select("Read by", ways.into(), chosen.into(), Callback::new(choose))
-}
 
 fn set_value(link: &mut Link, value: Option<String>) {
     link.value = value;
@@ -119,9 +96,17 @@ pub fn show(review: Review) -> AnyView {
     let columns = review.app.columns();
     let has_columns = Memo::new(move |_| !columns.read().is_empty());
     let is_guided = Memo::new(move |_| review.guiding.set.read().is_some());
+    let is_arranged =
+        review.app.untuned.with_untracked(|link| link.column.is_some() || link.joint || link.group_by.is_some());
     view! {
-        {move || has_columns.get().then(|| filter(review, columns))}
-        {move || is_guided.get().then(|| fixed_orders(review, columns))}
+        <details class="arranging" open=is_arranged>
+            <summary>"Arrange the list"</summary>
+            <div class="row spread">
+                {move || has_columns.get().then(|| filter(review, columns))}
+                {move || is_guided.get().then(|| fixed_orders(review, columns))}
+                {csv_button("queue", move || review.download(Export::Queue))}
+            </div>
+        </details>
     }
     .into_any()
 }

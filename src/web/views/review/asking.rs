@@ -1,75 +1,131 @@
 //! "What are you looking for?"
 
-use leptos::html::Textarea;
+use leptos::html::{Input, Textarea};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
+use super::aims;
 use crate::web::browser::describe;
+use crate::web::job::Shared;
 use crate::web::load::PickedFile;
-use crate::web::parts::fields::picker;
+use crate::web::parts::fields::{labelled, picker};
 use crate::web::review::Review;
 use hare_formats::input::file::File;
 use hare_formats::input::notices::Notices;
 use hare_formats::terms;
-use hare_review::workspace::Command;
+use hare_review::plan::TopicPlan;
+use hare_review::workspace::{Command, TopicList};
 
-/// `command` makes one of the words. The workspace says what is wrong with them, if anything.
-fn form(review: Review, label: &'static str, takes_focus: bool, command: fn(String) -> Command) -> AnyView {
-    let field = NodeRef::<Textarea>::new();
-    let refusal = RwSignal::new(None::<String>);
-    let submit = move || {
-        let words = field.get_untracked().map(|field| field.value()).unwrap_or_default();
-        review.send_then(command(words), move |result| _ = refusal.try_set(result.err().map(|why| why.to_string())));
-    };
-    let key = move |event: web_sys::KeyboardEvent| {
-        if event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
-            event.prevent_default();
-            submit();
-        }
-    };
-    Effect::new(move || {
-        if let Some(field) = field.get().filter(|_| takes_focus) {
-            let _ = field.focus();
-        }
-    });
-    view! {
-        <div class="asking">
-            <label>
-                <span>{label}</span>
-                // Some browsers send a field's text away to check its spelling, and keep it on disk to restore a tab.
-                <textarea node_ref=field rows="2" spellcheck="false" autocomplete="off" dir="auto" on:keydown=key></textarea>
-            </label>
-            <button class="primary" on:click=move |_| submit()>
-                "Find"
-            </button>
-            <p class="hint" role="status">
-                {move || refusal.get().unwrap_or_else(|| "A few words, or a pasted passage.".to_owned())}
-            </p>
-        </div>
-    }
-    .into_any()
+/// A field for words, and what the workspace said was wrong with the last ones.
+#[derive(Clone, Copy)]
+struct Asking {
+    review: Review,
+    field: NodeRef<Textarea>,
+    refusal: RwSignal<Option<String>>,
 }
 
-pub fn new_topic(review: Review) -> AnyView {
-    // Where a set is open, its own views are as likely to be wanted.
-    let takes_focus = review.app.opened.get_untracked().is_some_and(|opened| opened.sets.is_empty());
-    let from_list = move |files: Vec<PickedFile>| {
-        spawn_local(async move {
-            let notices = Notices::default();
-            match listed_queries(&files, &notices).await {
-                Ok((name, queries)) => {
-                    let told = notices.take();
-                    review.send_then(Command::FindTerms { name, queries }, move |_| {
-                        review.app.notices.write().extend(told)
-                    });
-                }
-                Err(cause) => review.app.error.set(Some(cause)),
-            }
+impl Asking {
+    fn new(review: Review, takes_focus: bool) -> Self {
+        let field = NodeRef::<Textarea>::new();
+        Effect::new(move || _ = field.get().filter(|_| takes_focus).map(|field| field.focus()));
+        Self { review, field, refusal: RwSignal::default() }
+    }
+
+    fn words(self) -> String {
+        self.field.get_untracked().map(|field| field.value()).unwrap_or_default()
+    }
+
+    fn send(self, command: Command, then: impl FnOnce() + 'static) {
+        self.review.send_then(command, move |result| {
+            self.refusal.try_set(result.map(|_| then()).err().map(|why| why.to_string()));
         });
+    }
+
+    /// Enter does what `submit` does.
+    fn show(
+        self,
+        label: &'static str,
+        placeholder: Signal<&'static str>,
+        buttons: AnyView,
+        submit: impl Fn() + 'static,
+    ) -> AnyView {
+        let key = move |event: web_sys::KeyboardEvent| {
+            if event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
+                event.prevent_default();
+                submit();
+            }
+        };
+        view! {
+            <div class="asking">
+                // Some browsers send a field's text away to check its spelling, and keep it on disk to restore a tab.
+                <textarea node_ref=self.field aria-label=label placeholder=placeholder rows="1" spellcheck="false" autocomplete="off" dir="auto" on:keydown=key></textarea>
+                {buttons}
+                <p class="caution" role="status">{move || self.refusal.get()}</p>
+            </div>
+        }
+        .into_any()
+    }
+}
+
+fn start_from_list(review: Review, plan: TopicPlan, files: Vec<PickedFile>) {
+    spawn_local(async move {
+        let notices = Notices::default();
+        match listed_queries(&files, &notices).await {
+            Ok((name, queries)) => {
+                let told = notices.take();
+                let name = if plan.name.trim().is_empty() { name } else { plan.name.clone() };
+                review.send_then(Command::Find(TopicPlan { name, queries, ..plan }), move |result| {
+                    review.app.notices.write().extend(told.into_iter().chain(result.err().map(|why| why.to_string())));
+                });
+            }
+            Err(cause) => review.app.error.set(Some(cause)),
+        }
+    });
+}
+
+pub fn new_topic(review: Review, list: Signal<Option<Shared<TopicList>>>) -> AnyView {
+    // Where a set is open, its own views are as likely to be wanted.
+    let asking = Asking::new(review, review.app.opened.get_untracked().is_some_and(|opened| opened.sets.is_empty()));
+    let name = NodeRef::<Input>::new();
+    let (chosen, recall) = (RwSignal::new(None), RwSignal::default());
+    let aim = Memo::new(move |_| chosen.get().or_else(|| Some(list.get()?.proposed.clone())));
+    let plan = move || TopicPlan {
+        name: name.get_untracked().map(|field| field.value()).unwrap_or_default(),
+        recall: recall.get_untracked(),
+        ..TopicPlan::new(&asking.words(), aim.get_untracked())
     };
+    let find = move || asking.send(Command::Find(plan()), || ());
+    let make_room = move || {
+        name.try_get_untracked().flatten().inspect(|field| field.set_value(""));
+        asking.field.try_get_untracked().flatten().inspect(|field| field.set_value("")).map(|field| field.focus());
+    };
+    let is_first = Memo::new(move |_| list.get().is_none_or(|list| list.topics.is_empty()));
+    let has_work = move || list.get().is_some_and(|list| list.topics.iter().any(|own| !own.is_finished));
+    let buttons = view! {
+        <button class:primary=move || !has_work() on:click=move |_| find()>"Find"</button>
+        <button on:click=move |_| asking.send(Command::AddTopic(plan()), make_room)>"Add for later"</button>
+    };
+    let placeholder = Signal::derive(move || match is_first.get() {
+        true => "In your own words, or paste a passage",
+        false => "Another topic, in your own words",
+    });
+    let aims = aims::choice(
+        review,
+        "new-aim",
+        (aim, Callback::new(move |aim| chosen.set(Some(aim)))),
+        (recall.into(), Callback::new(move |own| recall.set(own))),
+    );
+    let name_field =
+        view! { <input node_ref=name placeholder="optional" dir="auto" spellcheck="false" autocomplete="off" /> };
     view! {
-        {form(review, "What are you looking for?", takes_focus, |query| Command::Find { query, unit: None })}
-        <div class="row">{picker("Start from a list of terms", false, from_list)}</div>
+        <div class="new-topic">
+            {asking.show("What are you looking for?", placeholder, buttons.into_any(), find)}
+            {aims}
+            <div class="row spread">
+                {labelled("Its name in the table", name_field.into_any())}
+                {picker("Start from a list of terms", false, move |files| start_from_list(review, plan(), files))}
+            </div>
+        </div>
     }
     .into_any()
 }
@@ -86,5 +142,8 @@ async fn listed_queries(files: &[PickedFile], notices: &Notices) -> Result<(Stri
 
 /// Puts other words in place of those that matched nothing.
 pub fn other_words(review: Review) -> AnyView {
-    form(review, "Other words", true, Command::ReplaceQueries)
+    let asking = Asking::new(review, true);
+    let find = move || asking.send(Command::ReplaceQueries(asking.words()), || ());
+    let button = view! { <button class="primary" on:click=move |_| find()>"Find"</button> };
+    asking.show("Other words", "Other words".into(), button.into_any(), find)
 }

@@ -1,17 +1,20 @@
 //! Reading down a queue: verdicts, corrections, and when to stop. Each part draws a snapshot and sends commands.
 
+mod actions;
 pub mod advice;
+mod aims;
 mod answering;
 mod arranging;
-pub mod asking;
+mod asking;
 mod deciding;
 mod passage;
 mod queue;
 mod remarks;
 mod repeats;
-mod reviewer;
+pub mod reviewer;
 pub mod storage;
-mod topic_bar;
+mod topic;
+pub mod topic_list;
 mod waiting;
 mod words;
 
@@ -20,17 +23,25 @@ use leptos::prelude::*;
 use crate::web::parts::fields::optional;
 use crate::web::parts::messages::hint;
 use crate::web::review::{Review, review};
-use deciding::OnScreen;
+use deciding::{Deciding, OnScreen};
 
 fn reading(review: Review) -> AnyView {
     let screen = OnScreen::of(review);
+    let deciding = Deciding::on(screen);
     let has_unit = Memo::new(move |_| screen.shown.read().is_some());
-    let centre = move || if has_unit.get() { passage::show(screen) } else { waiting::show(review) };
+    let centre = move || if has_unit.get() { passage::show(deciding) } else { waiting::show(review) };
     view! {
-        <div class="reading review fill">
-            <div class="centre passage">{waiting::trouble(review)}{centre}</div>
-            <div class="centre listing">{queue::show(review)}</div>
-            <aside aria-label="Progress">{advice::show(screen)} {repeats::show(screen)} {words::show(review)}</aside>
+        <div class="review">
+            <div class="passage">{waiting::trouble(review)}{centre}</div>
+            <aside aria-label="Topic and progress">
+                {topic::show(review)}
+                <div class="progress"><h3>"Progress"</h3>{advice::show(screen)}</div>
+                {move || has_unit.get().then(|| remarks::show(deciding))}
+                {repeats::show(review, screen.document)}
+                {words::learned(review)}
+                {move || has_unit.get().then(|| actions::further(deciding))}
+            </aside>
+            <div class="listing">{queue::show(review)}</div>
         </div>
     }
     .into_any()
@@ -50,7 +61,8 @@ fn without_topic(review: Review) -> AnyView {
             }
         })
     };
-    view! { <div class="start">{asking::new_topic(review)}{choose_label}</div> }.into_any()
+    view! { <div class="start"><h2>"What are you looking for?"</h2>{topic_list::show(review)}{choose_label}</div> }
+        .into_any()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,8 +92,8 @@ pub fn ReviewView() -> impl IntoView {
     let body = move || match state.get() {
         State::NoText => hint("This file was exported without its text, so there is nothing to review."),
         State::Loading => hint("Loading…"),
-        State::NoTopic => view! { {topic_bar::show(review)}{without_topic(review)} }.into_any(),
-        State::Reading => view! { {topic_bar::show(review)}{reading(review)} }.into_any(),
+        State::NoTopic => without_topic(review),
+        State::Reading => reading(review),
     };
     view! {
         <h1 class="unseen">"Review"</h1>

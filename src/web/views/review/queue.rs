@@ -5,7 +5,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::arranging;
 use crate::web::link::Link;
-use crate::web::parts::fields::{anchor, button, csv_button};
+use crate::web::parts::fields::{anchor, button};
 use crate::web::parts::figures::excerpt;
 use crate::web::parts::query_note::query_note;
 use crate::web::parts::rows::{following, headings};
@@ -16,12 +16,12 @@ use hare_core::corpus::tokens::extent;
 use hare_core::passages::Unit;
 use hare_core::report::wording::counted;
 use hare_review::guide::Heading;
-use hare_review::workspace::{Command, QueueRow, QueueWindow, RowState, Spot};
-use hare_worker::{Export, ReviewRequest};
+use hare_review::workspace::{Command, QueueRow, QueueWindow, RowOutcome, RowState, Spot};
+use hare_worker::ReviewRequest;
 
 /// About as many characters as the list has room for.
 const LONGEST_EXCERPT: u32 = 44;
-const ROW_HEIGHT: f64 = 54.0;
+const ROW_HEIGHT: f64 = 58.0;
 
 /// A unit, with the first word that a search found in it.
 type Listed = (usize, CharRange, Option<CharRange>);
@@ -44,13 +44,32 @@ fn brief(review: Review, (document, range, matched): Listed) -> Option<Excerpt> 
     Some(Excerpt { after, ..Excerpt::at_most(LONGEST_EXCERPT, &text, marked, 0) })
 }
 
+/// The class of what was decided, and the words that then stand in place of its text.
+fn outcome(row: QueueRow) -> Option<(&'static str, Option<String>)> {
+    Some(match row {
+        QueueRow::Unit { state: RowState::Judged(true), .. } => ("yes", None),
+        QueueRow::Unit { state: RowState::Judged(false), .. } => ("no", None),
+        QueueRow::Unit { state: RowState::Unsure, .. } => ("unsure", None),
+        QueueRow::Answer { outcome, .. } => match outcome? {
+            RowOutcome::Found(value) => ("yes", Some(value).filter(|own| !own.is_empty())),
+            RowOutcome::Without => ("none", Some("None seen".to_owned())),
+            RowOutcome::Unsure => ("unsure", Some("Unsure".to_owned())),
+        },
+        _ => return None,
+    })
+}
+
 /// Its cells change in place as the order does.
 fn unit_cells(review: Review, row: Memo<Option<QueueRow>>) -> AnyView {
     let listed = Memo::new(move |_| match row.get()? {
         QueueRow::Unit { document, range, matched, .. } => Some((document, range, matched)),
+        QueueRow::Answer { document, range, .. } => Some((document, range, None)),
         QueueRow::Heading(_) => None,
     });
     let id = Memo::new(move |_| {
+        if let Some(QueueRow::Answer { name, .. }) = row.get() {
+            return name;
+        }
         let id = || Some(review.app.opened.get()?.documents.get(listed.get()?.0)?.document.id.clone());
         id().unwrap_or_default()
     });
@@ -60,22 +79,24 @@ fn unit_cells(review: Review, row: Memo<Option<QueueRow>>) -> AnyView {
         }
     };
     let brief = Memo::new(move |_| listed.get().and_then(|listed| brief(review, listed)).unwrap_or_default());
-    let verdict = move || match row.get()? {
-        QueueRow::Unit { state: RowState::Judged(true), .. } => Some("✓ yes"),
-        QueueRow::Unit { state: RowState::Judged(false), .. } => Some("✗ no"),
-        QueueRow::Unit { state: RowState::Unsure, .. } => Some("unsure"),
-        _ => None,
+    let outcome = Memo::new(move |_| outcome(row.get()?));
+    let second_line = move || match outcome.get() {
+        Some((class, Some(words))) => {
+            view! { <span class=format!("excerpt state {class}")><bdi>{words}</bdi></span> }.into_any()
+        }
+        Some((class, None)) => {
+            view! { <span class=format!("state {class}") role="img" aria-label=class></span>{excerpt(brief)} }
+                .into_any()
+        }
+        None => excerpt(brief),
     };
-    view! {
-        <td class="document">{move || listed.read().is_some().then(|| anchor(id, open))}{excerpt(brief)}</td>
-        <td class="verdict">{verdict}</td>
-    }
+    view! { <td class="document">{move || listed.read().is_some().then(|| anchor(id, open))}<div>{second_line}</div></td> }
     .into_any()
 }
 
 fn heading_cell(Heading { title, about }: Heading) -> AnyView {
     view! {
-        <td class="document group" colspan="2">
+        <td class="document group">
             <strong><bdi>{title}</bdi></strong>
             <span class="excerpt">{about}</span>
         </td>
@@ -115,7 +136,7 @@ fn list(review: Review) -> AnyView {
     };
     let count = Signal::derive(move || review.snapshot.get().map_or(0, |snapshot| snapshot.list.length));
     let chosen = Signal::derive(move || review.snapshot.get()?.list.chosen);
-    let header = headings(&[("Document", "text"), ("Relevant", "verdict")]);
+    let header = headings(&[("Document", "text")]);
     following("Review queue", "queue", ROW_HEIGHT, (count, chosen), header, cells)
 }
 
@@ -157,7 +178,7 @@ pub fn show(review: Review) -> AnyView {
         <input
             type="search"
             aria-label="Search"
-            placeholder="Search: word \"phrase\" -not"
+            placeholder="Search these documents"
             spellcheck="false"
             autocomplete="off"
             disabled=move || review.snapshot.get().is_none_or(|snapshot| !snapshot.is_indexed)
@@ -167,7 +188,7 @@ pub fn show(review: Review) -> AnyView {
         {query_note(move || review.search.get())}
         {search_outcome(review)}
         {list(review)}
-        <div class="row spread">{arranging::show(review)}{csv_button("queue", move || review.download(Export::Queue))}</div>
+        {arranging::show(review)}
     }
     .into_any()
 }

@@ -1,11 +1,11 @@
-//! The codes and the note on the unit on screen.
+//! The answer, the codes and the note on the unit on screen.
 
 use leptos::html::Textarea;
 use leptos::prelude::*;
 
+use super::answering;
 use super::deciding::Deciding;
 use crate::web::keys::shortcuts;
-use crate::web::parts::fields::labelled;
 use crate::web::review::{Draft, Review};
 use hare_core::ids::Id;
 use hare_review::workspace::{Command, Spot};
@@ -54,26 +54,6 @@ fn codes(deciding: Deciding) -> AnyView {
     .into_any()
 }
 
-pub fn codes_editor(review: Review) -> AnyView {
-    let change = move |event| {
-        let field = event_target::<web_sys::HtmlInputElement>(&event);
-        review.send(Command::OfferCodes(field.value()));
-        // The codes' keys must work at once.
-        let _ = field.blur();
-    };
-    let value = Memo::new(move |_| offered(review).join(", "));
-    let field = view! {
-        <input prop:value=value placeholder="present, negated, history" spellcheck="false" autocomplete="off" on:change=change />
-    };
-    view! {
-        {labelled("Codes, with commas between", field.into_any())}
-        <p class="hint">
-            "Keys 1 to 9 apply them. A code is no verdict, so give one too. Taking a code off this list leaves it where it was applied."
-        </p>
-    }
-    .into_any()
-}
-
 /// Each unit gets a field of its own, so that what was typed can never land on the next.
 fn note_field(deciding: Deciding, field: NodeRef<Textarea>, spot: Spot, topic: Id) -> Option<AnyView> {
     let review = deciding.screen.review;
@@ -102,7 +82,6 @@ fn note_field(deciding: Deciding, field: NodeRef<Textarea>, spot: Spot, topic: I
     let note = view! {
         <textarea
             node_ref=field
-            class="grow"
             rows="1"
             dir="auto"
             spellcheck="false"
@@ -132,8 +111,10 @@ pub fn show(deciding: Deciding) -> AnyView {
     // A keyed list of one makes the field anew, where a closure would reuse it.
     let units = move || deciding.screen.spot.get().zip(deciding.screen.review.topic.get().map(|topic| topic.id));
     view! {
-        <div class="row tight remarks">
-            {codes(deciding)}
+        <div class="remarks">
+            <h3>{move || format!("This {}", deciding.screen.review.noun())}</h3>
+            {move || deciding.screen.seeks_answers.get().then(|| answering::value_field(deciding))}
+            <div class="row tight">{codes(deciding)}</div>
             <For each=units key=|&(spot, topic)| (spot.document, spot.offset, topic) children=move |(spot, topic)| note_field(deciding, field, spot, topic) />
         </div>
     }

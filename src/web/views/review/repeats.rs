@@ -2,22 +2,23 @@
 
 use leptos::prelude::*;
 
-use super::deciding::OnScreen;
 use crate::web::parts::fields::anchor;
+use crate::web::review::Review;
+use crate::web::state::OpenDocument;
 use hare_core::analysis::repeats::{Likeness, Repeat};
 use hare_core::corpus::offsets::{CharRange, TextIndex};
 
-fn of_shown(screen: OnScreen) -> Option<Vec<Repeat>> {
-    let made = screen.review.guiding.set.get().and(screen.review.guiding.made.get())?;
+fn of_shown(review: Review, document: Memo<Option<OpenDocument>>) -> Option<Vec<Repeat>> {
+    let made = review.guiding.set.get().and(review.guiding.made.get())?;
     let (set, arrangement) = (&made.wanted.set, made.arrangement.as_ref().filter(|own| own.order.joint)?);
-    let row = set.prepared.row_at(screen.document.get()?.index)?;
+    let row = set.prepared.row_at(document.get()?.index)?;
     let position = arrangement.documents.iter().position(|placed| placed.row == row)?;
     Some(arrangement.repeats(set, position))
 }
 
 /// Only these are dimmed. A near copy may be a new finding.
-pub fn exact(screen: OnScreen) -> Vec<CharRange> {
-    let repeats = of_shown(screen).unwrap_or_default();
+pub fn exact(review: Review, document: Memo<Option<OpenDocument>>) -> Vec<CharRange> {
+    let repeats = of_shown(review, document).unwrap_or_default();
     repeats.iter().filter(|repeat| matches!(repeat.likeness, Likeness::Exact)).map(|repeat| repeat.segment).collect()
 }
 
@@ -34,9 +35,9 @@ fn quoted(text: &str, range: CharRange, differing: &[CharRange]) -> AnyView {
     view! { <q dir="auto">{parts}{text.slice(CharRange::new(reached, range.end)).to_owned()}</q> }.into_any()
 }
 
-fn item(screen: OnScreen, repeat: &Repeat) -> Option<AnyView> {
-    let prepared = screen.review.guiding.made.get()?.wanted.set.prepared.clone();
-    let own = screen.document.get()?;
+fn item(review: Review, document: Memo<Option<OpenDocument>>, repeat: &Repeat) -> Option<AnyView> {
+    let prepared = review.guiding.made.get()?.wanted.set.prepared.clone();
+    let own = document.get()?;
     let id = prepared.document(repeat.source_row).id.clone();
     let at = repeat.source.start;
     let source = anchor(id.clone(), move |link| {
@@ -56,12 +57,12 @@ fn item(screen: OnScreen, repeat: &Repeat) -> Option<AnyView> {
     })
 }
 
-pub fn show(screen: OnScreen) -> AnyView {
+pub fn show(review: Review, document: Memo<Option<OpenDocument>>) -> AnyView {
     let list = move || {
-        let repeats = of_shown(screen).filter(|repeats| !repeats.is_empty())?;
-        let items: Vec<AnyView> = repeats.iter().filter_map(|repeat| item(screen, repeat)).collect();
+        let repeats = of_shown(review, document).filter(|repeats| !repeats.is_empty())?;
+        let items: Vec<AnyView> = repeats.iter().filter_map(|repeat| item(review, document, repeat)).collect();
         Some(view! {
-            <h2>"Repeats and near copies"</h2>
+            <h3>"Repeats and near copies"</h3>
             <ul class="repeats" tabindex="0">{items}</ul>
         })
     };

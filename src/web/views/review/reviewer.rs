@@ -82,7 +82,7 @@ fn portion_choice(review: Review) -> AnyView {
     .into_any()
 }
 
-pub fn panel(review: Review) -> AnyView {
+pub fn panel(review: Review, is_shown: RwSignal<bool>) -> AnyView {
     let who = move || match review.reviewer.get() {
         name if name.is_empty() => "Give your name before you pass the project on to a second reviewer.".to_owned(),
         name => {
@@ -91,7 +91,14 @@ pub fn panel(review: Review) -> AnyView {
             )
         }
     };
-    view! { <p>{who}</p>{naming(review)}{portion_choice(review)} }.into_any()
+    view! {
+        <section class="card" aria-label="Reviewers and shares">
+            <div class="row spread"><p>{who}</p>{button("Close", "", move || is_shown.set(false))}</div>
+            {naming(review)}
+            {portion_choice(review)}
+        </section>
+    }
+    .into_any()
 }
 
 fn who_is_reading(review: Review, names: Vec<String>) -> AnyView {

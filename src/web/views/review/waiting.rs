@@ -97,7 +97,10 @@ pub fn show(review: Review) -> AnyView {
             hint("No document passes the filter. Choose another value.")
         }
         Wait::NothingInScope if review.with_overview(|overview| overview.portion != Default::default()) => {
-            hint("Your part of the pile holds nothing to read. Take another under Reviewer.")
+            hint("Your part of the pile holds nothing to read. Take another under Project, Reviewers and shares.")
+        }
+        Wait::NothingInScope if review.topic.get().is_some_and(|topic| topic.draws_from.is_some()) => {
+            hint("This topic's pile is what another has found, and that is nothing yet. Read that topic first.")
         }
         Wait::NothingInScope => hint("These documents hold no text. Open others under Start."),
         Wait::NoMatch => no_match(review),

@@ -43,7 +43,7 @@ fn chips(title: &'static str, words: Memo<Vec<String>>, chip: Callback<String, A
         let chips: Vec<AnyView> = words.get().into_iter().map(|word| chip.run(word)).collect();
         (!chips.is_empty()).then(|| {
             view! {
-                <h2>{title}</h2>
+                <h3>{title}</h3>
                 <ul class="chips" aria-label=title>{chips}</ul>
             }
         })
@@ -51,17 +51,26 @@ fn chips(title: &'static str, words: Memo<Vec<String>>, chip: Callback<String, A
     section.into_any()
 }
 
-pub fn show(review: Review) -> AnyView {
+/// Each can be removed.
+pub fn own(review: Review) -> AnyView {
     let queries = Memo::new(move |_| review.topic.get().map(|topic| topic.queries).unwrap_or_default());
+    chips("Your words", queries, Callback::new(move |query| query_chip(review, query)))
+}
+
+/// Nothing, until a verdict has taught something.
+pub fn learned(review: Review) -> AnyView {
     let learned = move |words: fn(&LearnedWords) -> &Vec<String>| {
         Memo::new(move |_| review.guidance.get().map(|guidance| words(&guidance.words).clone()).unwrap_or_default())
     };
+    let has_read = Memo::new(move |_| review.guidance.get().is_some_and(|guidance| guidance.advice.read > 0));
     let searching = Callback::new(move |word| search_chip(review, word));
     view! {
-        {chips("Your words", queries, Callback::new(move |query| query_chip(review, query)))}
-        {chips("Worth a search", learned(|words| &words.suggested), searching)}
-        {chips("Counts for", learned(|words| &words.counting_for), searching)}
-        {chips("Counts against", learned(|words| &words.counting_against), searching)}
+        <details class="learned" hidden=move || !has_read.get()>
+            <summary>"What HARE has learned"</summary>
+            {chips("Worth a search", learned(|words| &words.suggested), searching)}
+            {chips("Counts for", learned(|words| &words.counting_for), searching)}
+            {chips("Counts against", learned(|words| &words.counting_against), searching)}
+        </details>
     }
     .into_any()
 }

@@ -19,7 +19,7 @@ impl Methods {
         self.queries.clear();
         self.files_with_notes.clear();
         if let Some(prisma) = &mut self.prisma {
-            prisma.sources.clear();
+            prisma.change_each_stage(&|stage| stage.sources.clear());
         }
         self.number_codes();
         self.number_reviewers();
@@ -27,10 +27,14 @@ impl Methods {
     }
 
     fn number_codes(&mut self) {
-        let reasons = self.prisma.iter().flat_map(|prisma| prisma.reasons.keys());
+        let reasons = self.prisma.iter().flat_map(|prisma| prisma.stages()).flat_map(|stage| stage.reasons.keys());
         let numbers = numbered("Code", self.codes.keys().chain(reasons));
-        for counts in self.prisma.iter_mut().map(|prisma| &mut prisma.reasons).chain([&mut self.codes]) {
-            *counts = counts.iter().map(|(code, &count)| (numbers[code].clone(), count)).collect();
+        let renamed = |counts: &BTreeMap<String, usize>| {
+            counts.iter().map(|(code, &count)| (numbers[code].clone(), count)).collect()
+        };
+        self.codes = renamed(&self.codes);
+        if let Some(prisma) = &mut self.prisma {
+            prisma.change_each_stage(&|stage| stage.reasons = renamed(&stage.reasons));
         }
     }
 

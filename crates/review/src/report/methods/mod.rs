@@ -1,7 +1,9 @@
 //! How one topic was reviewed, in figures that others can check. `hare report --json` prints this.
 
 mod anonymous;
+mod prisma;
 pub mod prose;
+mod whole_pile;
 
 use std::collections::BTreeMap;
 
@@ -11,16 +13,18 @@ use super::agreement::AgreementReport;
 use super::results::{Results, TopicResults, time};
 use crate::advice::{Advice, Promise};
 use crate::agreement::{Comparing, Rater};
+use crate::aim::RecallTarget;
+use crate::catalog::Scope;
 use crate::duplicates::PairState;
-use crate::event::Reached;
+use crate::event::{Portion, Reached};
 use crate::portion::{self, Dealer};
 use crate::project::OpenedFile;
 use crate::sample::Sample;
 use crate::team::{Status, TeamVerdict, name_of};
 use crate::verdicts::Verdicts;
 use hare_core::passages::Unit;
-
-const MOST_SOURCES: usize = 12;
+pub use prisma::Prisma;
+pub use whole_pile::WholePile;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Methods {
@@ -39,6 +43,11 @@ pub struct Methods {
     pub offered_duplicates: usize,
     /// Whether the figures are of one reviewer alone, who has not finished.
     pub hides_colleagues: bool,
+    /// How many documents are in the topic's pile, where that is another topic's finds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passed_on: Option<usize>,
+    /// What the stopping rule promises, in per cent.
+    pub target_recall: RecallTarget,
     pub unit: Unit,
     pub units: usize,
     pub read: usize,
@@ -54,6 +63,12 @@ pub struct Methods {
     pub first_verdict: Option<String>,
     pub last_decision: Option<String>,
     pub reviewers: Vec<Reviewer>,
+    /// Where the pile was shared out, or read by several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub whole_pile: Option<WholePile>,
+    /// How many documents or groups are in each state, where each is owed an answer.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<(String, usize)>,
     pub agreement: Vec<AgreementReport>,
     /// Where whole documents were screened.
     pub prisma: Option<Prisma>,
@@ -79,21 +94,6 @@ pub struct Reviewer {
     pub samples: Vec<Sample>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Prisma {
-    pub identified: usize,
-    /// How many records each file gave, where there are a few files of many records.
-    pub sources: BTreeMap<String, usize>,
-    pub duplicates_removed: usize,
-    pub screened: usize,
-    pub not_screened: usize,
-    pub excluded: usize,
-    /// By code. A record counts under each of its codes.
-    pub reasons: BTreeMap<String, usize>,
-    pub undecided: usize,
-    pub included: usize,
-}
-
 fn counts<K: Ord>(keys: impl Iterator<Item = K>) -> BTreeMap<K, usize> {
     let mut counts = BTreeMap::new();
     for key in keys {
@@ -106,26 +106,43 @@ fn code_counts<'a>(outcomes: impl Iterator<Item = &'a TeamVerdict>) -> BTreeMap<
     counts(outcomes.flat_map(|outcome| outcome.codes()).map(str::to_owned))
 }
 
-/// For their present portion, and for each earlier one that they drew from.
-fn reviewer(results: &Results, own: &TopicResults, name: &str) -> Vec<Reviewer> {
-    let (project, catalog, topic) = (results.project, &*own.catalog, own.tally.topic.id);
-    let verdicts = Verdicts::of(project, catalog, topic, name);
-    let portions = portion::history(project.log(), topic, name);
-    let scope_of = |&portion| {
-        let members = Dealer { project, catalog, topic, reviewer: name }.members(portion);
-        catalog.scope(project, |document| members[document])
-    };
-    let scopes: Vec<_> = portions.iter().map(scope_of).collect();
-    let all_samples = Sample::all(project.log(), &verdicts, catalog, &Vec::from_iter(&scopes));
+struct ReviewerWork<'a> {
+    name: &'a str,
+    verdicts: Verdicts,
+    /// Each earlier portion that they drew from, and then their present one.
+    portions: Vec<(Portion, Scope)>,
+}
+
+fn is_drawn_from(scope: &Scope, reached: Reached) -> bool {
+    matches!(reached, Reached::Head { scope: drawn, .. } if drawn == scope.id)
+}
+
+impl<'a> ReviewerWork<'a> {
+    fn of(results: &Results, own: &TopicResults, name: &'a str) -> Self {
+        let (project, catalog, topic) = (results.project, &*own.catalog, own.tally.topic.id);
+        let verdicts = Verdicts::of(project, catalog, topic, name);
+        let with_scope = |portion| {
+            let members = Dealer { project, catalog, topic, reviewer: name }.members(portion);
+            (portion, catalog.scope(project, |document| members[document] && own.holds(document)))
+        };
+        let mut portions: Vec<_> = portion::history(project.log(), topic, name).into_iter().map(with_scope).collect();
+        let present = portions.pop();
+        portions.retain(|(_, scope)| verdicts.read().any(|(_, verdict)| is_drawn_from(scope, verdict.reached)));
+        portions.extend(present);
+        Self { name, verdicts, portions }
+    }
+}
+
+fn reviewer(results: &Results, own: &TopicResults, work: &ReviewerWork) -> Vec<Reviewer> {
+    let (project, catalog) = (results.project, &*own.catalog);
+    let ReviewerWork { name, verdicts, portions } = work;
+    let scopes: Vec<&Scope> = portions.iter().map(|(_, scope)| scope).collect();
+    let all_samples = Sample::all(project.log(), verdicts, catalog, &scopes);
     let mut turns = Vec::new();
-    for (portion, scope) in portions.iter().zip(&scopes) {
-        let is_present = Some(portion) == portions.last();
-        let is_drawn_here = |reached| matches!(reached, Reached::Head { scope: drawn, .. } if drawn == scope.id);
-        if !is_present && !verdicts.read().any(|(_, verdict)| is_drawn_here(verdict.reached)) {
-            continue;
-        }
-        let Advice { read, found, total, promise, at_most_missed, .. } = Advice::of(project, &verdicts, catalog, scope);
-        let samples = if is_present { all_samples.clone() } else { Vec::new() };
+    for (number, (portion, scope)) in (1..).zip(portions) {
+        let Advice { read, found, total, promise, at_most_missed, .. } =
+            Advice::of(project, verdicts, catalog, scope, own.tally.topic.recall.into());
+        let samples = if number == portions.len() { all_samples.clone() } else { Vec::new() };
         let mut ways: Vec<Reached> = verdicts.read_in(catalog, scope).map(|(_, verdict)| verdict.reached).collect();
         ways.retain(|&reached| reached != Reached::Copy || own.catalog.unit() == Unit::Passage);
         turns.push(Reviewer {
@@ -136,7 +153,7 @@ fn reviewer(results: &Results, own: &TopicResults, name: &str) -> Vec<Reviewer> 
             found,
             drawn_elsewhere: ways
                 .iter()
-                .filter(|&&own| matches!(own, Reached::Head { .. }) && !is_drawn_here(own))
+                .filter(|&&own| matches!(own, Reached::Head { .. }) && !is_drawn_from(scope, own))
                 .count(),
             reached: counts(ways.into_iter().map(Reached::in_words)),
             promise,
@@ -167,31 +184,6 @@ pub fn agreement(results: &Results, own: &TopicResults) -> Vec<AgreementReport> 
     reports
 }
 
-fn prisma(results: &Results, own: &TopicResults, files: &[OpenedFile]) -> Prisma {
-    let with = |status: Status| own.tally.distinct_outcomes().filter(move |outcome| outcome.status == status);
-    let included = with(Status::Relevant).count();
-    let excluded = with(Status::NotRelevant).count();
-    let undecided = with(Status::Unsure).count() + with(Status::Conflict).count();
-    let screened = included + excluded + undecided;
-    let mut sources: BTreeMap<String, usize> =
-        files.iter().filter_map(|file| Some((file.path.clone(), file.documents?))).collect();
-    if sources.len() > MOST_SOURCES || sources.values().sum::<usize>() != results.documents.len() {
-        sources.clear();
-    }
-    let folded = (0..results.documents.len()).filter(|&document| own.tally.is_folded(&own.catalog, document)).count();
-    Prisma {
-        identified: results.documents.len(),
-        sources,
-        duplicates_removed: folded,
-        screened,
-        not_screened: results.documents.len() - folded - screened,
-        excluded,
-        reasons: code_counts(with(Status::NotRelevant)),
-        undecided,
-        included,
-    }
-}
-
 impl Methods {
     pub fn of(results: &Results, own: &TopicResults) -> Self {
         let (tally, files, duplicates) = (&own.tally, &results.project.files, results.project.duplicates());
@@ -202,9 +194,13 @@ impl Methods {
             .collect();
         read.sort_unstable();
         let relevant = || tally.distinct_outcomes().filter(|outcome| outcome.status == Status::Relevant);
-        let has_find = |document: &usize| {
-            tally.outcomes_of(*document).iter().any(|own| own.status == Status::Relevant && !own.is_folded)
-        };
+        let is_counted = |document| own.holds(document) && !tally.is_folded(&own.catalog, document);
+        let readers: Vec<_> = tally.reviewers().into_iter().map(|name| ReviewerWork::of(results, own, name)).collect();
+        let readings: Vec<_> =
+            readers.iter().flat_map(|work| work.portions.iter().map(|(_, scope)| (&work.verdicts, scope))).collect();
+        let is_shared =
+            readers.len() > 1 || readers.iter().flat_map(|work| &work.portions).any(|own| own.0 != Portion::All);
+        let answers = if tally.topic.seeks_answers() { results.answer_counts(own) } else { Vec::new() };
         Self {
             hare_version: env!("CARGO_PKG_VERSION"),
             topic: tally.topic.name.clone(),
@@ -217,11 +213,13 @@ impl Methods {
             duplicates: counts(duplicates.with_state(PairState::Folded).map(|own| folded_by(own.is_joined))),
             offered_duplicates: duplicates.with_state(PairState::Offered).count(),
             hides_colleagues: own.hides_colleagues,
+            passed_on: own.earlier.as_ref().map(|_| (0..results.documents.len()).filter(|&at| own.holds(at)).count()),
+            target_recall: tally.topic.recall,
             unit: own.catalog.unit(),
-            units: own.catalog.entries().iter().filter(|entry| !tally.is_folded(&own.catalog, entry.document)).count(),
+            units: own.catalog.entries().iter().filter(|entry| is_counted(entry.document)).count(),
             read: read.len(),
             found: relevant().count(),
-            documents_with_finds: (0..results.documents.len()).filter(has_find).count(),
+            documents_with_finds: (0..results.documents.len()).filter(|&document| own.passes_on(document)).count(),
             unsure: tally.count(Status::Unsure),
             conflicts: tally.count(Status::Conflict),
             settled: tally.distinct_outcomes().filter(|outcome| outcome.settlement.is_some()).count(),
@@ -231,9 +229,12 @@ impl Methods {
                 .first()
                 .and_then(|(moment, ..)| Some(time(results.project.log().get(moment.event())?.time()))),
             last_decision: tally.outcomes().map(TeamVerdict::time).max().map(time),
-            reviewers: tally.reviewers().into_iter().flat_map(|name| reviewer(results, own, name)).collect(),
+            reviewers: readers.iter().flat_map(|work| reviewer(results, own, work)).collect(),
+            whole_pile: (is_shared && answers.is_empty() && !own.hides_colleagues)
+                .then(|| WholePile::of(results.project, own, &readings)),
+            answers: answers.into_iter().map(|(state, count)| (state.to_string(), count)).collect(),
             agreement: agreement(results, own),
-            prisma: (own.catalog.unit() == Unit::Document).then(|| prisma(results, own, files)),
+            prisma: Prisma::of(results.project, own),
         }
     }
 }

@@ -16,12 +16,13 @@ use hare_core::report::wording::{counted, grouped};
 
 /// The JSON has them all.
 const MOST_FILES_LISTED: usize = 25;
-const STOPPING_RULE: &str = "The stopping rule is the hypergeometric test of Callaghan and Müller-Hansen (2020), for a \
-    recall of 95% with 95% confidence. It assumes that the verdicts are right, and that what was just read is at least \
-    as rich as what is unread. So only verdicts at the head of a ranking or in a random sample are its evidence. \
-    Near copies, which share half of their pairs of words, are evidence as one family, and a family that is missed \
-    counts at the size of the largest that is unread. Identical passages and folded duplicates count once, and \
-    what is set aside as unsure counts as unread.";
+const STOPPING_RULE: &str = "The stopping rule is the hypergeometric test of Callaghan and Müller-Hansen (2020). It \
+    assumes that the verdicts are right, and that what was just read is at least as rich as what is unread. So only \
+    verdicts at the head of a ranking or in a random sample are its evidence. Near copies, which share half of their \
+    pairs of words, are evidence as one family, and a family that is missed counts at the size of a typical one. \
+    Identical passages and folded duplicates count once, and what is set aside as unsure counts as unread.";
+const NONE_SEEN: &str = "The likeliest passages of each were read first. “None seen” says that a reviewer read some of \
+    them and saw no answer, and not that the rest of the text has none. No recall is promised.";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Section {
@@ -73,27 +74,12 @@ fn sampling(sample: &Sample, noun: &str) -> String {
 }
 
 fn flow(prisma: &Prisma) -> Section {
-    let mut steps = vec![("Records identified".to_owned(), prisma.identified)];
-    steps.extend(prisma.sources.iter().map(|(file, count)| (format!("– of which from {file}"), *count)));
-    steps.extend([
-        ("Duplicate records removed".to_owned(), prisma.duplicates_removed),
-        ("Records not screened".to_owned(), prisma.not_screened),
-        ("Records screened".to_owned(), prisma.screened),
-        ("Records excluded".to_owned(), prisma.excluded),
-    ]);
-    steps
-        .extend(prisma.reasons.iter().map(|(reason, count)| (format!("– of which with the reason: {reason}"), *count)));
-    steps.push(("Records unsure or in conflict".to_owned(), prisma.undecided));
-    steps.push(("Records included".to_owned(), prisma.included));
-    let table = Table::new(["Step", "Records"])
-        .with_rows(steps.into_iter().map(|(step, count)| vec![step.into(), count.into()]));
-    let scope = "These are the counts of one stage of screening. A record with several reasons counts under each.";
-    Section {
-        title: "PRISMA counts".to_owned(),
-        paragraphs: vec![scope.to_owned()],
-        tables: vec![SentTable(table)],
-        curve: Vec::new(),
-    }
+    let mut paragraphs = vec!["A record with several reasons counts under each.".to_owned()];
+    paragraphs
+        .extend(prisma.earlier.as_ref().map(|_| "Each stage screens what the one before it included.".to_owned()));
+    let rows = prisma.steps().into_iter().map(|(step, count)| vec![step.into(), count.into()]);
+    let table = Table::new(["Step", "Records"]).with_rows(rows);
+    Section { title: "PRISMA counts".to_owned(), paragraphs, tables: vec![SentTable(table)], curve: Vec::new() }
 }
 
 impl Methods {
@@ -106,8 +92,8 @@ impl Methods {
     }
 
     pub fn sections(&self) -> Vec<Section> {
-        let mut sections =
-            vec![self.pile(), self.method(), self.reading(), self.stopping(), self.reviewers_agreement()];
+        let ending = if self.answers.is_empty() { self.stopping() } else { self.answering() };
+        let mut sections = vec![self.pile(), self.method(), self.reading(), ending, self.reviewers_agreement()];
         sections.extend(self.prisma.as_ref().map(flow));
         sections
     }
@@ -119,6 +105,9 @@ impl Methods {
     fn pile(&self) -> Section {
         let files = format!("{} read, and {} skipped.", counted(self.files_read, "file"), grouped(self.files_skipped));
         let mut paragraphs = vec![format!("{files} They gave {}.", counted(self.documents, "document"))];
+        paragraphs.extend(self.passed_on.map(|count| {
+            format!("This topic was asked only of the {} that an earlier stage found.", counted(count, "document"))
+        }));
         let folded = if self.unit == Unit::Document {
             "Each counts once below, with its original."
         } else {
@@ -191,8 +180,32 @@ impl Methods {
         }
     }
 
+    fn answering(&self) -> Section {
+        let rows = self.answers.iter().map(|(state, count)| vec![state.as_str().into(), (*count).into()]);
+        let tables = vec![SentTable(Table::new(["State", "Rows of the grid"]).with_rows(rows))];
+        Section { title: "Answers".to_owned(), paragraphs: vec![NONE_SEEN.to_owned()], tables, curve: Vec::new() }
+    }
+
+    pub fn whole_pile_in_words(&self) -> Option<String> {
+        let (whole, noun, recall) = (self.whole_pile.as_ref()?, self.noun(), self.target_recall.percent());
+        let left = format!(
+            "{} found, and {} unread, unsure or in conflict",
+            counted(whole.found, &format!("relevant {noun}")),
+            grouped(whole.undecided)
+        );
+        let bound = format!("With 95% confidence, at most {} of those may be relevant", grouped(whole.at_most_missed));
+        Some(match whole.promise {
+            Promise::AllRead => format!("In the whole pile, every {noun} has been read and decided."),
+            Promise::MayStop => format!("In the whole pile: {left}. {bound}, so recall is at least {recall}%."),
+            Promise::NothingFound => format!("In the whole pile: {left}. Recall is undefined."),
+            _ => format!("In the whole pile: {left}. {bound}, so a recall of {recall}% is not yet shown."),
+        })
+    }
+
     fn stopping(&self) -> Section {
-        let mut paragraphs = Vec::new();
+        let recall = self.target_recall.percent();
+        let mut paragraphs = vec![format!("The aim was a recall of {recall}%, with 95% confidence.")];
+        paragraphs.extend(self.whole_pile_in_words());
         for reviewer in &self.reviewers {
             let who =
                 if self.agreement.is_empty() && reviewer.name == "(no name)" { "The reviewer" } else { &reviewer.name };

@@ -3,16 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hare_core::corpus::metadata::value_key;
-use hare_core::corpus::offsets::{CharRange, TextIndex};
 use hare_core::passages::Unit;
 use hare_core::report::table::{Cell, Table};
 use hare_core::report::wording::counted;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumMessage, VariantArray};
 
+use super::quotation::quotation;
 use super::{Results, TopicResults, unused};
 use crate::answers::{AnswerRow, NoneSeen, answer_rows};
-use crate::ranges::{trimmed, within};
 use crate::team::{Status, TeamVerdict, name_of};
 
 /// Each variant's comment is what the workbook's key says of it.
@@ -41,12 +40,26 @@ pub enum AnswerState {
     /// Nobody has read any of it for this question.
     #[strum(to_string = "not read")]
     NotRead,
+    /// This question is asked only of what another has found, and that has not found this.
+    #[strum(to_string = "not asked")]
+    NotAsked,
     /// The file was opened, but it has no text to read.
     #[strum(to_string = "no text")]
     NoText,
     /// The file could not be opened, so nothing is known of it.
     #[strum(to_string = "could not be read")]
     Unreadable,
+}
+
+impl AnswerState {
+    /// Whether there is anything to read for it.
+    pub fn is_owed(self) -> bool {
+        !matches!(self, Self::NotAsked | Self::NoText | Self::Unreadable)
+    }
+
+    pub fn is_settled(self) -> bool {
+        matches!(self, Self::Found | Self::NoneSeen | Self::ReadToEnd)
+    }
 }
 
 /// What people decided. It never holds a suggestion.
@@ -87,24 +100,6 @@ fn valued(state: AnswerState, outcomes: &[&TeamVerdict]) -> (AnswerState, String
     (state, first.map(listed).into_iter().chain(codes).collect::<Vec<_>>().join("; "))
 }
 
-/// The number that a passage starts with, as in "12.3 Governing law" or "7. Notices". A date or a dose is none.
-fn clause_number(passage: &str) -> Option<&str> {
-    let (first, rest) = passage.trim_start().split_once(char::is_whitespace)?;
-    let number = first.strip_suffix('.').unwrap_or(first);
-    let is_part = |part: &str| (1..=2).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
-    let is_heading = first.contains('.') && rest.trim_start().starts_with(char::is_uppercase);
-    (is_heading && number.split('.').all(is_part)).then_some(number)
-}
-
-/// Where clauses run on in one paragraph, the answer may be in a later one.
-fn clause(passage: &str) -> Option<String> {
-    let number = clause_number(passage)?;
-    let passage = passage.trim_start();
-    let mut later_words = passage.match_indices(char::is_whitespace).map(|(at, space)| &passage[at + space.len()..]);
-    let runs_on = later_words.any(|rest| clause_number(rest).is_some());
-    Some(format!("{}clause {number}", if runs_on { "from " } else { "" }))
-}
-
 impl Results<'_> {
     pub fn seeks_answers(&self) -> bool {
         self.topics.iter().any(|own| own.tally.topic.seeks_answers())
@@ -115,30 +110,12 @@ impl Results<'_> {
         chosen.or_else(|| self.topics.iter().find_map(|own| own.tally.topic.rows_by()))
     }
 
-    /// A unit's text, or the accepted parts of it, and where that is.
-    pub fn quotation(&self, own: &TopicResults, unit: usize, names_document: bool) -> (String, String) {
-        let entry = own.catalog.entries()[unit];
-        let document = &self.documents[entry.document];
-        let text = TextIndex::new(document.text.as_str());
-        let marks = own.tally.marks[entry.document].as_ref();
-        let mut ranges = marks.map(|marks| within(&marks.findings.spans, entry.range)).unwrap_or_default();
-        ranges.extend(ranges.is_empty().then_some(entry.range));
-        let ranges: Vec<CharRange> = ranges.into_iter().map(|own| trimmed(own, &text).unwrap_or(own)).collect();
-        let words = |&range| text.slice(range).split_whitespace().collect::<Vec<_>>().join(" ");
-        let mut place = Vec::from_iter(names_document.then(|| document.id.clone()));
-        place.extend(document.page_at(ranges[0].start).map(|page| format!("page {page}")));
-        if own.catalog.unit() == Unit::Passage {
-            let units = own.catalog.units_of(entry.document);
-            let passage = || format!("passage {} of {}", unit - units.start + 1, units.len());
-            place.push(clause(text.slice(entry.range)).unwrap_or_else(passage));
-        }
-        (ranges.iter().map(words).collect::<Vec<_>>().join(" … "), place.join(", "))
-    }
-
     fn quoting(&self, own: &TopicResults, state: AnswerState, outcomes: &[&TeamVerdict], is_group: bool) -> RowAnswer {
         let has_value = |outcome: &&&TeamVerdict| outcome.opinions.iter().any(|own| own.counts && own.value.is_some());
         let unit = outcomes.iter().find(has_value).unwrap_or(&outcomes[0]).unit;
-        let (quote, mut place) = self.quotation(own, unit, is_group);
+        let marks = own.tally.marks[own.catalog.entries()[unit].document].as_ref();
+        let spans = marks.map_or(&[][..], |marks| &marks.findings.spans);
+        let (quote, mut place) = quotation(self.project, &own.catalog, unit, spans, is_group);
         if outcomes.len() > 1 {
             place.push_str(&format!("; {}", counted(outcomes.len() - 1, "more passage")));
         }
@@ -147,6 +124,11 @@ impl Results<'_> {
     }
 
     fn answer(&self, own: &TopicResults, row: &AnswerRow, column: Option<&str>, none_seen: &NoneSeen) -> RowAnswer {
+        let documents: Vec<usize> = row.documents.iter().copied().filter(|&document| own.holds(document)).collect();
+        if documents.is_empty() {
+            return RowAnswer::bare(AnswerState::NotAsked, String::new(), None);
+        }
+        let row = &AnswerRow { name: String::new(), documents };
         let outcomes = || row.documents.iter().flat_map(|&document| own.tally.outcomes_of(document));
         let with = |status| outcomes().filter(|outcome| outcome.status == status).collect::<Vec<_>>();
         let telling = [
@@ -171,15 +153,19 @@ impl Results<'_> {
         RowAnswer::bare(state, format!("{} of {} read", read.len(), counted(units, noun)), last)
     }
 
+    /// How many of one topic's rows are in each state.
+    pub fn answer_counts(&self, own: &TopicResults) -> Vec<(AnswerState, usize)> {
+        let (column, none_seen) = (own.tally.topic.rows_by(), own.none_seen(self.project));
+        let mut counts = BTreeMap::new();
+        for row in answer_rows(self.documents, column) {
+            *counts.entry(self.answer(own, &row, column, &none_seen).state).or_default() += 1;
+        }
+        counts.into_iter().collect()
+    }
+
     /// Each row, with an answer for each topic. The files that could not be read come last.
     pub fn answers(&self, column: Option<&str>) -> Vec<(AnswerRow, Vec<RowAnswer>)> {
-        // A hidden colleague has no opinion in the tally.
-        let none_seen = |own: &TopicResults| {
-            let opinions = |document| own.tally.outcomes_of(document).iter().flat_map(|outcome| &outcome.opinions);
-            let counts = |reviewer: &str, document| opinions(document).any(|opinion| opinion.reviewer == reviewer);
-            NoneSeen::of(self.project, own.tally.topic.id, counts)
-        };
-        let none_seen: Vec<NoneSeen> = self.topics.iter().map(none_seen).collect();
+        let none_seen: Vec<NoneSeen> = self.topics.iter().map(|own| own.none_seen(self.project)).collect();
         let mut grid = Vec::new();
         for row in answer_rows(self.documents, column) {
             let topics = self.topics.iter().zip(&none_seen);
@@ -212,17 +198,4 @@ impl Results<'_> {
 pub(super) fn key_table() -> Table {
     let row = |state: &AnswerState| vec![state.to_string().into(), state.get_documentation().unwrap_or("").into()];
     Table::new(["state", "what it means"]).with_rows(AnswerState::VARIANTS.iter().map(row))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_clause_is_known_by_a_number_that_is_no_date_or_dose() {
-        let passages = ["12.3 Governing law", " 7. Notices", "2.5 mg daily", "12.03.2020 Seen today", "30 Days pass"];
-        assert_eq!(passages.map(clause_number), [Some("12.3"), Some("7"), None, None, None]);
-        assert_eq!(clause(" 9. Notices are written.").as_deref(), Some("clause 9"));
-        assert_eq!(clause("9. Notices are written. 10. Law is Ohio's.").as_deref(), Some("from clause 9"));
-    }
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::{Results, TopicResults, unused};
+use crate::answers::AnswerRow;
 use crate::team::{Status, TeamVerdict};
 use hare_core::corpus::metadata::{by_value, natural_order};
 use hare_core::corpus::sorting::sort_by;
 use hare_core::report::table::{Cell, Table};
 
 /// "None found" is said only of what was read to the end.
-fn summary(outcomes: &[&TeamVerdict], units: usize) -> &'static str {
+fn summary(outcomes: &[&TeamVerdict], units: usize, is_none_seen: bool) -> &'static str {
     let count = |status| outcomes.iter().filter(|outcome| outcome.status == status).count();
     if count(Status::Relevant) > 0 {
         "found"
@@ -21,6 +22,8 @@ fn summary(outcomes: &[&TeamVerdict], units: usize) -> &'static str {
         "no text"
     } else if count(Status::NotRelevant) == units {
         "none found"
+    } else if is_none_seen {
+        "none seen"
     } else if count(Status::NotRelevant) > 0 {
         "partly read, none found"
     } else {
@@ -28,7 +31,20 @@ fn summary(outcomes: &[&TeamVerdict], units: usize) -> &'static str {
     }
 }
 
-fn cells(own: &TopicResults, documents: &[usize], finds: &[usize]) -> [Cell; 4] {
+fn cells(
+    own: &TopicResults,
+    documents: &[usize],
+    finds: &[usize],
+    is_none_seen: impl Fn(&AnswerRow) -> bool,
+) -> [Cell; 4] {
+    let row = AnswerRow {
+        name: String::new(),
+        documents: documents.iter().copied().filter(|&document| own.holds(document)).collect(),
+    };
+    let documents = &row.documents;
+    if documents.is_empty() {
+        return ["not asked", "", "", ""].map(Cell::from);
+    }
     let outcomes: Vec<&TeamVerdict> = documents.iter().flat_map(|&document| own.tally.outcomes_of(document)).collect();
     let units: usize = documents.iter().map(|&document| own.catalog.units_of(document).len()).sum();
     let read = outcomes.iter().filter(|outcome| outcome.status.is_decided()).count();
@@ -37,7 +53,7 @@ fn cells(own: &TopicResults, documents: &[usize], finds: &[usize]) -> [Cell; 4] 
     let codes: BTreeSet<&str> = telling.flat_map(|outcome| outcome.codes()).collect();
     let found: usize = documents.iter().map(|&document| finds[document]).sum();
     [
-        summary(&outcomes, units).into(),
+        summary(&outcomes, units, is_none_seen(&row)).into(),
         (read > 0).then_some(found).into(),
         codes.into_iter().collect::<Vec<_>>().join("; ").into(),
         format!("{read} of {units}").into(),
@@ -66,11 +82,12 @@ impl Results<'_> {
         for find in self.found() {
             finds[find.topic][find.document] += 1;
         }
+        let none_seen: Vec<_> = self.topics.iter().map(|own| own.none_seen(self.project)).collect();
         for (name, members) in self.groups(group_by) {
             let mut row = vec![Cell::from(name)];
             row.extend(group_by.map(|_| Cell::from(members.len())));
-            for (own, finds) in self.topics.iter().zip(&finds) {
-                row.extend(cells(own, &members, finds));
+            for ((own, finds), none_seen) in self.topics.iter().zip(&finds).zip(&none_seen) {
+                row.extend(cells(own, &members, finds, |row| none_seen.covers(row, group_by)));
             }
             table.rows.push(row);
         }

@@ -4,6 +4,7 @@ pub mod answers;
 mod documents;
 mod duplicates;
 pub mod passages;
+pub(crate) mod quotation;
 mod records;
 mod reviewers;
 pub mod sieve;
@@ -16,9 +17,11 @@ use std::time::{Duration, UNIX_EPOCH};
 use hare_core::corpus::Document;
 use hare_core::report::table::{Cell, Table};
 
+use crate::answers::NoneSeen;
 use crate::catalog::Catalog;
 use crate::project::Project;
 use crate::tally::Tally;
+use crate::team::Status;
 
 /// The last second of the year 9999.
 const LAST_TIME_MS: u64 = 253_402_300_799_000;
@@ -29,6 +32,35 @@ pub struct TopicResults {
     pub catalog: Arc<Catalog>,
     /// Whether colleagues' verdicts are left out, since the reader has not finished.
     pub hides_colleagues: bool,
+    /// The stage whose finds are the topic's pile.
+    pub earlier: Option<Box<TopicResults>>,
+}
+
+impl TopicResults {
+    /// Marks on what the earlier stage no longer passes on stay in the log, and count again if it does.
+    pub fn new(mut tally: Tally, catalog: Arc<Catalog>, hides_colleagues: bool, earlier: Option<Self>) -> Self {
+        for (document, marks) in tally.marks.iter_mut().enumerate() {
+            marks.take_if(|_| earlier.as_ref().is_some_and(|earlier| !earlier.passes_on(document)));
+        }
+        Self { tally, catalog, hides_colleagues, earlier: earlier.map(Box::new) }
+    }
+
+    /// Whether the document is in the topic's pile.
+    pub fn holds(&self, document: usize) -> bool {
+        self.earlier.as_ref().is_none_or(|earlier| earlier.passes_on(document))
+    }
+
+    /// Whether it is in the pile of a next stage. A duplicate is left to its original.
+    pub fn passes_on(&self, document: usize) -> bool {
+        self.tally.outcomes_of(document).iter().any(|own| own.status == Status::Relevant && !own.is_folded)
+    }
+
+    /// A hidden colleague has no opinion in the tally, and so is left out.
+    fn none_seen<'a>(&self, project: &'a Project) -> NoneSeen<'a> {
+        let opinions = |document| self.tally.outcomes_of(document).iter().flat_map(|outcome| &outcome.opinions);
+        let counts = |reviewer: &str, document| opinions(document).any(|opinion| opinion.reviewer == reviewer);
+        NoneSeen::of(project, self.tally.topic.id, counts)
+    }
 }
 
 pub struct Results<'a> {

@@ -37,7 +37,9 @@ impl Results<'_> {
             names.extend(["decision", "codes", "note", "reviewer"].map(|name| format!("{topic}{name}")));
             for (document, row) in rows.iter_mut().enumerate() {
                 let outcome = own.tally.outcomes_of(document).first();
-                row.push(decision(outcome.map(|outcome| outcome.status)).to_owned());
+                let decided =
+                    if own.holds(document) { decision(outcome.map(|own| own.status)) } else { "not in this stage" };
+                row.push(decided.to_owned());
                 let said = outcome.map(|own| [own.codes().join("; "), own.notes(), own.reviewers().join("; ")]);
                 row.extend(said.unwrap_or_default());
             }

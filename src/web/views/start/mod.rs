@@ -1,0 +1,128 @@
+//! Opening files, asking what to look for in them, and the list of what is open.
+
+mod sets;
+
+use leptos::prelude::*;
+
+use super::columns;
+use super::review::topic_list;
+use crate::web::load::{Purpose, loader};
+use crate::web::parts::account::account;
+use crate::web::parts::fields::{button, picker};
+use crate::web::review::review;
+use crate::web::state::{App, app, is_alias};
+use hare_core::report::wording::counted;
+
+const TITLE: &str = "Find where a topic appears in a pile of documents";
+const LEAD: &str = "Open your files, and say in a few words what you are looking for. HARE shows each document's \
+    likeliest passage, learns from each yes or no, and ends in a table that you can hand in.";
+const LEAD_WITH_MODEL: &str = "Open your files. This page ranks them with its model, and highlights what that finds.";
+
+fn wanted_file(app: App) -> Option<AnyView> {
+    let name = app.link.read().file.clone().filter(|_| app.opened.read().is_none())?;
+    if is_alias(&name) {
+        let text = "This view was of files on this computer. Open them again to restore it.";
+        return Some(view! { <div class="message"><p>{text}</p></div> }.into_any());
+    }
+    let message = view! {
+        <div class="message">
+            <p>"This link was made on "<strong><bdi>{name}</bdi></strong>". Open it, with any files that were opened with it, to restore the view."</p>
+        </div>
+    };
+    Some(message.into_any())
+}
+
+fn pile(app: App) -> Option<AnyView> {
+    let opened = app.opened.get()?;
+    let loader = loader();
+    let add = move |files| loader.open_picked(files, Purpose::Add);
+    let add_predictions = move |files| loader.open_picked(files, Purpose::AddPredictions);
+    let has_gold = opened.documents.iter().any(|scored| scored.document.gold.is_some());
+    let has_files = Memo::new(move |_| loader.contents().is_some() && app.link.read().file.is_some());
+    let files = move || loader.contents().map(|contents| account(contents, Some(loader)));
+    let unread = move || {
+        let count = Some(loader.contents()?.opened_files().iter().filter(|file| !file.is_read).count());
+        count.filter(|&count| count > 0).map(|count| format!("{} could not be read.", counted(count, "file")))
+    };
+    let shown = view! {
+        <section class="pile" aria-label="What is open">
+            <div class="row">
+                <p class="muted">{counted(opened.documents.len(), "document")}". "<span class="caution">{unread}</span></p>
+                {picker("Add files", false, add)}
+                {picker("Add a folder", true, add)}
+                {has_gold.then(|| picker("Add predicted spans", false, add_predictions))}
+            </div>
+            {move || has_files.get().then(|| view! { <section aria-label="Files">{files}{columns::tables(loader)}</section> })}
+        </section>
+        {(!opened.lacks_text()).then(|| view! { <h2>"What are you looking for?"</h2>{topic_list::show(review())} })}
+    };
+    Some(shown.into_any())
+}
+
+fn opening(app: App) -> AnyView {
+    let loader = loader();
+    let open = move |files| loader.open_picked(files, Purpose::Replace);
+    view! {
+        <section class="drop" class:done=move || app.opened.read().is_some() aria-label="Open">
+            <div class="row">
+                {picker("Open files", false, open)} {picker("Open a folder", true, open)}
+                {button("Load the demo", "", move || loader.open_demo())}
+            </div>
+            <p>"Or drop them here: PDF, Word, Excel, text, mail or reference files, a saved project, a labelled corpus, or a model's scores."</p>
+            <p>"The demo is 60 fictional physical-therapy notes, model-written and model-labelled."</p>
+        </section>
+    }
+    .into_any()
+}
+
+fn model() -> AnyView {
+    let loader = loader();
+    let pick = move |files| loader.open_picked(files, Purpose::UseModel);
+    let sentence = move || {
+        let Some((name, finds)) = loader.model() else {
+            return "A model or a list of terms can score the files that you open.".into_any();
+        };
+        let finds = (!finds.is_empty()).then(|| view! { " It finds "<bdi>{finds}</bdi>"." });
+        view! { "The files that you open are scored by "<strong><bdi>{name}</bdi></strong>", on this computer."{finds} }
+            .into_any()
+    };
+    view! {
+        <section class="card scorer" aria-label="Model">
+            <p>{sentence}</p>
+            <div class="row">
+                {picker("Use a model's folder", true, pick)}
+                {picker("Use a list of terms", false, pick)}
+                {move || loader.idle_model().map(|_| button("Use this page's model", "", move || loader.use_own_model()))}
+                {move || loader.model().map(|_| button("Go on without it", "", move || loader.put_model_away()))}
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn Start() -> impl IntoView {
+    let app = app();
+    let loader = loader();
+    let is_plain_pile = Memo::new(move |_| app.opened.get().is_some_and(|opened| opened.is_plain_pile()));
+    let has_model = Memo::new(move |_| loader.model().is_some() || loader.idle_model().is_some());
+    let title =
+        move || app.untuned.read().file.clone().filter(|_| is_plain_pile.get()).unwrap_or_else(|| TITLE.to_owned());
+    let lead =
+        move || view! { <p class="lead">{move || if loader.model().is_some() { LEAD_WITH_MODEL } else { LEAD }}</p> };
+    let folded = |summary: &'static str, body: AnyView| {
+        view! { <details><summary>{summary}</summary>{body}</details> }.into_any()
+    };
+    view! {
+        <div class="start">
+            <h1><bdi>{title}</bdi></h1>
+            {move || app.opened.read().is_none().then(lead)}
+            {move || wanted_file(app)}
+            {move || pile(app)}
+            {move || if is_plain_pile.get() { folded("Open another pile", opening(app)) } else { opening(app) }}
+            {move || if has_model.get() { model() } else { folded("Score the files with a model", model()) }}
+            {move || app.scores.get().filter(|_| !is_plain_pile.get()).map(sets::show)}
+            <p class="hint">"Nothing you open leaves this computer."</p>
+        </div>
+    }
+}
