@@ -75,7 +75,7 @@ scenario("a suggestion counts only once one key has accepted it, and that can be
   await grid(page).locator(".cell").first().focus();
   await press(page, ["ArrowDown", "ArrowRight", "y"]);
   await expectTexts(rowOf(page, "birch").locator(".state"), ["Suggested", "Found"]);
-  await expectTexts(grid(page).locator("thead th > span"), ["", "None answered", "1 of 4"]);
+  await expectTexts(grid(page).locator("thead th > span"), ["", "0 of 4 answered", "1 of 4 answered"]);
   assert.equal(await inFocus(page), "1 1");
   await press(page, "yu");
   await expectTexts(rowOf(page, "birch").locator(".state"), ["Suggested", "Suggested"]);

@@ -23,7 +23,7 @@ pub fn own_judgements(verdicts: &Verdicts) -> Vec<Judgement> {
 }
 
 /// Those that stand in the results. A conflict teaches nothing until it is settled, and then teaches what was chosen.
-fn team_judgements(project: &Project, catalog: &Catalog, tally: &Tally) -> Vec<Judgement> {
+pub fn team_judgements(project: &Project, catalog: &Catalog, tally: &Tally) -> Vec<Judgement> {
     let mut all = Vec::new();
     for reviewer in tally.reviewers() {
         let counts = |unit: usize| {

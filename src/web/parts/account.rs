@@ -32,14 +32,14 @@ pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView 
     let table = Signal::stored(contents.table());
     let made_from = Some(contents.projects_table()).filter(|table| !table.rows.is_empty()).map(|table| {
         view! {
-            <details class="files" open>
+            <details class="files">
                 <summary>"The files that the project was made from"</summary>
                 {grid("The project's files", Signal::stored(table))}
             </details>
         }
     });
     view! {
-        <details class="files" open={skipped + in_part > 0}>
+        <details class="files" open={remedies.is_none() || !questions.is_empty()}>
             <summary>{summary}</summary>
             {grid("Files", table)}
             <div class="row">{download("files", move || Some(table.get_untracked()))}</div>

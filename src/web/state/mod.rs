@@ -21,6 +21,7 @@ use aliases::Aliases;
 pub use aliases::{SALT_BYTES, is_alias};
 pub use evaluated::{Current, EvaluatedSet, PreparedSet};
 use hare_core::analysis::settings::Settings;
+use hare_core::corpus::origin::FILE;
 use history::History;
 use navigation::Stepping;
 pub use navigation::to_document;
@@ -152,6 +153,12 @@ impl App {
 
     pub fn has_gold(self) -> Memo<bool> {
         Memo::new(move |_| self.with_prepared(PreparedSet::has_gold))
+    }
+
+    /// Those of [`Self::columns`] that a row of answers may stand for. A file's name says no more than its document's.
+    pub fn row_columns(self) -> Memo<Vec<String>> {
+        let columns = self.columns();
+        Memo::new(move |_| columns.get().into_iter().filter(|name| name != FILE).collect())
     }
 
     /// The names in the documents' metadata.

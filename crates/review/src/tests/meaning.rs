@@ -44,7 +44,7 @@ fn the_query_is_encoded_first_then_the_likeliest_and_each_text_once() {
     assert_eq!(desk.workspace.encoded_count(&desk.seat), EncodedCount { done: 5, wanted: 5 });
 
     desk.workspace.add_documents(numbered(&["It is a new note."]));
-    desk.apply(Command::ReadBy(Unit::Document));
+    desk.apply(Command::AimAt(Aim::Documents));
     desk.view();
     assert_eq!(encode(&mut desk, 99), ["It is a new note."]);
 }

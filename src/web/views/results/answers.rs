@@ -195,9 +195,8 @@ impl Sheet {
         let name = move || own().map(|own| own.name).or_else(|| Some(self.windows.read().first()?.heading.clone()));
         let answered = move || {
             own().map(|own| match own.answered {
-                [0, _] => "None answered".to_owned(),
-                [done, all] if done == all => "All answered".to_owned(),
-                [done, all] => format!("{} of {}", grouped(done), grouped(all)),
+                [done, all] if done == all && all > 0 => "All answered".to_owned(),
+                [done, all] => format!("{} of {} answered", grouped(done), grouped(all)),
             })
         };
         view! { <th scope="col" aria-sort=order><button on:click=sort><bdi>{name}</bdi></button><span>{answered}</span></th> }

@@ -95,7 +95,7 @@ pub fn in_full(cell: Memo<Option<GridCell>>) -> AnyView {
     let shown = move || {
         let Some(cell) = cell.get() else { return view! { <p class="hint">{HOW_TO}</p> }.into_any() };
         let keys = if cell.suggestion.is_some() {
-            "Nobody has checked it. Press y to accept it, or Enter to open it."
+            "· Nobody has checked it. Press y to accept it, or Enter to open it."
         } else {
             ""
         };

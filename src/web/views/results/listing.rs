@@ -101,7 +101,7 @@ impl Listing {
 
     /// Nothing, where the documents have no metadata.
     pub fn row_choice(self) -> AnyView {
-        let columns = self.review.app.columns();
+        let columns = self.review.app.row_columns();
         let choice =
             move || optional("A row for each", "as read", columns, self.rows_by, |link, own| link.rows_by = own);
         (move || (!columns.read().is_empty()).then(choice)).into_any()

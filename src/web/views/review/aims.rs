@@ -49,7 +49,7 @@ pub fn choice(
             </label>
         }
     };
-    let columns = review.app.columns();
+    let columns = review.app.row_columns();
     let seeks_answers = Memo::new(move |_| aim.get().map(|aim| matches!(aim, Aim::Answers { .. })));
     let further = move || match seeks_answers.get()? {
         true => (!columns.read().is_empty()).then(|| row_choice(columns, aim, choose)),

@@ -41,8 +41,11 @@ fn pile(app: App) -> Option<AnyView> {
     let has_files = Memo::new(move |_| loader.contents().is_some() && app.link.read().file.is_some());
     let files = move || loader.contents().map(|contents| account(contents, Some(loader)));
     let unread = move || {
-        let count = Some(loader.contents()?.opened_files().iter().filter(|file| !file.is_read).count());
-        count.filter(|&count| count > 0).map(|count| format!("{} could not be read.", counted(count, "file")))
+        let count = loader.contents()?.opened_files().iter().filter(|file| !file.is_read).count();
+        let said = |count: usize, fate: &str| (count > 0).then(|| format!("{} {fate}.", counted(count, "file")));
+        let sentences =
+            [said(count, "could not be read"), said(loader.contents()?.read_in_part(), "could be read only in part")];
+        Some(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
     };
     let shown = view! {
         <section class="pile" aria-label="What is open">
