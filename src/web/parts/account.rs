@@ -29,6 +29,7 @@ pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView 
     let ask_about =
         |loader| contents.remedies().into_iter().filter_map(move |(own, places)| remedy(loader, &own, places));
     let questions: Vec<AnyView> = remedies.into_iter().flat_map(ask_about).collect();
+    let is_open = remedies.is_none() || !questions.is_empty();
     let table = Signal::stored(contents.table());
     let made_from = Some(contents.projects_table()).filter(|table| !table.rows.is_empty()).map(|table| {
         view! {
@@ -39,7 +40,7 @@ pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView 
         }
     });
     view! {
-        <details class="files" open={remedies.is_none() || !questions.is_empty()}>
+        <details class="files" open=is_open>
             <summary>{summary}</summary>
             {grid("Files", table)}
             <div class="row">{download("files", move || Some(table.get_untracked()))}</div>

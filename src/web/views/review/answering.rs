@@ -34,10 +34,13 @@ fn leave_row(deciding: Deciding) {
 
 pub fn row_button(deciding: Deciding) -> AnyView {
     let screen = deciding.screen;
-    shortcuts(&[NONE_KEY, STAY_KEY], move |key| match key {
-        NONE_KEY => Some(leave_row(deciding)).is_some(),
-        STAY_KEY => Some(deciding.answer(true)).is_some(),
-        _ => false,
+    shortcuts(&[NONE_KEY, STAY_KEY], move |key| {
+        match key {
+            NONE_KEY => leave_row(deciding),
+            STAY_KEY => deciding.answer(true),
+            _ => return false,
+        }
+        true
     });
     let state = Memo::new(move |_| {
         let is_find = screen.with(|shown| shown.state == RowState::Judged(true));
@@ -59,10 +62,13 @@ pub fn row_button(deciding: Deciding) -> AnyView {
 
 pub fn value_field(deciding: Deciding) -> AnyView {
     let field = NodeRef::<Input>::new();
-    shortcuts(&[VALUE_KEY], move |key| match key {
-        VALUE_KEY if deciding.selection().is_some() => Some(deciding.answer(false)).is_some(),
-        VALUE_KEY => field.get_untracked().is_some_and(|field| field.focus().is_ok()),
-        _ => false,
+    shortcuts(&[VALUE_KEY], move |key| {
+        match key {
+            VALUE_KEY if deciding.selection().is_some() => deciding.answer(false),
+            VALUE_KEY => _ = field.get_untracked().map(|field| field.focus()),
+            _ => return false,
+        }
+        true
     });
     // What was typed for one passage never stays for the next.
     let stored = Memo::new(move |_| (deciding.screen.spot.get(), deciding.screen.with(|shown| shown.value.clone())));
