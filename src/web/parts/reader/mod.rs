@@ -100,10 +100,11 @@ impl Pane {
     fn measure(self) {
         let Some(frame) = self.frame.try_get_untracked().flatten() else { return };
         let near = near_blocks(&frame);
-        if near != self.near.get_untracked() {
+        // The frame's owner may outlast the reader.
+        if self.near.try_get_untracked().is_some_and(|old| old != near) {
             self.near.set(near);
         }
-        self.viewport.set(Viewport::of(&frame));
+        self.viewport.try_set(Viewport::of(&frame));
     }
 
     fn go_to_top(self) {
