@@ -14,6 +14,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,14 @@ SMALL_DIGITS = re.compile("[⁰¹²³⁴-⁹]+|[₀-₉]+")
 # The share of a page's height, at its top and at its bottom, in which running lines lie.
 MARGIN = 0.2
 NEIGHBOURS = 4
+LEAST_LINE_NUMBERS = 4
+HEADING_WORDS = 3
+OUT_OF = re.compile(r"([0-9]+) ?(?:/|of|von) ?[0-9]+")
+# So many characters on each side of a number must agree, for HARE's sign to be in its place.
+CONTEXT = 4
+SIGN = r"[^\x00-\x7f\ufffd]"
+PRIME = "\N{PRIME}"
+MISREAD = "A sign that Poppler reads as a digit"
 UNEXPLAINED = "No reason found"
 MOST_UNEXPLAINED = 0.001
 
@@ -68,7 +77,6 @@ def own_pages(path: Path) -> list[str] | None:
 
 
 def poppler_pages(path: Path) -> list[list[Word]]:
-    """The words that hold a number."""
     pages: list[list[Word]] = []
     table = output("pdftotext", "-cropbox", "-tsv", path, "-").decode(errors="replace")
     for page in re.split(r"\n(?=1\t)", table)[1:]:
@@ -81,7 +89,7 @@ def poppler_pages(path: Path) -> list[list[Word]]:
         pages.append([])
         for words in lines.values():
             line = " ".join(cells[11] for cells in words)
-            for cells in filter(lambda cells: numbers(cells[11]), words):
+            for cells in words:
                 left, top, width, height = map(float, cells[6:10])
                 is_marginal = not MARGIN < (top + height / 2) / page_height < 1 - MARGIN
                 pages[-1].append(Word(cells[11], line, left, top, left + width, top + height, is_marginal))
@@ -99,7 +107,8 @@ def picture(path: Path, page: int) -> list[bytes]:
 
 class Comparison:
     def __init__(self, path: Path, own: list[str]) -> None:
-        self.path, self.own, self.theirs = path, own, poppler_pages(path)
+        self.path, self.own, self.words = path, own, poppler_pages(path)
+        self.theirs = [[word for word in page if numbers(word.text)] for page in self.words]
         self.counts = [Counter(number for word in page for number in numbers(word.text)) for page in self.theirs]
 
     def margins_near(self, page: int) -> Iterable[tuple[int, Word]]:
@@ -112,11 +121,46 @@ class Comparison:
         return any(str(int(number) + other - page) in numbers(near.text) for other, near in self.margins_near(page))
 
     def is_line_number(self, page: int, word: Word) -> bool:
-        if not (word.text.isascii() and word.text.isdigit()):
+        """It is one of a row that counts up evenly down a strip of its own, which may go on from page to page."""
+        strip = [
+            (at, other)
+            for at in range(max(0, page - 1), min(len(self.words), page + 2))
+            for other in sorted(self.words[at], key=lambda other: other.top)
+            if other.left < word.right and word.left < other.right and (other.text.isdigit() or not other.is_marginal)
+        ]
+        values = [int(other.text) if other.text.isascii() and other.text.isdigit() else None for _, other in strip]
+        if (page, word) not in strip or (value := values[place := strip.index((page, word))]) is None:
             return False
-        strip = (other.text for other in self.theirs[page] if other.left < word.right and word.left < other.right)
-        steps = {abs(int(text) - int(word.text)) for text in strip if text.isascii() and text.isdigit()}
-        return bool(steps & {1, 5, 10})
+        starts = range(max(0, place + 1 - LEAST_LINE_NUMBERS), place + 1)
+        return any(
+            values[start : start + LEAST_LINE_NUMBERS]
+            == [value + step * (start + ahead - place) for ahead in range(LEAST_LINE_NUMBERS)]
+            for start in starts
+            for step in (1, 5, 10)
+        ) and not self.is_of_table(page, word)
+
+    def is_of_table(self, page: int, word: Word) -> bool:
+        """A row's number has a short heading close above its column, where a listing's has prose."""
+        column = [other for other in self.words[page] if other.left < word.right and word.left < other.right]
+        above = sorted((other for other in column if other.top <= word.top), key=lambda other: -other.top)
+        pairs = pairwise(above)
+        first, heading = next(((low, high) for low, high in pairs if not high.text.isdigit()), (word, None))
+        if heading is None or len(heading.line.split()) > HEADING_WORDS:
+            return False
+        return first.top - heading.bottom < heading.bottom - heading.top
+
+    def is_sign(self, page: int, word: Word, number: str) -> bool:
+        """Poppler gives the code of a glyph whose name it does not know, as 1 for Δ. HARE has a sign in that place."""
+        own, line = ("".join(unicodedata.normalize("NFKC", text).split()) for text in (self.own[page], word.line))
+
+        def beside(text: str) -> str:
+            return "".join(f"(?:{sign}|{SIGN})" if sign.isdigit() else re.escape(sign) for sign in text)
+
+        places = (found.span() for found in re.finditer(re.escape(number), line) if len(line) > len(number))
+        return any(
+            re.search(beside(line[:start][-CONTEXT:]) + SIGN * len(number) + beside(line[end:][:CONTEXT]), own)
+            for start, end in places
+        )
 
     def is_repeated(self, page: int, word: Word) -> bool:
         earlier = (near for other, near in self.margins_near(page) if other < page)
@@ -138,7 +182,8 @@ class Comparison:
         return max(shades, default=0) - min(shades, default=0) < 8
 
     def reason(self, page: int, word: Word, number: str) -> str | None:
-        if self.is_page_number(page, word, number):
+        out_of = OUT_OF.fullmatch(word.line)
+        if self.is_page_number(page, word, out_of[1] if out_of else number):
             return "Page number"
         if self.is_repeated(page, word):
             return "In a running line, which is given once"
@@ -146,17 +191,25 @@ class Comparison:
             return "Line number"
         return None
 
+    def last_reason(self, page: int, word: Word, number: str) -> str:
+        if self.is_sign(page, word, number):
+            return MISREAD
+        return "Not seen" if self.is_unseen(page, word) else UNEXPLAINED
+
     def page_losses(self, page: int, number: str, count: int) -> list[Loss]:
         """Which of a number's places on the page was lost is not known, so those that have a reason go first."""
         words = [word for word in self.theirs[page] for found in numbers(word.text) if found == number]
         reasons = [(self.reason(page, word, number), word) for word in words]
         losses = [Loss(reason, page, number, word.line) for reason, word in reasons if reason]
         rest = [word for reason, word in reasons if not reason] if len(losses) < count else []
-        if rest and self.is_parted_otherwise(page, number):
+        if rest and number == "0" and self.own[page].count(PRIME) >= count - len(losses):
+            # TeX's prime has the code of 0, and Poppler often gives it a line of its own.
+            losses += [Loss(MISREAD, page, number, word.line) for word in rest]
+        elif rest and self.is_parted_otherwise(page, number):
             losses += [Loss("Its digits are there, parted otherwise", page, number, word.line) for word in rest]
         else:
-            for word in sorted(rest, key=lambda word: not self.is_unseen(page, word)):
-                losses.append(Loss("Not seen" if self.is_unseen(page, word) else UNEXPLAINED, page, number, word.line))
+            last = [Loss(self.last_reason(page, word, number), page, number, word.line) for word in rest]
+            losses += sorted(last, key=lambda loss: loss.reason == UNEXPLAINED)
         return losses[:count]
 
     def losses(self) -> Iterable[Loss]:

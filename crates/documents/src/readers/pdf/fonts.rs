@@ -9,7 +9,7 @@ use hayro_font::hayro_syntax::object::Dict;
 use hayro_font::{CMapResolverFn, Font, FontCache, FontGlyph, FontQuery, FontResolverFn, StandardFont, UNITS_PER_EM};
 
 use super::ligatures::plain;
-use super::symbol_fonts::SymbolFont;
+use super::symbol_fonts::{SymbolFont, is_math_time, math_time_capital};
 
 /// What one code draws.
 #[derive(Clone)]
@@ -26,6 +26,7 @@ pub struct Typeface<'a> {
     /// Its glyphs are drawings, which can have colours of their own.
     pub is_drawn: bool,
     symbols: Option<SymbolFont>,
+    is_math_time: bool,
     /// By code. Most codes are small, and hashing each would take much of the time.
     low_glyphs: Vec<Option<Glyph>>,
     high_glyphs: HashMap<u32, Option<Glyph>>,
@@ -65,13 +66,14 @@ impl<'a> Fonts<'a> {
             return index;
         }
         let symbols = dictionary.as_ref().and_then(SymbolFont::of);
+        let is_math_time = dictionary.as_ref().is_some_and(is_math_time);
         let own =
             dictionary.and_then(|dictionary| self.cache.font(&dictionary, &self.substitutes, &self.character_maps));
         let font = own.or_else(|| self.cache.standard_font(StandardFont::Helvetica, &self.substitutes));
         let index = font.map(|font| {
             let (scale, is_drawn) = (scale_of(&font), is_drawn(&font));
             let (low_glyphs, high_glyphs) = (vec![None; 256], HashMap::new());
-            self.typefaces.push(Typeface { font, scale, is_drawn, symbols, low_glyphs, high_glyphs });
+            self.typefaces.push(Typeface { font, scale, is_drawn, symbols, is_math_time, low_glyphs, high_glyphs });
             self.typefaces.len() - 1
         });
         self.known.insert(key, index);
@@ -110,7 +112,8 @@ impl Typeface<'_> {
         let glyph = known.get_or_insert_with(|| {
             let advance = font.code_advance(code);
             let width = if font.is_horizontal() { advance.x } else { -advance.y };
-            let named = named_text(font, code);
+            let capital = || math_time_capital(code).filter(|_| self.is_math_time).map(String::from);
+            let named = named_text(font, code).or_else(capital);
             let symbol = self.symbols.as_ref().and_then(|symbols| symbols.correct(code, named.as_deref()));
             let text = symbol.map(String::from).or(named).unwrap_or_else(|| char::REPLACEMENT_CHARACTER.into());
             Glyph { text: plain(&text).into(), width: width / f64::from(UNITS_PER_EM) }

@@ -5,6 +5,16 @@ use hayro_font::hayro_syntax::object::{Dict, Name};
 use super::objects::has_name;
 use crate::readers::symbols::{from_symbol_font, is_symbol_font};
 
+/// MathTime's italic has upright Greek capitals in place of digits, under names such as `Delta1` that no list knows.
+pub fn is_math_time(font: &Dict) -> bool {
+    font.get::<Name>("BaseFont")
+        .is_some_and(|name| ["MTMI", "MTMIB", "RBLMI"].iter().any(|own| name.as_str().ends_with(own)))
+}
+
+pub fn math_time_capital(code: u32) -> Option<char> {
+    "ΓΔΘΛΞΠΣΥΦΨ".chars().nth(code.checked_sub('0'.into())? as usize)
+}
+
 pub struct SymbolFont {
     /// By the font's own codes.
     signs: Vec<Option<char>>,

@@ -62,3 +62,10 @@ fn symbol_fonts_give_their_signs_however_the_file_names_them() {
         extras.check(&set(&format!("(5 ) Tj /F2 10 Tf ({codes}) Tj")), &format!("5 {signs}"));
     }
 }
+
+#[test]
+fn a_greek_capital_of_math_time_is_no_digit() {
+    let font =
+        "/F2 << /Type /Font /Subtype /Type1 /BaseFont /BVCSBB+RBLMI /Encoding << /Differences [49 /Delta1] >> >>";
+    Extras { fonts: font, ..Extras::default() }.check(&set("(5 ) Tj /F2 10 Tf (1) Tj"), "5 Δ");
+}
