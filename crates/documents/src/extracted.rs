@@ -58,10 +58,19 @@ pub struct Prose {
     /// Metadata by name, such as a message's sender.
     #[serde(default)]
     pub fields: Vec<(String, String)>,
+    /// The file's own characters with nothing added, where that is another text. Earlier marks may be on it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bare: Option<String>,
     /// In the order of the text. Empty for a file that has no pages. It is several times the size of the text, and
     /// of use only with the file at hand, so it is not stored.
     #[serde(skip)]
     pub word_places: Vec<WordPlace>,
+}
+
+impl Prose {
+    pub fn with_bare(self, bare: &str) -> Self {
+        Self { bare: Some(bare.trim_end()).filter(|&bare| bare != self.text).map(str::to_owned), ..self }
+    }
 }
 
 /// Where a word is printed. One that is broken over two lines has a place for each part.

@@ -9,6 +9,7 @@ use crate::input::error::ReadError;
 use crate::input::file::{Contents, File};
 use crate::readers::tables::rows::Preview;
 use crate::readers::tables::{delimited, sheets};
+use crate::readers::undoings;
 use crate::{Options, Record, Stream};
 use hare_core::corpus::Document;
 
@@ -70,6 +71,10 @@ fn document(file: &File, prose: Prose, reading: &Options) -> Document {
     }
     let mut document = Document::new(file.stem("").unwrap_or(&file.name), prose.text);
     document.set_file(&file.name);
+    prose.bare.iter().for_each(|bare| document.add_earlier_text(bare));
+    if !prose.page_starts.is_empty() {
+        undoings::OF_PDF.into_iter().for_each(|undoing| document.add_undoing(undoing));
+    }
     document.set_page_starts(prose.page_starts);
     document.meta.extend(prose.title.map(|title| ("title".to_owned(), title.into())));
     document.meta.extend(prose.fields.into_iter().map(|(name, value)| (name, value.into())));

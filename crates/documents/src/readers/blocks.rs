@@ -1,5 +1,6 @@
 //! Builds plain text from the paragraphs, lines and cells of marked-up text.
 
+use super::bare::Bare;
 use super::scripts::{Position, placed};
 
 /// A cell of up to this many bytes stays on its row's line. A longer one is prose that a table lays out.
@@ -35,10 +36,21 @@ pub struct Blocks {
     /// Where the raised or lowered text starts that is yet to be rewritten, once it is whole.
     script: Option<(Position, usize)>,
     additions: usize,
+    pub bare: Bare,
 }
 
 impl Blocks {
     pub fn gap(&mut self, gap: Gap) {
+        self.bare.gap(match gap {
+            Gap::None | Gap::Apart => "",
+            Gap::Space => " ",
+            Gap::Line => "\n",
+            Gap::Paragraph => "\n\n",
+        });
+        self.widen(gap);
+    }
+
+    fn widen(&mut self, gap: Gap) {
         if self.is_at_cell_start {
             return;
         }
@@ -51,8 +63,9 @@ impl Blocks {
 
     /// A typed tab. An indent is left out, and in a cell it would pass for the next column.
     pub fn tab(&mut self) {
+        self.bare.gap("\t");
         if self.column.is_some() {
-            self.gap(Gap::Space);
+            self.widen(Gap::Space);
         } else if self.gap < Gap::Line && !self.text.is_empty() {
             self.tabs += 1;
         }
@@ -60,6 +73,7 @@ impl Blocks {
 
     /// Marks the start or the end of a table's row. Each row is a paragraph.
     pub fn row(&mut self) {
+        self.bare.row();
         self.finish_script();
         if self.column.take().is_some_and(|column| column > 0) {
             self.unwrap_short_cells();
@@ -72,6 +86,7 @@ impl Blocks {
 
     /// Starts the cell at a column, from 0. Each column before it gets its tab, though empty or merged.
     pub fn cell(&mut self, column: usize) {
+        self.bare.cell();
         let last = self.column.replace(column).unwrap_or(0);
         self.tabs += column.saturating_sub(last).min(MAX_SPAN);
         self.is_at_cell_start = true;
@@ -120,10 +135,10 @@ impl Blocks {
         if text.is_empty() {
             return;
         } else if self.text.ends_with(|last: char| last.is_alphanumeric() || last == ':') {
-            self.gap(Gap::Space);
+            self.widen(Gap::Space);
         }
-        self.exact(text);
-        self.gap(Gap::Apart);
+        self.supplied(text);
+        self.widen(Gap::Apart);
     }
 
     /// Adds what a file stores apart from its text. A lone sign is part of its word, as the μ of μg is.
@@ -132,14 +147,14 @@ impl Blocks {
         let is_sign = text.chars().nth(1).is_none()
             && !is_tick(text)
             && !text.starts_with(|first: char| first.is_ascii_alphanumeric());
-        if is_sign { self.exact(text) } else { self.apart(text) }
+        if is_sign { self.supplied(text) } else { self.apart(text) }
     }
 
     /// Adds the rest of what was last added apart.
     pub fn attached(&mut self, text: &str) {
         self.gap = Gap::None;
-        self.exact(text);
-        self.gap(Gap::Apart);
+        self.supplied(text);
+        self.widen(Gap::Apart);
     }
 
     /// Adds a list item's number, which the item's first paragraph follows on the same line.
@@ -148,20 +163,27 @@ impl Blocks {
             return;
         }
         self.set_position(Position::Level);
-        self.exact(label.trim());
-        self.gap(Gap::Space);
+        self.supplied(label.trim());
+        self.widen(Gap::Space);
     }
 
     /// Adds the text of a note, a text box or an embedded file.
     pub fn paragraphs(&mut self, text: &str) {
         self.set_position(Position::Level);
         self.gap(Gap::Paragraph);
-        self.exact(text.trim_start_matches(' '));
+        self.supplied(text.trim_start_matches(' '));
         self.gap(Gap::Paragraph);
     }
 
-    /// Adds text with its white space as it is. Soft hyphens show nowhere but would hide a word from a search.
+    /// Adds text with its white space as it is.
     pub fn exact(&mut self, text: &str) {
+        self.bare.add(text);
+        self.supplied(text);
+    }
+
+    /// The same for text that the file does not hold as it stands. Soft hyphens show nowhere but would hide a word
+    /// from a search.
+    pub fn supplied(&mut self, text: &str) {
         let is_parted = self.gap >= Gap::Line || self.tabs > 0;
         if text.is_empty() || (text.trim().is_empty() && (is_parted || self.text.is_empty())) {
             return;
@@ -204,9 +226,13 @@ impl Blocks {
 }
 
 /// A document's headers and footers, each once. One without letters is only a page's number.
-pub fn add_margins(blocks: &mut Blocks, margins: &[String]) {
+pub fn worded_once(margins: &[String]) -> impl Iterator<Item = &String> {
     let mut seen = std::collections::HashSet::new();
-    for margin in margins.iter().filter(|margin| margin.contains(char::is_alphabetic) && seen.insert(*margin)) {
+    margins.iter().filter(move |margin| margin.contains(char::is_alphabetic) && seen.insert(*margin))
+}
+
+pub fn add_margins(blocks: &mut Blocks, margins: &[String]) {
+    for margin in worded_once(margins) {
         blocks.paragraphs(margin);
     }
 }

@@ -3,6 +3,8 @@
 #[cfg(feature = "heavy")]
 pub(crate) mod archive;
 #[cfg(feature = "heavy")]
+mod bare;
+#[cfg(feature = "heavy")]
 mod blocks;
 #[cfg(feature = "heavy")]
 mod field_codes;
@@ -32,6 +34,7 @@ mod shadowed;
 pub(crate) mod signatures;
 pub mod symbols;
 pub mod tables;
+pub(crate) mod undoings;
 #[cfg(feature = "heavy")]
 pub(crate) mod word;
 #[cfg(feature = "heavy")]

@@ -45,6 +45,12 @@ pub fn lowered(text: &str) -> String {
     shifted(text, LOWERED, '_')
 }
 
+/// What a raised or lowered character is on the line.
+pub fn levelled(character: char) -> Option<char> {
+    let mut forms = RAISED.chars().zip(PLAIN.chars()).chain(LOWERED.chars().zip(PLAIN.chars()));
+    forms.find(|&(form, _)| form == character).map(|(_, plain)| plain)
+}
+
 fn shifted(text: &str, forms: &str, sign: char) -> String {
     let core = text.trim();
     if !core.contains(char::is_alphabetic) {

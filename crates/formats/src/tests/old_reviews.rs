@@ -88,11 +88,10 @@ fn the_texts_that_a_browser_stored_stand_in_for_their_files() {
 }
 
 #[test]
-fn marks_alone_find_their_references_and_rows_and_the_rest_are_read_anew() {
-    let mut documents = open(vec![pile()]);
-    documents.retain(|document| !document.id.contains('.'));
-    let texts: Vec<&str> = documents.iter().map(|document| document.text.as_str()).collect();
+fn marks_alone_find_their_words() {
+    let documents = open(vec![pile()]);
+    let texts: Vec<&str> = documents.iter().map(|document| document.text.as_str()).skip(2).collect();
     assert_eq!(texts[..2], ["Canes on wet floors\n\nNo dose of advice prevented falls.", "Sleep after surgery"]);
     assert_eq!(texts[2], "Sprays on Alnus stands\n\nA low dose helped (p < 0.05).");
-    assert_eq!(marked_words(documents), [MARKED[0], MARKED[1], MARKED[4]]);
+    assert_eq!(marked_words(documents), MARKED);
 }

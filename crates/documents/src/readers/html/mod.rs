@@ -27,13 +27,14 @@ const HEAD_BYTES: usize = 1 << 15;
 pub fn read_html(html: &str) -> Result<Prose, Refusal> {
     let tree = parsing::parse(html)?;
     let sheets = sheets::on_screen(&tree);
-    let text = page::text_of(tree.root(), &Styles::of(&sheets));
+    let mut blocks = page::blocks_of(tree.root(), &Styles::of(&sheets));
+    let bare = blocks.bare.take();
     let mut title = Blocks::default();
     if let Some(element) = tree.root().descendants().find(|node| node.name() == "title" && node.is_html()) {
         title.words(&element.all_text());
     }
     let title = Some(title.finish()).filter(|title| !title.is_empty());
-    Ok(Prose { text, title, ..Prose::default() })
+    Ok(Prose { text: blocks.finish(), title, ..Prose::default() }.with_bare(&bare))
 }
 
 pub fn read_markdown(markdown: &str) -> Result<Prose, Refusal> {

@@ -97,7 +97,7 @@ fn list_of(element: Node, style: &Style) -> List {
     List { numeral: numeral_of(element, style).unwrap_or(usual), next: element.number("start").unwrap_or(first), step }
 }
 
-pub fn text_of<'a>(root: Node<'a>, styles: &Styles<'a>) -> String {
+pub fn blocks_of<'a>(root: Node<'a>, styles: &Styles<'a>) -> Blocks {
     let mut page = Page::default();
     let mut steps: Vec<Step> = root.children().rev().map(|child| Step::Enter(child, Look::default())).collect();
     while let Some(step) = steps.pop() {
@@ -121,7 +121,7 @@ pub fn text_of<'a>(root: Node<'a>, styles: &Styles<'a>) -> String {
             }
         }
     }
-    page.blocks.finish()
+    page.blocks
 }
 
 /// What an element shows that is not the text within it.

@@ -59,7 +59,7 @@ fn cells_of<'a>(table: Node<'a>, styles: &Styles<'a>) -> Vec<Cell> {
             spans.start_row();
             for cell in shown(row, styles).filter(|cell| matches!(cell.name(), "td" | "th")) {
                 let rows = index..index.saturating_add(rows_spanned(cell)).min(end);
-                cells.push(Cell { rows, column: spans.place(cell), text: page::text_of(cell, styles) });
+                cells.push(Cell { rows, column: spans.place(cell), text: page::blocks_of(cell, styles).finish() });
             }
         }
         first_row = end;

@@ -16,7 +16,7 @@ use std::collections::HashMap;
 use roxmltree::{Document, Node};
 
 use super::archive::Archive;
-use super::blocks::add_margins;
+use super::blocks::{Blocks, add_margins, worded_once};
 use super::package::{attribute, name, parse, part};
 use crate::extracted::Prose;
 use crate::refusal::Refusal;
@@ -56,17 +56,24 @@ fn read_nested(bytes: Vec<u8>, nesting: usize) -> Result<Prose, Refusal> {
     let mut context = Context { styles, numbering, chunks, notes: Vec::new(), doubts: Vec::new() };
 
     let mut blocks = Writer::blocks_of(body.root_element(), &mut context);
+    let mut bare = vec![blocks.bare.take()];
     for notes in parts(&mut package, &links, &["footnotes", "endnotes"])? {
-        for note in referred_notes(parse(&notes)?.root_element(), &mut context) {
-            blocks.paragraphs(note.trim_start());
+        for mut note in referred_notes(parse(&notes)?.root_element(), &mut context) {
+            bare.push(note.bare.take().trim().to_owned());
+            blocks.paragraphs(note.finish().trim_start());
         }
     }
     let mut margins = Vec::new();
+    let mut bare_margins = Vec::new();
     for margin in parts(&mut package, &links, &["header", "footer"])? {
-        margins.push(Writer::blocks_of(parse(&margin)?.root_element(), &mut context).finish());
+        let mut margin = Writer::blocks_of(parse(&margin)?.root_element(), &mut context);
+        bare_margins.push(margin.bare.take().trim_end().to_owned());
+        margins.push(margin.finish());
     }
     add_margins(&mut blocks, &margins);
-    Ok(Prose { text: blocks.finish(), doubts: context.doubts, ..Prose::default() })
+    bare.extend(worded_once(&bare_margins).cloned());
+    bare.retain(|part| !part.is_empty());
+    Ok(Prose { text: blocks.finish(), doubts: context.doubts, ..Prose::default() }.with_bare(&bare.join("\n\n")))
 }
 
 /// The parts that links of these kinds lead to, each once.
@@ -77,10 +84,10 @@ fn parts(package: &mut Archive, links: &[Link], kinds: &[&str]) -> Result<Vec<St
 }
 
 /// A note whose reference was deleted is left out, as are the rules that Word keeps among the notes.
-fn referred_notes(root: Node, context: &mut Context) -> Vec<String> {
+fn referred_notes(root: Node, context: &mut Context) -> Vec<Blocks> {
     let keyed = root.children().filter_map(|note| Some(((name(note), attribute(note, "id")?.to_owned()), note)));
     let mut notes: HashMap<(&str, String), Node> = keyed.collect();
     let referred: Vec<Node> =
         context.notes.iter().filter_map(|note| notes.remove(&(note.kind, note.id.clone()))).collect();
-    referred.into_iter().map(|note| Writer::blocks_of(note, context).finish()).collect()
+    referred.into_iter().map(|note| Writer::blocks_of(note, context)).collect()
 }

@@ -12,7 +12,9 @@ use crate::readers::word::values::value;
 
 impl<'a, 'i> Writer<'_, '_, 'a, 'i> {
     fn text_of(&mut self, node: Option<Node<'a, 'i>>) -> String {
-        node.map(|node| Writer::blocks_of(node, self.context).finish()).unwrap_or_default()
+        let Some(mut blocks) = node.map(|node| Writer::blocks_of(node, self.context)) else { return String::new() };
+        self.blocks.bare.add(&blocks.bare.take());
+        blocks.finish()
     }
 
     pub(super) fn formula(&mut self, node: Node<'a, 'i>) {
@@ -43,6 +45,6 @@ impl<'a, 'i> Writer<'_, '_, 'a, 'i> {
             }
         };
         self.blocks.set_position(position);
-        self.blocks.exact(&text);
+        self.blocks.supplied(&text);
     }
 }

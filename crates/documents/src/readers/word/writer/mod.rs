@@ -56,6 +56,17 @@ fn symbol(node: Node) -> Option<String> {
     Some(drawn.replace(|sign| ('\u{e000}'..='\u{f8ff}').contains(&sign), "\u{fffd}"))
 }
 
+/// What an element holds as text, whatever its font and its style.
+fn characters_of(node: Node) -> String {
+    let characters = match name(node) {
+        "t" => node.text().map(str::to_owned),
+        "noBreakHyphen" => Some("-".to_owned()),
+        "sym" if attribute(node, "font") == Some("Symbol") => symbol(node),
+        _ => None,
+    };
+    characters.filter(|_| node.parent().is_none_or(|run| !Look::of(run).is_hidden())).unwrap_or_default()
+}
+
 impl<'c, 's, 'a, 'i> Writer<'c, 's, 'a, 'i> {
     pub fn blocks_of(root: Node<'a, 'i>, context: &'c mut Context<'s>) -> Blocks {
         let mut writer = Self {
@@ -80,6 +91,7 @@ impl<'c, 's, 'a, 'i> Writer<'c, 's, 'a, 'i> {
 
     fn element(&mut self, node: Node<'a, 'i>, look: Look) {
         let text = || node.text().unwrap_or_default();
+        self.blocks.bare.add(&characters_of(node));
         match name(node) {
             "del" | "moveFrom" | "pPr" | "rPr" | "sdtPr" | "rt" => {}
             "tr" if child(node, &["trPr", "del"]).is_some() => {}
@@ -113,7 +125,7 @@ impl<'c, 's, 'a, 'i> Writer<'c, 's, 'a, 'i> {
     fn write(&mut self, text: &str, look: Look) {
         if !self.fields.is_within_instruction() && !self.is_in_prompt {
             self.blocks.set_position(look.position_of(text));
-            self.blocks.exact(text);
+            self.blocks.supplied(text);
         }
     }
 
