@@ -9,7 +9,7 @@ use super::output::receipt::{self, Provenance};
 use super::output::{Content, is_stream, write_bytes, write_documents_under, write_file};
 use super::progress::{self, Bar};
 use super::{remedies, within};
-use crate::api::jobs::predict::{ScoringArgs, scored_groups};
+use crate::api::jobs::predict::{ScoringArgs, scored_groups, warn_if_no_term_matched};
 use hare_core::corpus::Document;
 use hare_core::scores::ScoredDocument;
 use hare_core::scores::set::SetInfo;
@@ -142,6 +142,7 @@ pub fn run(args: &Args) -> Result<()> {
     let skipped = intake.skipped;
     drop(bar);
     progress::report(&reading.notices);
+    warn_if_no_term_matched(&scorer);
     if is_stream(&args.output) { Ok(()) } else { list_skipped(&args.errors_file(), &skipped) }
 }
 

@@ -108,8 +108,11 @@ fn by_rank(args: &Args) -> Result<Table> {
     let mut streamed = Streamed::default();
     // By label, then by document. `None` where there is no gold.
     let mut rankings: Vec<Vec<Option<Judged>>> = Vec::new();
-    let (set, settings) =
-        args.input.stream(&args.scores, args.set.as_deref(), &args.settings, |set, settings, scored, annotation| {
+    let (set, settings) = args.input.stream_with_misses(
+        &args.scores,
+        args.set.as_deref(),
+        &args.settings,
+        |set, settings, scored, annotation| {
             let tracks = tracks(&scored.document, annotation, set, &settings.preparation);
             let ranked = |outcome: DocumentFigures| {
                 let relevant = outcome.judged?.gold.relevant > 0;
@@ -121,7 +124,8 @@ fn by_rank(args: &Args) -> Result<Table> {
             }
             streamed.add(&scored.document);
             Ok(())
-        })?;
+        },
+    )?;
     warn_of_unused(args, &settings);
     let labels = settings.preparation.labels.iter().map(|&label| set.span_label(label));
     let read = labels.zip(streamed.read(&rankings));

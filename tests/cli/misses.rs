@@ -85,3 +85,11 @@ fn an_export_keeps_its_misses() {
     dir.run("export five.jsonl --gold gold.jsonl --no-text --site site");
     check_recall(&dir, "site/scores.json.gz", 0.25);
 }
+
+#[test]
+fn a_simulated_review_must_read_the_documents_that_have_no_scores() {
+    let dir = with_gold();
+    dir.run("predict terms.txt five.jsonl -o five.json");
+    assert_eq!(column(&dir.json("simulate five.json --gold gold.jsonl"), "relevant"), [20]);
+    assert_eq!(column(&dir.json("simulate five.json --gold gold.jsonl --scored-only"), "relevant"), [5]);
+}

@@ -60,3 +60,12 @@ fn a_site_loses_its_model_when_exported_without_one() {
     dir.run("export --site site");
     assert!(!dir.path("site/hare-model.gz").exists());
 }
+
+#[test]
+fn a_list_that_matches_nothing_says_so() {
+    let dir = Dir::with_notes();
+    dir.write("none.txt", "zebra\n");
+    dir.write("some.txt", "zebra\nwalking\n");
+    assert_holds(&dir.run("predict none.txt test.jsonl").stderr, "warning: no term of the list is in the documents");
+    assert!(!dir.run("predict some.txt test.jsonl").stderr.contains("no term"));
+}

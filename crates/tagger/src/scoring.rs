@@ -1,5 +1,7 @@
 //! Scores any number of documents, a group at a time, in bounded memory.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use rayon::prelude::*;
 
 use crate::explain::Explainer;
@@ -40,6 +42,8 @@ pub struct BatchScorer<'a> {
     floor: Score,
     rationales: Rationales,
     explainer: Option<Explainer<'a>>,
+    has_scored: AtomicBool,
+    has_entity: AtomicBool,
 }
 
 impl<'a> BatchScorer<'a> {
@@ -54,7 +58,14 @@ impl<'a> BatchScorer<'a> {
             }
             explainer = Some(Explainer::new(tagger, with_examples));
         }
-        Ok(Self { model, floor: floor.unwrap_or(model.usual_floor()), rationales, explainer })
+        let floor = floor.unwrap_or(model.usual_floor());
+        Ok(Self { model, floor, rationales, explainer, has_scored: false.into(), has_entity: false.into() })
+    }
+
+    /// Whether the model is a list of terms, and none is in any document that it has been given.
+    pub fn has_matched_no_term(&self) -> bool {
+        let [has_scored, has_entity] = [&self.has_scored, &self.has_entity].map(|flag| flag.load(Ordering::Relaxed));
+        matches!(self.model, Model::Terms(..)) && has_scored && !has_entity
     }
 
     /// How the scores describe themselves.
@@ -81,6 +92,8 @@ impl<'a> BatchScorer<'a> {
             #[cfg(not(target_arch = "wasm32"))]
             Model::Checkpoint(classifier) => classifier.annotate(&group, self.floor, progress)?,
         };
+        self.has_scored.store(true, Ordering::Relaxed);
+        self.has_entity.fetch_or(annotations.iter().any(|own| !own.entities.is_empty()), Ordering::Relaxed);
         let mut scored = Vec::new();
         for (document, annotation) in group.into_iter().zip(annotations) {
             scored.push(ScoredDocument { annotations: vec![Some(annotation)], ..document.into() });

@@ -173,7 +173,7 @@ pub fn to_bytes(tagger: &Tagger) -> Result<Saved> {
 }
 
 /// The tagger as its files would give it back, since storing rounds some weights.
-pub fn as_stored(tagger: Tagger) -> Result<Tagger> {
+pub(crate) fn as_stored(tagger: Tagger) -> Result<Tagger> {
     let Saved { description, weights } = to_bytes(&tagger)?;
     Description::parse(DESCRIPTION, &description)?.into_tagger(WEIGHTS, weights.unwrap_or_default(), tagger.features)
 }

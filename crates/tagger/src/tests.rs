@@ -73,6 +73,14 @@ fn a_tagger_comes_back_from_its_bytes_and_scores() {
 }
 
 #[test]
+fn the_tagger_that_dev_judged_has_the_weights_that_are_saved() {
+    let tagger = trained_on(&tiny(), &["she [walks] far", "he [walks] now"], &[]).unwrap().tagger;
+    let Saved { description, weights } = storage::to_bytes(&tagger).unwrap();
+    let loaded = storage::from_bytes(&description, weights.unwrap()).unwrap();
+    assert!(loaded.members[0].flattened() == tagger.members[0].flattened());
+}
+
+#[test]
 fn another_runs_weights_and_damaged_ones_are_refused() {
     let own = saved(&tiny());
     let other_run = saved(&Recipe { seed: 2, ..tiny() }).weights.unwrap();

@@ -16,7 +16,7 @@ use crate::sentence_path::{self, Survey};
 use crate::spec::Spec;
 use crate::split::{Corpus, Split};
 use crate::tagger::{Network, Tagger};
-use crate::{Error, Part, Progress, Result};
+use crate::{Error, Part, Progress, Result, storage};
 use hare_core::analysis::recommend::{recommend, recommend_unsmoothed};
 use hare_core::corpus::Document;
 use hare_core::corpus::gold::Gold;
@@ -140,6 +140,8 @@ impl<'a> Training<'a> {
     }
 
     pub fn finish(mut self, progress: &dyn Progress) -> Result<Trained> {
+        // Storing rounds some weights, and the figure must be of the model that is used.
+        self.tagger = storage::as_stored(self.tagger)?;
         let dev_figure = self.calibrate_on_dev(progress)?;
         record_provenance(&mut self.tagger, self.train.iter().filter(|example| example.taught.is_none()).count());
         let Split { training, dev } = self.split;

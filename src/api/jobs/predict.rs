@@ -72,6 +72,14 @@ pub fn scored_groups(
     std::iter::from_fn(move || score_next().transpose())
 }
 
+pub fn warn_if_no_term_matched(scorer: &BatchScorer) {
+    if scorer.has_matched_no_term() {
+        progress::warn(
+            "no term of the list is in the documents that were scored; terms match as whole words, one to a line",
+        );
+    }
+}
+
 pub fn predict_in_memory(
     model: &Model,
     corpus: &[PathBuf],
@@ -88,6 +96,7 @@ pub fn predict_in_memory(
         scores.documents.extend(group?);
     }
     progress::report(&reading.notices);
+    warn_if_no_term_matched(&scorer);
     Ok(scores)
 }
 

@@ -83,11 +83,11 @@ impl TrainOptions {
     }
 }
 
-/// The model as it would be after saving and loading, with its [`summary`].
+/// The model, with its [`summary`].
 pub fn train_in_memory(options: &TrainOptions, progress: &dyn Progress) -> Result<(Model, serde_json::Value)> {
     let trained = options.train(&options.recipe()?, progress)?;
     let summary = summary(&trained);
-    Ok((storage::as_stored(trained.tagger)?.into(), summary))
+    Ok((trained.tagger.into(), summary))
 }
 
 pub fn save_model(model: &Model, folder: &Path, consent: Consent) -> Result<()> {

@@ -135,7 +135,7 @@ impl Finder {
             ]);
         }
         progress.set(Some(Loading { what: "Loading the model".to_owned(), done: None }));
-        let (worker, OpenedModel { mut set, notices }) = self.start().await?;
+        let (worker, OpenedModel { mut set, mut notices }) = self.start().await?;
         let keys = pace
             .collect(scores.documents.iter().map(|scored| key(&scored.document)))
             .await
@@ -171,6 +171,13 @@ impl Finder {
         let known = self.known();
         for (scored, key) in scores.documents.iter_mut().zip(keys) {
             scored.annotations.insert(0, known.get(&key).cloned());
+        }
+        let mut annotations = scores.documents.iter().filter_map(|scored| scored.annotation(0));
+        if matches!(self.files, ModelFiles::Terms { .. }) && annotations.all(|own| own.entities.is_empty()) {
+            notices.push(format!(
+                "No term of {} is in these documents. Terms match as whole words, one to a line",
+                self.name
+            ));
         }
         Ok(notices.into_iter().map(Remark::from).collect())
     }
