@@ -98,14 +98,21 @@ def find(
     query: str | Iterable[str] | None = None,
     *,
     terms: PathName | None = None,
+    like: str | Iterable[str] | None = None,
+    unlike: str | Iterable[str] | None = None,
+    papers: PathName | None = None,
+    decisions: str | None = None,
     unit: Literal["passage", "document"] | None = None,
     encoder: PathName | None = None,
     progress: Progress = True,
     **options: object,
 ) -> Scores:
-    """Scores documents from a few words, with no model and no labels, as `hare find` does.
+    """Scores documents from a few words or known examples, with no model, as `hare find` does.
 
     With an `encoder`, which is a hub name or a folder, it finds by meaning too.
     """
-    request = Request({"query": query, "terms": terms, "unit": unit, "encoder": encoder, **options}, progress)
+    examples = {"like": like, "unlike": unlike, "papers": papers, "decisions": decisions}
+    request = Request(
+        {"query": query, "terms": terms, **examples, "unit": unit, "encoder": encoder, **options}, progress
+    )
     return Scores(request.read(documents, "documents").run(_native.find))

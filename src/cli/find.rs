@@ -13,6 +13,7 @@ use crate::api::jobs::find::{FindOptions, find};
   hare find notes/ --query 'falls \"lost balance\" -denies' -o scores.json
   hare find notes/ --query '(fall* OR trip*) NEAR/5 stairs NOT denies' -o scores.json
   hare find notes/ --terms terms.txt -o scores.json
+  hare find abstracts.csv --decisions included --papers known.txt --unlike 'animal study' -o scores.json
   hare find abstracts.csv --query 'beta blockers' --unit document | hare rank - --top 20")]
 pub struct Args {
     /// The scores file, gzipped if it ends in .gz; - is standard output

@@ -61,6 +61,40 @@ fn find_writes_a_set_that_ranks_the_matches_first() {
 }
 
 #[test]
+fn find_counts_what_a_boolean_query_matches() {
+    let dir = with_abstracts();
+    let output = dir.command("find pile.jsonl -o s.json --query").arg("trip* OR falls NOT denies").output().unwrap();
+    assert_holds(
+        &String::from_utf8_lossy(&output.stderr),
+        "2 of 10 documents.\n  Read as: trip* OR (falls AND NOT denies)",
+    );
+    assert_eq!(column(&dir.json("rank s.json --top 2"), "id"), ["5", "3"]);
+}
+
+#[test]
+fn find_learns_from_known_examples() {
+    let dir = Dir::new();
+    let rows = "a,Falls on stairs,Yes\nb,Sleep in hospital,no\nc,Sleep at home,\nd,Stairs at home,\ne,Diet,\n";
+    dir.write("pile.csv", format!("id,text,screened\n{rows}"));
+    dir.write("known.txt", "\u{feff}sleep in hospital.\r\nGait speed\r\n");
+    let best = |options: &str| {
+        let told = dir.run(&format!("find pile.csv {options} -o s.json")).stderr;
+        (told, column(&dir.json("rank s.json --top 2"), "id"))
+    };
+    let (told, ids) = best("--decisions screened");
+    assert_holds(&told, "2 documents: 1 relevant, 1 not");
+    assert_eq!(ids, ["a", "d"]);
+    let (told, ids) = best("--papers known.txt");
+    assert_holds(&told, "Not found among these documents: “Gait speed”");
+    assert_eq!(ids, ["b", "c"]);
+    assert_eq!(best("--like diet").1[0], "e");
+    assert_eq!(best("--query home --unlike sleep").1[0], "d");
+    assert_eq!(best("--query home --unlike stairs").1[0], "c");
+    dir.refuses("find pile.csv --decisions state", &["no column “state”", "“screened”"]);
+    dir.refuses("find pile.csv --papers known.txt -o known.txt", &["input"]);
+}
+
+#[test]
 fn find_marks_passages_in_longer_documents() {
     let dir = with_two_notes();
     let segments = |options: &str| {
@@ -85,6 +119,9 @@ fn find_says_what_to_do_when_it_cannot_start() {
     refuses("zebra okapi", &["no document matches", "\"zebra\" or \"okapi\"", "spelling"]);
     refuses("\"rug tripped\"", &["drop the quotes"]);
     refuses("rug -tripped", &["exclusions"]);
+    refuses("rug AND (falls OR", &["OR needs a word after it", "character 16", "(falls ▸OR"]);
+    refuses("rug AND falls", &["none meets rug AND falls"]);
+    refuses("NOT rug", &["leave out"]);
     write_records(&dir, "blank.jsonl", [json!({"id": "a", "text": " "})]);
     dir.refuses("find blank.jsonl --query falls -o s.json", &["no text"]);
 }

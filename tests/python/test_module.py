@@ -115,6 +115,19 @@ def test_terms_and_find():
     assert (len(both), both.sets, both.rank(set="found")[0]["id"]) == (2, ["terms", "found"], "1")
 
 
+def test_find_takes_boolean_queries_and_known_examples():
+    frame = pd.DataFrame({"text": ["Falls on stairs", "Sleep at home", "Stairs at home"], "kept": [1, 0, None]})
+
+    def order(scores):
+        return [row["id"] for row in scores.rank()]
+
+    assert order(hare.find(frame, "home NOT sleep*"))[0] == "2"
+    assert order(hare.find(frame, decisions="kept")) == ["0", "2", "1"]
+    assert order(hare.find(frame, like=["at home"], unlike="stairs"))[0] == "1"
+    with pytest.raises(ValueError, match="never closed, at character 1"):
+        hare.find(frame, "(home OR stairs")
+
+
 def test_scores_from_tokens_spacy_and_a_pipeline():
     tags = [["B-PER", "B-PER", "O"]]
     rows = np.array([[0.1, 0.8, 0.1], [0.2, 0.45, 0.35], [0.9, 0.0, 0.1]], dtype=np.float32)

@@ -7,8 +7,8 @@ use hare::jobs::eval::EvalOptions;
 use hare::jobs::export::Disclosure;
 use hare::jobs::find::FindOptions;
 use hare::jobs::options::{
-    Consent, Embedding, ModelArgs, OverrideArgs, ReadArgs, ScoresArgs, SettingsArgs, TrainingArgs, encoding_label,
-    key_and_value, limits, named, sizes, threshold, within,
+    Consent, Embedding, ExampleArgs, ModelArgs, OverrideArgs, ReadArgs, ScoresArgs, SettingsArgs, TrainingArgs,
+    encoding_label, key_and_value, limits, named, sizes, threshold, within,
 };
 use hare::jobs::predict::ScoringArgs;
 use hare::jobs::rank::RankOptions;
@@ -202,11 +202,19 @@ impl<'py> Call<'py> {
             unit: given.one("unit", named)?,
             encoder: given.one("encoder", parsed)?,
             name: given.one("name", parsed)?,
+            examples: ExampleArgs {
+                like: given.many("like", parsed)?,
+                unlike: given.many("unlike", parsed)?,
+                papers: given.one("papers", parsed)?,
+                decisions: given.one("decisions", parsed)?,
+            },
             read,
         };
         given.finish()?;
-        if options.query.is_empty() && options.terms.is_none() && options.marks.is_empty() {
-            return Err(PyValueError::new_err("give query=, terms= or marks="));
+        if options.query.is_empty() && options.terms.is_none() && options.marks.is_empty() && !options.examples.lead() {
+            return Err(PyValueError::new_err(
+                "give query=, terms= or marks=, or examples with like=, papers= or decisions=",
+            ));
         }
         Ok(options)
     }

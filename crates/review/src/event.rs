@@ -105,6 +105,7 @@ pub enum Act {
     AddQuery(String),
     AddBooleanQuery(String),
     DropQuery(String),
+    AddExample(Example),
     ReadBy(Unit),
     Aim(Aim),
     /// It is void if it lowers the target once anyone has decided anything.
@@ -159,6 +160,14 @@ impl Act {
     pub fn adding_query(query: String) -> Self {
         if Query::has_syntax(&query) { Self::AddBooleanQuery(query) } else { Self::AddQuery(query) }
     }
+}
+
+/// A text that shows what a topic is, or what it is not.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Example {
+    pub text: String,
+    pub relevant: bool,
 }
 
 /// The part of a pile that one reviewer takes on.
@@ -277,6 +286,8 @@ pub enum Reached {
     },
     /// It was judged along with an identical text.
     Copy,
+    /// It was decided before the review, and given as an example.
+    Known,
     /// Version 1 marks do not say.
     Unrecorded,
 }
@@ -305,6 +316,7 @@ impl Reached {
             Self::Browsing => "browsing",
             Self::Aside { .. } => "reading for another topic",
             Self::Copy => "a copy's verdict",
+            Self::Known => "a known example",
             Self::Unrecorded => "a way not recorded",
         }
     }

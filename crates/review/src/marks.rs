@@ -156,7 +156,8 @@ impl Marks {
             return None;
         }
         let occasion = self.first_occasion(extent)?;
-        let reached = if occasion.extent == extent { occasion.reached } else { Reached::Browsing };
+        let is_own = occasion.extent == extent || occasion.reached == Reached::Known;
+        let reached = if is_own { occasion.reached } else { Reached::Browsing };
         let is_final = is_closed || self.decisions.answers.contains_key(&extent);
         Some(Verdict { relevant, given: occasion.moment, reached, is_final })
     }

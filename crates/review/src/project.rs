@@ -9,7 +9,7 @@ use hare_core::corpus::sorting::sort_by_key;
 use serde::{Deserialize, Serialize};
 
 use crate::duplicates::{Candidates, Duplicates, Ruling};
-use crate::event::{Act, Event, Extent, Judging, Reached};
+use crate::event::{Act, Decision, Event, Extent, Judging, Reached};
 use crate::log::{EVERY_TOPIC, Log};
 use crate::records::Records;
 use hare_core::ids::{Digest, Id};
@@ -200,6 +200,11 @@ impl Project {
             act => *act == Act::TakeUp(self.records.id()),
         };
         let mut own: HashSet<Id> = events.iter().filter(is_about).map(|event| event.topic).collect();
+        let marked: HashSet<Id> =
+            events.iter().filter(|event| event.judging().is_some()).map(|event| event.topic).collect();
+        if marked.len() == 1 && self.has_reread_files() && events.iter().filter_map(Event::judging).any(is_earlier) {
+            own.extend(marked);
+        }
         own.extend(self.log.events().iter().map(|event| event.topic).chain([EVERY_TOPIC]));
         for event in &events {
             if let Act::JoinTopic(other) = event.act
@@ -212,11 +217,30 @@ impl Project {
         events
     }
 
-    /// What a file of this project holds: its log, less the decisions on documents that are not in it.
-    pub fn events_to_save(&self) -> Vec<Event> {
-        let is_here = |event: &&Event| event.judging().is_none_or(|own| !self.records.with_text(own.text).is_empty());
-        self.log.events().iter().filter(is_here).cloned().collect()
+    /// Whether an earlier release's marks that find no text may be on these documents, as that release read them.
+    fn has_reread_files(&self) -> bool {
+        let extensions = self.documents.iter().filter_map(|document| Some(document.file()?.rsplit_once('.')?.1));
+        extensions.map(str::to_ascii_lowercase).any(|extension| REREAD.contains(&extension.as_str()))
     }
+
+    /// What a file of this project holds: its log, less the decisions on documents that are not in it. Those that may
+    /// be on an earlier reading of its files stay, but for notes, which may be about another pile.
+    pub fn events_to_save(&self) -> Vec<Event> {
+        let keeps_earlier = self.has_reread_files();
+        let is_kept = |own: &Judging| {
+            let may_be_here = keeps_earlier && is_earlier(own) && !matches!(own.decision, Decision::Note(_));
+            may_be_here || !self.records.with_text(own.text).is_empty()
+        };
+        self.log.events().iter().filter(|event| event.judging().is_none_or(is_kept)).cloned().collect()
+    }
+}
+
+/// The files whose text differs from release to release.
+const REREAD: [&str; 8] = ["pdf", "docx", "docm", "html", "htm", "xhtml", "md", "markdown"];
+
+/// Whether it is of version 1 or 2.
+fn is_earlier(judging: &Judging) -> bool {
+    judging.record.is_none()
 }
 
 /// Versions 1 and 2 made one event for a passage that stood in several identical documents.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::aim::{Aim, RecallTarget};
-use crate::event::{Act, Event, Moment};
+use crate::event::{Act, Event, Example, Moment};
 use crate::log::Log;
 use crate::plan::TopicPlan;
 use crate::records::Records;
@@ -24,6 +24,7 @@ pub struct Topic {
     /// Empty where its name is its label.
     stands_for: Vec<String>,
     pub queries: Vec<String>,
+    pub examples: Vec<Example>,
     pub codes: Vec<String>,
     pub unit: Unit,
     pub aim: Aim,
@@ -42,6 +43,7 @@ impl Topic {
             name: name.trim().to_owned(),
             stands_for: Vec::new(),
             queries: Vec::new(),
+            examples: Vec::new(),
             codes: Vec::new(),
             unit,
             aim: unit.into(),
@@ -98,6 +100,10 @@ impl Topic {
                 Act::AddBooleanQuery(query) => topic.add_query(query.clone()),
                 Act::DropQuery(query) if topic.queries.contains(query) => topic.queries.retain(|other| other != query),
                 Act::DropQuery(query) => topic.queries.retain(|other| *other != Query::without_syntax(query)),
+                Act::AddExample(example) => {
+                    topic.examples.retain(|other| other.text != example.text);
+                    topic.examples.push(example.clone());
+                }
                 Act::Codes(codes) => topic.codes = codes.clone(),
                 Act::EditCodes { listed, dropped } => topic.codes = edited(&topic.codes, listed, dropped),
                 Act::ReadBy(unit) => topic.read_by(*unit),
@@ -112,6 +118,11 @@ impl Topic {
             }
         }
         (!topic.name.is_empty()).then_some(topic)
+    }
+
+    /// Whether it says, by a query or an example, what to look for.
+    pub fn has_lead(&self) -> bool {
+        !self.queries.is_empty() || self.examples.iter().any(|example| example.relevant)
     }
 
     pub fn add_query(&mut self, query: String) {

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use crate::catalog::Catalog;
-use crate::event::{Moment, Reached};
-use crate::learner::{Judgement, TrainingSet};
+use crate::event::{Example, Moment, Reached};
+use crate::learner::{Judgement, Marked, TrainingSet};
 use crate::project::Project;
 use crate::tally::Tally;
+use crate::topic::Topic;
 use crate::verdicts::Verdicts;
 
 /// A copy teaches nothing new, so it is left out.
@@ -15,6 +16,13 @@ fn timed(verdicts: &Verdicts) -> impl Iterator<Item = (Moment, Judgement)> {
     own.map(|(unit, verdict)| {
         (verdict.given, Judgement { unit, relevant: verdict.relevant, marked: verdicts.parts(unit).to_vec() })
     })
+}
+
+/// The topic's words and example texts, with these verdicts.
+pub fn training_set(topic: &Topic, judgements: Vec<Judgement>) -> TrainingSet {
+    let marked = |example: &Example| Marked { text: example.text.clone(), relevant: example.relevant };
+    let examples = topic.examples.iter().map(marked).collect();
+    TrainingSet { queries: topic.queries.clone(), examples, judgements, ..TrainingSet::default() }
 }
 
 /// One reviewer's, in the order given.
@@ -40,6 +48,5 @@ pub fn team_judgements(project: &Project, catalog: &Catalog, tally: &Tally) -> V
 
 /// The topic's words, and the verdicts that stand in its results.
 pub fn team_training_set(project: &Project, catalog: &Catalog, tally: &Tally) -> TrainingSet {
-    let judgements = team_judgements(project, catalog, tally);
-    TrainingSet { queries: tally.topic.queries.clone(), judgements, ..TrainingSet::default() }
+    training_set(&tally.topic, team_judgements(project, catalog, tally))
 }

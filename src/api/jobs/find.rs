@@ -11,8 +11,9 @@ use hare_core::scores::{ScoredDocument, Scores};
 use hare_core::search::query::Query;
 use hare_review::learner::{Annotator, Model, Pile, TrainingSet, set_info};
 use hare_review::topic::Topic;
-use hare_review::workspace::Workspace;
+use hare_review::workspace::{Clock, Command, Seat, Workspace};
 
+use crate::api::support::examples::ExampleArgs;
 use crate::api::support::inputs::{self, ReadArgs};
 use crate::api::support::output::Guard;
 use crate::api::support::values::keyword;
@@ -31,7 +32,7 @@ pub struct FindOptions {
     #[arg(required = true)]
     pub corpus: Vec<PathBuf>,
     /// Words, "phrases" and -exclusions; AND, OR, NOT, brackets, * and NEAR/5; or a pasted passage. May be repeated
-    #[arg(long, value_name = "TEXT", required_unless_present_any = ["marks", "terms"], allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", required_unless_present_any = ["marks", "terms", "like", "papers", "decisions"], allow_hyphen_values = true)]
     pub query: Vec<String>,
     /// A list of terms, each of which is then a query
     #[arg(long, value_name = "FILE")]
@@ -52,12 +53,14 @@ pub struct FindOptions {
     #[arg(long)]
     pub name: Option<String>,
     #[command(flatten)]
+    pub examples: ExampleArgs,
+    #[command(flatten)]
     pub read: ReadArgs,
 }
 
 impl FindOptions {
     pub fn guard(&self) -> Result<Guard> {
-        self.read.guard(self.corpus.iter().chain(&self.marks).chain(&self.terms))
+        self.read.guard(self.corpus.iter().chain(&self.marks).chain(&self.terms).chain(&self.examples.papers))
     }
 }
 
@@ -76,7 +79,10 @@ pub fn find(args: &FindOptions) -> Result<Scores> {
     let documents = inputs::corpus(&args.corpus, &args.read.reading())?;
     let files = args.marks.iter().map(|path| marks::read(path)).collect::<Result<_>>()?;
     let mut workspace = marks::workspace(documents, files)?;
-    let reviewed = if args.marks.is_empty() { None } else { Some(review(args, &queries, &workspace)?) };
+    let marked = (!args.marks.is_empty()).then(|| marks::topic(&workspace, args.topic.as_deref())).transpose()?;
+    marked.iter().for_each(|topic| marks::warn_of_unused(&workspace, topic));
+    let taught = teach(args, &mut workspace, marked.clone())?;
+    let reviewed = taught.map(|topic| review(args, &queries, &workspace, topic)).transpose()?;
     let mut pile = index(&mut workspace, reviewed.as_ref().map(|(topic, _)| topic.unit).or(args.unit))?;
     let (topic, training) = reviewed.unzip();
     let training = &training.unwrap_or(TrainingSet { queries, ..TrainingSet::default() });
@@ -89,11 +95,12 @@ pub fn find(args: &FindOptions) -> Result<Scores> {
     let documents = workspace.into_documents();
     preview(&documents, &pile, annotator.model());
 
-    let name = args.name.clone().or_else(|| topic.as_ref().map(|topic| topic.name.clone()));
+    let is_named = marked.is_some() || training.queries.is_empty();
+    let name = args.name.clone().or_else(|| topic.as_ref().filter(|_| is_named).map(|topic| topic.name.clone()));
     let name = name.or_else(|| Some(inputs::named_file(args.terms.as_ref()?).title().to_owned()));
     let name = name.unwrap_or_else(|| one_line(&training.queries.join(" "), NAME_CHARS));
     let mut sets = [set_info(name, pile.unit(), &training.queries)];
-    if let Some(topic) = topic {
+    if let Some(topic) = marked {
         topic.describe_in(&mut sets[0]);
     }
     let scored = documents.into_iter().enumerate().map(|(index, document)| {
@@ -103,22 +110,40 @@ pub fn find(args: &FindOptions) -> Result<Scores> {
     Ok(Scores { sets: sets.into(), documents: scored.collect() })
 }
 
-/// The topic of `--marks` with the flags applied to it, and what it teaches.
-fn review(args: &FindOptions, queries: &[String], workspace: &Workspace) -> Result<(Topic, TrainingSet)> {
-    let mut topic = marks::topic(workspace, args.topic.as_deref())?;
+/// Gives the known examples to the topic of `--marks`, or else to a new one. `None` where there are neither.
+fn teach(args: &FindOptions, workspace: &mut Workspace, marked: Option<Topic>) -> Result<Option<Topic>> {
+    let mut seat = Seat { topic: marked.map(|topic| topic.id), ..Seat::default() };
+    for examples in args.examples.examples(args.read.reading().encoding.as_deref())? {
+        ensure!(
+            !examples.are_whole_documents() || args.unit != Some(Unit::Passage),
+            "--papers and --decisions are of whole documents, so leave out --unit passage"
+        );
+        let command = match seat.topic {
+            Some(_) => Command::AddExamples(examples),
+            None => Command::FindLike { examples, unit: args.unit },
+        };
+        workspace.apply(&mut seat, Clock::default(), command)?.taught.into_iter().for_each(progress::say);
+    }
+    Ok(seat.topic.and_then(|id| Topic::of(workspace.project().log(), id)))
+}
+
+/// The topic with the flags applied to it, and what it teaches.
+fn review(
+    args: &FindOptions,
+    queries: &[String],
+    workspace: &Workspace,
+    mut topic: Topic,
+) -> Result<(Topic, TrainingSet)> {
     topic.unit = args.unit.unwrap_or(topic.unit);
     for query in queries {
         topic.add_query(query.clone());
     }
     let training = workspace.training_set(&topic);
     let verdicts = training.judgements.len();
-    ensure!(
-        verdicts > 0 || !topic.queries.is_empty(),
-        "no {} has a verdict in {:?}; give a --query",
-        topic.unit,
-        topic.name
-    );
-    progress::say(format_args!("Verdicts in {:?} to learn from: {verdicts}.", topic.name));
+    ensure!(verdicts > 0 || topic.has_lead(), "no {} has a verdict in {:?}; give a --query", topic.unit, topic.name);
+    if !args.marks.is_empty() {
+        progress::say(format_args!("Verdicts in {:?} to learn from: {verdicts}.", topic.name));
+    }
     Ok((topic, training))
 }
 
@@ -169,7 +194,8 @@ fn report_matches(pile: &Pile, training: &TrainingSet, has_meaning: bool) -> Res
         progress::say(format_args!("No {} matches the words, so meaning gives the order.", pile.unit()));
         return Ok(());
     }
-    if training.judgements.is_empty() && unmatched.len() == counts.len() {
+    let has_example = training.examples.iter().any(|example| example.relevant);
+    if training.judgements.is_empty() && !has_example && unmatched.len() == counts.len() {
         bail!(unmatched.iter().take(QUERIES_TOLD).map(|text| no_match(pile, text)).collect::<Vec<_>>().join("; "));
     }
     if counts.len() > QUERIES_TOLD {

@@ -14,6 +14,7 @@ pub mod train;
 /// The options that several jobs take, and the parsers and limits of their values.
 pub mod options {
     pub use crate::api::support::any_model::ModelArgs;
+    pub use crate::api::support::examples::ExampleArgs;
     pub use crate::api::support::limits;
     pub use crate::api::support::output::Consent;
     pub use crate::api::support::reading::{Embedding, ReadArgs, encoding_label};

@@ -154,7 +154,7 @@ impl Review {
             None => (None, None, &[][..]),
         };
         let moves = command.as_ref().is_some_and(Command::moves);
-        let takes_up = matches!(command, Some(Command::Find(_) | Command::SwitchTo(_)));
+        let takes_up = matches!(command, Some(Command::Find(_) | Command::FindLike { .. } | Command::SwitchTo(_)));
         if moves {
             self.answered.set_value(None);
         }

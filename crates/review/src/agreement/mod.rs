@@ -104,7 +104,8 @@ impl Comparing {
         let text = sides[0].0.text(document);
         let marks = sides.each_ref().map(|(project, Rater { log, topic, reviewer })| {
             let events = project.decisions_on(*topic, document);
-            Marks::of(events.iter().map(AsRef::as_ref).filter(|event| log.reviewer_of(event) == *reviewer), text)
+            let own = events.iter().map(AsRef::as_ref).filter(|event| log.reviewer_of(event) == *reviewer);
+            Marks::of(own.filter(|event| event.judging().is_some_and(|own| own.reached != Reached::Known)), text)
         });
         // The passages of an identical document were judged along with the first.
         let is_copy = |unit: usize| own_verdicts(&marks, catalog.extent(unit)) == [None; 2];
@@ -149,9 +150,9 @@ impl Comparing {
     }
 }
 
-/// A passage that both reached only as a copy says nothing new.
+/// A passage that both reached only as a copy says nothing new, and a known example was not judged in this review.
 fn own_verdicts(marks: &[Marks; 2], extent: Extent) -> [Option<bool>; 2] {
-    let verdicts = marks.each_ref().map(|marks| marks.verdict(extent));
+    let verdicts = marks.each_ref().map(|marks| marks.verdict(extent).filter(|own| own.reached != Reached::Known));
     let are_copies =
         extent != Extent::Document && verdicts.iter().flatten().all(|verdict| verdict.reached == Reached::Copy);
     verdicts.map(|verdict| if are_copies { None } else { Some(verdict?.relevant) })

@@ -1,6 +1,7 @@
 mod answers;
 mod desk;
 mod duplicates;
+mod examples;
 mod laws;
 mod marking;
 mod meaning;
@@ -11,6 +12,7 @@ mod reading;
 mod stages;
 mod team;
 mod topics;
+mod unplaced;
 mod walks;
 
 use std::sync::Arc;

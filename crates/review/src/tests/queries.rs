@@ -80,3 +80,12 @@ fn results_are_sifted_by_a_boolean_query() {
     let count = |words: &str| results.sifted(&Sieve { words: words.to_owned(), ..Sieve::default() }).len();
     assert_eq!(["hip fal", "hip NOT rats", "rats OR night", "hip OR"].map(count), [3, 2, 2, 0]);
 }
+
+#[test]
+fn the_report_gives_each_query_but_quotes_no_pasted_passage() {
+    let mut desk = desk();
+    desk.apply(Command::AddQuery("hip NEAR/3 fall*".to_owned()));
+    desk.apply(Command::AddQuery([NOTES[0], NOTES[2]].join(" ")));
+    desk.judge(true);
+    assert_eq!(desk.report().queries, ["fall", "hip NEAR/3 fall*", "[a pasted passage of 17 words]"]);
+}

@@ -30,6 +30,9 @@ impl Workspace {
         match command {
             Command::Find(plan) => self.take_up(seat, clock, &self.topic_for(plan)?),
             Command::AddTopic(plan) => _ = self.add_topics(seat, clock, vec![plan])?,
+            Command::FindLike { examples, unit } => applied.taught = self.find_like(seat, clock, &examples, unit)?,
+            Command::AddExamples(examples) => applied.taught = self.add_examples(seat, clock, &examples)?,
+            Command::WithdrawExamples(action) => self.withdraw_examples(seat, clock, action)?,
             Command::SwitchTo(topic) => self.switch_to(seat, clock, topic)?,
             Command::Rename(name) => self.describe(seat, clock, |own, topic| own.renaming(topic, &name))?,
             Command::Relabel(list) => self.describe(seat, clock, |_, _| relabelling(&list))?,

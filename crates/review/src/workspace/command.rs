@@ -1,8 +1,10 @@
 //! All that a reader can do, and what comes of it.
 
 use hare_core::corpus::offsets::CharRange;
+use hare_core::passages::Unit;
 use serde::{Deserialize, Serialize};
 
+use super::examples::Examples;
 use super::seat::Spot;
 use crate::aim::{Aim, RecallTarget};
 use crate::editing::Resize;
@@ -25,6 +27,14 @@ pub enum Command {
     Find(TopicPlan),
     /// Adds one to read later.
     AddTopic(TopicPlan),
+    /// Starts one from known examples.
+    FindLike {
+        examples: Examples,
+        unit: Option<Unit>,
+    },
+    AddExamples(Examples),
+    /// Takes back the examples that this action gave.
+    WithdrawExamples(Id),
     /// A deleted topic is thereby restored.
     SwitchTo(Id),
     Rename(String),
@@ -130,7 +140,8 @@ impl Command {
     pub fn moves(&self) -> bool {
         use Command::{AimAt, ClaimUnnamed, DeleteTopic, DrawFrom, Find, Redo, SwitchTo, Take, TakeName, Undo};
         let changes_pile = matches!(self, Find(_) | SwitchTo(_) | DeleteTopic | AimAt(_) | DrawFrom(_) | Take(_));
-        changes_pile || self.reads_on() || matches!(self, Undo | Redo | TakeName { .. } | ClaimUnnamed)
+        let teaches = matches!(self, Self::FindLike { .. } | Self::AddExamples(_) | Self::WithdrawExamples(_));
+        changes_pile || teaches || self.reads_on() || matches!(self, Undo | Redo | TakeName { .. } | ClaimUnnamed)
     }
 
     /// Whether it is a step of plain reading, which changes nothing but a verdict and the place.
@@ -164,6 +175,8 @@ pub struct Applied {
     /// The text that was marked, or whose mark was taken back.
     pub cursor: Option<u32>,
     pub merged: Option<MergeReport>,
+    /// Sentences on what came of known examples.
+    pub taught: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -186,6 +199,11 @@ pub enum Declined {
     EmptyQuery,
     #[error("{0}")]
     Malformed(String),
+    /// Says why examples cannot be used.
+    #[error("{0}")]
+    Unusable(String),
+    #[error("Papers and earlier decisions are of whole documents. Read this topic a document at a time first.")]
+    ReadByPassage,
     #[error("It cannot be empty.")]
     Empty,
     #[error("Another topic has that name.")]

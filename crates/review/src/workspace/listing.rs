@@ -81,6 +81,7 @@ impl Sitting {
         self.order.as_ref().is_some_and(|order| matches!(order.queue, Some(Queue::Learner | Queue::Answers)))
             && self.verdicts.own_count() == 0
             && self.around.guide.is_none()
+            && self.topic.examples.iter().all(|example| !example.relevant)
             && !self.model().is_some_and(Model::uses_meaning)
             && self.topic.queries.iter().all(|query| pile.search(&Query::parse(query)).is_empty())
     }

@@ -85,8 +85,15 @@ impl Workspace {
         if merged.known_decisions > 0 {
             sentences.push(format!("Here already: {}.", counted(merged.known_decisions, "decision")));
         }
+        let decisions = merged.added.iter().filter_map(Event::judging).filter(|own| own.stands_alone());
+        let unplaced = decisions.filter(|own| self.project.records().of(own).is_none()).count();
+        if unplaced > 0 {
+            sentences.push(format!("Kept, but on no text that is open: {}.", counted(unplaced, "decision")));
+        }
         if left_out > 0 {
             sentences.push(format!("Left out, as about other documents: {}.", counted(left_out, "topic")));
+        }
+        if unplaced + left_out > 0 {
             sentences.push(format!("Marks follow a document's exact text, so {HOW_TO_RECOVER}."));
         }
         for topic in self.topics_of(&seat.reviewer) {
@@ -146,6 +153,7 @@ fn changes(old: &Topic, new: &Topic) -> Vec<String> {
         (old.name != new.name, format!("“{name}” is now named “{}”.", new.name)),
         (old.unit != new.unit, format!("“{name}” is now read by {}.", new.unit)),
         (old.codes != new.codes, format!("The codes of “{name}” are now: {}.", new.codes.join(", "))),
+        (old.examples != new.examples, format!("“{name}” now has {}.", counted(new.examples.len(), "example text"))),
         (old.queries != new.queries, format!("The words of “{name}” are now: {}.", new.queries.join("; "))),
         (
             old.deleted_by.is_none() && new.deleted_by.is_some(),

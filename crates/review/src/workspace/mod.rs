@@ -6,6 +6,7 @@ mod aside;
 mod command;
 mod deciding;
 mod encoding;
+mod examples;
 mod grid;
 mod listing;
 mod merging;
@@ -24,6 +25,7 @@ mod topics;
 
 pub use command::{Applied, Clock, Command, Declined, Marking, MergeReport, Pointer};
 pub use encoding::EncodedCount;
+pub use examples::{ExampleBatch, Examples};
 pub use grid::{Grid, GridCell, GridColumn, GridQuery, GridRow};
 pub use listing::{QueueRow, QueueWindow, RowOutcome, RowState};
 pub use overview::{Introduction, Overview};

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::examples::ExampleBatch;
 use super::seat::Seat;
 use super::state::Workspace;
 use crate::earlier_folds::{self, once_decided};
@@ -21,6 +22,7 @@ pub struct Overview {
     pub is_guided: bool,
     /// Whether the topic has words or a verdict of the reader's, and the text can be indexed.
     pub can_learn: bool,
+    pub examples: Vec<ExampleBatch>,
     pub portion: Portion,
     /// Whether the reader has decisions in any topic.
     pub has_decided: bool,
@@ -71,7 +73,8 @@ impl Workspace {
             _ => None,
         };
         overview.is_guided = self.guide_for(&topic).is_some();
-        overview.can_learn = (has_read || !topic.queries.is_empty()) && !self.is_too_large();
+        overview.can_learn = (has_read || topic.has_lead()) && !self.is_too_large();
+        overview.examples = self.example_batches(&topic, &seat.reviewer);
         overview.portion = portion::present(log, topic.id, &seat.reviewer);
         overview.marked_elsewhere = topic.documents_marked_elsewhere(log, self.project.records());
         overview.unfolded = self.unfolded(topic.id);

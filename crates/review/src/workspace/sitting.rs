@@ -16,7 +16,7 @@ use crate::learner::{Judgement, Model, Pile, TrainingSet, learnt_count};
 use crate::portion::{self, Dealer};
 use crate::project::Project;
 use crate::topic::Topic;
-use crate::training::own_judgements;
+use crate::training::{own_judgements, training_set};
 use crate::verdicts::Verdicts;
 
 /// A search lists no more than this.
@@ -158,10 +158,8 @@ impl Sitting {
 
     pub fn training_set(&self) -> TrainingSet {
         TrainingSet {
-            queries: self.topic.queries.clone(),
-            judgements: own_judgements(&self.verdicts),
             prior: self.around.guide.as_ref().map(|guide| guide.prior(self.catalog())),
-            ..TrainingSet::default()
+            ..training_set(&self.topic, own_judgements(&self.verdicts))
         }
     }
 
@@ -224,7 +222,7 @@ impl Sitting {
             // A guide's ranking serves while the text is indexed, unless the learner is about to give another order.
             (_, None) => {
                 let goes_on = self.verdicts.own_count() == 0 || seat.spot.is_some();
-                (goes_on && self.topic.queries.is_empty() && self.topic.unit == Unit::Document).then(ranking)?
+                (goes_on && !self.topic.has_lead() && self.topic.unit == Unit::Document).then(ranking)?
             }
         }
     }

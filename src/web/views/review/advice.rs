@@ -71,6 +71,7 @@ fn why_no_evidence(reached: Reached) -> &'static str {
         Reached::Browsing | Reached::Copy | Reached::Aside { .. } => {
             "Your last verdict was not on the first unread item of the queue"
         }
+        Reached::Known => "Your known examples were decided before this review",
         Reached::Unrecorded => "Your earlier marks do not record how they were reached",
     }
 }

@@ -4,7 +4,7 @@ use leptos::html::{Input, Textarea};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use super::aims;
+use super::{aims, examples};
 use crate::web::browser::describe;
 use crate::web::job::Shared;
 use crate::web::load::PickedFile;
@@ -125,6 +125,7 @@ pub fn new_topic(review: Review, list: Signal<Option<Shared<TopicList>>>) -> Any
                 {labelled("Its name in the table", name_field.into_any())}
                 {picker("Start from a list of terms", false, move |files| start_from_list(review, plan(), files))}
             </div>
+            {examples::new_topic(review)}
         </div>
     }
     .into_any()

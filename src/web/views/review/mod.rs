@@ -7,6 +7,7 @@ mod answering;
 mod arranging;
 mod asking;
 mod deciding;
+mod examples;
 mod passage;
 mod queue;
 mod remarks;

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::{aims, words};
+use super::{aims, examples, words};
 use crate::web::parts::fields::{button, labelled, select};
 use crate::web::review::Review;
 use hare_review::topic::Topic;
@@ -125,6 +125,7 @@ fn editor(review: Review, others: Memo<Vec<Topic>>) -> AnyView {
             {text_field(review, "Name", of_topic(review, |topic| topic.name), Command::Rename)}
             {words::own(review)}
             {text_field(review, "More words", Memo::new(|_| String::new()), Command::AddQuery)}
+            {examples::show(review)}
             {aim_choice(review)}
             {move || has_stages.get().then(|| stage_choice(review, others))}
             {text_field(review, "Codes, with commas between", of_topic(review, |topic| topic.codes.join(", ")), Command::OfferCodes)}

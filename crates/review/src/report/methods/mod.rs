@@ -5,7 +5,7 @@ mod prisma;
 pub mod prose;
 mod whole_pile;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -23,8 +23,12 @@ use crate::sample::Sample;
 use crate::team::{Status, TeamVerdict, name_of};
 use crate::verdicts::Verdicts;
 use hare_core::passages::Unit;
+use hare_core::search::query::Query;
 pub use prisma::Prisma;
 pub use whole_pile::WholePile;
+
+/// In words. A longer one with a full stop was pasted.
+const LONGEST_QUERY: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Methods {
@@ -34,6 +38,10 @@ pub struct Methods {
     pub queries: Vec<String>,
     pub files_with_notes: Vec<OpenedFile>,
     pub query_count: usize,
+    /// Texts that were given to show what the topic is or is not.
+    pub example_texts: usize,
+    /// Units whose verdict was known before the review.
+    pub known_verdicts: usize,
     pub files_read: usize,
     pub files_skipped: usize,
     pub documents: usize,
@@ -92,6 +100,16 @@ pub struct Reviewer {
     pub sample: Option<Sample>,
     /// Every random sample of the reviewer's, with their present portion.
     pub samples: Vec<Sample>,
+}
+
+/// A pasted passage may be a document's own text, which a report never quotes.
+fn unquoting(query: &str) -> String {
+    match Query::parse(query) {
+        Query { words, expression: None, .. } if words.len() > LONGEST_QUERY && query.contains(['.', '。']) => {
+            format!("[a pasted passage of {} words]", words.len())
+        }
+        _ => query.to_owned(),
+    }
 }
 
 fn counts<K: Ord>(keys: impl Iterator<Item = K>) -> BTreeMap<K, usize> {
@@ -165,6 +183,15 @@ fn reviewer(results: &Results, own: &TopicResults, work: &ReviewerWork) -> Vec<R
     turns
 }
 
+fn known_verdicts(results: &Results, own: &TopicResults) -> usize {
+    let mut units = BTreeSet::new();
+    for reviewer in own.tally.reviewers() {
+        let verdicts = Verdicts::of(results.project, &own.catalog, own.tally.topic.id, reviewer);
+        units.extend(verdicts.read().filter(|(_, verdict)| verdict.reached == Reached::Known).map(|(unit, _)| unit));
+    }
+    units.len()
+}
+
 /// For each pair of reviewers, before any conflict was settled.
 pub fn agreement(results: &Results, own: &TopicResults) -> Vec<AgreementReport> {
     let names = own.tally.reviewers();
@@ -204,9 +231,11 @@ impl Methods {
         Self {
             hare_version: env!("CARGO_PKG_VERSION"),
             topic: tally.topic.name.clone(),
-            queries: tally.topic.queries.clone(),
+            queries: tally.topic.queries.iter().map(|query| unquoting(query)).collect(),
             files_with_notes: files.iter().filter(|file| !file.note.is_empty()).cloned().collect(),
             query_count: tally.topic.queries.len(),
+            example_texts: tally.topic.examples.len(),
+            known_verdicts: known_verdicts(results, own),
             files_read: files.iter().filter(|file| file.is_read).count(),
             files_skipped: files.iter().filter(|file| !file.is_read).count(),
             documents: results.documents.len(),

@@ -154,7 +154,16 @@ impl Methods {
             _ => format!("Queries: {}.", quoted.join(", ")),
         };
         let learner = format!("This report is by HARE {}, whose learning queue uses {DESCRIPTION}.", self.hare_version);
-        Section { title: "How it was searched".to_owned(), paragraphs: vec![queries, learner], ..Section::default() }
+        let examples = (self.example_texts + self.known_verdicts > 0).then(|| {
+            format!(
+                "Known examples were used to teach it: {}, and {} decided before the review. Those count as read, but \
+                 are no evidence for stopping and no part of agreement.",
+                counted(self.example_texts, "text"),
+                counted(self.known_verdicts, self.noun()),
+            )
+        });
+        let paragraphs = [queries, learner].into_iter().chain(examples).collect();
+        Section { title: "How it was searched".to_owned(), paragraphs, ..Section::default() }
     }
 
     fn reading(&self) -> Section {
