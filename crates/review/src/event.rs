@@ -133,6 +133,8 @@ pub enum Act {
         unread: usize,
         unsure: usize,
     },
+    /// The verdict that this is part of is the first on a queue that this encoder's vectors helped to order.
+    OrderByMeaning(String),
     /// Whether the reviewer has finished reading, and may see the others' verdicts.
     Finish(bool),
     /// The reviewer puts their name to these events, in place of the name that they had.

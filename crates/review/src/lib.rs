@@ -15,6 +15,7 @@ pub mod editing;
 pub mod event;
 pub mod export;
 mod families;
+mod genre;
 pub mod guide;
 mod hint;
 pub mod inheritance;

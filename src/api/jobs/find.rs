@@ -9,7 +9,7 @@ use hare_core::corpus::offsets::TextIndex;
 use hare_core::passages::Unit;
 use hare_core::scores::{ScoredDocument, Scores};
 use hare_core::search::query::Query;
-use hare_review::learner::{Annotator, Model, Pile, TrainingSet, set_info};
+use hare_review::learner::{Annotator, Model, Pile, TrainingSet, is_plain, set_info};
 use hare_review::topic::Topic;
 use hare_review::workspace::{Clock, Command, Seat, Workspace};
 
@@ -190,7 +190,7 @@ fn report_matches(pile: &Pile, training: &TrainingSet, has_meaning: bool) -> Res
     let counts: Vec<usize> = queries.iter().map(|query| pile.search(query).len()).collect();
     let unmatched: Vec<&String> =
         training.queries.iter().zip(&counts).filter(|&(_, &count)| count == 0).map(|(text, _)| text).collect();
-    if has_meaning && !unmatched.is_empty() && unmatched.len() == counts.len() {
+    if has_meaning && unmatched.iter().any(|text| is_plain(text)) && unmatched.len() == counts.len() {
         progress::say(format_args!("No {} matches the words, so meaning gives the order.", pile.unit()));
         return Ok(());
     }

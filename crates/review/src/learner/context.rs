@@ -3,7 +3,7 @@
 use super::pile::Pile;
 
 /// What an accepted unit says to its neighbours, in standard deviations. No unread unit says more.
-const ACCEPTED_SCORE: f32 = 4.0;
+const ACCEPTED_SCORE: f32 = 8.0;
 
 /// How far a score carries, and how much it counts there.
 struct Reach {

@@ -57,10 +57,6 @@ impl<T> Lists<T> {
         (0..self.len()).map(|index| self.get(index))
     }
 
-    pub fn all_items(&self) -> &[T] {
-        &self.items
-    }
-
     pub fn shrink_to_fit(&mut self) {
         self.items.shrink_to_fit();
     }

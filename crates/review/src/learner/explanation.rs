@@ -18,6 +18,7 @@ const SHARE_OF_PILE: f32 = 0.15;
 /// Words such as "he" and "on" get weight too, above all before the first "no", but they tell a reader nothing.
 const LEAST_EXCESS: usize = 3;
 const FINDS_TO_RIVAL_QUERIES: usize = 5;
+const SUGGESTIONS_TO_A_PHRASE: usize = 3;
 
 /// A word, or two characters of a script with no spaces.
 struct WeightedWord {
@@ -46,7 +47,7 @@ impl Model {
         weightiest(self.candidates(false), -1.0, count)
     }
 
-    /// Words of the accepted units that no query has, and that would find something unread.
+    /// Words and then phrases of the accepted units that no query has, and that would find something unread.
     pub fn suggestions(&self, count: usize) -> Vec<String> {
         let vocabulary = &self.pile.vocabulary;
         let mut asked = self.asked();
@@ -70,7 +71,8 @@ impl Model {
             let word = candidate.first_word;
             candidate.holders > 1 && is_accepted[word as usize] && is_unread[word as usize] && !asked.contains(&word)
         });
-        weightiest(candidates, 1.0, count)
+        let phrases = self.suggested_phrases(&asked, count / SUGGESTIONS_TO_A_PHRASE);
+        [weightiest(candidates, 1.0, count - phrases.len()), phrases].concat()
     }
 
     /// The words of any text that count most for it, with those of the queries, in order.
@@ -80,6 +82,7 @@ impl Model {
         for query in &self.queries {
             chosen.extend(Matcher::new(&self.pile, query).found_among(&ids));
         }
+        chosen.retain(|&at| !ids[at].is_some_and(|word| self.pile.is_function(word)));
         // The queries' words weigh so much that no learnt word would stand out beside them.
         for &at in &chosen {
             ids[at] = None;
@@ -114,7 +117,7 @@ impl Model {
     }
 
     /// The words that tell of one verdict. The queries' tell of a yes.
-    fn telling_of(&self, relevant: bool) -> FxHashSet<WordId> {
+    pub(super) fn telling_of(&self, relevant: bool) -> FxHashSet<WordId> {
         let units: Vec<usize> =
             (0..self.verdicts.len()).filter(|&unit| self.verdicts[unit] == Some(relevant)).collect();
         let mut holders: FxHashMap<WordId, u64> = FxHashMap::default();
@@ -126,9 +129,10 @@ impl Model {
         let is_in_excess = |&(word, count): &(WordId, u64)| {
             count * self.verdicts.len() as u64 >= (LEAST_EXCESS * units.len()) as u64 * self.pile.holders(word) as u64
         };
+        let is_of_topic = |&word: &WordId| !self.pile.rows.is_confined(self.pile.vocabulary.word(word).term);
         let asked = if relevant { self.asked() } else { FxHashSet::default() };
-        let words = holders.into_iter().filter(is_in_excess).map(|(word, _)| word).chain(asked);
-        words.filter(|&word| !self.pile.is_common(word)).collect()
+        let words = holders.into_iter().filter(is_in_excess).map(|(word, _)| word).filter(is_of_topic).chain(asked);
+        words.filter(|&word| !self.pile.is_common(word) && !self.pile.is_function(word)).collect()
     }
 
     pub(super) fn emphasis(&self) -> Emphasis {
@@ -140,13 +144,13 @@ impl Model {
         Emphasis { words, heaviest }
     }
 
-    fn word_weight(&self, word: WordId) -> f32 {
+    pub(super) fn word_weight(&self, word: WordId) -> f32 {
         let word = self.pile.vocabulary.word(word);
         self.occurrence_weights[word.term as usize] + self.occurrence_weights[word.stem as usize]
     }
 
     /// A term's weight in the model. Unlike that of one occurrence, it does not favour the rare.
-    fn weight(&self, term: Term) -> f32 {
+    pub(super) fn weight(&self, term: Term) -> f32 {
         self.occurrence_weights[term as usize] / self.pile.rows.rarity(term)
     }
 
@@ -154,8 +158,7 @@ impl Model {
         let telling = self.telling_of(relevant);
         let mut candidates = Vec::new();
         for (id, word) in (0..).zip(self.pile.vocabulary.words()) {
-            let is_readable = word.spelling.chars().filter(|c| c.is_alphabetic()).count() > 1;
-            if self.weight(word.term) != 0.0 && is_readable && telling.contains(&id) {
+            if self.weight(word.term) != 0.0 && word.is_readable() && telling.contains(&id) {
                 candidates.push(WeightedWord {
                     spelling: word.spelling.to_string(),
                     family: word.stem,

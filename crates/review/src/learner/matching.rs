@@ -2,6 +2,7 @@
 
 use super::pile::Pile;
 use super::rows::Vector;
+use super::svm::Features;
 use super::vocabulary::{Term, WordId};
 use hare_core::corpus::offsets::{ByteRange, CharRange, chars_from_bytes};
 use hare_core::search::expression::Expression;
@@ -92,6 +93,14 @@ impl<'a> Matcher<'a> {
         telling.sort_unstable();
         telling.dedup();
         telling
+    }
+
+    /// The forms of each bare word that the pile has, and that is no function word.
+    pub fn content_words(&self) -> impl Iterator<Item = &[WordId]> {
+        let is_function =
+            |spelling: &str| self.pile.vocabulary.find(spelling).is_some_and(|word| self.pile.is_function(word));
+        let words = self.query.words.iter().zip(&self.words);
+        words.filter(move |(spelling, forms)| !forms.is_empty() && !is_function(spelling)).map(|(_, forms)| &forms[..])
     }
 
     /// Every word that is looked for, in any form.
@@ -192,7 +201,7 @@ impl Pile {
         let matches: Vec<usize> =
             (0..self.units().len()).filter(|&unit| is_found(unit) && !matcher.excludes(unit)).collect();
         let mut weights = vec![0.0; self.rows.term_count()];
-        super::svm::add(&mut weights, &matcher.vector(), 1.0);
+        matcher.vector().add_to(&mut weights, 1.0);
         let scores = self.rows.products(&self.rows.occurrence_weights(weights));
         self.best_first(|unit| matches.binary_search(&unit).is_ok(), &scores, usize::MAX)
     }

@@ -3,22 +3,21 @@
 use std::sync::Arc;
 
 use super::context::add_neighbours;
+use super::coverage::lift_holders;
 use super::matching::Matcher;
 use super::ordering::ranks;
 use super::pile::Pile;
 use super::rows::Vector;
-use super::svm::{self, Example};
-use super::training_set::{Judgement, Marked, TrainingSet, learnt, wording};
+use super::scaling::{moments, rescale, standardise};
+use super::svm::{self, Example, Features};
+use super::training_set::{Judgement, Marked, TrainingSet, learnt};
+use super::tuning::Tuning;
 use hare_core::search::query::Query;
 
 /// A marked part weighs as much as this many verdicts.
 const MARKED_WEIGHT: f32 = 2.0;
-/// The queries' weight beside all that was learnt. It fades with the square root of the finds.
-const QUERY_WEIGHT: f32 = 1.0;
 /// After this many finds, what was learnt weighs as much as a trained set's scores.
 const FINDS_TO_MATCH_PRIOR: f32 = 10.0;
-/// Of the first order. It fades as the queries do.
-const MEANING_SHARE: f32 = 0.8;
 
 pub struct Model {
     pub(super) pile: Arc<Pile>,
@@ -33,6 +32,10 @@ pub struct Model {
 
 impl Model {
     pub fn learn(pile: &Arc<Pile>, training: &TrainingSet) -> Self {
+        Self::learn_with(pile, training, Tuning::default())
+    }
+
+    pub fn learn_with(pile: &Arc<Pile>, training: &TrainingSet, tuning: Tuning) -> Self {
         let latest = training.latest(pile.units().len());
         let judgements = &latest[..learnt(latest.iter().copied())];
         let accepted: Vec<usize> =
@@ -45,15 +48,12 @@ impl Model {
         let matchers: Vec<Matcher> = queries.iter().map(|query| Matcher::new(pile, query)).collect();
 
         let occurrence_weights =
-            pile.rows.occurrence_weights(weights(pile, &matchers, &training.examples, judgements, accepted.len()));
+            pile.rows.occurrence_weights(weights(pile, &matchers, &training.examples, judgements, tuning));
         let mut scores = pile.rows.products(&occurrence_weights);
-        let spread = moments(&scores);
-        rescale(&mut scores, spread);
-        let wordings: Vec<String> = training.queries.iter().map(|query| wording(query)).collect();
-        let by_meaning = pile.meaning.as_ref().and_then(|meaning| meaning.likeness_to(&wordings));
-        if let Some(by_meaning) = &by_meaning {
-            blend_with_meaning(by_meaning, MEANING_SHARE / ((1 + accepted.len()) as f32).sqrt(), &mut scores);
-        }
+        standardise(&mut scores);
+        lift_holders(pile, &matchers, judgements, &mut scores);
+        let uses_meaning =
+            pile.meaning.as_ref().is_some_and(|meaning| meaning.blend(training, judgements, &mut scores));
         if !accepted.is_empty() {
             add_neighbours(pile, &accepted, &mut scores);
         }
@@ -69,15 +69,16 @@ impl Model {
         }
         honour_operators(&matchers, accepted.len(), &mut scores);
 
-        Self { pile: pile.clone(), queries, verdicts, scores, uses_meaning: by_meaning.is_some(), occurrence_weights }
+        Self { pile: pile.clone(), queries, verdicts, scores, uses_meaning, occurrence_weights }
     }
 
     pub fn is_of(&self, pile: &Arc<Pile>) -> bool {
         Arc::ptr_eq(&self.pile, pile)
     }
 
-    pub fn uses_meaning(&self) -> bool {
-        self.uses_meaning
+    /// The one whose vectors had a part in the order.
+    pub fn encoder(&self) -> Option<&str> {
+        self.pile.meaning.as_ref().filter(|_| self.uses_meaning).map(|meaning| meaning.encoder())
     }
 
     /// By unit. Higher is better.
@@ -96,10 +97,11 @@ impl Model {
     }
 }
 
-fn weights(pile: &Pile, matchers: &[Matcher], known: &[Marked], judgements: &[&Judgement], finds: usize) -> Vec<f32> {
+fn weights(pile: &Pile, matchers: &[Matcher], known: &[Marked], judgements: &[&Judgement], tuning: Tuning) -> Vec<f32> {
+    let finds = judgements.iter().filter(|judgement| judgement.relevant).count();
     let queries: Vec<Vector> = matchers.iter().map(Matcher::vector).filter(|vector| !vector.is_empty()).collect();
     let as_example = |own: &Marked| Example { vector: pile.vector_of(&own.text), relevant: own.relevant, weight: 1.0 };
-    let mut examples: Vec<Example> = known.iter().map(as_example).collect();
+    let mut examples: Vec<_> = known.iter().map(as_example).collect();
     for judgement in judgements {
         examples.push(Example { vector: pile.rows.vector(judgement.unit), relevant: judgement.relevant, weight: 1.0 });
         for part in &judgement.marked {
@@ -111,52 +113,14 @@ fn weights(pile: &Pile, matchers: &[Matcher], known: &[Marked], judgements: &[&J
         }
     }
     examples.extend(queries.iter().map(|query| Example { vector: query.clone(), relevant: true, weight: 1.0 }));
-    let mut weights = svm::train(&examples, pile.rows.term_count());
-    let query_weight = QUERY_WEIGHT * length(&weights) / ((1 + finds) as f32 * queries.len() as f32).sqrt();
+    let mut weights = svm::train(&examples, pile.rows.term_count(), tuning);
+    let query_weight =
+        tuning.query_weight * weights.square().sqrt() / ((1 + finds) as f32 * queries.len() as f32).sqrt();
+    pile.rows.discount_confined(&mut weights);
     for query in &queries {
-        svm::add(&mut weights, query, query_weight);
+        query.add_to(&mut weights, query_weight);
     }
     weights
-}
-
-fn length(weights: &[f32]) -> f32 {
-    let (eights, rest) = weights.as_chunks::<8>();
-    // Eight sums at once are quick, and unlike the compiler's own choice they are the same everywhere.
-    let mut squares = [0.0; 8];
-    for eight in eights {
-        for (square, weight) in squares.iter_mut().zip(eight) {
-            *square += weight * weight;
-        }
-    }
-    (squares.iter().sum::<f32>() + rest.iter().map(|weight| weight * weight).sum::<f32>()).sqrt()
-}
-
-/// The mean, and the standard deviation, which is never quite 0.
-fn moments(scores: &[f32]) -> (f64, f64) {
-    let count = scores.len() as f64;
-    let mean = scores.iter().map(|&score| f64::from(score)).sum::<f64>() / count;
-    let square = |&score: &f32| (f64::from(score) - mean) * (f64::from(score) - mean);
-    (mean, (scores.iter().map(square).sum::<f64>() / count).sqrt().max(1e-12))
-}
-
-fn rescale(scores: &mut [f32], (mean, deviation): (f64, f64)) {
-    for score in scores {
-        *score = ((f64::from(*score) - mean) / deviation) as f32;
-    }
-}
-
-/// Meaning is brought to the scale of the words among the units that have a vector. So those keep their standing
-/// beside the units that have none yet.
-fn blend_with_meaning(by_meaning: &[Option<f32>], share: f32, scores: &mut [f32]) {
-    let (words, mut meanings): (Vec<f32>, Vec<f32>) =
-        scores.iter().zip(by_meaning).filter_map(|(&words, &meaning)| Some((words, meaning?))).unzip();
-    let spread = moments(&meanings);
-    rescale(&mut meanings, spread);
-    let (mean, deviation) = moments(&words);
-    let with_vectors = scores.iter_mut().zip(by_meaning).filter(|(_, meaning)| meaning.is_some());
-    for ((score, _), meaning) in with_vectors.zip(meanings) {
-        *score += share * (mean as f32 + deviation.max(1.0) as f32 * meaning - *score);
-    }
 }
 
 /// A set's scores may have any scale, so its ranks stand in for them. Their logarithms are about standardised.

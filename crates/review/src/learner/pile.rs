@@ -8,7 +8,8 @@ use thiserror::Error;
 
 use super::entries::{Lists, TermCount};
 use super::language::Languages;
-use super::likeness::Meaning;
+use super::layout::{Cues, cues};
+use super::likeness::{Meaning, UnitText};
 use super::ordering::best_first;
 use super::rows::{Rows, Vector, counted};
 use super::vocabulary::{Term, Vocabulary, WordId};
@@ -44,7 +45,6 @@ pub struct UnitRange {
 #[derive(Default)]
 pub struct PileBuilder {
     unit: Unit,
-    languages: Languages,
     documents: usize,
     bytes: usize,
     places: Vec<UnitRange>,
@@ -53,12 +53,13 @@ pub struct PileBuilder {
     rows: Lists<TermCount>,
     /// By unit.
     digests: Vec<Id>,
+    cues: Vec<Cues>,
     long_units: usize,
 }
 
 impl PileBuilder {
     pub fn new(unit: Unit, languages: Languages) -> Self {
-        Self { unit, languages, ..Self::default() }
+        Self { unit, vocabulary: Vocabulary::new(languages), ..Self::default() }
     }
 
     /// Adds the next document.
@@ -67,9 +68,10 @@ impl PileBuilder {
             return Err(PileTooLarge);
         }
         let byte_ranges = self.unit.byte_ranges(text);
-        for (bytes, range) in byte_ranges.iter().zip(chars_from_bytes(text, &byte_ranges)) {
+        for (place, (bytes, range)) in byte_ranges.iter().zip(chars_from_bytes(text, &byte_ranges)).enumerate() {
             self.places.push(UnitRange { document: self.documents, range });
             self.add_words(&text[bytes.clone()]);
+            self.cues.push(cues(place, byte_ranges.len(), self.words.get(self.cues.len()).len()));
             self.digests.push(Id::derived_from(&text[bytes.clone()]));
             self.long_units += usize::from(bytes.len() > ENCODED_BYTES);
         }
@@ -96,12 +98,13 @@ impl PileBuilder {
 
     pub fn finish(mut self) -> Pile {
         self.words.shrink_to_fit();
-        let rows = Rows::new(self.rows, &mut self.vocabulary);
+        let documents: Vec<usize> = self.places.iter().map(|place| place.document).collect();
+        let rows = Rows::new(self.rows, &documents, self.cues, &mut self.vocabulary);
         let mut drawn: Vec<u32> = (0..self.digests.len() as u32).collect();
         drawn.sort_by_key(|&unit| self.digests[unit as usize]);
         Pile {
             unit: self.unit,
-            suits_meaning: self.languages.is_english() && 2 * self.long_units <= self.places.len(),
+            suits_meaning: self.vocabulary.languages.is_english() && 2 * self.long_units <= self.places.len(),
             places: self.places.into(),
             digests: self.digests.into(),
             words: self.words.into(),
@@ -148,7 +151,12 @@ impl Pile {
 
     /// The same pile, with the meaning of each unit that `vectors` has.
     pub fn with_vectors(&self, vectors: &Arc<TextVectors>) -> Self {
-        let meaning = Meaning::of(vectors, (0..self.places.len()).map(|unit| self.vector_key(unit)));
+        let text = |unit: usize| UnitText {
+            document: self.places[unit].document,
+            key: self.vector_key(unit),
+            words: self.words_of(unit).len(),
+        };
+        let meaning = Meaning::of(vectors, &Vec::from_iter((0..self.places.len()).map(text)));
         Self { meaning: meaning.map(Arc::new), ..self.clone() }
     }
 
@@ -193,6 +201,10 @@ impl Pile {
         self.rows.holders(self.vocabulary.word(word).term)
     }
 
+    pub(super) fn is_function(&self, word: WordId) -> bool {
+        self.vocabulary.word(word).is_function
+    }
+
     /// Whether a word says as little about a topic as `the` does.
     pub(super) fn is_common(&self, word: WordId) -> bool {
         self.holders(word) > FEW_UNITS.max(self.places.len() / 3)
@@ -204,9 +216,12 @@ impl Pile {
     }
 
     pub(super) fn vector_of(&self, text: &str) -> Vector {
-        let ids = self.known_words(text);
+        self.rows.vector_of(&mut self.terms_of(&self.known_words(text)))
+    }
+
+    pub(super) fn terms_of(&self, ids: &[Option<WordId>]) -> Vec<Term> {
         let mut terms: Vec<Term> = ids.iter().flatten().flat_map(|&id| self.vocabulary.word(id).terms()).collect();
         terms.extend(ids.windows(2).filter_map(|pair| self.vocabulary.pair(pair[0]?, pair[1]?)));
-        self.rows.vector_of(&mut terms)
+        terms
     }
 }

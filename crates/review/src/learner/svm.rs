@@ -4,45 +4,77 @@
 use fastrand::Rng;
 
 use super::rows::Vector;
+use super::tuning::Tuning;
 use super::vocabulary::Term;
 
-/// The cost of errors, for each example on average. It is low, because a few verdicts are easy to overfit.
-const COST: f32 = 0.04;
-/// How many times more the relevant examples weigh, in all, than the others.
-const RELEVANT_WEIGHT: f32 = 20.0;
 const MAX_EPOCHS: usize = 8;
 /// Training ends once no example's gradient is larger.
 const TOLERANCE: f32 = 0.05;
 
-pub struct Example {
-    pub vector: Vector,
+pub struct Example<V> {
+    pub vector: V,
     pub relevant: bool,
     /// Among the examples of its class.
     pub weight: f32,
 }
 
-fn product(weights: &[f32], vector: &[(Term, f32)]) -> f32 {
-    let part = |(term, value): (Term, f32)| weights[term as usize] * value;
-    let (fours, rest) = vector.as_chunks::<4>();
-    let mut sum = 0.0;
-    for &[a, b, c, d] in fours {
-        sum += (part(a) + part(b)) + (part(c) + part(d));
-    }
-    for &entry in rest {
-        sum += part(entry);
-    }
-    sum
+/// A vector, sparse or dense. Its sums have a fixed order, which unlike the compiler's choice is the same everywhere.
+pub trait Features {
+    fn product(&self, weights: &[f32]) -> f32;
+    fn add_to(&self, weights: &mut [f32], times: f32);
+    /// Of its length.
+    fn square(&self) -> f32;
 }
 
-pub fn add(weights: &mut [f32], vector: &[(Term, f32)], times: f32) {
-    for &(term, value) in vector {
-        weights[term as usize] += times * value;
+impl Features for Vector {
+    fn product(&self, weights: &[f32]) -> f32 {
+        let part = |(term, value): (Term, f32)| weights[term as usize] * value;
+        let (fours, rest) = self.as_chunks::<4>();
+        let mut sum = 0.0;
+        for &[a, b, c, d] in fours {
+            sum += (part(a) + part(b)) + (part(c) + part(d));
+        }
+        for &entry in rest {
+            sum += part(entry);
+        }
+        sum
+    }
+
+    fn add_to(&self, weights: &mut [f32], times: f32) {
+        for &(term, value) in self {
+            weights[term as usize] += times * value;
+        }
+    }
+
+    fn square(&self) -> f32 {
+        self.iter().map(|(_, value)| value * value).sum()
+    }
+}
+
+impl Features for Vec<f32> {
+    fn product(&self, weights: &[f32]) -> f32 {
+        let ((eights, rest), (other_eights, other_rest)) = (self.as_chunks::<8>(), weights.as_chunks::<8>());
+        let mut sums = [0.0; 8];
+        for (eight, other) in eights.iter().zip(other_eights) {
+            sums = std::array::from_fn(|at| sums[at] + eight[at] * other[at]);
+        }
+        sums.iter().sum::<f32>() + rest.iter().zip(other_rest).map(|(value, weight)| value * weight).sum::<f32>()
+    }
+
+    fn add_to(&self, weights: &mut [f32], times: f32) {
+        for (weight, value) in weights.iter_mut().zip(self) {
+            *weight += times * value;
+        }
+    }
+
+    fn square(&self) -> f32 {
+        self.product(self)
     }
 }
 
 /// An example's part in the dual problem.
-struct Dual<'a> {
-    vector: &'a [(Term, f32)],
+struct Dual<'a, V> {
+    vector: &'a V,
     sign: f32,
     /// What the loss adds to the diagonal. The less an error costs, the larger it is.
     slack: f32,
@@ -50,19 +82,19 @@ struct Dual<'a> {
     multiplier: f32,
 }
 
-fn duals(examples: &[Example]) -> Vec<Dual<'_>> {
+fn duals<V: Features>(examples: &[Example<V>], tuning: Tuning) -> Vec<Dual<'_, V>> {
     let class_weight = |relevant: bool| -> f32 {
         examples.iter().filter(|example| example.relevant == relevant).map(|example| example.weight).sum()
     };
     let relevant_weight = class_weight(true);
     let other_weight = class_weight(false);
-    let share = COST * (relevant_weight + other_weight) / (1.0 + RELEVANT_WEIGHT);
+    let share = tuning.cost * (relevant_weight + other_weight) / (1.0 + tuning.relevant_weight);
     let mut duals = Vec::with_capacity(examples.len());
     for example in examples {
         let class_cost =
-            if example.relevant { share * RELEVANT_WEIGHT / relevant_weight } else { share / other_weight };
+            if example.relevant { share * tuning.relevant_weight / relevant_weight } else { share / other_weight };
         let slack = 0.5 / (class_cost * example.weight);
-        let square: f32 = example.vector.iter().map(|(_, value)| value * value).sum();
+        let square = example.vector.square();
         let sign = if example.relevant { 1.0 } else { -1.0 };
         // The bias is the weight of a term that every example has once.
         duals.push(Dual { vector: &example.vector, sign, slack, curvature: square + 1.0 + slack, multiplier: 0.0 });
@@ -70,10 +102,10 @@ fn duals(examples: &[Example]) -> Vec<Dual<'_>> {
     duals
 }
 
-/// A weight for each of `term_count` terms. The bias is dropped, since it changes no order.
-pub fn train(examples: &[Example], term_count: usize) -> Vec<f32> {
-    let mut duals = duals(examples);
-    let mut weights = vec![0.0; term_count];
+/// A weight for each of the vectors' `dimensions`. The bias is dropped, since it changes no order.
+pub fn train<V: Features>(examples: &[Example<V>], dimensions: usize, tuning: Tuning) -> Vec<f32> {
+    let mut duals = duals(examples, tuning);
+    let mut weights = vec![0.0; dimensions];
     let mut bias = 0.0;
     let mut rng = Rng::with_seed(0);
     for _ in 0..MAX_EPOCHS {
@@ -83,13 +115,13 @@ pub fn train(examples: &[Example], term_count: usize) -> Vec<f32> {
         }
         let mut is_settled = true;
         for dual in &mut duals {
-            let margin = dual.sign * (product(&weights, dual.vector) + bias);
+            let margin = dual.sign * (dual.vector.product(&weights) + bias);
             let gradient = margin - 1.0 + dual.slack * dual.multiplier;
             let step = (-gradient / dual.curvature).max(-dual.multiplier);
             if step != 0.0 {
                 is_settled &= gradient.abs() < TOLERANCE;
                 dual.multiplier += step;
-                add(&mut weights, dual.vector, step * dual.sign);
+                dual.vector.add_to(&mut weights, step * dual.sign);
                 bias += step * dual.sign;
             }
         }

@@ -74,12 +74,18 @@ impl TrainingSet {
     }
 }
 
+/// Whether a query is words alone. Any other says just what a match must hold, so meaning cannot stand in for one.
+pub fn is_plain(text: &str) -> bool {
+    let query = Query::parse(text);
+    query.exclusions.is_empty() && query.phrases.is_empty() && !Query::has_syntax(text)
+}
+
 /// What a query looks for, as an encoder should read it. To one, an excluded word would seem to be wanted.
 pub(super) fn wording(text: &str) -> String {
-    let query = Query::parse(text);
-    if query.exclusions.is_empty() && query.phrases.is_empty() && !Query::has_syntax(text) {
+    if is_plain(text) {
         return text.trim().to_owned();
     }
+    let query = Query::parse(text);
     [query.phrases.concat(), query.words].concat().join(" ").replace(['*', '?'], "")
 }
 

@@ -5,12 +5,16 @@ use std::cmp::Reverse;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use super::language::key_of;
+use super::language::{Languages, key_of};
 use hare_core::search::wildcards::fits;
 use hare_core::search::words::fold;
 
-/// A stem is a word's first few letters. That is crude, and needs to know no language.
-const STEM_LETTERS: usize = 5;
+/// A stemmer's stem is cut to this many letters, which joins `indemnify` and `indemnity`.
+const STEM_LETTERS: usize = 6;
+/// Where there is no stemmer, a word's first few letters serve.
+const CRUDE_STEM_LETTERS: usize = 5;
+/// A shorter word has no ending for a stemmer to take.
+const STEMMED_LETTERS: usize = 3;
 /// Two forms of a word share at least this many first letters.
 const ROOT_LETTERS: usize = 4;
 /// A root this long is also looked for inside compounds, as `triptan` is in `sumatriptan`.
@@ -23,8 +27,9 @@ pub struct Word {
     /// As the pile has it, and in lower case if it ever is.
     pub spelling: Box<str>,
     pub term: Term,
-    /// The same as `term`, for a word too short to share a stem.
+    /// The same as `term`, for a word that shares no stem.
     pub stem: Term,
+    pub is_function: bool,
     /// Where its key starts in the vocabulary's list.
     key_start: u32,
 }
@@ -33,10 +38,15 @@ impl Word {
     pub fn terms(&self) -> [Term; 2] {
         [self.term, self.stem]
     }
+
+    pub fn is_readable(&self) -> bool {
+        self.spelling.chars().filter(|c| c.is_alphabetic()).count() > 1
+    }
 }
 
 #[derive(Default)]
 pub struct Vocabulary {
+    pub languages: Languages,
     words: Vec<Word>,
     ids: FxHashMap<Box<str>, WordId>,
     stems: FxHashMap<Box<str>, Term>,
@@ -50,13 +60,6 @@ fn first_letters(key: &str, count: usize) -> &str {
     key.char_indices().nth(count).map_or(key, |(end, _)| &key[..end])
 }
 
-/// Long numbers seldom repeat, and their shape does, so that of `2019` is `0000`.
-fn stem_key(key: &str) -> String {
-    let stem = first_letters(key, STEM_LETTERS);
-    let is_long_number = stem.bytes().filter(u8::is_ascii_digit).count() > 1;
-    if is_long_number { stem.replace(|c: char| c.is_ascii_digit(), "0") } else { stem.to_owned() }
-}
-
 /// Whether `other` is `key` with another ending. That is judged by length alone, but for the plural of many languages.
 fn is_form_of(key: &str, other: &str) -> bool {
     let key = key.strip_suffix('s').unwrap_or(key);
@@ -68,6 +71,30 @@ fn is_form_of(key: &str, other: &str) -> bool {
 }
 
 impl Vocabulary {
+    pub fn new(languages: Languages) -> Self {
+        Self { languages, ..Self::default() }
+    }
+
+    /// `None` for a word that shares no stem.
+    fn stem_key(&self, spelling: &str, key: &str) -> Option<String> {
+        let start = first_letters(key, CRUDE_STEM_LETTERS);
+        let letters = key.chars().count();
+        match start.bytes().filter(u8::is_ascii_digit).count() {
+            0 if self.languages.is_function_word(key) || letters < STEMMED_LETTERS => None,
+            0 => match self.languages.stem(spelling) {
+                Some(stem) => Some(first_letters(&stem, STEM_LETTERS).to_owned()),
+                None => (letters >= CRUDE_STEM_LETTERS).then(|| start.to_owned()),
+            },
+            1 => Some(start.to_owned()),
+            // Long numbers seldom repeat, and their shape does, so that of `2019` is `0000`.
+            _ => Some(start.replace(|c: char| c.is_ascii_digit(), "0")),
+        }
+    }
+
+    pub fn pair_terms(&self) -> impl Iterator<Item = Term> {
+        self.pairs.values().copied()
+    }
+
     pub fn term_count(&self) -> usize {
         self.term_count as usize
     }
@@ -89,7 +116,7 @@ impl Vocabulary {
     }
 
     pub fn stem_of(&self, word: &str) -> Option<Term> {
-        self.stems.get(stem_key(&key_of(word)).as_str()).copied()
+        self.stems.get(self.stem_key(word, &key_of(word))?.as_str()).copied()
     }
 
     /// The pile's words that a search for `word` should find: itself, its inflections, and compounds that end in them.
@@ -136,11 +163,13 @@ impl Vocabulary {
             return id;
         }
         let id = self.words.len() as WordId;
-        let stem_key = stem_key(key);
-        let is_own_stem = key.chars().count() < STEM_LETTERS && !key.contains(|c: char| c.is_ascii_digit());
-        let stem = *self.stems.entry(stem_key.into()).or_insert_with(|| next(&mut self.term_count));
-        let term = if is_own_stem { stem } else { next(&mut self.term_count) };
-        self.words.push(Word { spelling: spelling.into(), term, stem, key_start: self.keys.len() as u32 });
+        let term = next(&mut self.term_count);
+        let stem = match self.stem_key(spelling, key) {
+            Some(stem_key) => *self.stems.entry(stem_key.into()).or_insert_with(|| next(&mut self.term_count)),
+            None => term,
+        };
+        let is_function = self.languages.is_function_word(key);
+        self.words.push(Word { spelling: spelling.into(), term, stem, is_function, key_start: self.keys.len() as u32 });
         self.ids.insert(key.as_str().into(), id);
         self.keys.push_str(key);
         self.keys.push(' ');

@@ -92,3 +92,35 @@ fn another_encoder_starts_afresh() {
     vectors.extend(TextVectors::new("other", 4));
     assert_eq!((vectors.encoder(), vectors.len()), ("other", 0));
 }
+
+#[test]
+fn a_unit_with_no_vector_yet_keeps_its_standing() {
+    let mut desk = desk(&NOTES);
+    desk.workspace.add_vectors(encoded(&["fall", NOTES[0], NOTES[3]]));
+    assert_eq!(desk.view().head.unwrap().document, 1);
+}
+
+#[test]
+fn the_report_names_the_encoder_once_it_has_led_to_a_verdict() {
+    let says_so = |desk: &Desk| desk.report().sections()[1].paragraphs.concat().contains("vectors from stand-in");
+    let mut desk = desk(&NOTES);
+    desk.read(1);
+    encode(&mut desk, 99);
+    assert!(!says_so(&desk));
+    desk.read(2);
+    assert!(says_so(&desk.handed_to("")));
+}
+
+#[test]
+fn meaning_does_not_stand_in_for_a_phrase_that_is_nowhere() {
+    let mut desk = desk(&NOTES);
+    desk.apply(Command::ReplaceQueries("\"slipped over\"".to_owned()));
+    encode(&mut desk, 99);
+    assert!(desk.view().shown.is_err());
+}
+
+#[test]
+fn the_sentence_that_answers_is_given_in_the_offsets_of_its_document() {
+    let shown = desk(&["Él is here.\n\nHe eats well. He had a fall. He is home."]).view().shown.unwrap();
+    assert_eq!(shown.key_sentence, Some(CharRange::new(27, 41)));
+}

@@ -133,6 +133,13 @@ impl Deciding<'_> {
         let unread = scope.distinct.iter().filter(|&&unit| verdicts.verdict(unit).is_none()).count();
         Some(Act::BeginSample { unread, unsure: verdicts.unsure_count(self.reader.catalog(), scope) })
     }
+
+    /// Records the encoder for the report, the first time that it leads to a decision.
+    fn meaning_start(&self) -> Option<Act> {
+        let Reached::Head { queue: Queue::Learner | Queue::Answers, .. } = self.reached else { return None };
+        let act = Act::OrderByMeaning(self.reader.model()?.encoder()?.to_owned());
+        self.project.log().descriptions(self.reader.topic.id).all(|event| event.act != act).then_some(act)
+    }
 }
 
 impl Workspace {
@@ -149,6 +156,7 @@ impl Workspace {
         let deciding = Deciding { project, reader, unit, reached };
         let (mut acts, result) = decide(&deciding)?;
         acts.extend(deciding.sample_start());
+        acts.extend(deciding.meaning_start());
         let topic = reader.topic.clone();
         self.record_in(&seat.reviewer, clock, &topic, acts);
         Ok(result)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hare_core::corpus::offsets::{CharRange, TextIndex};
+use hare_core::corpus::offsets::{CharRange, TextIndex, chars_from_bytes};
 use hare_core::passages::Unit;
 use hare_core::report::table::{Cell, Table};
 use hare_core::search::query::Query;
@@ -15,12 +15,14 @@ use crate::answers::{RowProgress, values_given};
 use crate::catalog::Entry;
 use crate::event::Queue;
 use crate::guide::Heading;
-use crate::learner::Model;
+use crate::learner::{Model, is_plain};
 use crate::project::Project;
 
 /// How far ahead the learner's queue is listed.
 const UPCOMING: usize = 100;
 const WINDOW_ROWS: usize = 120;
+/// How many lines ahead start at the sentence that answers. Each key waits for them.
+const LINES_WITH_SENTENCES: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RowState {
@@ -44,6 +46,7 @@ pub enum QueueRow {
         name: String,
         document: usize,
         range: CharRange,
+        key_sentence: Option<CharRange>,
         outcome: Option<RowOutcome>,
     },
 }
@@ -82,7 +85,8 @@ impl Sitting {
             && self.verdicts.own_count() == 0
             && self.around.guide.is_none()
             && self.topic.examples.iter().all(|example| !example.relevant)
-            && !self.model().is_some_and(Model::uses_meaning)
+            && !(self.model().and_then(Model::encoder).is_some()
+                && self.topic.queries.iter().any(|query| is_plain(query)))
             && self.topic.queries.iter().all(|query| pile.search(&Query::parse(query)).is_empty())
     }
 
@@ -130,7 +134,12 @@ impl Sitting {
         Some(self.found_in(project, unit, |text| pile.matches_in(&Query::parse(&seat.search), text)))
     }
 
-    fn answer_line(&self, project: &Project, seat: &Seat, unit: usize) -> Option<QueueRow> {
+    pub(super) fn key_sentence(&self, project: &Project, unit: usize) -> Option<CharRange> {
+        let model = self.model()?;
+        self.found_in(project, unit, |text| chars_from_bytes(text, model.key_sentence(text).as_slice())).pop()
+    }
+
+    fn answer_line(&self, project: &Project, seat: &Seat, unit: usize, is_near: bool) -> Option<QueueRow> {
         self.order.as_ref().filter(|order| order.queue == Some(Queue::Answers))?;
         let Entry { document, range, .. } = self.catalog().entries()[unit];
         let outcome = match self.row_progress(unit)? {
@@ -142,7 +151,14 @@ impl Sitting {
             RowProgress::Unsure(_) => Some(RowOutcome::Unsure),
             _ => None,
         };
-        Some(QueueRow::Answer { name: self.rows.as_ref()?.row_with(document).name.clone(), document, range, outcome })
+        let key_sentence = (is_near && outcome.is_none()).then(|| self.key_sentence(project, unit)).flatten();
+        Some(QueueRow::Answer {
+            name: self.rows.as_ref()?.row_with(document).name.clone(),
+            document,
+            range,
+            key_sentence,
+            outcome,
+        })
     }
 
     /// The rows around `middle`, or else around the seat's unit.
@@ -161,7 +177,8 @@ impl Sitting {
             Err(passed) => {
                 let unit = units[index - passed];
                 let entry = self.catalog().entries()[unit];
-                self.answer_line(project, seat, unit).unwrap_or_else(|| {
+                let is_near = index < middle.or(chosen).unwrap_or(0) + LINES_WITH_SENTENCES;
+                self.answer_line(project, seat, unit, is_near).unwrap_or_else(|| {
                     let matched = self.matches(project, seat, unit).and_then(|words| words.first().copied());
                     QueueRow::Unit { document: entry.document, range: entry.range, state: self.state_of(unit), matched }
                 })

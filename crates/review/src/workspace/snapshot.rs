@@ -76,6 +76,8 @@ pub struct Shown {
     pub matches: Option<Vec<CharRange>>,
     /// The words that weigh with the learner.
     pub highlights: Vec<CharRange>,
+    /// The sentence that counts most, where the unit has several.
+    pub key_sentence: Option<CharRange>,
     /// How many identical units a verdict may stand for.
     pub copies: usize,
     /// The documents that are folded with this one, and share its verdict.
@@ -146,6 +148,7 @@ impl Sitting {
             read_here: [here.clone().filter(|&own| self.verdicts.verdict(own).is_some()).count(), here.count()],
             matches: self.matches(project, seat, unit),
             highlights: highlights.unwrap_or_default(),
+            key_sentence: self.key_sentence(project, unit),
             copies: deciding.open_copies().len(),
             folded: self.catalog().copies(unit).filter(|_| is_whole).collect(),
             offered: others.filter(|&[own, _]| is_this(own)).map(|[_, other]| other).collect(),

@@ -13,6 +13,7 @@ use super::sitting::{Sitting, Surroundings};
 use super::stages::KnownStage;
 use crate::catalog::Catalog;
 use crate::event::{Act, Event};
+use crate::genre::suited_unit;
 use crate::guide::Guide;
 use crate::learner::{Languages, MAX_PILE_BYTES, Pile, PileBuilder, PileTooLarge};
 use crate::log::Author;
@@ -115,7 +116,7 @@ impl Workspace {
     }
 
     pub fn suited_unit(&self) -> Unit {
-        Unit::suited_to(self.project.documents().iter().map(|document| document.text.as_str()))
+        suited_unit(self.project.documents())
     }
 
     pub(super) fn is_too_large(&self) -> bool {

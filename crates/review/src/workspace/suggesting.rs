@@ -33,7 +33,7 @@ pub(super) struct Suggester {
 }
 
 struct Learnt {
-    pile: Arc<Pile>,
+    model: Model,
     /// By document, the rank and the number of its likeliest unread passage, and whether that is likely at all.
     best: Vec<Option<(usize, usize, bool)>>,
 }
@@ -50,7 +50,7 @@ impl Suggester {
 
     pub fn learn(&mut self, pile: Option<&Arc<Pile>>) {
         let Some((pile, training)) = pile.zip(self.training.as_ref()) else { return };
-        if self.learnt.as_ref().is_some_and(|learnt| Arc::ptr_eq(&learnt.pile, pile)) {
+        if self.learnt.as_ref().is_some_and(|learnt| learnt.model.is_of(pile)) {
             return;
         }
         let model = Model::learn(pile, training);
@@ -60,17 +60,18 @@ impl Suggester {
         for (rank, unit) in model.order().into_iter().enumerate() {
             best[self.catalog.entries()[unit].document].get_or_insert((rank, unit, model.scores()[unit] > least));
         }
-        self.learnt = Some(Learnt { pile: pile.clone(), best });
+        self.learnt = Some(Learnt { model, best });
     }
 
     /// The passage to read next, which is suggested only if it is likely.
     pub fn suggest(&self, project: &Project, row: &AnswerRow, is_group: bool) -> Option<(usize, Option<Suggestion>)> {
-        let best = &self.learnt.as_ref()?.best;
+        let Learnt { model, best } = self.learnt.as_ref()?;
         let members = row.documents.iter().filter(|&&document| self.members[document]);
         let (_, unit, is_likely) = members.filter_map(|&document| best[document]).min()?;
         let suggestion = is_likely.then(|| {
             let (quote, place) = quotation(project, &self.catalog, unit, &[], is_group);
-            Suggestion { spot: Spot::of(&self.catalog, unit), quote, place, words_at: 0 }
+            let words_at = model.key_sentence(&quote).map_or(0, |sentence| sentence.start);
+            Suggestion { spot: Spot::of(&self.catalog, unit), quote, place, words_at }
         });
         Some((unit, suggestion))
     }

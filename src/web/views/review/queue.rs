@@ -63,7 +63,9 @@ fn outcome(row: QueueRow) -> Option<(&'static str, Option<String>)> {
 fn unit_cells(review: Review, row: Memo<Option<QueueRow>>) -> AnyView {
     let listed = Memo::new(move |_| match row.get()? {
         QueueRow::Unit { document, range, matched, .. } => Some((document, range, matched)),
-        QueueRow::Answer { document, range, .. } => Some((document, range, None)),
+        QueueRow::Answer { document, range, key_sentence, .. } => {
+            Some((document, range, key_sentence.map(|own| CharRange::new(own.start, own.start))))
+        }
         QueueRow::Heading(_) => None,
     });
     let id = Memo::new(move |_| {

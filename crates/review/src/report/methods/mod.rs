@@ -16,7 +16,7 @@ use crate::agreement::{Comparing, Rater};
 use crate::aim::RecallTarget;
 use crate::catalog::Scope;
 use crate::duplicates::PairState;
-use crate::event::{Portion, Reached};
+use crate::event::{Act, Event, Portion, Reached};
 use crate::portion::{self, Dealer};
 use crate::project::OpenedFile;
 use crate::sample::Sample;
@@ -42,6 +42,8 @@ pub struct Methods {
     pub example_texts: usize,
     /// Units whose verdict was known before the review.
     pub known_verdicts: usize,
+    /// Those whose vectors helped to order what was read.
+    pub encoders: BTreeSet<String>,
     pub files_read: usize,
     pub files_skipped: usize,
     pub documents: usize,
@@ -118,6 +120,10 @@ fn counts<K: Ord>(keys: impl Iterator<Item = K>) -> BTreeMap<K, usize> {
         *counts.entry(key).or_default() += 1;
     }
     counts
+}
+
+fn encoder_of(event: &Event) -> Option<String> {
+    if let Act::OrderByMeaning(encoder) = &event.act { Some(encoder.clone()) } else { None }
 }
 
 fn code_counts<'a>(outcomes: impl Iterator<Item = &'a TeamVerdict>) -> BTreeMap<String, usize> {
@@ -233,6 +239,7 @@ impl Methods {
             topic: tally.topic.name.clone(),
             queries: tally.topic.queries.iter().map(|query| unquoting(query)).collect(),
             files_with_notes: files.iter().filter(|file| !file.note.is_empty()).cloned().collect(),
+            encoders: results.project.log().descriptions(tally.topic.id).filter_map(encoder_of).collect(),
             query_count: tally.topic.queries.len(),
             example_texts: tally.topic.examples.len(),
             known_verdicts: known_verdicts(results, own),

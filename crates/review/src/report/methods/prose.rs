@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Methods, Prisma, Reviewer};
 use crate::advice::{Promise, curve};
-use crate::learner::DESCRIPTION;
+use crate::learner::{DESCRIPTION, MEANING_DESCRIPTION};
 use crate::report::sent_table::SentTable;
 use crate::sample::Sample;
 use hare_core::passages::Unit;
@@ -153,7 +153,12 @@ impl Methods {
             count if quoted.is_empty() => format!("Queries, whose words are left out here: {count}."),
             _ => format!("Queries: {}.", quoted.join(", ")),
         };
-        let learner = format!("This report is by HARE {}, whose learning queue uses {DESCRIPTION}.", self.hare_version);
+        let mut learner =
+            format!("This report is by HARE {}, whose learning queue uses {DESCRIPTION}.", self.hare_version);
+        if !self.encoders.is_empty() {
+            let encoders = Vec::from_iter(self.encoders.iter().map(String::as_str)).join(" and ");
+            learner += &format!(" It also used sentence vectors from {encoders}. {MEANING_DESCRIPTION}.");
+        }
         let examples = (self.example_texts + self.known_verdicts > 0).then(|| {
             format!(
                 "Known examples were used to teach it: {}, and {} decided before the review. Those count as read, but \
