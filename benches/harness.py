@@ -49,6 +49,13 @@ def write_corpus(path: Path, records: Iterable[Mapping[str, object]]) -> Path:
     return path
 
 
+def build_example(name: str) -> str:
+    """Builds one of the review crate's examples, and gives its path."""
+    command = ["cargo", "build", "--release", "-p", "hare-review", "--example", name, "--message-format=json"]
+    built = subprocess.run(command, cwd=Path(__file__).parent, stdout=subprocess.PIPE, text=True, check=True)
+    return next(str(path) for line in built.stdout.splitlines() if (path := json.loads(line).get("executable")))
+
+
 def positive(text: str) -> int:
     if int(text) < 1:
         raise argparse.ArgumentTypeError("must be at least 1")

@@ -16,7 +16,7 @@ from statistics import median
 from typing import NamedTuple
 
 import numpy as np
-from harness import METER, Cost, hare, positive, print_table, read_corpus, require
+from harness import METER, Cost, build_example, hare, positive, print_table, read_corpus, require
 from learning import Topic, write_topic
 from review import paragraphs
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -33,12 +33,6 @@ RELEVANT_WEIGHT = 9.8
 class Times(NamedTuple):
     indexing: float
     step: float
-
-
-def build_worker() -> str:
-    command = ["cargo", "build", "--release", "-p", "hare-review", "--example", "learner_work", "--message-format=json"]
-    built = subprocess.run(command, cwd=Path(__file__).parent, stdout=subprocess.PIPE, text=True, check=True)
-    return next(str(path) for line in built.stdout.splitlines() if (path := json.loads(line).get("executable")))
 
 
 def first_read(topic: Topic) -> tuple[list[int], int]:
@@ -93,7 +87,7 @@ def main() -> None:
     records = [part for path in arguments.corpus for record in read_corpus(path) for part in paragraphs(record)]
     relevant = [any(label == arguments.label for _, _, label in record["label"]) for record in records]
     topic = Topic(arguments.label, arguments.label, [record["text"] for record in records], relevant)
-    worker = build_worker()
+    worker = build_example("learner_work")
     read, tokens = first_read(topic)
 
     ours = []

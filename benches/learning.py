@@ -59,10 +59,11 @@ def shares(figures: dict[str, float]) -> dict[str, float]:
     return {heading: figures[key] for key, heading in SHARES.items()}
 
 
-def by_document(folder: Path, with_asreview: bool) -> Iterator[Result]:
+def by_document(folder: Path, options: list[str], with_asreview: bool) -> Iterator[Result]:
     for topic in reviews(folder):
         with tempfile.TemporaryDirectory() as scratch:
-            figures = simulate(write_topic(Path(scratch) / "pile.jsonl", topic), topic.query, "--unit", "document")
+            pile = write_topic(Path(scratch) / "pile.jsonl", topic)
+            figures = simulate(pile, topic.query, "--unit", "document", *options)
         found = shares(figures)
         if with_asreview:
             from asreview_baseline import read_to_recall
@@ -71,10 +72,11 @@ def by_document(folder: Path, with_asreview: bool) -> Iterator[Result]:
         yield Result(topic.name, figures["documents"], figures["relevant"], found)
 
 
-def by_passage(corpus: Path) -> Iterator[Result]:
+def by_passage(corpus: Path, options: list[str], queries: dict[str, str]) -> Iterator[Result]:
     for label in sorted({label for record in read_corpus(corpus) for _, _, label in record["label"]}):
-        figures = simulate(corpus, label, "--labels", label, "--unit", "passage")
-        answers = simulate(corpus, label, "--labels", label, "--per-document", "3")
+        query = queries.get(label, label)
+        figures = simulate(corpus, query, "--labels", label, "--unit", "passage", *options)
+        answers = simulate(corpus, query, "--labels", label, "--per-document", "3", *options)
         found = shares(figures) | {"Answered within three passages": answers["found"] / answers["relevant"]}
         yield Result(label, figures["documents"], figures["relevant"], found)
 
@@ -83,10 +85,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("input", type=Path, help="JSON Lines, or a folder of reviews")
     parser.add_argument("--asreview", action="store_true", help="on a folder, also run ASReview if installed")
+    parser.add_argument("--encoder", help="also order by meaning, with this model")
+    parser.add_argument("--queries", type=Path, help="JSON that gives a corpus's labels other words to start from")
     arguments = parser.parse_args()
 
-    is_folder = arguments.input.is_dir()
-    results = list(by_document(arguments.input, arguments.asreview) if is_folder else by_passage(arguments.input))
+    options = ["--encoder", arguments.encoder] if arguments.encoder else []
+    if arguments.input.is_dir():
+        results = list(by_document(arguments.input, options, arguments.asreview))
+    else:
+        queries = json.loads(arguments.queries.read_text(encoding="utf-8")) if arguments.queries else {}
+        results = list(by_passage(arguments.input, options, queries))
     rows = [[*result[:3], *(f"{share:.3f}" for share in result.shares.values())] for result in results]
     columns = {heading: [result.shares[heading] for result in results] for heading in results[0].shares}
     rows.append(["**Mean**", "", "", *(f"{fmean(column):.3f}" for column in columns.values())])

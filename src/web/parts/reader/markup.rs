@@ -11,6 +11,8 @@ use hare_core::corpus::tokens::overlapping;
 
 /// A class for some of the tokens, such as the one at the cursor.
 pub type Decoration = (&'static str, Bits);
+/// The one class that the spaces between its tokens have too.
+pub const KEY_SENTENCE: &str = "key-sentence";
 
 /// A token, or the space between two.
 struct Piece<'a> {
@@ -79,7 +81,12 @@ impl Appearance {
             if start < reached {
                 let text = index.slice(CharRange::new(start - block.start, reached - block.start));
                 let layers = (0..self.layers.len()).filter(|&layer| is_in(&self.layers[layer].tokens)).collect();
-                let class = token.map(|token| self.class_of(token, decorations)).unwrap_or_default();
+                let is_shaded = || decorations.iter().any(|(name, tokens)| *name == KEY_SENTENCE && is_in(tokens));
+                let class = match token {
+                    Some(token) => self.class_of(token, decorations),
+                    None if is_shaded() => KEY_SENTENCE.to_owned(),
+                    None => String::new(),
+                };
                 pieces.push(Piece { text, token, layers, class, gold: self.gold.iter().any(is_in) });
             }
         };

@@ -25,7 +25,7 @@ use blocks::{Block, blocks};
 use hare_core::corpus::bits::Bits;
 use hare_core::corpus::offsets::CharRange;
 use hare_core::corpus::tokens::overlapping;
-use markup::Decoration;
+use markup::{Decoration, KEY_SENTENCE};
 use minimap::minimap;
 pub use scrolling::link_scrolling;
 use scrolling::{Viewport, near_blocks, reveal_cursor, reveal_focus};
@@ -43,6 +43,7 @@ struct Pane {
     appearance: Memo<Option<Shared<Appearance>>>,
     cursor: RwSignal<Option<u32>>,
     focus: Signal<Option<CharRange>>,
+    key_sentence: Signal<Option<CharRange>>,
     /// The token at the cursor.
     token: Memo<Option<CharRange>>,
     near: RwSignal<Range<usize>>,
@@ -58,6 +59,7 @@ impl Pane {
         appearance: Memo<Option<Shared<Appearance>>>,
         cursor: RwSignal<Option<u32>>,
         focus: Signal<Option<CharRange>>,
+        key_sentence: Signal<Option<CharRange>>,
         ringed: Signal<Vec<CharRange>>,
         found: Signal<Vec<CharRange>>,
     ) -> Self {
@@ -71,6 +73,7 @@ impl Pane {
             let all = [
                 ("cursor", Vec::from_iter(token.get())),
                 ("focus", Vec::from_iter(focus.get())),
+                (KEY_SENTENCE, Vec::from_iter(key_sentence.get())),
                 ("ringed", ringed.get()),
                 ("found", found.get()),
             ];
@@ -89,6 +92,7 @@ impl Pane {
             appearance,
             cursor,
             focus,
+            key_sentence,
             token,
             near,
             viewport,
@@ -119,8 +123,12 @@ impl Pane {
         let height = block.guessed_height();
         let element = NodeRef::<Div>::new();
         // The cursor's word must exist before it can be scrolled to.
-        let holds_cursor =
-            move || [self.token.get(), self.focus.get()].iter().flatten().any(|range| range.overlaps(block.chars));
+        let holds_cursor = move || {
+            [self.token.get(), self.focus.get(), self.key_sentence.get()]
+                .iter()
+                .flatten()
+                .any(|range| range.overlaps(block.chars))
+        };
         let is_wanted = Memo::new(move |_| self.near.read().contains(&index) || holds_cursor());
         let html = Memo::new(move |_| {
             let text = &document.text()[block.bytes.clone()];
@@ -196,6 +204,9 @@ pub fn Reader(
     /// A passage to stand out from the rest of the text. The reader scrolls to it.
     #[prop(into, default = Signal::stored(None))]
     focus: Signal<Option<CharRange>>,
+    /// The sentence that answers. It is brought into sight with its passage, and moves nothing when it changes.
+    #[prop(into, default = Signal::stored(None))]
+    key_sentence: Signal<Option<CharRange>>,
     /// What a search found.
     #[prop(into, default = Signal::stored(Vec::new()))]
     found: Signal<Vec<CharRange>>,
@@ -204,7 +215,7 @@ pub fn Reader(
     frame: NodeRef<Div>,
     #[prop(default = "Document text")] label: &'static str,
 ) -> impl IntoView {
-    let pane = Pane::new(frame, appearance, cursor, focus, ringed, found);
+    let pane = Pane::new(frame, appearance, cursor, focus, key_sentence, ringed, found);
     let in_blocks = Memo::new(move |_| document.get().map(|document| (blocks(document.text()), document)));
     Effect::new(move || {
         in_blocks.track();
@@ -218,7 +229,7 @@ pub fn Reader(
     });
     Effect::new(move || {
         in_blocks.track();
-        if focus.get().is_some() {
+        if focus.get().is_some() || key_sentence.get_untracked().is_some() {
             reveal_focus(frame);
         }
     });

@@ -9,6 +9,11 @@ use web_sys::{HtmlDivElement, HtmlElement};
 
 /// Blocks out of sight have guessed heights, which the browser corrects over the frames after a jump.
 const FRAMES_TO_SETTLE: usize = 4;
+/// How far down the frame a passage starts, unless that would put the sentence that answers further down than the next.
+const PASSAGE_DEPTH: f64 = 0.2;
+const DEEPEST_SENTENCE: f64 = 0.7;
+/// A whole document is read from its title, unless that sentence is further down than this.
+const SCREENS_OF_AN_ABSTRACT: f64 = 2.0;
 
 fn block(frame: &HtmlDivElement, index: usize) -> Option<HtmlElement> {
     frame.children().item(index as u32).map(JsCast::unchecked_into)
@@ -54,10 +59,17 @@ pub fn reveal_focus(frame: NodeRef<Div>) {
 }
 
 fn scroll_to_focus(frame: &HtmlDivElement) {
-    let Ok(Some(first)) = frame.query_selector(".focus") else { return };
     let outer = frame.get_bounding_client_rect();
-    let below_top = first.get_bounding_client_rect().top() - outer.top();
-    frame.set_scroll_top(frame.scroll_top() + (below_top - outer.height() / 5.0) as i32);
+    let screens_down = |selector: &str| {
+        let first = frame.query_selector(selector).ok()??;
+        Some((first.get_bounding_client_rect().top() - outer.top()) / outer.height())
+    };
+    let sentence = screens_down(".key-sentence");
+    let screens = match screens_down(".focus") {
+        Some(passage) => (passage - PASSAGE_DEPTH).max(sentence.unwrap_or(passage) - DEEPEST_SENTENCE),
+        None => sentence.filter(|&own| own > SCREENS_OF_AN_ABSTRACT).map_or(0.0, |own| own - PASSAGE_DEPTH),
+    };
+    frame.set_scroll_top(frame.scroll_top() + (screens * outer.height()) as i32);
 }
 
 fn keep_revealing(frame: NodeRef<Div>, scroll: fn(&HtmlDivElement), frames_left: usize) {

@@ -75,10 +75,11 @@ pub fn show(deciding: Deciding) -> AnyView {
     actions::take_keys(deciding);
     let Deciding { screen, appearance, cursor, frame, .. } = deciding;
     let focus = Memo::new(move |_| screen.with(|shown| Some(shown.range)).filter(|_| !screen.is_whole_document.get()));
+    let key_sentence = Memo::new(move |_| screen.with(|shown| shown.key_sentence.filter(|_| shown.matches.is_none())));
     view! {
         {heading(screen)}
         <div class="page">
-            <Reader document=screen.document appearance cursor frame focus />
+            <Reader document=screen.document appearance cursor frame focus key_sentence />
             {actions::selection_bar(deciding)}
         </div>
         <div class="deciding">
