@@ -155,8 +155,8 @@ pub fn submission(bytes: &[u8]) {
         "submit/output_B_t.txt",
         "submit/output_C_t.txt",
     ];
-    let Some(Ok(bundle)) = opened::bundle(&[files(&names, bytes)], &Notices::default()) else { return };
-    sentences::as_scores(&bundle);
+    let Some(Ok(bundles)) = opened::bundles(&[files(&names, bytes)], &Notices::default()) else { return };
+    sentences::all_as_scores(&bundles);
     for scenario in Scenario::ALL {
         let judged = bundle.judge(scenario, Score::HALF);
         report::details(&judged, scenario);

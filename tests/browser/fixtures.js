@@ -8,9 +8,16 @@ const codePoints = (text) => [...text].length;
 /** A text's tokens, with each word's score from `weights`, or else 0.05. */
 export function annotation(text, weights) {
   const tokens = [...text.matchAll(TOKEN)];
+  let [reached, counted] = [0, 0];
+  const offsetOf = (index) => {
+    counted += codePoints(text.slice(reached, index));
+    reached = index;
+    return counted;
+  };
+  const starts = tokens.map(({ index }) => offsetOf(index));
   return {
-    starts: tokens.map(({ index }) => codePoints(text.slice(0, index))),
-    ends: tokens.map(({ index, 0: word }) => codePoints(text.slice(0, index) + word)),
+    starts,
+    ends: tokens.map(([word], at) => starts[at] + codePoints(word)),
     scores: tokens.map(([word]) => weights[word] ?? 0.05),
   };
 }

@@ -73,7 +73,7 @@ write("nothing/scenario1-ABC/output_A_salud.txt", tabbed("1 3 6"));
 write("nothing/scenario1-ABC/output_B_salud.txt", tabbed("1 Action"));
 const add = (page, folder) => field(page, "Add a submission or inputs").setInputFiles(folder);
 
-scenario("gold alone has no score, and each submission replaces the one before and is named", async (page) => {
+scenario("gold alone has no score, and submissions stand side by side, with the newest on show", async (page) => {
   await page.goto(site("bare"));
   await field(page, "Open a folder").setInputFiles(develop);
   await expectTitle(page, "Gold, with no submission");
@@ -85,17 +85,34 @@ scenario("gold alone has no score, and each submission replaces the one before a
   await add(page, submission);
   await expectTitle(page, "Submission: submission");
   await expectReport(page, report);
+  const column = (number) => group(page, "Submissions").locator(`td:nth-child(${number})`);
+  await expectTexts(column(1), ["submission", "nothing"]);
+  await expectTexts(column(2), [report, scored(scratch("nothing"))].map(({ macro }) => macro.toFixed(3)));
+  await expectTexts(page.locator(".sentences > li").first().locator("h3"), ["salud:1 by submission", "salud:1 by nothing"]);
+  await field(page, "Set").selectOption("nothing");
+  await expectTitle(page, "Submission: nothing");
+  await expectReport(page, scored(scratch("nothing")));
 });
 
-scenario("a submission added to an export replaces the export's, and a partial phrase of the wrong class is listed", async (page) => {
+scenario("a folder laid out as the organisers' trial opens with its submission", async (page) => {
+  cpSync(develop, scratch("trial"), { recursive: true });
+  cpSync(scratch("develop/gold"), scratch("trial/input/scenario3-C"), { recursive: true });
+  cpSync(submission, scratch("trial/submit"), { recursive: true });
+  await page.goto(site("trial-site"));
+  await field(page, "Open a folder").setInputFiles(scratch("trial"));
+  await expectTitle(page, "Submission: submit");
+  await expectReport(page, report);
+});
+
+scenario("a submission added to an export is shown, and a partial phrase of the wrong class is listed", async (page) => {
   await page.goto(site("exported", scratch("kd.json")));
   await expectTitle(page, "Submission: submission");
   await add(page, scratch("nothing"));
   await expectTitle(page, "Submission: nothing");
   await expectReport(page, scored(scratch("nothing")));
   await field(page, "Kind of error").selectOption("partial");
-  await expectTexts(page.locator(".sentences .sentence"), ["Un niño toma agua fría."]);
-  await expectMatch(page.locator(".sentences .hint"), /^partial and incorrect: niño/);
+  await expectTexts(page.locator(".sentences h3"), ["salud:1 by nothing", "salud:1 by submission"]);
+  await expectMatch(page.locator(".sentences .hint").first(), /^partial and incorrect: niño/);
 });
 
 scenario("a relation across sentences names its target", async (page) => {
@@ -105,6 +122,6 @@ scenario("a relation across sentences names its target", async (page) => {
   await expectReport(page, report);
   await add(page, scratch("across"));
   const second = page.locator(".sentences > li").nth(1);
-  await expectTexts(second.locator(".arc.spurious text"), ["+target → salud:1"]);
-  await expectMatch(second.locator(".hint"), /spurious: afecta → target → niño \(in salud:1\)/);
+  await expectTexts(second.locator(".across").first().locator(".arc.spurious text"), ["+target → salud:1"]);
+  await expectMatch(second.locator(".hint").first(), /spurious: afecta → target → niño \(in salud:1\)/);
 });

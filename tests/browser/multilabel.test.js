@@ -47,6 +47,16 @@ scenario("overlapping labels are both named, and the token has a score for each"
   await expectTexts(page.locator(".token > span:not(:last-child)"), ["Aid: raw 0.8000", "Gait: raw 0.7000"]);
 });
 
+scenario("each highlight names its label in words, in the text and in the ranking", async (page) => {
+  const tags = (scope) => scope.locator("mark").evaluateAll((marks) => marks.map((mark) => getComputedStyle(mark, "::before").content));
+  await page.goto(address);
+  await becomes(() => tags(group(page, "Ranking")), ['"Gait"', '"Gait"']);
+  await page.goto(`${address}#view=document&doc=both`);
+  await becomes(() => tags(reader(page)), ['"Gait"', '"Aid"', '"Aid"']);
+  await page.goto(`${address}#view=document&doc=both&label=Gait`);
+  await becomes(() => tags(reader(page)), ['"Gait"']);
+});
+
 scenario("the analysis has a row for each label", async (page) => {
   await page.goto(`${address}#view=analysis`);
   const column = (number) => group(page, "By label").locator(`td:nth-child(${number})`);

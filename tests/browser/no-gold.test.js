@@ -12,7 +12,7 @@ const WITH_GOLD = { Precision: 7 / 8, Recall: 7 / 12 };
 scenario("what needs gold is absent, and each view says how to add it", async (page) => {
   const expectOnly = async (names) => {
     await becomes(async () => Object.keys(await figures(page)), names);
-    await expectMatch(page.locator("main"), /need gold. Add a labelled corpus under Start/);
+    await expectMatch(page.locator("main"), /need gold, which is a labelled corpus/);
   };
   await page.goto(`${address}#order=gold&classes-by=gold`);
   await expectRanking(page, RANKED);

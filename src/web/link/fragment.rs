@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use super::{Link, Part, ResultsPart, ReviewOrder, Scope, Side, WordOrder};
+use super::{ErrorsOf, Link, Part, ResultsPart, ReviewOrder, Scope, Scrolls, Side, WordOrder};
 use hare_core::analysis::settings::{Choices, MAX_BLANKS};
 use hare_core::analysis::tuning::Goal;
 use hare_core::kd::Scenario;
@@ -48,7 +48,7 @@ macro_rules! plain_fields {
         }
     )*};
 }
-plain_fields!(bool, ReviewOrder, ResultsPart, Side, Scope, WordOrder, Part, Goal, Scenario);
+plain_fields!(bool, ErrorsOf, ReviewOrder, ResultsPart, Side, Scope, WordOrder, Part, Goal, Scenario);
 
 /// Another set's choices are a fragment within the fragment, and hold no further one.
 fn parse_choices(fragment: &str) -> Option<Choices> {
@@ -92,6 +92,7 @@ impl Link {
             ("shared", &mut self.shared),
             ("goal", &mut self.goal),
             ("difference", &mut self.difference),
+            ("errors-of", &mut self.errors_of),
             ("fault", &mut self.fault),
             ("by-word", &mut self.by_word),
             ("bucket", &mut self.bucket),
@@ -137,9 +138,15 @@ impl Link {
         let mut link = Self::default();
         let mut notices = Vec::new();
         for (key, value) in form_urlencoded::parse(fragment.trim_start_matches('#').as_bytes()) {
-            if link.read(&key, &value).is_none() {
-                notices.push(format!("The link's {key}={value} is not valid, so the default is used."));
+            if Scrolls::read(&key, &value).is_some() || link.read(&key, &value).is_some() {
+                continue;
             }
+            let is_known = key.contains('.') || link.fields().iter().any(|(name, _)| *name == key);
+            notices.push(if is_known {
+                format!("The link's {key}={value} is not valid, so the default is used.")
+            } else {
+                format!("The link's key {key:?} is unknown, so it is ignored.")
+            });
         }
         (link, notices)
     }

@@ -55,6 +55,17 @@ pub enum Part {
     Buckets,
 }
 
+/// Whose errors Compare lists.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum ErrorsOf {
+    #[default]
+    Chosen,
+    /// Only where the set that it is compared with is right.
+    ChosenAlone,
+    VersusAlone,
+}
+
 /// Whose scores the ranking's order or its classes go by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]

@@ -4,6 +4,7 @@ mod classes;
 mod fragment;
 mod keywords;
 mod own_settings;
+mod scrolls;
 
 use std::collections::BTreeMap;
 
@@ -18,7 +19,8 @@ use hare_core::kd::matching::MatchKind;
 use hare_core::scores::Scores;
 use hare_core::scores::set::{Scorer, SetInfo};
 pub use hare_review::workspace::ResultsPart;
-pub use keywords::{Part, ReviewOrder, Scope, Side, View};
+pub use keywords::{ErrorsOf, Part, ReviewOrder, Scope, Side, View};
+pub use scrolls::Scrolls;
 
 /// The `data` that means the built-in demo.
 pub const DEMO: &str = "demo";
@@ -60,6 +62,7 @@ pub struct Link {
     pub shared: bool,
     pub goal: Goal,
     pub difference: bool,
+    pub errors_of: ErrorsOf,
     pub fault: Option<Fault>,
     pub by_word: bool,
     pub bucket: Option<String>,
@@ -105,7 +108,10 @@ impl Link {
         self.view.take_if(|view| *view == usual_view);
         // A set that is not open keeps its name and its settings, since it may yet be added.
         let Some(set) = self.set.as_deref().map_or(Some(0), |name| scores.set_named(name)) else { return };
-        leave_out_recommended(&mut self.choices, &scores.sets[set]);
+        // What is shared must outlast a change to a set that recommends something else.
+        if !self.shared {
+            leave_out_recommended(&mut self.choices, &scores.sets[set]);
+        }
         if set == 0 {
             self.set = None;
         }

@@ -51,19 +51,35 @@ impl Link {
         }
     }
 
+    /// Keeps the settings in use as a set's own, for when it is chosen again.
+    pub fn put_aside(&mut self, set: &str, choices: &Choices) {
+        let own = combined(choices.clone(), &Choices::default());
+        if own != Choices::default() {
+            // A set that is chosen while settings are shared still has those that it had.
+            self.other_choices.entry(set.to_owned()).or_insert(own);
+        }
+    }
+
     /// After a change from `before`: if that chose another set or scorer, puts the old one's settings or classes
     /// aside and takes up the new one's. Whatever the change itself set stays as it is.
     pub fn take_up_own_settings(&mut self, before: &Self, scores: &Scores) {
         let old_set = before.set_name(scores);
         let new_set = self.set_name(scores).to_owned();
-        if new_set != old_set && self.choices == before.choices && !self.shared {
-            self.choices = before.choices_for(&new_set, scores);
-            let own = combined(before.choices.clone(), &Choices::default());
-            if own != Choices::default() {
-                self.other_choices.insert(old_set.to_owned(), own);
+        if new_set != old_set && self.choices == before.choices {
+            self.put_aside(old_set, &before.choices);
+            if !self.shared {
+                self.choices = before.choices_for(&new_set, scores);
             }
         }
-        self.other_choices.remove(&new_set);
+        if new_set != old_set && self.versus.as_ref() == Some(&new_set) {
+            self.versus = Some(old_set.to_owned());
+        }
+        if !self.shared
+            && let Some(own) = self.other_choices.remove(&new_set)
+            && before.shared
+        {
+            self.choices = combined(own, &self.choices);
+        }
 
         let old_scorer = before.class_scorer(scores);
         let new_scorer = self.class_scorer(scores);

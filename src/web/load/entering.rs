@@ -9,6 +9,7 @@ use super::attempt::Purpose;
 use super::batch::Batch;
 use super::download::Download;
 use super::opening::{Opening, Origin};
+use super::restoring::holds;
 use crate::web::link::Link;
 use crate::web::review::Extractions;
 use crate::web::state::{SALT_BYTES, is_alias};
@@ -70,16 +71,25 @@ impl Loader {
         let app = self.app;
         let names_files = Origin::of(&app.link.read_untracked()) != Origin::default();
         let was_awaited = names_files && app.opened.read_untracked().is_none();
-        let Origin { file, mut added, .. } = opening.origin.clone();
-        let is_predicted = opening.batches.last().is_some_and(|batch| batch.is_predicted);
+        let Origin { file, added, .. } = opening.origin.clone();
+        let predictions: Vec<Batch> = opening.batches.iter().filter(|batch| batch.is_predicted).cloned().collect();
+        let name_added = |link: &mut Link| {
+            for name in &added {
+                if !link.added.contains(name) {
+                    link.predicted.extend(holds(&predictions, name).then(|| name.clone()));
+                    link.added.push(name.clone());
+                }
+            }
+        };
+        let chosen = app.prepared.get_untracked().map(|prepared| prepared.info().name.clone());
         let earlier = self.shown.get_untracked().zip(purpose);
         let displaced = earlier.and_then(|(earlier, purpose)| displaced(&earlier, &opening, purpose));
         let is_same_project =
             self.shown.read_untracked().is_some() && !matches!(purpose, Some(Purpose::Replace | Purpose::Drop));
         self.show(Some(opening), is_same_project);
-        match (purpose, added.pop()) {
+        match purpose {
             // A link that was waiting for its file keeps its view.
-            (Some(Purpose::Replace | Purpose::Drop), _) if was_awaited => {
+            Some(Purpose::Replace | Purpose::Drop) if was_awaited => {
                 let wanted = app.link.read_untracked().file.clone();
                 if let Some((wanted, given)) = wanted.zip(file.clone()).filter(|(wanted, given)| wanted != given) {
                     let wanted = if is_alias(&wanted) { "another file" } else { &wanted };
@@ -88,22 +98,23 @@ impl Loader {
                 app.replace(|link| {
                     link.data = None;
                     link.file = file;
+                    name_added(link);
                 });
             }
-            (Some(Purpose::Replace | Purpose::Drop), _) => {
-                app.go_anew(|link| *link = Link { file, ..Link::default() });
+            Some(Purpose::Replace | Purpose::Drop) => {
+                app.go_anew(|link| *link = Link { file, added: added.clone(), ..Link::default() });
                 app.forget_remembered();
             }
-            (Some(Purpose::Add), Some(name)) if !app.link.read_untracked().added.contains(&name) => {
-                app.go(|link| {
-                    link.predicted.extend(is_predicted.then(|| name.clone()));
-                    link.added.push(name);
-                });
+            Some(Purpose::Add) if added.iter().any(|name| !app.link.read_untracked().added.contains(name)) => {
+                app.go(name_added);
             }
-            // The sets are others now, so the old ones' settings do not hold.
-            (Some(Purpose::UseModel), _) => app.go_anew(|link| {
-                let Link { data, file, added, predicted, .. } = std::mem::take(link);
-                *link = Link { data, file, added, predicted, ..Link::default() };
+            // The model's set comes first now, and starts from its own settings. The other sets keep theirs.
+            Some(Purpose::UseModel) => app.go_anew(|link| {
+                let Link { data, file, added, predicted, choices, other_choices, .. } = std::mem::take(link);
+                *link = Link { data, file, added, predicted, other_choices, ..Link::default() };
+                if let Some(chosen) = &chosen {
+                    link.put_aside(chosen, &choices);
+                }
             }),
             _ => {}
         }

@@ -12,6 +12,7 @@ mod opening;
 mod picked;
 mod preparing;
 mod read;
+mod restoring;
 
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -110,15 +111,30 @@ impl Loader {
         self.follow_link();
     }
 
-    /// The files that the link was made with, and that have yet to be added again.
+    /// The files that the link was made with, and that have yet to be opened again.
     pub fn missing(self) -> Vec<String> {
         let shown = self.shown.read();
         let Some(shown) = shown.as_ref() else { return Vec::new() };
-        let mut names = self.app.untuned.read().added.clone();
-        let is_open =
-            |name: &String| shown.batches.iter().flat_map(|batch| &batch.files).any(|file| file.name == *name);
-        names.retain(|name| !shown.origin.added.contains(name) && !is_open(name));
+        let mut names = restoring::linked_names(&self.app.untuned.read());
+        names.retain(|name| !restoring::holds(&shown.batches, name));
         names
+    }
+
+    /// Has the link name only the files that are open.
+    pub fn do_without_missing(self) {
+        let missing = untrack(|| self.missing());
+        let Some(Opening { mut origin, batches, .. }) = self.shown.get_untracked() else { return };
+        let lacks_first = origin.file.as_ref().is_some_and(|file| missing.contains(file));
+        if lacks_first && !origin.added.is_empty() {
+            origin.file = Some(origin.added.remove(0));
+        }
+        self.app.go(|link| {
+            link.file.clone_from(&origin.file);
+            link.added.retain(|name| !missing.contains(name) && origin.file.as_ref() != Some(name));
+        });
+        if lacks_first {
+            self.load("Reading", async move |_| Ok(self.attempt(origin, batches, None)));
+        }
     }
 
     /// Reads the refused files again.
@@ -248,8 +264,10 @@ impl Loader {
             // The link may know the file only by an alias, which its content gives.
             self.meet_files(batch);
             self.app.reveal_names();
-            let was_predicted = self.app.link.read_untracked().predicted.contains(&batch.name());
-            batch.is_predicted = purpose == Purpose::AddPredictions || (purpose == Purpose::Add && was_predicted);
+            batch.is_predicted = purpose == Purpose::AddPredictions;
+        }
+        if let Some(attempt) = self.attempt_for_link(&batches) {
+            return Ok(attempt);
         }
         let shown =
             if matches!(purpose, Purpose::Add | Purpose::AddPredictions) { self.shown.get_untracked() } else { None };
@@ -264,6 +282,21 @@ impl Loader {
         }
         origin.added.push(name);
         Ok(self.attempt(origin, [earlier, batches].concat(), Some(Purpose::Add)))
+    }
+
+    /// Where the link was made on several files, and `picked` holds one that it still waits for.
+    fn attempt_for_link(self, picked: &[Batch]) -> Option<Attempt> {
+        let link = self.app.link.get_untracked();
+        let shown = self.shown.get_untracked();
+        let can_join = shown.as_ref().map_or(link.file.is_some(), |shown| !shown.opened.has_remote_text());
+        let purpose = if shown.is_some() { Purpose::Add } else { Purpose::Replace };
+        let open = shown.map(|shown| shown.batches).unwrap_or_default();
+        let is_awaited = |name: &String| restoring::holds(picked, name) && !restoring::holds(&open, name);
+        if !can_join || link.added.is_empty() || !restoring::linked_names(&link).iter().any(is_awaited) {
+            return None;
+        }
+        let (origin, batches) = restoring::arranged(&link, open, picked.to_vec());
+        Some(self.attempt(origin, batches, Some(purpose)))
     }
 
     /// Ends any load that is under way, and gives the pace for the next.
@@ -332,7 +365,10 @@ impl Loader {
         }
         let mut opened = read?;
         self.review.hold_marks(reader.projects);
-        let Attempt { origin, batches, purpose, finder, overtaken, .. } = attempt;
+        let Attempt { mut origin, batches, purpose, finder, overtaken, .. } = attempt;
+        if purpose.is_some() && finder.is_none() && !opened.sets.is_empty() {
+            restoring::name_each(&mut origin, &batches);
+        }
         for batch in &batches {
             batch.remember(&mut answers);
         }

@@ -114,16 +114,16 @@ impl BatchReader<'_> {
     fn read_kd(&mut self, batches: &[Batch]) -> Result<Option<Opened>, Stopped> {
         let options = ReadOptions::default();
         let folders: Vec<_> = batches.iter().map(Batch::with_folder).collect();
-        let Some(read) = opened::bundle(&folders, &options.notices) else { return Ok(None) };
+        let Some(read) = opened::bundles(&folders, &options.notices) else { return Ok(None) };
         if let Some(other) = batches.iter().find(|batch| !batch.files.iter().any(bundle::is_task_file)) {
             let name = other.name();
             return Err(
                 format!("eHealth-KD's files cannot be open together with {name}. Open them on their own.").into()
             );
         }
-        let bundle = read.map_err(|error| error.to_string())?;
+        let bundles = read.map_err(|error| error.to_string())?;
         self.remarks.extend(options.notices.take().into_iter().map(Remark::from));
-        Ok(Some(Opened::new(sentences::as_scores(&bundle), Some(bundle))))
+        Ok(Some(Opened::new(sentences::all_as_scores(&bundles), Some(bundles))))
     }
 
     async fn gather(&mut self, batches: &[Batch]) -> Result<Scores, Stopped> {

@@ -9,7 +9,7 @@ use plotters_canvas::CanvasBackend;
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, CssStyleDeclaration, HtmlCanvasElement};
 
-use super::chart::{Chart, Landmark, Series, Stroke};
+use super::chart::{Chart, Landmark, Series, Stroke, count_tick, plain_tick};
 
 // Around the plotting area, in CSS pixels. The top margin holds the legend, and grows with it.
 pub const LEFT: f64 = 58.0;
@@ -73,19 +73,6 @@ fn dashes(stroke: Stroke) -> Option<Dashes> {
         Stroke::Dotted => Some(Dashes { dash: 2.0, gap: 3.0 }),
         _ => None,
     }
-}
-
-fn plain_tick(value: &f64) -> String {
-    ((value * 100.0).round() / 100.0).to_string()
-}
-
-/// Names the whole powers of ten.
-fn count_tick(power: &f64) -> String {
-    if power.fract().abs() > 1e-6 {
-        return String::new();
-    }
-    let power = *power as usize;
-    format!("{}{}", 10usize.pow(power as u32 % 3), ["", "k", "M", "G"][(power / 3).min(3)])
 }
 
 /// Its methods take lengths in CSS pixels.
@@ -208,17 +195,12 @@ impl Painter {
         let series = &chart.series[index];
         let pen = self.pen(index)?;
         let floor = chart.y.low;
-        let height = |y: f64| if chart.counts { y.log10().max(floor) } else { y };
-        let points: Vec<(f64, f64)> =
-            series.points.iter().filter_map(|point| Some((point.x, height(point.y?)))).collect();
+        let points = chart.placed(index);
         let dot = |point| Circle::new(point, self.px(3.5), pen.color.mix(0.75).filled());
-        // The series share the middle of each slot, side by side.
-        let slot = (chart.x.high - chart.x.low) / series.points.len() as f64;
-        let share = slot * 0.86 / chart.series.len() as f64;
         let bar = |(x, y): (f64, f64)| {
-            let start = x - slot * 0.43 + share * index as f64;
+            let [left, right] = chart.bar_at(index, x);
             let style = if series.stroke == Stroke::Bars { pen.filled() } else { self.thin(pen) };
-            Rectangle::new([(start, floor), (start + share * 0.88, y)], style)
+            Rectangle::new([(left, floor), (right, y)], style)
         };
         let drawn = match (series.stroke, dashes(series.stroke)) {
             (_, Some(Dashes { dash, gap })) => {

@@ -1,4 +1,4 @@
-//! What a plot shows. `canvas` draws it, and `plot` puts it on the page.
+//! What a plot shows. `canvas` and `svg` draw it, and `plot` puts it on the page.
 
 use hare_core::analysis::curves::Sweep;
 use hare_core::analysis::metrics::{Confusion, printed};
@@ -75,6 +75,19 @@ impl Axis {
     }
 }
 
+pub fn plain_tick(value: &f64) -> String {
+    ((value * 100.0).round() / 100.0).to_string()
+}
+
+/// Names the whole powers of ten.
+pub fn count_tick(power: &f64) -> String {
+    if power.fract().abs() > 1e-6 {
+        return String::new();
+    }
+    let power = *power as usize;
+    format!("{}{}", 10usize.pow(power as u32 % 3), ["", "k", "M", "G"][(power / 3).min(3)])
+}
+
 /// A vertical line.
 #[derive(Clone, PartialEq)]
 pub struct Landmark {
@@ -113,6 +126,20 @@ impl Chart {
     /// The points that the pointer and the arrow keys go by: those of the first series.
     pub fn stops(&self) -> &[Point] {
         self.series.first().map_or(&[], |series| &series.points)
+    }
+
+    /// A series' points that are defined, in the units of the axes.
+    pub fn placed(&self, series: usize) -> Vec<(f64, f64)> {
+        let height = |y: f64| if self.counts { y.log10().max(self.y.low) } else { y };
+        self.series[series].points.iter().filter_map(|point| Some((point.x, height(point.y?)))).collect()
+    }
+
+    /// The two sides of a series' bar at `x`. The series share the middle of each slot, side by side.
+    pub fn bar_at(&self, series: usize, x: f64) -> [f64; 2] {
+        let slot = (self.x.high - self.x.low) / self.series[series].points.len() as f64;
+        let share = slot * 0.86 / self.series.len() as f64;
+        let left = x - slot * 0.43 + share * series as f64;
+        [left, left + share * 0.88]
     }
 
     pub fn table(&self) -> Table {

@@ -14,9 +14,10 @@ pub fn set_threshold(link: &mut Link, threshold: f64) {
     link.choices.label_thresholds.clear();
 }
 
-/// The set's own settings, for the same labels.
+/// The set's own settings, for the same labels and gold.
 fn recommended(choices: &Choices) -> Choices {
-    Choices { labels: choices.labels.clone(), ..Choices::default() }
+    let Choices { labels, gold_scorer, collapse_gold, .. } = choices.clone();
+    Choices { labels, gold_scorer, collapse_gold, ..Choices::default() }
 }
 
 fn set_menu(app: App) -> AnyView {

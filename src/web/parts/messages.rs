@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 
-use super::fields::button;
+use super::fields::{button, picker};
 use super::remedies::{FileNotices, RefusalRemedy};
 use crate::web::link::{DEMO, Link, View};
-use crate::web::load::loader;
+use crate::web::load::{Purpose, loader};
 use crate::web::review::LEARNED;
 use crate::web::state::{Loading, PreparedSet, app, is_alias};
 
@@ -18,6 +18,9 @@ fn caveats(prepared: &PreparedSet, link: &Link) -> Vec<String> {
     let mut caveats = Vec::new();
     if let Some(name) = link.set.as_ref().filter(|name| prepared.scores.set_named(name).is_none()) {
         caveats.push(format!("There is no set {name:?}, so {:?} is shown.", set.name));
+    }
+    if let Some(name) = link.versus.as_ref().filter(|name| prepared.scores.set_named(name).is_none()) {
+        caveats.push(format!("There is no set {name:?} to compare with."));
     }
     // Just after a change of set, the figures are still those of the one before.
     if link.set_index(&prepared.scores) == prepared.set {
@@ -94,15 +97,33 @@ pub fn hint(text: impl Into<String>) -> AnyView {
     view! { <p class="hint">{text.into()}</p> }.into_any()
 }
 
+/// A [`hint`], with the next step beside it.
+pub fn with_remedy(text: String, remedy: AnyView) -> AnyView {
+    view! { <div class="row">{hint(text)}{remedy}</div> }.into_any()
+}
+
+fn adder(label: &'static str, folder: bool, purpose: Purpose) -> AnyView {
+    let loader = loader();
+    picker(label, folder, move |files| loader.open_picked(files, purpose))
+}
+
+/// The ways to bring in a further set.
+pub fn add_scores() -> AnyView {
+    view! { {adder("Add scores", false, Purpose::Add)}{adder("Add predicted spans", false, Purpose::AddPredictions)} }
+        .into_any()
+}
+
 /// Stands in for whatever needs gold.
 pub fn no_gold(what: &'static str) -> AnyView {
     let app = app();
     let explanation = move || {
         if app.with_prepared(|prepared| prepared.scores.shows_gold()) {
-            hint("These documents have no scores, so their gold spans are shown. For metrics, add scores under Start.")
-        } else {
-            hint(format!("{what} need gold. Add a labelled corpus under Start."))
+            let text = "These documents have no scores, so their gold spans are shown. Metrics need scores.";
+            return with_remedy(text.to_owned(), add_scores());
         }
+        let add_gold =
+            view! { {adder("Add gold", false, Purpose::Add)}{adder("Add a folder of gold", true, Purpose::Add)} };
+        with_remedy(format!("{what} need gold, which is a labelled corpus."), add_gold.into_any())
     };
     explanation.into_any()
 }

@@ -17,4 +17,5 @@ pub mod reader;
 mod remedies;
 pub mod rows;
 pub mod scroll;
+mod svg;
 pub mod text_state;

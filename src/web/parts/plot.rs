@@ -7,7 +7,8 @@ use leptos::prelude::*;
 use super::canvas::{self, BOTTOM, LEAST_TOP, LEFT, RIGHT};
 use super::chart::Chart;
 use super::fields::download;
-use crate::web::browser::save_from;
+use super::svg;
+use crate::web::browser::{save, save_from};
 
 /// A point of a chart's first series.
 #[derive(Clone, Copy)]
@@ -112,6 +113,12 @@ impl Plot {
         format!("{marker}Point, or use the arrow keys, for values.{choice}")
     }
 
+    fn save_figure(self, title: &str, name: &str) {
+        if let Some(chart) = self.chart.get_untracked() {
+            save(&format!("{name}.svg"), svg::figure(&chart, title).as_bytes());
+        }
+    }
+
     fn save_image(self, name: &str) {
         if let Some(Ok(image)) = self.canvas.get_untracked().map(|element| element.to_data_url()) {
             save_from(&image, &format!("{name}.png"));
@@ -138,6 +145,9 @@ pub fn plot(
         <section class="card plot">
             <div class="row heading">
                 <h2>{title}</h2>
+                <button class="quiet" aria-label=format!("Download {name} as SVG") on:click=move |_| plot.save_figure(title, name)>
+                    "SVG"
+                </button>
                 <button class="quiet" aria-label=format!("Download {name} as PNG") on:click=move |_| plot.save_image(name)>
                     "PNG"
                 </button>

@@ -54,14 +54,14 @@ fn skipped_files(app: App, loader: Loader) -> Option<AnyView> {
     (view != Some(View::Start)).then(|| line.into_any())
 }
 
-fn missing_files(app: App, loader: Loader, names: Vec<String>) -> Option<AnyView> {
+fn missing_files(loader: Loader, names: Vec<String>) -> Option<AnyView> {
     if names.is_empty() {
         return None;
     }
     let shown = |name: &String| if is_alias(name) { "another file".to_owned() } else { name.clone() };
     let listed = names.iter().map(shown).collect::<Vec<_>>().join(", ");
     let add = move |files| loader.open_picked(files, Purpose::Add);
-    let do_without = move || app.go(|link| link.added.retain(|name| !names.contains(name)));
+    let do_without = move || loader.do_without_missing();
     let message = view! {
         <div class="message">
             <div>
@@ -103,7 +103,7 @@ pub fn FileNotices() -> impl IntoView {
     let missing = Memo::new(move |_| loader.missing());
     let skipped = move || skipped_files(app, loader);
     view! {
-        {move || missing_files(app, loader, missing.get())}
+        {move || missing_files(loader, missing.get())}
         {move || remarks(loader)}
         {skipped}
     }

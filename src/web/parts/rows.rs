@@ -6,7 +6,7 @@ use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use super::scroll::keep_scroll;
+use super::scroll::Scroller;
 use crate::web::browser::{focus_in_place, height_of};
 
 /// Drawn above and below what is in sight, so that Tab always has a next row to go to.
@@ -27,8 +27,8 @@ pub fn headings(columns: &[(&str, &'static str)]) -> AnyView {
 }
 
 /// Each row must be `height` pixels high. `row` gives its cells, and is called only for rows that exist. Cells that
-/// follow signals of their own change in place, which is far quicker than drawing them again. Back returns to where the
-/// table was scrolled to.
+/// follow signals of their own change in place, which is far quicker than drawing them again. Back and the link keep
+/// where the table was scrolled to.
 pub fn rows(
     label: &'static str,
     class: &'static str,
@@ -38,7 +38,8 @@ pub fn rows(
     row: impl Fn(usize) -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
     let list = List::new(height, count);
-    keep_scroll(label, Callback::new(move |()| list.frame.try_get_untracked()?.map(Into::into)));
+    let frame = Callback::new(move |()| list.frame.try_get_untracked()?.map(Into::into));
+    Scroller::in_pixels(frame).keep(label, format!("{}-list", label.to_ascii_lowercase().replace(' ', "-")));
     list.draw(label, class, Memo::new(|_| None), header, Callback::new(row))
 }
 

@@ -10,6 +10,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
 use crate::web::browser::now;
+use crate::web::link::Scrolls;
 
 /// Browsers ignore a page that rewrites its address more than about ten times a second, as a held key would.
 const REWRITE_GAP_MS: f64 = 120.0;
@@ -31,6 +32,8 @@ struct Entries {
     /// An address for the entry on show that the browser has yet to be given.
     unwritten: Option<String>,
     rewritten_at: f64,
+    /// Those of the entry on show. Every address that the browser is given has them.
+    scrolls: Scrolls,
 }
 
 impl Entries {
@@ -102,8 +105,10 @@ impl History {
 
     /// The new entry starts with the values of the one before it.
     pub fn push(self, address: &str) {
+        self.write_scrolls();
         self.write_address();
         let mut entries = self.entries.write_value();
+        let address = &entries.scrolls.put_in(address);
         entries.just_arrived = false;
         let number = entries.next_number();
         entries.move_to(number);
@@ -122,10 +127,30 @@ impl History {
         }
     }
 
+    pub fn scroll(self, name: &str) -> Option<u32> {
+        self.entries.read_value().scrolls.get(name)
+    }
+
+    /// The address follows at its next change, or at [`Self::write_scrolls`].
+    pub fn set_scroll(self, name: &str, place: u32) {
+        self.entries.write_value().scrolls.set(name, place);
+    }
+
+    pub fn with_scrolls(self, fragment: &str) -> String {
+        self.entries.read_value().scrolls.put_in(fragment)
+    }
+
+    pub fn write_scrolls(self) {
+        let fragment = self.fragment();
+        if self.with_scrolls(&fragment) != Scrolls::parse(&fragment).put_in(&fragment) {
+            self.replace(&fragment);
+        }
+    }
+
     fn write_address(self) {
         let mut entries = self.entries.write_value();
         if let Some(address) = entries.unwritten.take() {
-            replace_in_browser(entries.current, Some(&address));
+            replace_in_browser(entries.current, Some(&entries.scrolls.put_in(&address)));
             entries.rewritten_at = now();
         }
     }
@@ -134,6 +159,7 @@ impl History {
     pub fn arrive(self) {
         let mut entries = self.entries.write_value();
         entries.unwritten = None;
+        entries.scrolls = Scrolls::parse(&window().location().hash().unwrap_or_default());
         entries.just_arrived = true;
         let number = number_in_browser().unwrap_or_else(|| entries.next_number());
         replace_in_browser(number, None);
@@ -146,6 +172,8 @@ impl History {
 
     /// Empties the values of the entry on show.
     pub fn forget(self) {
+        self.entries.write_value().scrolls = Scrolls::default();
+        self.write_scrolls();
         for signal in self.entries.read_value().signals.values() {
             signal.set(None);
         }

@@ -62,7 +62,7 @@ pub struct App {
     pub search: Search,
     /// How many long jobs are running.
     pub working: RwSignal<usize>,
-    history: History,
+    pub history: History,
     aliases: StoredValue<Aliases>,
     stepping: StoredValue<Stepping>,
 }

@@ -85,7 +85,7 @@ impl App {
 
     /// The whole address with its names, for the user to pass on.
     pub fn link_to_share(self) -> String {
-        super::history::whole_address(&self.link.get_untracked().fragment())
+        super::history::whole_address(&self.history.with_scrolls(&self.link.get_untracked().fragment()))
     }
 
     fn set_link(self, link: Link) {

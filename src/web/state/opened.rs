@@ -22,8 +22,8 @@ use hare_formats::stored::project;
 
 pub struct Opened {
     scores: Scores,
-    /// The eHealth-KD submission that the scores were made from.
-    pub kd: Option<Shared<Bundle>>,
+    /// The eHealth-KD submission that each set was made from, or else the task's gold alone.
+    pub kd: Option<Vec<Shared<Bundle>>>,
     /// For a corpus that has gold and no set.
     pub(super) gold_set: Option<Scores>,
     remote: Option<RemoteText>,
@@ -89,10 +89,10 @@ impl Deref for Opened {
 }
 
 impl Opened {
-    pub fn new(scores: Scores, kd: Option<Bundle>) -> Self {
+    pub fn new(scores: Scores, kd: Option<Vec<Bundle>>) -> Self {
         Self {
             scores,
-            kd: kd.map(Shared::new),
+            kd: kd.map(|bundles| bundles.into_iter().map(Shared::new).collect()),
             gold_set: None,
             remote: None,
             by_id: OnceLock::new(),

@@ -53,8 +53,12 @@ pub async fn mistakes<S: ScoresHandle>(set: &EvaluatedSet<S>, pace: &mut impl Pa
         all.extend(in_document(row, set.highlights(row)));
         pace.yield_if_due().await?;
     }
+    Some(most_confident_first(all))
+}
+
+pub(super) fn most_confident_first(mut all: Vec<Mistake>) -> Vec<Mistake> {
     sort_by(&mut all, |a, b| b.confidence.total_cmp(&a.confidence));
-    Some(all)
+    all
 }
 
 /// The mistakes of each word together, and the words with the most first. Otherwise their order stays.
@@ -109,7 +113,8 @@ fn wrong_runs(judged: &JudgedTrack) -> Vec<WrongRun> {
     wrong
 }
 
-fn in_document(row: usize, highlights: Highlights) -> Vec<Mistake> {
+/// By label.
+pub(super) fn in_document(row: usize, highlights: Highlights) -> Vec<Mistake> {
     let tokens = highlights.annotation.tokens.ranges();
     let mut found = Vec::new();
     for judged in judged_tracks(highlights) {

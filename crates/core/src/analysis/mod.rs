@@ -17,6 +17,7 @@ mod fixtures;
 pub mod gold_fit;
 pub mod highlights;
 pub mod lexicon;
+mod lone_mistakes;
 pub mod metrics;
 pub mod mistakes;
 pub mod novelty;

@@ -53,6 +53,13 @@ pub struct Contrast {
     pub differences: ByFigure<Difference>,
 }
 
+impl Contrast {
+    /// Whether the two sets have the same task, so that one can be called better.
+    pub fn is_fair(&self) -> bool {
+        self.has_same_gold && !self.has_harder_side
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ContrastError {
     #[error("sets {first:?} and {second:?} share no document with gold")]

@@ -9,13 +9,18 @@ use crate::corpus::offsets::{CharRange, TextIndex};
 
 /// The segment whose scores add up to the most, over all tracks.
 pub fn best_segment(tracks: &[Track], settings: &Settings) -> Option<Range<usize>> {
+    best_track_and_segment(tracks, settings).map(|(_, run)| run)
+}
+
+/// The same, after the index of its track.
+pub fn best_track_and_segment(tracks: &[Track], settings: &Settings) -> Option<(usize, Range<usize>)> {
     let mut best = None;
     let mut best_sum = f64::MIN;
-    for (track, &threshold) in tracks.iter().zip(&settings.thresholds) {
+    for (index, (track, &threshold)) in tracks.iter().zip(&settings.thresholds).enumerate() {
         for run in track.segments(threshold, settings.blanks) {
             let sum = track.mean_score(run.clone()) * run.len() as f64;
             if sum > best_sum {
-                best = Some(run);
+                best = Some((index, run));
                 best_sum = sum;
             }
         }

@@ -6,10 +6,10 @@ use strum::VariantArray;
 
 use super::Scenario;
 use super::bundle::Judged;
-use super::matching::{Counts, Item, MatchKind};
+use super::matching::{Counts, Item, MatchKind, final_score};
 use super::side::Side;
 use crate::corpus::offsets::TextIndex;
-use crate::corpus::sorting::sort_by_key;
+use crate::corpus::sorting::{sort_by, sort_by_key};
 use crate::report::table::{Cell, Table};
 
 const FIGURES: [&str; 8] = ["Precision", "Recall", "F1", "Correct", "Partial", "Missing", "Incorrect", "Spurious"];
@@ -28,6 +28,24 @@ pub fn scenarios(counts: &[Counts; 3]) -> Table {
     for (scenario, counts) in Scenario::ALL.iter().zip(counts) {
         let subtasks = scenario.subtasks();
         table.rows.push(row(&[&format!("{scenario} ({subtasks})")], counts, subtasks));
+    }
+    table
+}
+
+/// Each submission's final score and its figures in each scenario, the best first.
+pub fn submissions(mut all: Vec<(String, [Counts; 3])>) -> Table {
+    sort_by(&mut all, |(_, a), (_, b)| final_score(b).total_cmp(&final_score(a)));
+    let mut table = Table::new(["Submission", "Final score"]);
+    for scenario in Scenario::ALL {
+        table.header.extend(["precision", "recall", "F1"].map(|figure| format!("{} {figure}", scenario.subtasks())));
+    }
+    for (name, counts) in all {
+        let mut row = vec![name.into(), final_score(&counts).into()];
+        for (scenario, counts) in Scenario::ALL.iter().zip(&counts) {
+            let marks = counts.marks(scenario.subtasks());
+            row.extend([marks.precision, marks.recall, marks.f1].map(Cell::from));
+        }
+        table.rows.push(row);
     }
     table
 }

@@ -165,3 +165,22 @@ pub fn as_scores(bundle: &Bundle) -> Scores {
     }
     Scores { sets: Vec::new(), documents }
 }
+
+/// The same for submissions against one gold. Where there are several, each set has its submission's name.
+pub fn all_as_scores(bundles: &[Bundle]) -> Scores {
+    if let [only] = bundles {
+        return as_scores(only);
+    }
+    let mut all = Scores::default();
+    for bundle in bundles {
+        let Scores { sets, documents } = as_scores(bundle);
+        let named = |set| SetInfo { name: bundle.submission.clone().unwrap_or_default(), ..set };
+        all.sets.extend(sets.into_iter().map(named));
+        if all.documents.is_empty() {
+            all.documents = documents;
+        } else {
+            all.documents.iter_mut().zip(documents).for_each(|(kept, new)| kept.annotations.extend(new.annotations));
+        }
+    }
+    all
+}

@@ -90,7 +90,7 @@ pub fn ranking<S: ScoresHandle>(sets: &[Compared<S>], k: usize) -> Table {
 
 fn verdict(contrast: &Contrast, difference: Difference) -> String {
     match difference.low.zip(difference.high) {
-        _ if !contrast.has_same_gold || contrast.has_harder_side => "not comparable".to_owned(),
+        _ if !contrast.is_fair() => "not comparable".to_owned(),
         None => "no interval".to_owned(),
         Some((low, _)) if low > 0.0 => format!("{} is better", contrast.second),
         Some((_, high)) if high < 0.0 => format!("{} is better", contrast.first),

@@ -3,6 +3,7 @@
 pub mod assessment;
 pub mod comparisons;
 pub mod entities;
+pub mod headline;
 pub mod listings;
 pub mod table;
 pub mod wording;

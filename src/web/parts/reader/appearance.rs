@@ -66,7 +66,7 @@ pub fn appearance_of(current: &EvaluatedSet, row: usize, heat: bool) -> Appearan
     let gold: Vec<_> = tracks.iter().filter_map(|track| track.gold.as_ref()).collect();
     Appearance {
         layers: prepared.label_names().into_iter().enumerate().map(layer).collect(),
-        tagged: tracks.len() > 1,
+        tagged: has_several_labels,
         gold: gold.iter().map(|gold| gold.relevant.clone()).collect(),
         reviewed: gold.iter().find_map(|gold| gold.reviewed.clone()),
         heat: heat.then(|| (0..tokens.len()).map(tenths).collect()),

@@ -28,7 +28,7 @@ use hare_core::corpus::tokens::overlapping;
 use markup::{Decoration, KEY_SENTENCE};
 use minimap::minimap;
 pub use scrolling::link_scrolling;
-use scrolling::{Viewport, near_blocks, reveal_cursor, reveal_focus};
+use scrolling::{Viewport, by_offset, near_blocks, reveal_cursor, reveal_focus};
 pub use selection::{clear_selection, has_selection, selected_range};
 
 /// What is marked up before anything has been measured.
@@ -213,6 +213,9 @@ pub fn Reader(
     /// The element that scrolls, for [`selected_range`] and [`link_scrolling`].
     #[prop(optional)]
     frame: NodeRef<Div>,
+    /// Whether Back and the link keep where it is scrolled to.
+    #[prop(optional)]
+    keeps_scroll: bool,
     #[prop(default = "Document text")] label: &'static str,
 ) -> impl IntoView {
     let pane = Pane::new(frame, appearance, cursor, focus, key_sentence, ringed, found);
@@ -233,6 +236,11 @@ pub fn Reader(
             reveal_focus(frame);
         }
     });
+    if keeps_scroll {
+        let ranges =
+            move |_: Option<&_>| in_blocks.read().iter().flat_map(|(blocks, _)| blocks).map(|own| own.chars).collect();
+        by_offset(frame, Memo::new(ranges)).keep("text", "text".to_owned());
+    }
     let text = move || {
         let (blocks, document) = in_blocks.get()?;
         let each = blocks.into_iter().enumerate().map(|(index, block)| pane.block(document.clone(), index, block));

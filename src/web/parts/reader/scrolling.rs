@@ -7,6 +7,9 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlDivElement, HtmlElement};
 
+use crate::web::parts::scroll::Scroller;
+use hare_core::corpus::offsets::CharRange;
+
 /// Blocks out of sight have guessed heights, which the browser corrects over the frames after a jump.
 const FRAMES_TO_SETTLE: usize = 4;
 /// How far down the frame a passage starts, unless that would put the sentence that answers further down than the next.
@@ -46,6 +49,31 @@ impl Viewport {
         let whole = f64::from(frame.scroll_height().max(1));
         Self { top: f64::from(frame.scroll_top()) / whole, height: f64::from(frame.client_height()) / whole }
     }
+}
+
+/// Its places are offsets in the text, so they hold on a screen of any width. `blocks` gives each block's range.
+pub fn by_offset(frame: NodeRef<Div>, blocks: Memo<Vec<CharRange>>) -> Scroller {
+    let place = move |()| {
+        let frame = frame.try_get_untracked()??;
+        let index = blocks_above(&frame, frame.scroll_top()).saturating_sub(1);
+        let range = *blocks.try_get_untracked()?.get(index)?;
+        let element = block(&frame, index)?;
+        let share = f64::from(frame.scroll_top() - element.offset_top()) / f64::from(element.offset_height().max(1));
+        Some(range.start + (share * f64::from(range.len())).round() as u32)
+    };
+    let go_to = move |offset: u32| {
+        let frame = frame.try_get_untracked()??;
+        let blocks = blocks.try_get_untracked()?;
+        let index = blocks.iter().position(|range| offset < range.end)?;
+        let element = block(&frame, index)?;
+        let share = f64::from(offset - blocks[index].start) / f64::from(blocks[index].len());
+        let top = element.offset_top() + (share * f64::from(element.offset_height())).round() as i32;
+        frame.set_scroll_top(if offset == 0 { 0 } else { top });
+        Some(())
+    };
+    let go_to = Callback::new(move |offset| go_to(offset).is_some());
+    // It outlasts the scrolling to the cursor, which the reader may have left behind.
+    Scroller { place: Callback::new(place), go_to, start: None, frames_to_settle: 2 * FRAMES_TO_SETTLE }
 }
 
 /// Scrolls the cursor into sight, if it is not.

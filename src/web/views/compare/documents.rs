@@ -124,7 +124,7 @@ impl Documents {
             <div class="beside">
                 <div class="centre">
                     <h3><bdi>{move || self.first_name()}</bdi></h3>
-                    <Reader document appearance=first cursor frame=left label="Text by the first set" />
+                    <Reader document appearance=first cursor frame=left keeps_scroll=true label="Text by the first set" />
                 </div>
                 <div class="centre">
                     <h3><bdi>{move || self.second_name()}</bdi></h3>
@@ -190,7 +190,7 @@ pub fn show(sides: Sides) -> AnyView {
     let set_as_difference = Callback::new(move |on| app.go(|link| link.difference = on));
     let readers = move || {
         if as_difference.get() {
-            view! { <Reader document appearance=difference cursor /> }.into_any()
+            view! { <Reader document appearance=difference cursor keeps_scroll=true /> }.into_any()
         } else {
             documents.side_by_side()
         }

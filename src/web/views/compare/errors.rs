@@ -1,14 +1,17 @@
-//! The chosen set's errors in context, the most confident first.
+//! A set's errors in context, the most confident first: all of them, or those that another set does not make.
 
 use hare_core::analysis::mistakes::{self, Fault, Mistake};
+use hare_core::analysis::pair::Pair;
 use hare_core::analysis::snippet::Excerpt;
 use hare_core::corpus::offsets::TextIndex;
 use hare_core::report::comparisons::{self, MISTAKE_CONTEXT};
 use leptos::prelude::*;
 use strum::VariantArray;
 
+use super::sides::{SetPair, Sides};
 use crate::web::job::{Pace, Shared, job};
-use crate::web::parts::fields::{anchor, check, download, optional};
+use crate::web::link::{ErrorsOf, Link, Part, View};
+use crate::web::parts::fields::{anchor, check, download, optional, select};
 use crate::web::parts::figures::{Named, cell, excerpt, figures};
 use crate::web::parts::rows::{headings, rows};
 use crate::web::parts::text_state::{TextState, WantedText, fetch_text, why_no_text};
@@ -22,6 +25,8 @@ const KIND_NAMES: [(&str, Fault); 3] =
 #[derive(Clone, PartialEq)]
 struct Request {
     set: Shared<EvaluatedSet>,
+    /// The set that must be right where this one is wrong.
+    rival: Option<Shared<EvaluatedSet>>,
     fault: Option<Fault>,
     by_word: bool,
 }
@@ -34,13 +39,17 @@ struct Entry {
 
 struct Listed {
     set: Shared<EvaluatedSet>,
+    is_of_pair: bool,
     /// By kind, before the filter.
     counts: Named,
     entries: Vec<Entry>,
 }
 
-async fn list(Request { set, fault, by_word }: Request, mut pace: Pace) -> Option<Listed> {
-    let mut all = mistakes::mistakes(&set, &mut pace).await?;
+async fn list(Request { set, rival, fault, by_word }: Request, mut pace: Pace) -> Option<Listed> {
+    let mut all = match &rival {
+        Some(rival) => Pair { first: &set, second: rival }.lone_mistakes(&mut pace).await?,
+        None => mistakes::mistakes(&set, &mut pace).await?,
+    };
     let count = |fault: Fault| all.iter().filter(|mistake| mistake.fault == fault).count();
     let counts = KIND_NAMES.map(|(name, fault)| (name, grouped(count(fault)))).into();
     all.retain(|mistake| fault.is_none_or(|fault| mistake.fault == fault));
@@ -53,7 +62,7 @@ async fn list(Request { set, fault, by_word }: Request, mut pace: Pace) -> Optio
     } else {
         entries.extend(all.into_iter().map(|mistake| Entry { mistake, group_size: 1 }));
     }
-    Some(Listed { set, counts, entries })
+    Some(Listed { set, is_of_pair: rival.is_some(), counts, entries })
 }
 
 fn cells(listed: &Listed, index: usize) -> Option<AnyView> {
@@ -68,8 +77,18 @@ fn cells(listed: &Listed, index: usize) -> Option<AnyView> {
         word += &format!(" ({})", grouped(*group_size));
     }
     let label = prepared.info().span_label(mistake.label).to_owned();
+    let to_place = to_document(id.clone(), Some(mistake.range.start));
+    let is_of_pair = listed.is_of_pair;
+    // What one set alone gets wrong is read with both sets beside each other.
+    let open = move |link: &mut Link| {
+        to_place(link);
+        if is_of_pair {
+            link.view = Some(View::Compare);
+            link.part = Part::Documents;
+        }
+    };
     let cells = view! {
-        <td class="document">{anchor(id.clone(), to_document(id.clone(), Some(mistake.range.start)))} {excerpt(context)}</td>
+        <td class="document">{anchor(id.clone(), open)} {excerpt(context)}</td>
         <td class="where wide">
             <bdi>{word}</bdi>
         </td>
@@ -82,15 +101,43 @@ fn cells(listed: &Listed, index: usize) -> Option<AnyView> {
     Some(cells.into_any())
 }
 
-pub fn show() -> AnyView {
+fn in_words(of: ErrorsOf, SetPair { first, second }: &SetPair) -> String {
+    match of {
+        ErrorsOf::Chosen => format!("All of {}", first.name()),
+        ErrorsOf::ChosenAlone => format!("{} wrong, {} right", first.name(), second.name()),
+        ErrorsOf::VersusAlone => format!("{} wrong, {} right", second.name(), first.name()),
+    }
+}
+
+fn whose_menu(pair: Memo<Option<SetPair>>, of: Memo<ErrorsOf>) -> AnyView {
     let app = app();
+    let named = move |of: ErrorsOf| pair.get().map(|pair| in_words(of, &pair)).unwrap_or_default();
+    let options = Memo::new(move |_| ErrorsOf::VARIANTS.iter().copied().map(named).collect::<Vec<_>>());
+    let choose = move |name: String| {
+        let chosen = ErrorsOf::VARIANTS.iter().copied().find(|&of| untrack(|| named(of)) == name);
+        app.go(|link| link.errors_of = chosen.unwrap_or_default());
+    };
+    select("Whose errors", options.into(), Signal::derive(move || named(of.get())), Callback::new(choose))
+}
+
+pub fn show(sides: Sides) -> AnyView {
+    let app = app();
+    let of = app.linked(|link| link.errors_of);
+    let has_pair = Memo::new(move |_| sides.pair.read().is_some());
     let fault = app.linked(|link| link.fault);
     let by_word = app.linked(|link| link.by_word);
     // The errors and their counts need no text. Their words do.
     let text = fetch_text(move || app.scores.get().map(WantedText::all));
     let has_text = Memo::new(move |_| text.get() == TextState::Here);
-    let request =
-        move || Some(Request { set: app.current.get()?, fault: fault.get(), by_word: by_word.get() && has_text.get() });
+    let request = move || {
+        let pair = (of.get() != ErrorsOf::Chosen).then(|| sides.pair.get()).flatten();
+        let (set, rival) = match pair {
+            Some(SetPair { first, second }) if of.get() == ErrorsOf::ChosenAlone => (first, Some(second)),
+            Some(SetPair { first, second }) => (second, Some(first)),
+            None => (app.current.get()?, None),
+        };
+        Some(Request { set, rival, fault: fault.get(), by_word: by_word.get() && has_text.get() })
+    };
     let listed = job(request, list);
 
     let counts = move || match listed.get() {
@@ -112,6 +159,7 @@ pub fn show() -> AnyView {
     view! {
         <div class="row">
             <div class="grow">{figures("Errors by kind", counts)}</div>
+            {move || has_pair.get().then(|| whose_menu(sides.pair, of))}
             {optional("Kind", "all", kinds, kind, |link, kind| link.fault = kind.and_then(|kind| kind.parse().ok()))}
             {move || has_text.get().then(|| check("Group by word".to_owned(), by_word.into(), set_by_word))}
             {move || can_download().then(|| download("errors", table))}

@@ -1,5 +1,6 @@
 //! Which set is better, and where.
 
+mod answer;
 mod best_settings;
 mod disputes;
 mod documents;
@@ -15,9 +16,9 @@ use leptos::prelude::*;
 use strum::VariantArray;
 
 use crate::web::link::Part;
-use crate::web::parts::fields::{check, select, tabs};
+use crate::web::parts::fields::{button, check, select, tabs};
 use crate::web::parts::figures::table;
-use crate::web::parts::messages::{hint, no_gold};
+use crate::web::parts::messages::{add_scores, hint, no_gold, with_remedy};
 use crate::web::state::{App, app};
 use sides::{Sides, lacking_label};
 
@@ -34,7 +35,9 @@ fn buckets(sides: Sides) -> AnyView {
         let is_default = by.parse() == Ok(Length::SpanLength);
         app.go(|link| link.bucket = (!is_default).then_some(by));
     };
+    let unknown = move || app.untuned.read().bucket.clone().filter(|named| !options.read().contains(named));
     view! {
+        {move || unknown().map(|named| hint(format!("No document has a column {named:?}, so spans go by length.")))}
         <div class="row">{select("Bucket by", options.into(), by.into(), Callback::new(choose))}</div>
         {table("By bucket", "buckets", sides.table(move |sets| comparisons::buckets(sets, &by.get())))}
     }
@@ -58,10 +61,9 @@ fn against(app: App, sides: Sides) -> impl IntoView {
     }
 }
 
-fn why_left_out(UnknownLabel { set, label, .. }: UnknownLabel) -> impl IntoView {
-    let reason =
-        format!("Set {set:?} is left out, since it has no label {label:?}. Choose labels that it has, or all.");
-    hint(reason)
+fn why_left_out(app: App, UnknownLabel { set, label, .. }: UnknownLabel) -> AnyView {
+    let widen = button("Compare on all labels", "", move || app.go(|link| link.choices.labels.clear()));
+    with_remedy(format!("Set {set:?} is left out, since it has no label {label:?}."), widen)
 }
 
 #[component]
@@ -87,19 +89,19 @@ pub fn Compare() -> impl IntoView {
         _ if !has_gold.get() => no_gold("Metrics and errors"),
         Part::Summary => summary::show(sides),
         Part::Entities => entities::show(sides),
-        Part::Errors => errors::show(),
+        Part::Errors => errors::show(sides),
         Part::Buckets => buckets(sides),
     };
-    let alone = "There is one set. To compare it with another, add more scores under Start.";
+    let alone = "There is one set. Add another to compare it with.";
     view! {
         <h1 class="unseen">"Compare"</h1>
         <div class="row">
             {tabs("Parts of the comparison", Part::VARIANTS, part, |link, part| link.part = part)}
             {move || has_others.get().then(|| against(app, sides))}
         </div>
-        {move || (!has_others.get()).then(|| hint(alone))}
+        {move || (!has_others.get()).then(|| with_remedy(alone.to_owned(), add_scores()))}
         {move || comparisons::unevenness(sides.sets().iter().map(|set| &**set)).map(hint)}
-        {move || left_out.get().into_iter().map(why_left_out).collect_view()}
+        {move || left_out.get().into_iter().map(|unknown| why_left_out(app, unknown)).collect_view()}
         {shown}
     }
 }

@@ -1,60 +1,18 @@
-//! All sets in tables and curves, and the difference between two.
+//! The answer, and then all sets in tables and curves.
 
 use hare_core::analysis::curves::Distribution;
-use hare_core::analysis::pair::{Contrast, ContrastError, Resampling};
 use hare_core::report::comparisons::{self, USUAL_K};
-use hare_core::report::table::Table;
 use leptos::prelude::*;
 
+use super::answer::Answer;
 use super::best_settings;
-use super::sides::{SetPair, Sides};
+use super::sides::Sides;
 use crate::web::job::{Pace, job};
 use crate::web::parts::canvas::SERIES_COLOURS;
 use crate::web::parts::chart::{Chart, Point, Series, Stroke, by_threshold, precision_by_recall};
-use crate::web::parts::fields::optional;
-use crate::web::parts::figures::{card, grid, table};
+use crate::web::parts::figures::table;
 use crate::web::parts::plot::plot;
-use crate::web::state::app;
 use crate::web::views::analysis::subject::Subject;
-
-async fn contrast(
-    (pair, group_by): (SetPair, Option<String>),
-    mut pace: Pace,
-) -> Option<Result<Contrast, ContrastError>> {
-    pair.as_pair().contrast(&Resampling { group_by, ..Resampling::default() }, &mut pace).await
-}
-
-fn method(contrast: &Contrast) -> String {
-    let Contrast { first, second, documents, resampling, .. } = contrast;
-    let unit = resampling.group_by.as_deref().unwrap_or("document");
-    let how = comparisons::why_undecided(contrast).unwrap_or_else(|| {
-        format!("The 95% interval is from a paired bootstrap, with {} resamples by {unit}.", resampling.resamples)
-    });
-    format!("{second:?} less {first:?} on {documents} documents. {how}")
-}
-
-fn difference(sides: Sides) -> AnyView {
-    let app = app();
-    let column = app.linked(|link| link.group_by.clone());
-    let found = job(move || Some((sides.pair.get()?, column.get())), contrast);
-    let shown = Signal::derive(move || match found.get().as_deref() {
-        Some(Ok(contrast)) => comparisons::differences(contrast),
-        _ => Table::default(),
-    });
-    let explanation = move || match found.get().as_deref() {
-        Some(Ok(contrast)) => method(contrast),
-        Some(Err(cause)) => format!("There is no difference to show: {cause}."),
-        None => "Resampling…".to_owned(),
-    };
-    let body = view! {
-        {grid("Difference", shown)}
-        <div class="row spread">
-            <p class="hint grow">{explanation}</p>
-            {optional("Resample by", "patient, or else document", app.columns(), column, |link, column| link.group_by = column)}
-        </div>
-    };
-    card("Difference", "difference", shown, body.into_any())
-}
 
 struct SetScores {
     name: String,
@@ -118,13 +76,15 @@ fn curves(sides: Sides) -> AnyView {
 
 pub fn show(sides: Sides) -> AnyView {
     let has_pair = Memo::new(move |_| sides.pair.read().is_some());
+    let answer = Answer::start(sides);
     view! {
-        <div class="cards halves">
-            {table("Settings", "settings", sides.table(comparisons::settings))}
-            {table("Ranking", "ranking-by-set", sides.table(|sets| comparisons::ranking(sets, USUAL_K)))}
-        </div>
+        {move || has_pair.get().then(|| answer.lead())}
         {table("Tokens and spans", "tagging-by-set", sides.table(comparisons::tagging))}
-        <div class="cards halves">{move || has_pair.get().then(|| difference(sides))}{best_settings::show()}</div>
+        <div class="cards halves">
+            {table("Ranking", "ranking-by-set", sides.table(|sets| comparisons::ranking(sets, USUAL_K)))}
+            {table("Settings", "settings", sides.table(comparisons::settings))}
+        </div>
+        <div class="cards halves">{move || has_pair.get().then(|| answer.figures())}{best_settings::show()}</div>
         {curves(sides)}
     }
     .into_any()

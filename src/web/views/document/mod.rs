@@ -92,7 +92,7 @@ pub fn DocumentView() -> impl IntoView {
         {move || is_searching.get().then(|| search_bar(reading))}
         <div class="reading fill">
             <div class="centre">
-                <Reader document appearance cursor ringed found />
+                <Reader document appearance cursor ringed found keeps_scroll=true />
                 <div class="inspector" aria-live="polite">
                     {inspector}
                 </div>

@@ -8,10 +8,11 @@ use hare_core::kd::sentences::{Mark, Sentence, sentences};
 use hare_core::scores::score::Score;
 use leptos::prelude::*;
 
+use super::Entrant;
 use super::diagram::{diagram, sign};
 use crate::web::job::Shared;
 use crate::web::link::Link;
-use crate::web::parts::fields::{button, download, keyword, optional};
+use crate::web::parts::fields::{button, download, keyword, optional, select};
 use crate::web::parts::messages::hint;
 use crate::web::state::{App, app};
 use hare_core::report::wording::grouped;
@@ -32,21 +33,50 @@ fn in_words(sentence: &Sentence, mark: &Mark) -> String {
 }
 
 /// Under the diagram stand the errors, and the other relations whose target it cannot show.
-fn entry(sentence: &Sentence, has_submission: bool) -> AnyView {
+fn judged(sentence: &Sentence, title: String, has_submission: bool) -> AnyView {
     let leaving = sentence.gold.iter().filter(|mark| mark.elsewhere.is_some() && mark.errors.is_empty());
     let told: Vec<String> = sentence.wrong_marks().chain(leaving).map(|mark| in_words(sentence, mark)).collect();
     view! {
-        <li class="card">
-            <h3>
-                <bdi>{sentence.id.clone()}</bdi>
-            </h3>
-            <div class="across" tabindex="0" role="group" aria-label=sentence.id.clone()>
-                {diagram(sentence, has_submission)}
-            </div>
-            {hint(told.join(" · "))}
-        </li>
+        <h3>
+            <bdi>{title.clone()}</bdi>
+        </h3>
+        <div class="across" tabindex="0" role="group" aria-label=title>
+            {diagram(sentence, has_submission)}
+        </div>
+        {hint(told.join(" · "))}
     }
     .into_any()
+}
+
+/// The second submission, which each sentence shows under the chosen one.
+#[derive(Clone, Copy)]
+pub struct Beside {
+    names: Memo<Vec<String>>,
+    entrant: Memo<Option<Entrant>>,
+}
+
+impl Beside {
+    pub(super) fn among(entrants: Memo<Vec<Entrant>>) -> Self {
+        let versus = app().linked(|link| link.versus.clone());
+        let names = Memo::new(move |_| entrants.read().iter().skip(1).map(Entrant::name).collect());
+        let entrant = Memo::new(move |_| {
+            let entrants = entrants.read();
+            let others = entrants.get(1..)?;
+            others.iter().find(|other| Some(other.name()) == versus.get()).or(others.first()).cloned()
+        });
+        Self { names, entrant }
+    }
+
+    fn name(self) -> Option<String> {
+        self.entrant.read().as_ref().map(Entrant::name)
+    }
+
+    fn menu(self) -> impl IntoView {
+        let app = app();
+        let choose = Callback::new(move |name| app.go(|link| link.versus = Some(name)));
+        let chosen = Signal::derive(move || self.name().unwrap_or_default());
+        move || (!self.names.read().is_empty()).then(|| select("Against", self.names.into(), chosen, choose))
+    }
 }
 
 fn choose_scenario(link: &mut Link, scenario: Scenario) {
@@ -118,22 +148,34 @@ impl SentenceList {
     }
 }
 
-pub fn show(bundle: Shared<Bundle>, threshold: Memo<Score>) -> AnyView {
+pub fn show(bundle: Shared<Bundle>, threshold: Memo<Score>, beside: Beside) -> AnyView {
     let has_submission = bundle.submission.is_some();
+    let name = bundle.submission.clone().unwrap_or_default();
     let list = SentenceList::new(bundle.clone(), threshold);
     let details = move || {
         let scenario = list.scenario.get();
         Some(report::details(&bundle.judge(scenario, threshold.get()), scenario))
     };
     let page = Memo::new(move |_| list.page());
+    let rivals = Memo::new(move |_| {
+        let Entrant { bundle, threshold } = beside.entrant.get()?;
+        Some(sentences(&bundle, list.scenario.get(), threshold))
+    });
+    let entry = move |sentence: &Sentence| {
+        let rival = rivals.read().iter().flatten().find(|rival| rival.id == sentence.id).cloned().zip(beside.name());
+        let title = if rival.is_some() { format!("{} by {name}", sentence.id) } else { sentence.id.clone() };
+        let rival = rival.map(|(rival, name)| judged(&rival, format!("{} by {name}", rival.id), true));
+        view! { <li class="card">{judged(sentence, title, has_submission)}{rival}</li> }
+    };
     let entries = move || {
         let listed = list.listed.read();
         let on_page = listed.iter().skip((page.get() - 1) * PAGE_LENGTH).take(PAGE_LENGTH);
-        on_page.map(|sentence| entry(sentence, has_submission)).collect::<Vec<_>>()
+        on_page.map(&entry).collect::<Vec<_>>()
     };
     let advice = "No sentence to show. Choose another kind of error, or add the folder that holds the input files.";
     view! {
         <div class="row">
+            {beside.menu()}
             {has_submission.then(|| list.filters())}
             <span aria-live="polite">{move || list.position()}</span>
             {button("Previous page", "", move || list.turn(-1))}

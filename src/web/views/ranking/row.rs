@@ -7,9 +7,9 @@ use super::classes::Badge;
 use crate::web::job::Shared;
 use crate::web::link::Link;
 use crate::web::parts::fields::anchor;
-use crate::web::parts::figures::{Lane, cells_path, excerpt};
+use crate::web::parts::figures::{Lane, cells_path, tagged_excerpt};
 use crate::web::state::{EvaluatedSet, to_document};
-use hare_core::analysis::snippet::{Excerpt, best_segment, occupied_cells};
+use hare_core::analysis::snippet::{Excerpt, best_track_and_segment, occupied_cells};
 use hare_core::corpus::offsets::TextIndex;
 use hare_core::corpus::tokens::extent;
 use hare_core::report::wording::grouped;
@@ -25,20 +25,26 @@ const CONTEXT: u32 = 24;
 pub struct Brief {
     id: String,
     best: Excerpt,
+    /// That of the segment, where the set has several.
+    label: Option<String>,
 }
 
 impl Brief {
     pub fn new(current: &EvaluatedSet, row: usize, longest: u32, context: u32) -> Self {
         let prepared = &current.prepared;
         let text = prepared.text(row);
-        let best = match best_segment(&prepared.tracks[row], current.settings()) {
-            Some(run) if !text.is_empty() => {
+        let segment = best_track_and_segment(&prepared.tracks[row], current.settings());
+        let labelled = segment.as_ref().filter(|_| prepared.info().labels.len() > 1);
+        let label =
+            labelled.map(|&(track, _)| prepared.info().span_label(prepared.preparation.labels[track]).to_owned());
+        let best = match segment {
+            Some((_, run)) if !text.is_empty() => {
                 let range = extent(&prepared.annotation(row).tokens.ranges(), &run);
                 Excerpt::at_most(longest, &TextIndex::new(text), range, context)
             }
             _ => Excerpt::default(),
         };
-        Self { id: prepared.document(row).id.clone(), best }
+        Self { id: prepared.document(row).id.clone(), best, label }
     }
 }
 
@@ -46,7 +52,8 @@ impl Brief {
 pub fn document_cell(brief: Signal<Brief>, open: fn(&mut Link, String)) -> AnyView {
     let id = Memo::new(move |_| brief.get().id);
     let best = Memo::new(move |_| brief.get().best);
-    view! { <td class="document">{anchor(id, move |link| open(link, id.get()))}{excerpt(best)}</td> }.into_any()
+    let label = Memo::new(move |_| brief.get().label);
+    view! { <td class="document">{anchor(id, move |link| open(link, id.get()))}{tagged_excerpt(best.into(), label.into())}</td> }.into_any()
 }
 
 /// Where in the document the model's segments lie, and under them gold's, as SVG paths.
