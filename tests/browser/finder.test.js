@@ -40,6 +40,14 @@ function watchWorker() {
 
 const tokenScores = (file) => hare("convert", file, "--to", "hare-tsv", "-o", "-").trim().split("\n").map((row) => Number(row.split("\t").at(-1)));
 
+scenario("a finder's Start speaks of its own topic, and of no demo", async (page) => {
+  for (const address of [finder, site("own-topic", "--model", MODEL)]) {
+    await page.goto(address);
+    await becomes(() => page.locator("h1").textContent(), "Find Mobility in your documents");
+    assert.doesNotMatch(await page.locator("main").textContent(), /demo|fictional/);
+  }
+});
+
 scenario("a finder ranks dropped files as hare predict does, and starts its worker only then", async (page) => {
   await page.addInitScript(watchWorker);
   await page.goto(finder);

@@ -29,13 +29,19 @@ offline("one file holds every view, and its links survive a reload", async (page
 
 offline("a report leaves out the heavy readers and says where they are, but can still be reviewed", async (page) => {
   await page.goto(offlineFile("light.html", scores));
-  const partsOf = (name) => new Set(readFileSync(scratch(name), "utf8").match(/(?<=data-part=")[\w.-]+/g));
-  assert.ok(partsOf("empty.html").has("hare-worker_bg.wasm") && !partsOf("light.html").has("hare-worker_bg.wasm"));
+  const hasReaders = (name) => readFileSync(scratch(name)).includes('data-part="hare-worker_bg.wasm"');
+  assert.deepEqual(["empty.html", "light.html"].map(hasReaders), [true, false]);
   await link(page, "Review").click();
   await page.locator(".reader").first().waitFor();
   await link(page, "Start").click();
   await field(page, "Open files").setInputFiles(write("letter.rtf", "{\\rtf1 She walks.}"));
   await expectMatch(page.locator(".error p"), /letter.rtf cannot be read: a report leaves out .*`hare export -o hare.html`/);
+});
+
+offline("Start shows the licences of what the file holds", async (page) => {
+  await page.goto(empty);
+  await page.locator("summary", { hasText: "Licences and notices" }).click();
+  await expectMatch(page.locator(".licences pre"), /^HARE [^]*\nleptos \d/);
 });
 
 offline("the empty viewer opens a gzipped file, and then the demo", async (page) => {

@@ -183,7 +183,10 @@ pub fn site(load: Load, text_parts: Option<&TextParts>) -> Result<Vec<(&'static 
     let parts = notices::added_to(load.all_parts()?);
     let index = with_address(&index(&load, &parts)?, "hare-data", if load.data.is_some() { DATA_NAME } else { "" })?;
     let index = with_address(&index, "hare-text", &text_parts.map(TextParts::to_string).unwrap_or_default())?;
-    let mut files = vec![(DEMO_NAME, DEMO.to_vec())];
+    // A finder speaks only of its own topic.
+    let has_demo = load.finder.is_none();
+    let index = with_address(&index, "hare-demo", if has_demo { DEMO_NAME } else { "" })?;
+    let mut files = Vec::from_iter(has_demo.then(|| (DEMO_NAME, DEMO.to_vec())));
     for name in FIRST_SCREEN {
         files.push((name, asset(name)?.to_vec()));
     }
@@ -213,7 +216,8 @@ pub fn single_file(load: &Load) -> Result<String> {
     html = replace_tag(&html, "\"hare.js\"", "")?;
     html = replace_tag(&html, "\"preload\"", "")?;
     html = replace_tag(&html, "\"style.css\"", &format!("<style>{style}</style>"))?;
-    html = with_address(&html, "hare-demo", &address(DEMO))?;
+    let is_empty = load.data.is_none() && load.finder.is_none();
+    html = with_address(&html, "hare-demo", &if is_empty { address(DEMO) } else { String::new() })?;
     html = with_address(&html, "hare-data", &load.data.as_deref().map(address).unwrap_or_default())?;
     // The lazy parts come after the script, so that the first screen does not wait for them.
     let mut tail = built_part("hare_bg.wasm")?.inlined()? + &format!("<script>{script}</script>");

@@ -1,11 +1,13 @@
 //! Opening files, asking what to look for in them, and the list of what is open.
 
+mod notices;
 mod sets;
 
 use leptos::prelude::*;
 
 use super::columns;
 use super::review::topic_list;
+use crate::web::browser::built_in_address;
 use crate::web::load::{Purpose, loader};
 use crate::web::parts::account::account;
 use crate::web::parts::fields::{button, picker};
@@ -65,14 +67,15 @@ fn pile(app: App) -> Option<AnyView> {
 fn opening(app: App) -> AnyView {
     let loader = loader();
     let open = move |files| loader.open_picked(files, Purpose::Replace);
+    let has_demo = built_in_address("demo").is_some();
     view! {
         <section class="drop" class:done=move || app.opened.read().is_some() aria-label="Open">
             <div class="row">
                 {picker("Open files", false, open)} {picker("Open a folder", true, open)}
-                {button("Load the demo", "", move || loader.open_demo())}
+                {has_demo.then(|| button("Load the demo", "", move || loader.open_demo()))}
             </div>
             <p>"Or drop them here: PDF, Word, Excel, text, mail or reference files, a saved project, a labelled corpus, or a model's scores."</p>
-            <p>"The demo is 60 fictional physical-therapy notes, model-written and model-labelled."</p>
+            {has_demo.then(|| view! { <p>"The demo is 60 fictional physical-therapy notes, model-written and model-labelled."</p> })}
         </section>
     }
     .into_any()
@@ -109,8 +112,11 @@ pub fn Start() -> impl IntoView {
     let loader = loader();
     let is_plain_pile = Memo::new(move |_| app.opened.get().is_some_and(|opened| opened.is_plain_pile()));
     let has_model = Memo::new(move |_| loader.model().is_some() || loader.idle_model().is_some());
-    let title =
-        move || app.untuned.read().file.clone().filter(|_| is_plain_pile.get()).unwrap_or_else(|| TITLE.to_owned());
+    let purpose = move || match loader.model().filter(|(_, finds)| !finds.is_empty()) {
+        Some((_, finds)) => format!("Find {finds} in your documents"),
+        None => TITLE.to_owned(),
+    };
+    let title = move || app.untuned.read().file.clone().filter(|_| is_plain_pile.get()).unwrap_or_else(purpose);
     let lead =
         move || view! { <p class="lead">{move || if loader.model().is_some() { LEAD_WITH_MODEL } else { LEAD }}</p> };
     let folded = |summary: &'static str, body: AnyView| {
@@ -126,6 +132,7 @@ pub fn Start() -> impl IntoView {
             {move || if has_model.get() { model() } else { folded("Score the files with a model", model()) }}
             {move || app.scores.get().filter(|_| !is_plain_pile.get()).map(sets::show)}
             <p class="hint">"Nothing you open leaves this computer."</p>
+            {notices::show()}
         </div>
     }
 }
