@@ -7,6 +7,7 @@ use super::page::{self, Load};
 use super::selection::ScoresArgs;
 use super::{any_model, progress, site};
 use crate::api::jobs::export::{Disclosure, finder, load};
+use crate::api::support::encoder_part::PageEncoder;
 use hare_core::scores::text_parts::TextParts;
 
 /// Write the viewer, with scores or a model inside it, as one offline file or as a static site
@@ -15,6 +16,7 @@ use hare_core::scores::text_parts::TextParts;
   hare export scores.json -o report.html
   hare export scores.json --no-text -o figures.html
   hare export scores.json --site public/
+  hare export --encoder sentence-transformers/all-MiniLM-L6-v2 -o hare.html
   hare export --model model -o finder.html")]
 #[command(group = clap::ArgGroup::new("form").required(true))]
 pub struct Args {
@@ -35,6 +37,8 @@ pub struct Args {
     #[arg(long, requires = "model")]
     examples: bool,
     #[command(flatten)]
+    encoder: PageEncoder,
+    #[command(flatten)]
     input: ScoresArgs,
 }
 
@@ -42,7 +46,8 @@ pub fn run(args: &Args) -> Result<()> {
     let read = [args.scores.clone(), args.model.as_deref().map(any_model::files).unwrap_or_default()].concat();
     let guard = args.input.guard(&read)?.file(args.output.as_ref(), Content::Viewer)?;
     page::check()?;
-    let mut inside = Load::default();
+    ensure!(!args.disclosure.no_text || args.encoder.encoder.is_none(), "with --no-text there is nothing to encode");
+    let mut inside = Load { parts: args.encoder.parts()?, ..Load::default() };
     if let Some(path) = &args.model {
         let model = any_model::portable(path, args.input.reading().encoding.as_deref())?;
         inside.finder = Some(finder(&model, args.examples)?);

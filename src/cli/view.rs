@@ -7,6 +7,7 @@ use tiny_http::{Header, Method, Request, Response, Server};
 use super::output::{Consent, Content, Guard, print, write_file};
 use super::selection::{ScoresArgs, no_scores};
 use super::{account, page, progress};
+use crate::api::support::encoder_part::PageEncoder;
 use hare_core::scores::collection::Collection;
 
 /// Read scores in a browser, served from this machine to this machine
@@ -41,6 +42,8 @@ struct ServerArgs {
     /// Print the address and do not open a browser
     #[arg(long)]
     no_open: bool,
+    #[command(flatten)]
+    encoder: PageEncoder,
 }
 
 /// A browser keeps review marks by port, so each run tries the same one first.
@@ -71,7 +74,11 @@ pub fn demo(args: &DemoArgs) -> Result<()> {
     match &args.output {
         Some(path) => {
             Guard::without_inputs(args.consent).file(path, Content::Scores)?;
-            let flags = [("--port", args.server.port.is_some()), ("--no-open", args.server.no_open)];
+            let flags = [
+                ("--port", args.server.port.is_some()),
+                ("--no-open", args.server.no_open),
+                ("--encoder", args.server.encoder.encoder.is_some()),
+            ];
             progress::no_effect(flags, "with --output");
             write_file(path, |out| Ok(std::io::copy(&mut flate2::read::GzDecoder::new(page::DEMO), out).map(drop)?))
         }
@@ -82,7 +89,7 @@ pub fn demo(args: &DemoArgs) -> Result<()> {
 fn serve(data: Vec<u8>, args: &ServerArgs) -> Result<()> {
     // The server runs until it is killed.
     account::close()?;
-    let mut files = page::site(page::Load::of_data(data), None)?;
+    let mut files = page::site(page::Load { parts: args.encoder.parts()?, ..page::Load::of_data(data) }, None)?;
     let listen =
         |port: u16| Server::http(("127.0.0.1", port)).map_err(|error| anyhow!("cannot listen on port {port}: {error}"));
     let elsewhere = |_| {

@@ -17,6 +17,7 @@ import pytest
 import spacy
 import support
 from spacy.tokens import Span
+from support import ROOT
 
 SMALL = {"hidden": [8], "epochs": 3, "learning_rate": 0.02}
 
@@ -126,6 +127,13 @@ def test_find_takes_boolean_queries_and_known_examples():
     assert order(hare.find(frame, like=["at home"], unlike="stairs"))[0] == "1"
     with pytest.raises(ValueError, match="never closed, at character 1"):
         hare.find(frame, "(home OR stairs")
+
+
+def test_find_with_an_encoder_needs_none_of_the_words(tmp_path, monkeypatch):
+    monkeypatch.setenv("HARE_CACHE", str(tmp_path))
+    texts = ["He fell on the stairs when he was on his way to the ward.", "She ate all of the soup on the tray."]
+    assert len(hare.find(texts, "tumble", encoder=ROOT / "tests/fixtures/encoders/bert")) == 2
+    assert len(list((tmp_path / "vectors").iterdir())) == 1
 
 
 def test_scores_from_tokens_spacy_and_a_pipeline():

@@ -89,9 +89,19 @@ impl TextVectors {
         self.by_text.get(&text)
     }
 
+    pub fn is_comparable_with(&self, other: &Self) -> bool {
+        (&self.encoder, self.width) == (&other.encoder, other.width)
+    }
+
+    pub fn remove_those_of(&mut self, known: &Self) {
+        if self.is_comparable_with(known) {
+            self.by_text.retain(|text, _| !known.by_text.contains_key(text));
+        }
+    }
+
     /// Two encoders' vectors cannot be compared, so another's take the place of all that were here.
     pub fn extend(&mut self, other: Self) {
-        if (&self.encoder, self.width) == (&other.encoder, other.width) {
+        if self.is_comparable_with(&other) {
             self.by_text.extend(other.by_text);
         } else {
             *self = other;

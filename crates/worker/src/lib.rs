@@ -1,10 +1,13 @@
 //! The page's long work. Each request is JSON, and gets one JSON reply: a `Result` with a message as its error.
 //! Bytes may travel beside either.
 
+#[cfg(feature = "tagger")]
+mod encoding;
 mod exporting;
 mod reviewing;
 #[cfg(feature = "tagger")]
 mod tagging;
+mod vectors;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +19,7 @@ use hare_documents::preparing::{Made, Order};
 use hare_formats::input::error::ReadError;
 use reviewing::Reviewing;
 pub use reviewing::{PackedScores, ReviewRequest, Step, Stepped};
+pub use vectors::VectorSource;
 
 /// Each names what its reply holds, if anything.
 #[derive(Debug, Serialize, Deserialize)]
@@ -26,6 +30,10 @@ pub enum Request {
     OpenModel(ModelFiles),
     /// A line of a scores file for each.
     Tag(Vec<Untagged>),
+    /// The sentence encoder comes with it.
+    OpenEncoder,
+    /// A line of their vectors comes beside the reply.
+    Encode(Vec<String>),
 }
 
 /// What the bytes that come with it are.
@@ -85,6 +93,8 @@ pub struct Worker {
     review: ReviewWorker,
     #[cfg(feature = "tagger")]
     tagging: Option<tagging::Tagging>,
+    #[cfg(feature = "tagger")]
+    encoder: Option<hare_model::sentence::CompactEncoder>,
     /// The bytes that go with the last reply.
     pub attachment: Vec<u8>,
 }
@@ -107,8 +117,18 @@ impl Worker {
                 Some(tagging) => reply(tagging.tag(documents)),
                 None => reply(Err::<(), _>("no model is open")),
             },
+            #[cfg(feature = "tagger")]
+            Ok(Request::OpenEncoder) => {
+                let opened = hare_model::sentence::CompactEncoder::from_bytes(attached);
+                reply(opened.map(|encoder| self.encoder = Some(encoder)))
+            }
+            #[cfg(feature = "tagger")]
+            Ok(Request::Encode(texts)) => {
+                let line = self.encoder.as_ref().map(|encoder| encoding::encode(encoder, &texts));
+                reply(line.map(|line| self.attachment = line).ok_or("no encoder is open"))
+            }
             #[cfg(not(feature = "tagger"))]
-            Ok(Request::OpenModel(_) | Request::Tag(_)) => {
+            Ok(Request::OpenModel(_) | Request::Tag(_) | Request::OpenEncoder | Request::Encode(_)) => {
                 reply(Err::<(), _>("the worker was built without its tagger"))
             }
             Err(error) => reply(Err::<(), _>(error)),

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::exporting::{Export, export};
+use crate::vectors::{VectorSource, add_vectors};
 use hare_core::corpus::Document;
 use hare_core::ids::Digest;
 use hare_core::passages::Unit;
@@ -47,6 +48,10 @@ pub enum ReviewRequest {
     /// An `Overview`, and the `Guidance` if there is a topic.
     Advise(Seat),
     LearnAhead(Seat),
+    /// At most so many texts that have no vector, the likeliest first, and the `EncodedCount`.
+    TextsToEncode(Seat, usize),
+    /// Lines of vectors come with it. The name of the workspace's encoder, with those that were new beside it.
+    AddVectors(VectorSource),
     /// The `Window` of the list around a row.
     QueueWindow(Seat, usize),
     /// A `ResultsSnapshot`.
@@ -162,6 +167,13 @@ impl Reviewing {
             ReviewRequest::LearnAhead(seat) => {
                 workspace.learn_ahead(&seat);
                 just(())
+            }
+            ReviewRequest::TextsToEncode(seat, most) => {
+                just((workspace.texts_to_encode(&seat, most), workspace.encoded_count(&seat)))
+            }
+            ReviewRequest::AddVectors(source) => {
+                let (encoder, new) = add_vectors(workspace, &String::from_utf8_lossy(attached), source);
+                Ok((to_raw_value(&encoder)?, new))
             }
             ReviewRequest::QueueWindow(seat, middle) => just(workspace.window(&seat, middle)),
             ReviewRequest::Results(seat, query) => just(workspace.view_results(&seat, &query)),

@@ -27,7 +27,6 @@ impl LazyPart {
         Self { name, bytes: bytes.into(), notice: None }
     }
 
-    #[allow(dead_code)]
     pub fn with_notice(self, notice: impl Into<Cow<'static, str>>) -> Self {
         Self { notice: Some(notice.into()), ..self }
     }

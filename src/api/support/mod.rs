@@ -2,6 +2,7 @@
 
 pub mod account;
 pub mod any_model;
+pub mod encoder_part;
 pub mod examples;
 pub mod inputs;
 pub mod lazy_part;

@@ -1,6 +1,7 @@
 //! What became of each file of an opening, and how its tables start.
 
 use super::batch::Batch;
+use crate::web::review::VectorLines;
 use hare_core::report::table::Table;
 use hare_formats::ReadOptions;
 use hare_formats::input::account::{self, Entry};
@@ -22,6 +23,8 @@ pub struct Contents {
     places: Vec<FileAt>,
     /// Each project's path, and the files that it was made from.
     projects: Vec<(String, Vec<OpenedFile>)>,
+    /// Those that the projects hold.
+    pub vectors: Vec<VectorLines>,
 }
 
 impl Contents {

@@ -123,8 +123,9 @@ impl Loader {
     }
 
     fn show(self, opening: Option<Opening>, is_same_project: bool) {
-        self.review
-            .expect(opening.as_ref().map(|own| own.contents.opened_files()).unwrap_or_default(), is_same_project);
+        let arriving = opening.as_ref().map(|own| (own.contents.opened_files(), own.contents.vectors.clone()));
+        let (files, vectors) = arriving.unwrap_or_default();
+        self.review.expect(files, vectors, is_same_project);
         for batch in opening.iter().flat_map(|opening| &opening.batches) {
             self.meet_files(batch);
         }

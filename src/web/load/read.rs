@@ -8,7 +8,7 @@ use super::contents::Contents;
 use super::finder::Finder;
 use crate::web::browser::mark;
 use crate::web::job::Pace;
-use crate::web::review::{MarksFile, Review};
+use crate::web::review::{MarksFile, Review, VectorLines};
 use crate::web::state::{Loading, Opened};
 use hare_core::kd::sentences;
 use hare_core::report::wording::grouped;
@@ -132,7 +132,7 @@ impl BatchReader<'_> {
         // For each batch, its documents that came without scores.
         let mut corpora = Vec::new();
         for (index, batch) in batches.iter().enumerate() {
-            self.read_projects(batch)?;
+            self.read_projects(batch).await?;
             let predicted_about = batch.is_predicted.then(|| Subjects::of(collection.documents()).into());
             let options = ReadOptions { predicted_about, ..batch.options(&shared) };
             let before = collection.records();
@@ -166,12 +166,13 @@ impl BatchReader<'_> {
     }
 
     /// In a folder, a damaged project is skipped as any bad file is.
-    fn read_projects(&mut self, batch: &Batch) -> Result<(), ReadError> {
+    async fn read_projects(&mut self, batch: &Batch) -> Result<(), ReadError> {
         for file in batch.all_files().into_iter().filter(|file| project::is_project(file)) {
             match project::read_start(file) {
                 Ok((files, events)) => {
                     self.contents.add_project(batch.full_path(&file.path), files);
                     self.projects.push((file.name.clone(), marks::of_lines(&events).into(), true));
+                    self.contents.vectors.extend(VectorLines::of_project(file).await);
                 }
                 Err(error) if batch.folder.is_none() => return Err(error),
                 Err(_) => {}

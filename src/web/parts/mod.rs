@@ -5,6 +5,7 @@ pub mod canvas;
 pub mod chart;
 pub mod controls;
 pub mod dropdown;
+pub mod encoding;
 pub mod fields;
 pub mod figures;
 mod labels;

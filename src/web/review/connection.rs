@@ -6,6 +6,7 @@ use futures_util::lock::Mutex;
 use js_sys::Uint8Array;
 use serde::de::DeserializeOwned;
 
+use super::kept_vectors::VectorLines;
 use super::store::ProjectStore;
 use crate::web::browser::give_way;
 use crate::web::job::Shared;
@@ -14,7 +15,7 @@ use crate::web::worker::{Unanswered, Worker};
 use hare_core::passages::Unit;
 use hare_review::guide::Guide;
 use hare_review::project::OpenedFile;
-use hare_worker::ReviewRequest;
+use hare_worker::{ReviewRequest, VectorSource};
 
 /// About as much as one message carries, so that making it does not hold up the page.
 const BATCH_BYTES: usize = 400_000;
@@ -26,6 +27,9 @@ pub struct Connection {
     pub indexed: Cell<Option<Unit>>,
     /// How many stored events this version cannot read.
     pub unreadable: Cell<usize>,
+    /// The vectors that the workspace has, and the encoder that made them.
+    pub vectors: RefCell<Vec<VectorLines>>,
+    pub encoder: RefCell<String>,
     files: Vec<OpenedFile>,
     /// Every event of the project, in runs of lines.
     journal: RefCell<Vec<String>>,
@@ -48,8 +52,8 @@ impl Host {
 
 impl Connection {
     pub fn new(opened: Shared<Opened>, files: Vec<OpenedFile>, store: ProjectStore, journal: Vec<String>) -> Self {
-        let (indexed, unreadable, guide, host) = Default::default();
-        Self { opened, store, indexed, unreadable, files, journal: journal.into(), guide, host }
+        let (indexed, unreadable, vectors, encoder, guide, host) = Default::default();
+        Self { opened, store, indexed, unreadable, vectors, encoder, files, journal: journal.into(), guide, host }
     }
 
     pub fn journal(&self) -> Vec<String> {
@@ -87,6 +91,11 @@ impl Connection {
             }
         }
         host.ask::<()>(ReviewRequest::Open(self.files.clone()), &[]).await?;
+        let vectors = self.vectors.borrow().clone();
+        for lines in vectors {
+            let bytes = lines.bytes().await.map_err(Unanswered::Refused)?;
+            host.ask::<String>(ReviewRequest::AddVectors(VectorSource::Stored), &bytes).await?;
+        }
         // Without the index that the last worker had, a verdict would lead to no next passage.
         if let Some(unit) = self.indexed.get() {
             while host.ask::<Option<f64>>(ReviewRequest::Index(unit), &[]).await?.is_some_and(|done| done < 1.0) {}

@@ -68,6 +68,11 @@ impl Database {
         Ok(result_of(&request).await?.as_f64().unwrap_or(0.0) as usize)
     }
 
+    pub async fn names(&self, prefix: &str) -> Result<Array, JsValue> {
+        let request = self.rows(IdbTransactionMode::Readonly)?.get_all_keys_with_key(&starting_with(prefix)?.into())?;
+        Ok(result_of(&request).await?.unchecked_into())
+    }
+
     /// The names and the contents of the rows whose names start so, in one order.
     pub async fn all(&self, prefix: &str) -> Result<(Array, Array), JsValue> {
         let (rows, range) = (self.rows(IdbTransactionMode::Readonly)?, starting_with(prefix)?);

@@ -6,8 +6,10 @@ mod connection;
 mod database;
 mod driver;
 mod earlier_storage;
+mod encoding;
 mod guiding;
 mod kept_texts;
+mod kept_vectors;
 mod learned_set;
 mod opening;
 mod place;
@@ -17,7 +19,9 @@ mod storage;
 mod store;
 
 pub use choices::RememberedChoices;
+pub use encoding::Encoding;
 pub use kept_texts::{Extractions, KeptTexts};
+pub use kept_vectors::VectorLines;
 pub use learned_set::LEARNED;
 pub use opening::MarksFile;
 pub use place::to_spot;
@@ -30,6 +34,7 @@ pub fn start(app: App) -> Review {
     let review = Review::new(app);
     review.follow_openings();
     review.drive();
+    review.encode_in_background();
     review.offer_learned_set();
     review.remember_places();
     review.save_as_it_changes();

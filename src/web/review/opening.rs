@@ -10,6 +10,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::connection::Connection;
 use super::earlier_storage::inherited_row;
+use super::kept_vectors::VectorLines;
 use super::state::{Errand, Indexing, Job, LastPlace, Review, Saved, Saving};
 use super::storage::FORGOTTEN;
 use super::store::{Draft, Inherited, ProjectStore, Setting, project_behind};
@@ -34,13 +35,14 @@ pub type MarksFile = (String, Vec<u8>, bool);
 
 impl Review {
     /// Says what is about to be opened. With `continues`, it belongs to the project that is open now.
-    pub fn expect(self, files: Vec<OpenedFile>, continues: bool) {
+    pub fn expect(self, files: Vec<OpenedFile>, vectors: Vec<VectorLines>, continues: bool) {
         let open = self.connection.get_untracked().filter(|own| continues && own.has_events());
         if !continues {
             self.file.set_value(None);
         }
         let mut arrival = self.arrival.write_untracked();
         arrival.files = files;
+        arrival.vectors = open.iter().flat_map(|own| own.vectors.borrow().clone()).chain(vectors).collect();
         arrival.continues = open.map(|own| (own.store.key, own.journal()));
     }
 
@@ -264,6 +266,7 @@ impl Review {
         // Whatever was done here before the answer goes along.
         let joined = connection.store.moved_to(key);
         connection.journal().iter().for_each(|lines| joined.add_events(lines));
+        self.arrival.write_untracked().vectors = connection.vectors.borrow().clone();
         self.arrival.update(|arrival| arrival.round += 1);
     }
 

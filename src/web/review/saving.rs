@@ -10,6 +10,8 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Blob, FileSystemFileHandle};
 
 use super::connection::Connection;
+use super::encoding::Encoding;
+use super::kept_vectors::VectorLines;
 use super::state::{Review, Saved, Saving};
 use super::store::Setting;
 use crate::web::browser::{describe, save_blob};
@@ -70,6 +72,7 @@ impl Review {
         let parts = Array::of1(&bytes);
         if is_project {
             parts.push(&documents_part(&connection.opened).await?.into());
+            parts.clone().extend(connection.vectors.borrow().iter().map(VectorLines::blob));
         }
         Ok((exported, blob_of(&parts)?))
     }
@@ -192,6 +195,7 @@ impl Review {
     pub(super) fn save_as_it_changes(self) {
         let changes = StoredValue::new(0_usize);
         let state = Memo::new(move |_| self.overview.get().map(|own| own.events).zip(self.app.opened.get()));
+        let has_encoded = Memo::new(move |_| self.encoding.get() == Encoding::Idle);
         let keep_saving = move || async move {
             let mut written = None;
             while let Some(handle) = self.file.get_value().filter(|_| written != Some(changes.get_value())) {
@@ -208,6 +212,8 @@ impl Review {
             WRITTEN.with_borrow_mut(|own| own.is_writing = false);
         };
         Effect::new(move || {
+            // Vectors that were made after the last verdict go to the file too.
+            has_encoded.track();
             *changes.write_value() += usize::from(state.read().is_some());
             if !WRITTEN.with_borrow_mut(|own| std::mem::replace(&mut own.is_writing, true)) {
                 spawn_local(keep_saving());

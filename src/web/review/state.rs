@@ -7,8 +7,10 @@ use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::connection::Connection;
+use super::encoding::Encoding;
 use super::guiding::Guiding;
 use super::kept_texts::KeptTexts;
+use super::kept_vectors::VectorLines;
 use super::storage::Storage;
 use crate::web::job::Shared;
 use crate::web::link::{Link, ReviewOrder, View};
@@ -86,6 +88,8 @@ pub struct Review {
     pub snapshot: RwSignal<Option<Shared<Snapshot>>>,
     pub guidance: RwSignal<Option<Shared<Guidance>>>,
     pub indexing: RwSignal<Indexing>,
+    pub encoding: RwSignal<Encoding>,
+    pub encoding_retried: Trigger,
     /// Why the workspace does not answer.
     pub failure: RwSignal<Option<String>>,
     /// What the last files of marks added.
@@ -113,6 +117,8 @@ pub struct Arrival {
     pub continues: Option<(Key, Vec<String>)>,
     /// Files of marks that wait for documents, each with whether it is a project's.
     pub marks: Vec<(String, Vec<u8>, bool)>,
+    /// Those of the project files among them, and of the project that they go on with.
+    pub vectors: Vec<VectorLines>,
     /// Goes up whenever the same documents must be looked up anew.
     pub round: usize,
 }
@@ -191,6 +197,8 @@ impl Review {
             snapshot: RwSignal::default(),
             guidance: RwSignal::default(),
             indexing: RwSignal::new(Indexing::Running(0.0)),
+            encoding: RwSignal::default(),
+            encoding_retried: Trigger::new(),
             failure: RwSignal::default(),
             merged: RwSignal::default(),
             nearby: RwSignal::default(),

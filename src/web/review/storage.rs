@@ -85,6 +85,18 @@ impl Storage {
         rows
     }
 
+    /// Of the stored rows whose names start so.
+    pub async fn names(self, prefix: &str) -> Vec<String> {
+        let names = async { self.database.get_value()?.names(prefix).await.ok() }.await;
+        names.into_iter().flatten().filter_map(|name| name.as_string()).collect()
+    }
+
+    /// Tries once, so that these rows never stand in the way of marks.
+    pub fn put_if_room(self, rows: &[SealedRow]) {
+        let database = self.database.get_value().filter(|_| !self.is_failing.get_untracked());
+        drop(database.map(|database| database.put(rows)));
+    }
+
     /// Other tabs are told of `announced` once it is stored.
     pub fn put(self, rows: Vec<SealedRow>, announced: Option<String>) {
         if self.is_failing.get_untracked() {

@@ -33,6 +33,8 @@ pub enum Setting {
     Place,
     Draft,
     Saved,
+    /// The one whose vectors were stored last.
+    Encoder,
 }
 
 pub struct ProjectStore {
@@ -118,6 +120,26 @@ impl ProjectStore {
         self.open((name, sealed))
     }
 
+    fn vectors_prefix(&self, encoder: &str) -> String {
+        format!("p/{}/v/{}/", self.key.name(), Digest::of(self.key.seal(encoder.as_bytes())))
+    }
+
+    /// They can be made again, so they are dropped where the storage is full.
+    pub fn add_vectors(&self, encoder: &str, line: &[u8]) {
+        self.keep();
+        let sealed = self.key.seal(line);
+        let name = format!("{}{}", self.vectors_prefix(encoder), Digest::of(&sealed));
+        self.storage.put_if_room(&[(name, sealed), self.setting_row(Setting::Encoder, &encoder)]);
+    }
+
+    pub async fn vector_rows(&self, encoder: &str) -> Vec<String> {
+        self.storage.names(&self.vectors_prefix(encoder)).await
+    }
+
+    pub async fn vectors_in(&self, row: &str) -> Option<Vec<u8>> {
+        self.key.open(&self.storage.get(row).await?)
+    }
+
     pub async fn setting<T: DeserializeOwned>(&self, setting: Setting) -> Option<T> {
         let sealed = self.storage.get(&format!("p/{}/{setting}", self.key.name())).await?;
         serde_json::from_slice(&self.key.open(&sealed)?).ok()
@@ -125,8 +147,11 @@ impl ProjectStore {
 
     pub fn set(&self, setting: Setting, value: &impl Serialize) {
         self.keep();
-        let sealed = self.key.seal(&serde_json::to_vec(value).unwrap_or_default());
-        self.storage.put(vec![(format!("p/{}/{setting}", self.key.name()), sealed)], None);
+        self.storage.put(vec![self.setting_row(setting, value)], None);
+    }
+
+    fn setting_row(&self, setting: Setting, value: &impl Serialize) -> SealedRow {
+        (format!("p/{}/{setting}", self.key.name()), self.key.seal(&serde_json::to_vec(value).unwrap_or_default()))
     }
 }
 

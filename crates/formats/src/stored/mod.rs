@@ -7,6 +7,7 @@ pub mod marks;
 pub mod project;
 pub mod report_page;
 pub mod scores_file;
+pub mod vector_lines;
 
 pub use archive::zipped;
 pub mod topics;

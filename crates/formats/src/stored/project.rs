@@ -1,12 +1,13 @@
 //! The project file: documents with their text, what became of each file that they came from, and the review's log.
 //!
 //! It is JSON Lines. The header counts the events and the documents that follow it, so a cut-off file is known.
+//! Lines of vectors may come last.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::events;
+use super::{events, vector_lines};
 use crate::input::account::{Entry, Outcome};
 use crate::input::error::ReadError;
 use crate::input::file::{File, Text};
@@ -117,7 +118,8 @@ impl Lines {
         let line = self.next()?;
         let place = self.file.line(line.number);
         let scored = self.parsed::<StoredDocument>(&line)?.check(&[]).map_err(|cause| place.error(cause))?;
-        if self.left == 0 && self.lines.next().is_some() {
+        let is_vectors = |line: Result<Line, _>| line.is_ok_and(|line| vector_lines::is_recognised(&line.content));
+        if self.left == 0 && !self.lines.all(is_vectors) {
             return Err(place.error("there is more after the project's last document"));
         }
         Ok(Record { line: Some(line.number), scored })
@@ -148,6 +150,11 @@ pub fn read_start(file: &File) -> Result<(Vec<OpenedFile>, Vec<String>), ReadErr
     let (header, mut lines) = Lines::after_header(file.read()?)?;
     let events = (0..header.events).map(|_| Ok(lines.next()?.content)).collect::<Result<_, ReadError>>()?;
     Ok((header.files, events))
+}
+
+/// As far as it can be read.
+pub fn each_line(file: &File) -> impl Iterator<Item = String> {
+    file.read().into_iter().flat_map(FilledLines::of).map_while(|line| Some(line.ok()?.content))
 }
 
 /// It refuses a project that is cut off, though the cut is in its documents.
@@ -195,6 +202,18 @@ mod tests {
         assert_eq!(topic.codes, ["present", "negated"]);
         let written = start(review, documents.len()) + &documents.into_iter().map(line).collect::<String>();
         assert_eq!(written, VERSION_1.replacen("\"version\":1", "\"version\":2", 1));
+    }
+
+    #[test]
+    fn vectors_may_follow_the_documents_and_nothing_else_may() {
+        let mut vectors = hare_review::meaning::TextVectors::new("model", 2);
+        vectors.insert("She fell.", &[0.6, 0.8]);
+        let line = vector_lines::write(&vectors);
+        assert_eq!(vector_lines::read(line.trim_end()), Some(vectors));
+        for end in 0..=line.len() {
+            assert_eq!(open(&format!("{VERSION_1}{line}{}", &line[..end])).unwrap(), open(VERSION_1).unwrap());
+        }
+        assert!(open(&format!("{VERSION_1}{line}{VERSION_1}")).unwrap_err().to_string().contains("more after"));
     }
 
     #[test]

@@ -95,6 +95,19 @@ impl SentenceModel {
     }
 }
 
+/// A model's terms, as far as its files give them.
+pub fn licence(name: &str, progress: &dyn Progress) -> Result<String> {
+    let repository = Repository::new(name)?;
+    // A mirror may serve the weights alone.
+    let text_of = |file: &str| std::fs::read_to_string(repository.first_of(&[file], progress).ok()??).ok();
+    let card = text_of("README.md").unwrap_or_default();
+    let terms = match card.lines().find_map(|line| line.strip_prefix("license:")) {
+        Some(named) => format!("Its model card gives its licence as {}.", named.trim()),
+        None => "Its model card has its terms.".to_owned(),
+    };
+    Ok([terms].into_iter().chain(text_of("LICENSE")).collect::<Vec<_>>().join("\n\n"))
+}
+
 fn last_part(folder: &Path) -> String {
     let whole = folder.canonicalize().unwrap_or_default();
     whole.file_name().unwrap_or_default().display().to_string()

@@ -21,6 +21,7 @@ mod words;
 
 use leptos::prelude::*;
 
+use crate::web::parts::encoding::encoding_progress;
 use crate::web::parts::fields::optional;
 use crate::web::parts::messages::hint;
 use crate::web::review::{Review, review};
@@ -36,7 +37,7 @@ fn reading(review: Review) -> AnyView {
             <div class="passage">{waiting::trouble(review)}{centre}</div>
             <aside aria-label="Topic and progress">
                 {topic::show(review)}
-                <div class="progress"><h3>"Progress"</h3>{advice::show(screen)}</div>
+                <div class="progress"><h3>"Progress"</h3>{advice::show(screen)}{encoding_progress(review)}</div>
                 {move || has_unit.get().then(|| remarks::show(deciding))}
                 {repeats::show(review, screen.document)}
                 {words::learned(review)}

@@ -6,7 +6,7 @@ use super::asking;
 use crate::web::link::ReviewOrder;
 use crate::web::parts::fields::button;
 use crate::web::parts::messages::hint;
-use crate::web::review::{Indexing, Review};
+use crate::web::review::{Encoding, Indexing, Review};
 use hare_core::report::wording::grouped;
 use hare_review::learner::MAX_PILE_BYTES;
 use hare_review::workspace::Halt;
@@ -59,9 +59,11 @@ pub fn trouble(review: Review) -> AnyView {
 }
 
 fn no_match(review: Review) -> AnyView {
+    let is_encoding = Memo::new(move |_| matches!(review.encoding.get(), Encoding::Running(_)));
     view! {
         <div class="card">
             <h2>{move || format!("No {} holds these words", review.noun())}</h2>
+            {move || is_encoding.get().then(|| hint("Wait a moment: HARE is looking for text that means the same."))}
             <p class="hint">
                 "Try other words for the same thing, check the spelling, or paste a passage like the ones that you want."
             </p>
