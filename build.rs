@@ -15,6 +15,8 @@ const FILES: [&str; 8] = [
     "hare-review-worker.js",
     "hare-review-worker_bg.wasm",
 ];
+/// `scripts/build` takes them from npm. Without them, a page cannot be given recognition.
+const OCR_FILES: [&str; 4] = ["lib.js", "tesseract-core.wasm", "eng.traineddata.gz", "LICENSE.md"];
 const WASM: &str = "wasm32-unknown-unknown";
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -29,6 +31,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let dist = Path::new("dist");
     fs::create_dir_all(&page)?;
     write_index(&page)?;
+    copy_recognition(&dist.join("ocr"), &out.join("ocr"))?;
     // While `dist` is missing, this makes every build look again.
     println!("cargo::rerun-if-changed=dist");
     // The other worker stands in for a review worker that was not built.
@@ -54,6 +57,13 @@ fn write_index(page: &Path) -> Result<(), Box<dyn Error>> {
     let index = fs::read_to_string("index.html")?;
     let lines: Vec<&str> = index.lines().filter(|line| !line.contains("data-trunk")).collect();
     Ok(fs::write(page.join("index.html"), lines.join("\n"))?)
+}
+
+fn copy_recognition(from: &Path, to: &Path) -> std::io::Result<()> {
+    fs::create_dir_all(to)?;
+    let is_there = OCR_FILES.iter().all(|file| from.join(file).is_file());
+    let content = |file| if is_there { fs::read(from.join(file)) } else { Ok(Vec::new()) };
+    OCR_FILES.iter().try_for_each(|file| fs::write(to.join(file), content(file)?))
 }
 
 fn has_wasm_target() -> bool {

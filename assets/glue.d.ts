@@ -1,6 +1,16 @@
 /** Loads and starts the wasm. The generated `hare.js` defines it, and so does each worker's glue. */
 declare function wasm_bindgen(options: { module_or_path: Promise<Response> | ArrayBuffer }): Promise<unknown>;
 
+/** In a worker that recognises scans, the script that comes before `recognition.js` defines it. */
+declare function createOCREngine(options: { wasmBinary: ArrayBuffer }): Promise<OcrEngine>;
+
+interface OcrEngine {
+  loadModel(model: Uint8Array): void;
+  setVariable(name: string, value: string): void;
+  loadImage(image: ImageData): void;
+  getHOCR(): string;
+}
+
 declare namespace wasm_bindgen {
   /** In the worker only. */
   function answer(request: string, attached: Uint8Array): string;

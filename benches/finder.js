@@ -6,6 +6,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 
 import { hare, launch, serve } from "../tests/browser/programs.js";
+import { firstScreen, median } from "./viewer/first_screen.js";
 import * as probes from "./viewer/probes.js";
 
 const [model, corpus] = process.argv.slice(2);
@@ -18,24 +19,6 @@ const folder = mkdtempSync(path.join(tmpdir(), "hare-bench-"));
 const scratch = (/** @type {string} */ name) => path.join(folder, name);
 const browser = await launch();
 const server = await serve(folder);
-const median = (/** @type {number[]} */ values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-/** Runs before the page's own scripts. It marks the first frame that follows the first view. */
-function markFirstScreen() {
-  const look = () => requestAnimationFrame(() => (document.querySelector("main h1") ? performance.mark("first-screen") : look()));
-  look();
-}
-
-/** @param {string} address */
-async function firstScreen(address) {
-  const page = await browser.newPage();
-  await page.addInitScript(markFirstScreen);
-  await page.goto(address);
-  const marked = await page.waitForFunction(() => performance.getEntriesByName("first-screen")[0]?.startTime);
-  const time = await marked.jsonValue();
-  await page.close();
-  return time;
-}
 
 async function scoring() {
   process.env.RAYON_NUM_THREADS = "1";
@@ -56,7 +39,7 @@ async function scoring() {
 async function firstScreens(addresses) {
   const pages = Object.entries(addresses).map(([name, address]) => ({ name, address, times: /** @type {number[]} */ ([]) }));
   for (let round = 0; round < ROUNDS; round++) {
-    for (const { address, times } of pages) times.push(await firstScreen(address));
+    for (const { address, times } of pages) times.push(await firstScreen(browser, address));
   }
   for (const { name, times } of pages) console.log(`First screen, ${name}: ${median(times).toFixed(0)} ms`);
 }

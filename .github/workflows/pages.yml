@@ -21,7 +21,7 @@ jobs:
         run: |
           rustup update stable && rustup default stable
           scripts/build
-          target/release/hare export assets/demo.json.gz --encoder sentence-transformers/all-MiniLM-L6-v2 --site site
+          target/release/hare export assets/demo.json.gz --ocr --encoder sentence-transformers/all-MiniLM-L6-v2 --site site
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site

@@ -21,6 +21,7 @@ jobs:
           rustup update stable && rustup default stable
           . scripts/toolchain.sh
           trunk build --release --locked
+          scripts/ocr-files dist/ocr
       - uses: actions/upload-artifact@v4
         with:
           name: page
@@ -67,7 +68,7 @@ jobs:
           cp LICENSE README.md "$name"
           "target/$TARGET/release/hare" notices >"$name/NOTICES.txt"
           if [ "$TARGET" = x86_64-unknown-linux-gnu ]; then
-            "target/$TARGET/release/hare" export --encoder sentence-transformers/all-MiniLM-L6-v2 -o archives/hare.html
+            "target/$TARGET/release/hare" export --ocr --encoder sentence-transformers/all-MiniLM-L6-v2 -o archives/hare.html
           fi
           if [ "$RUNNER_OS" = Windows ]; then
             cp "target/$TARGET/release/hare.exe" "$name"

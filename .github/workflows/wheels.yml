@@ -22,6 +22,7 @@ jobs:
           rustup update stable && rustup default stable
           . scripts/toolchain.sh
           trunk build --release --locked
+          scripts/ocr-files dist/ocr
       - uses: actions/upload-artifact@v4
         with:
           name: page

@@ -8,6 +8,7 @@ use super::selection::ScoresArgs;
 use super::{any_model, progress, site};
 use crate::api::jobs::export::{Disclosure, finder, load};
 use crate::api::support::encoder_part::PageEncoder;
+use crate::api::support::page_recognition;
 use hare_core::scores::text_parts::TextParts;
 
 /// Write the viewer, with scores or a model inside it, as one offline file or as a static site
@@ -48,6 +49,8 @@ pub fn run(args: &Args) -> Result<()> {
     page::check()?;
     ensure!(!args.disclosure.no_text || args.encoder.encoder.is_none(), "with --no-text there is nothing to encode");
     let mut inside = Load { parts: args.encoder.parts()?, ..Load::default() };
+    let mut inside = Load::default();
+    inside.parts.extend(page_recognition::parts(&args.input.read)?);
     if let Some(path) = &args.model {
         let model = any_model::portable(path, args.input.reading().encoding.as_deref())?;
         inside.finder = Some(finder(&model, args.examples)?);

@@ -8,6 +8,8 @@ use super::output::{Consent, Content, Guard, print, write_file};
 use super::selection::{ScoresArgs, no_scores};
 use super::{account, page, progress};
 use crate::api::support::encoder_part::PageEncoder;
+use crate::api::support::lazy_part::LazyPart;
+use crate::api::support::page_recognition;
 use hare_core::scores::collection::Collection;
 
 /// Read scores in a browser, served from this machine to this machine
@@ -59,15 +61,16 @@ const HEADERS: [(&str, &str); 4] = [
 pub fn run(args: &Args) -> Result<()> {
     page::check()?;
     args.input.guard(&args.scores)?;
+    let parts = page_recognition::parts(&args.input.read)?;
     if let Some(data) = page::submission(&args.scores)? {
         args.input.no_effect("on an eHealth-KD export");
-        return serve(data, &args.server);
+        return serve(data, parts, &args.server);
     }
     let scores = args.input.load(&args.scores, Collection::keeping_rival_sets_apart())?;
     ensure!(!scores.sets.is_empty(), no_scores(&args.scores[0]));
     let data = page::gzipped(&scores)?;
     drop(scores);
-    serve(data, &args.server)
+    serve(data, parts, &args.server)
 }
 
 pub fn demo(args: &DemoArgs) -> Result<()> {
@@ -82,14 +85,15 @@ pub fn demo(args: &DemoArgs) -> Result<()> {
             progress::no_effect(flags, "with --output");
             write_file(path, |out| Ok(std::io::copy(&mut flate2::read::GzDecoder::new(page::DEMO), out).map(drop)?))
         }
-        None => serve(page::DEMO.to_vec(), &args.server),
+        None => serve(page::DEMO.to_vec(), Vec::new(), &args.server),
     }
 }
 
-fn serve(data: Vec<u8>, args: &ServerArgs) -> Result<()> {
+fn serve(data: Vec<u8>, parts: Vec<LazyPart>, args: &ServerArgs) -> Result<()> {
     // The server runs until it is killed.
     account::close()?;
-    let mut files = page::site(page::Load { parts: args.encoder.parts()?, ..page::Load::of_data(data) }, None)?;
+    let parts = [parts, args.encoder.parts()?].concat();
+    let mut files = page::site(page::Load { parts, ..page::Load::of_data(data) }, None)?;
     let listen =
         |port: u16| Server::http(("127.0.0.1", port)).map_err(|error| anyhow!("cannot listen on port {port}: {error}"));
     let elsewhere = |_| {

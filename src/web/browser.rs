@@ -116,6 +116,12 @@ pub fn height_of(element: NodeRef<leptos::html::Div>) -> Memo<f64> {
             height.set(element.client_height());
         }
     };
+    on_resize(element, measure);
+    Memo::new(move |_| height.get().into())
+}
+
+/// Also once it is laid out, and for as long as the caller is shown.
+pub fn on_resize(element: NodeRef<leptos::html::Div>, measure: impl Fn() + Copy + 'static) {
     let callback = Closure::<dyn Fn()>::new(measure).into_js_value();
     let observer = StoredValue::new_local(web_sys::ResizeObserver::new(callback.unchecked_ref()).ok());
     Effect::new(move || {
@@ -129,5 +135,4 @@ pub fn height_of(element: NodeRef<leptos::html::Div>) -> Memo<f64> {
             observer.disconnect();
         }
     });
-    Memo::new(move |_| height.get().into())
 }

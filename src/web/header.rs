@@ -68,6 +68,7 @@ fn project_menu(review: Review, is_evaluating: RwSignal<bool>, shows_reviewer: R
     let saving = move || {
         view! {
             {button("Save project", "", move || review.save_project())}
+            {super::views::original::keep_originals(review)}
             {button("Save marks", "", move || review.save_marks())}
             {load("Load marks")}
             <hr />

@@ -52,19 +52,35 @@ impl From<Unanswered> for String {
 impl Worker {
     /// The worker that answers a [`Request`].
     pub async fn start() -> Result<Self, String> {
-        if !lazy_part::is_carried("hare-worker.js") {
+        Self::start_after("").await
+    }
+
+    /// Whether this page came with that worker.
+    pub fn is_carried() -> bool {
+        lazy_part::is_carried("hare-worker.js")
+    }
+
+    /// The same worker, with a `script` of its own that takes a first `message`.
+    pub async fn start_with(script: &str, message: &JsValue) -> Result<Self, String> {
+        let worker = Self::start_after(script).await?;
+        worker.inner.post_message(message).map_err(|error| describe(&error))?;
+        Ok(worker)
+    }
+
+    async fn start_after(script: &str) -> Result<Self, String> {
+        if !Self::is_carried() {
             return Err(LEFT_OUT.to_owned());
         }
-        Self::start_from("hare-worker.js", "hare-worker_bg.wasm").await
+        Self::start_from(script, "hare-worker.js", "hare-worker_bg.wasm").await
     }
 
     /// The worker that answers a `ReviewRequest`.
     pub async fn start_review() -> Result<Self, String> {
-        Self::start_from("hare-review-worker.js", "hare-review-worker_bg.wasm").await
+        Self::start_from("", "hare-review-worker.js", "hare-review-worker_bg.wasm").await
     }
 
-    async fn start_from(glue: &str, wasm: &str) -> Result<Self, String> {
-        let glue = lazy_part::text(glue).await?;
+    async fn start_from(script: &str, glue: &str, wasm: &str) -> Result<Self, String> {
+        let glue = [script, &lazy_part::text(glue).await?].join("\n");
         let wasm = lazy_part::bytes(wasm).await?;
         Self::spawn(&glue, &wasm).map_err(|error| describe(&error))
     }
@@ -132,6 +148,16 @@ impl Worker {
         attached: &[u8],
         limit: Duration,
     ) -> Result<(T, Vec<u8>), Unanswered> {
+        let (answer, attached) = self.exchange_within(request, attached, limit).await?;
+        Ok((answer, attached.to_vec()))
+    }
+
+    pub async fn exchange_within<T: DeserializeOwned>(
+        &self,
+        request: &Request,
+        attached: &[u8],
+        limit: Duration,
+    ) -> Result<(T, Uint8Array), Unanswered> {
         let replied = self.send(request, &attached.into()).map_err(Unanswered::Stopped)?;
         let mut timer = None;
         let late = Promise::new(&mut |resolve, _| {
@@ -141,7 +167,7 @@ impl Worker {
         drop(timer);
         match reply {
             Ok(reply) if reply.is_undefined() => Err(Unanswered::Late),
-            Ok(reply) => parse(&reply).map(|(answer, attached)| (answer, attached.to_vec())),
+            Ok(reply) => parse(&reply),
             Err(error) => Err(Unanswered::Stopped(describe(&error))),
         }
     }

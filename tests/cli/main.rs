@@ -22,6 +22,7 @@ mod mock_hub;
 mod no_text;
 mod options;
 mod outputs;
+mod pages;
 mod partial_gold;
 mod predict;
 mod rank;

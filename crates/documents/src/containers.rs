@@ -17,7 +17,7 @@ pub fn contents(file: &File, kind: Kind, reading: &Options) -> Result<Contents, 
         #[cfg(feature = "heavy")]
         _ => {
             check_allowance(file)?;
-            with_files(file, crate::heavy::extract(file, kind, reading)?)
+            with_files(file, crate::heavy::extract(file, kind, reading, &mut Default::default())?)
         }
         #[cfg(not(feature = "heavy"))]
         _ => {

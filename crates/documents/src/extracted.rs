@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use hare_core::corpus::origin::RecognisedPage;
+use hare_core::ids::Digest;
+
 /// All that a heavy reader found in a file.
 #[derive(Debug, Default)]
 pub struct Found {
@@ -61,6 +64,14 @@ pub struct Prose {
     /// The file's own characters with nothing added, where that is another text. Earlier marks may be on it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bare: Option<String>,
+    /// That of the file, where it has pages to show.
+    #[serde(default)]
+    pub fingerprint: Option<Digest>,
+    /// Empty where a viewer only counts the pages.
+    #[serde(default)]
+    pub page_labels: Vec<String>,
+    #[serde(default)]
+    pub recognised_pages: Vec<RecognisedPage>,
     /// In the order of the text. Empty for a file that has no pages. It is several times the size of the text, and
     /// of use only with the file at hand, so it is not stored.
     #[serde(skip)]

@@ -21,6 +21,7 @@ pub enum Format {
     HuggingFace,
     Csv,
     Pdf,
+    Picture,
     Docx,
     Rtf,
     Odt,
@@ -55,4 +56,5 @@ pub enum Kind {
     Zip,
     Mail,
     Mailbox,
+    Picture,
 }

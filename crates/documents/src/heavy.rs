@@ -1,8 +1,12 @@
 //! The way in to the heavy readers, which is the same natively and in the page's worker.
 
 use std::io::Read;
+#[cfg(not(target_arch = "wasm32"))]
+use std::sync::Arc;
 
 use crate::Options;
+#[cfg(not(target_arch = "wasm32"))]
+use crate::engine::Engine;
 use crate::extracted::{Extracted, Found};
 use crate::format::Kind;
 use crate::input::error::ReadError;
@@ -11,8 +15,9 @@ use crate::input::remedy::Remedy;
 use crate::limits::MAX_PART_BYTES;
 use crate::readers::signatures::is_binary_workbook;
 use crate::readers::tables::delimited;
-use crate::readers::{archive, html, mail, odt, pdf, rtf, word, workbook};
+use crate::readers::{archive, html, mail, odt, pdf, picture, rtf, word, workbook};
 use crate::refusal::Refusal;
+use crate::transcript::Scans;
 
 fn bytes_of(file: &File) -> Result<Vec<u8>, ReadError> {
     let mut bytes = Vec::new();
@@ -37,14 +42,17 @@ fn run<T: Send + 'static>(
         _ = size;
         read()
     };
-    result.map_err(|refusal| {
-        let error = file.whole().error(&refusal);
-        match refusal {
-            Refusal::NoSuchSheet { names, .. } => error.with(Remedy::NameSheet { candidates: names }),
-            Refusal::UnknownEncoding => error.with(Remedy::NameEncoding),
-            _ => error,
-        }
-    })
+    result.map_err(|refusal| error_of(file, refusal))
+}
+
+fn error_of(file: &File, refusal: Refusal) -> ReadError {
+    let error = file.whole().error(&refusal);
+    match refusal {
+        Refusal::NoSuchSheet { names, .. } => error.with(Remedy::NameSheet { candidates: names }),
+        Refusal::UnknownEncoding => error.with(Remedy::NameEncoding),
+        Refusal::NeedsOcr | Refusal::UnnamedGlyphs | Refusal::Picture => error.with(Remedy::RecogniseScans),
+        _ => error,
+    }
 }
 
 /// A blank text is no document, though the files within may be.
@@ -55,7 +63,6 @@ fn filled(mut found: Found) -> Result<Found, Refusal> {
 
 fn read_bytes(kind: Kind, bytes: Vec<u8>, reading: &Options) -> Result<Found, Refusal> {
     match kind {
-        Kind::Pdf => filled(pdf::read(bytes)?),
         Kind::Word => filled(word::read(bytes)?.into()),
         Kind::Rtf => filled(rtf::read(&bytes)?.into()),
         Kind::Odt => filled(odt::read(bytes)?.into()),
@@ -69,10 +76,42 @@ fn read_bytes(kind: Kind, bytes: Vec<u8>, reading: &Options) -> Result<Found, Re
     }
 }
 
-pub fn extract(file: &File, kind: Kind, reading: &Options) -> Result<Found, ReadError> {
+/// For a PDF or a picture.
+fn read_pages(file: &File, kind: Kind, bytes: Vec<u8>, scans: &mut Scans) -> Result<Found, ReadError> {
+    let mut given = std::mem::take(scans);
+    let found;
+    (found, *scans) = run(file, bytes.len(), move || {
+        let found = match kind {
+            Kind::Picture => picture::read(&bytes, &mut given).map(Found::from),
+            _ => pdf::read(bytes, &mut given),
+        };
+        Ok((found.and_then(filled), given))
+    })?;
+    found.map_err(|refusal| error_of(file, refusal))
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn read_and_recognise(file: &File, kind: Kind, bytes: Vec<u8>, engine: &Arc<dyn Engine>) -> Result<Found, ReadError> {
+    let mut scans = Scans::default();
+    let typed = read_pages(file, kind, bytes.clone(), &mut scans);
+    if scans.unrecognised.is_empty() {
+        return typed;
+    }
+    engine.begin(&file.path, scans.unrecognised.len());
+    let recognised = crate::recognising::recognise(bytes.clone(), &scans.unrecognised, engine);
+    read_pages(file, kind, bytes, &mut recognised.map_err(|refusal| error_of(file, refusal))?)
+}
+
+/// `scans` are for a caller that has pages recognised elsewhere, and so gives no engine.
+pub fn extract(file: &File, kind: Kind, reading: &Options, scans: &mut Scans) -> Result<Found, ReadError> {
     let bytes = bytes_of(file)?;
     let size = bytes.len();
     match kind {
+        Kind::Pdf | Kind::Picture => match &reading.engine {
+            #[cfg(not(target_arch = "wasm32"))]
+            Some(engine) => read_and_recognise(file, kind, bytes, engine),
+            _ => read_pages(file, kind, bytes, scans),
+        },
         Kind::Markdown | Kind::Html => {
             let text = as_text(file, bytes, kind == Kind::Html, reading)?.into_string()?;
             let read = if kind == Kind::Html { html::read_html } else { html::read_markdown };

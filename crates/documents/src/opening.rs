@@ -7,6 +7,7 @@ use crate::extracted::{Doubt, Extracted, Prose};
 use crate::format::Kind;
 use crate::input::error::ReadError;
 use crate::input::file::{Contents, File};
+use crate::input::remedy::Remedy;
 use crate::readers::tables::rows::Preview;
 use crate::readers::tables::{delimited, sheets};
 use crate::readers::undoings;
@@ -69,6 +70,12 @@ fn document(file: &File, prose: Prose, reading: &Options) -> Document {
     for doubt in prose.doubts {
         report(doubt, file, reading);
     }
+    let poor = prose.recognised_pages.iter().filter(|own| own.is_poor);
+    let poor: Vec<String> = poor.map(|own| own.page.to_string()).collect();
+    if !poor.is_empty() {
+        reading.notices.add_with("scans with pages that were read poorly", Remedy::SeeAccount, &file.path);
+        reading.account.remark(file, format!("pages that were read poorly, or gave no text: {}", poor.join(", ")));
+    }
     let mut document = Document::new(file.stem("").unwrap_or(&file.name), prose.text);
     document.set_file(&file.name);
     prose.bare.iter().for_each(|bare| document.add_earlier_text(bare));
@@ -76,12 +83,18 @@ fn document(file: &File, prose: Prose, reading: &Options) -> Document {
         undoings::OF_PDF.into_iter().for_each(|undoing| document.add_undoing(undoing));
     }
     document.set_page_starts(prose.page_starts);
+    document.set_page_labels(prose.page_labels);
+    document.set_recognised_pages(prose.recognised_pages);
+    if let Some(fingerprint) = prose.fingerprint {
+        document.set_fingerprint(fingerprint);
+    }
     document.meta.extend(prose.title.map(|title| ("title".to_owned(), title.into())));
     document.meta.extend(prose.fields.into_iter().map(|(name, value)| (name, value.into())));
     document
 }
 
 fn report(doubt: Doubt, file: &File, reading: &Options) {
+    let needs_ocr = matches!(doubt, Doubt::ScannedPages(_));
     let (what, remark) = match doubt {
         Doubt::ScannedPages(pages) => {
             let pages: Vec<String> = pages.iter().map(usize::to_string).collect();
@@ -96,6 +109,9 @@ fn report(doubt: Doubt, file: &File, reading: &Options) {
         }
         Doubt::LeftOut(what) => ("files of which a part was not read", format!("not read: {what}")),
     };
-    reading.notices.add(what, &file.path);
+    match needs_ocr {
+        true => reading.notices.add_with(what, Remedy::RecogniseScans, &file.path),
+        false => reading.notices.add(what, &file.path),
+    }
     reading.account.remark(file, remark);
 }

@@ -1,5 +1,8 @@
 //! What the reader of one file may need to be told, and where it reports what it could not keep.
 
+use std::sync::Arc;
+
+use crate::engine::Engine;
 use crate::format::Format;
 use crate::input::account::Account;
 use crate::input::notices::Notices;
@@ -17,6 +20,8 @@ pub struct Options {
     pub with_title: Option<bool>,
     /// A workbook's sheet, by name or by position from 1. By default, all are read.
     pub sheet: Option<String>,
+    /// It reads scans. Without one they are refused.
+    pub engine: Option<Arc<dyn Engine>>,
     pub account: Account,
     pub notices: Notices,
 }

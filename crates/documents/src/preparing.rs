@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Options;
 use crate::containers::with_files;
-use crate::extracted::{Extracted, Found, Member};
+use crate::extracted::{Extracted, Found, Member, Prose};
 use crate::format::Kind;
 use crate::input::encoding;
 use crate::input::error::ReadError;
@@ -60,14 +60,14 @@ pub enum Made {
 pub type Delivery = Result<(Made, Vec<u8>), ReadError>;
 
 #[cfg(feature = "heavy")]
-pub fn fulfil(order: &Order, bytes: &[u8]) -> Delivery {
+pub fn fulfil(order: &Order, bytes: &[u8], scans: &mut crate::transcript::Scans) -> Delivery {
     let mut file = File::in_memory(&order.name, bytes);
     file.path.clone_from(&order.path);
     match order.need.clone() {
         Need::Extract { kind, encoding, sheet, text_column } => {
             let reading =
                 Options { encoding, sheet, text_columns: text_column.into_iter().collect(), ..Options::default() };
-            let Found { extracted, embedded: members } = crate::heavy::extract(&file, kind, &reading)?;
+            let Found { extracted, embedded: members } = crate::heavy::extract(&file, kind, &reading, scans)?;
             let mut embedded = Vec::new();
             let mut all = Vec::new();
             for Member { name, bytes } in members {
@@ -94,6 +94,10 @@ pub fn with_stored(delivery: Delivery, stored: Extracted) -> Delivery {
                 None => workbook.sheets.insert(0, stored),
             }
             Extracted::Workbook(workbook)
+        }
+        // An earlier HARE stored neither.
+        (Some(Extracted::Prose(today)), Extracted::Prose(stored)) => {
+            Extracted::Prose(Prose { fingerprint: today.fingerprint, page_labels: today.page_labels, ..stored })
         }
         (_, stored) => stored,
     };

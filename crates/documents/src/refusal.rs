@@ -14,6 +14,22 @@ pub enum Refusal {
     Locked,
     #[error("the PDF holds no text, as with a scan; it needs OCR first")]
     NeedsOcr,
+    #[error("this is a picture; any text in it needs OCR first")]
+    Picture,
+    #[error("this is a picture that cannot be read; it may be damaged, cut off, or no PNG, JPEG or TIFF")]
+    InvalidPicture,
+    #[error("no text was recognised in it; it may be blank, handwritten or too faint")]
+    NothingRecognised,
+    #[error("its text could not be recognised: {0}")]
+    Unrecognised(String),
+    #[error("Tesseract failed: {0}")]
+    EngineFailed(String),
+    #[error("the picture has over the limit of 100 million pixels; save it at a lower resolution")]
+    TooManyPixels,
+    #[error("this kind of TIFF is not read; save it as PNG or PDF")]
+    UnusualTiff,
+    #[error("the file has no such page")]
+    NoSuchPage,
     #[error("the PDF's fonts do not say which letters they draw; it needs OCR first")]
     UnnamedGlyphs,
     #[error("the PDF is an XFA form, whose pages only Adobe's viewer can draw; print it from there to a new PDF")]
@@ -36,7 +52,7 @@ pub enum Refusal {
     NestedTooDeep,
     #[error("files lie within files deeper than the limit of {MAX_DEPTH}")]
     EmbeddedTooDeep,
-    #[error("the PDF has {0} pages, over the limit of {MAX_PAGES}; split it")]
+    #[error("the file has {0} pages, over the limit of {MAX_PAGES}; split it")]
     TooManyPages(usize),
     #[error("the table has over the limit of {MAX_CELLS} cells; save it as CSV, which has none")]
     TooManyCells,

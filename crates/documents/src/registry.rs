@@ -57,6 +57,7 @@ const READERS: &[Reader] = &[
     // Annotation tools use a table's names too, so whoever knows their formats decides.
     light(Format::Csv, "A table (CSV or TSV)", &[], never, delimited::read),
     heavy(Kind::Pdf, Format::Pdf, "PDF", &[".pdf"]).known_by(signatures::is_pdf),
+    heavy(Kind::Picture, Format::Picture, "A picture (PNG, JPEG or TIFF)", &[".png", ".jpg", ".jpeg", ".tif", ".tiff"]),
     heavy(Kind::Word, Format::Docx, "Word", &[".docx", ".docm"]),
     heavy(Kind::Rtf, Format::Rtf, "RTF", &[".rtf"]).known_by(signatures::is_rtf),
     heavy(Kind::Odt, Format::Odt, "OpenDocument text", &[".odt"]),

@@ -3,10 +3,7 @@
 use crate::input::file::File;
 
 const ADVICE: [(&[&str], &str); 9] = [
-    (
-        &[".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".heic", ".webp"],
-        "this is a picture; any text in it needs OCR first",
-    ),
+    (&[".gif", ".bmp", ".heic", ".webp"], "this kind of picture is not read; for OCR, save it as PNG or JPEG"),
     (&[".doc", ".dot"], "Word's old .doc format is not read; save it as .docx or PDF"),
     (&[".pages", ".wpd", ".wps"], "this kind of document is not read; save it as .docx or PDF"),
     (&[".msg", ".oft"], "Outlook's .msg format is not read; save the message as .eml or PDF"),

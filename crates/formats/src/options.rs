@@ -7,6 +7,7 @@ use crate::input::spellings::Spellings;
 use crate::input::subjects::Subjects;
 use hare_core::corpus::tokens::Breaks;
 use hare_documents::Options;
+use hare_documents::engine::Engine;
 use hare_documents::format::Format;
 use hare_documents::input::account::Account;
 use hare_documents::input::file::File;
@@ -26,6 +27,8 @@ pub struct ReadOptions {
     pub with_title: Option<bool>,
     /// A workbook's sheet, by name or by position from 1. By default, all are read.
     pub sheet: Option<String>,
+    /// It reads scans. Without one they are refused.
+    pub engine: Option<Arc<dyn Engine>>,
     /// The names of numbered `ner_tags`.
     pub tag_names: Vec<String>,
     /// The columns of a CoNLL file whose tags are gold, from 1.
@@ -68,7 +71,8 @@ impl ReadOptions {
 
     /// Those that bear on people's files, which have no annotations.
     pub fn for_documents(&self) -> Options {
-        let Self { format, encoding, id_column, text_columns, with_title, sheet, account, notices, .. } = self.clone();
-        Options { format, encoding, id_column, text_columns, with_title, sheet, account, notices }
+        let Self { format, encoding, id_column, text_columns, with_title, sheet, engine, account, notices, .. } =
+            self.clone();
+        Options { format, encoding, id_column, text_columns, with_title, sheet, engine, account, notices }
     }
 }

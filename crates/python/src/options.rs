@@ -74,6 +74,7 @@ impl<'py> Call<'py> {
         let consent = self.consent()?;
         let given = &mut self.keywords;
         given.conflicts("without_title", "with_title")?;
+        given.requires("ocr_language", "ocr")?;
         Ok(ReadArgs {
             from: given.one("from", named)?,
             encoding: given.one("encoding", encoding_label)?,
@@ -82,6 +83,8 @@ impl<'py> Call<'py> {
             with_title: given.flag("with_title")?,
             without_title: given.flag("without_title")?,
             sheet: given.one("sheet", parsed)?,
+            ocr: given.flag("ocr")?,
+            ocr_language: given.listed("ocr_language", parsed)?,
             tag_names: given.listed("tag_names", parsed)?,
             tag_columns: given.listed("tag_columns", parsed)?,
             offsets: given.one("offsets", named)?,

@@ -32,6 +32,8 @@ pub struct Advice {
     pub hint: bool,
     /// Distinct units that are set aside. Each counts as unread, and as one that may be missed.
     pub unsure: usize,
+    /// Scanned pages that are being recognised, and are in no count yet.
+    pub pages_to_come: usize,
     /// The random sample that the latest verdict was part of.
     pub sample: Option<Sample>,
     /// Read and found, at enough points to draw.
@@ -41,6 +43,8 @@ pub struct Advice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Promise {
+    /// Any amount of what is sought may be on scans that are yet to be recognised.
+    PagesToCome,
     AllRead,
     /// Recall is at the topic's target or above, with 95% confidence.
     MayStop,
@@ -127,9 +131,12 @@ impl Advice {
         let has_evidence = draws.iter().any(|draw| draw.from.is_some());
         // What was set aside came before what was read after it, so the test's assumption does not cover it.
         let bound = || most_missed(&draws, scope, catalog.families(project), standard.shared_among) + unsure;
-        let at_most_missed = has_evidence.then(|| bound().min(unread));
+        let pages_to_come = project.pages_to_come();
+        let at_most_missed = (has_evidence && pages_to_come == 0).then(|| bound().min(unread));
         let found = draws.iter().filter(|draw| draw.relevant).count();
-        let promise = if read == total {
+        let promise = if pages_to_come > 0 {
+            Promise::PagesToCome
+        } else if read == total {
             Promise::AllRead
         } else if found > 0 && at_most_missed.unwrap_or(unread) <= standard.recall.most_to_miss(found) {
             Promise::MayStop
@@ -153,6 +160,7 @@ impl Advice {
             not_evidence,
             hint: promise == Promise::KeepReading && hint::is_due(scope.distinct.len(), &learned),
             unsure,
+            pages_to_come,
             sample: is_sampling.then(|| Sample::all(project.log(), verdicts, catalog, &[scope]).pop()).flatten(),
             curve: curve(read, &finds),
         }

@@ -24,6 +24,13 @@ pub struct OpenedFile {
     /// Why it was skipped, or what its text may lack.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub note: String,
+    /// Its scanned pages that are being recognised. Its document joins the others once they are.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub pages_to_come: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 #[derive(Default)]
@@ -42,6 +49,10 @@ pub struct Project {
 impl Project {
     pub fn documents(&self) -> &[Document] {
         &self.documents
+    }
+
+    pub fn pages_to_come(&self) -> usize {
+        self.files.iter().map(|file| file.pages_to_come).sum()
     }
 
     pub fn into_documents(self) -> Vec<Document> {

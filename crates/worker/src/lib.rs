@@ -4,6 +4,8 @@
 #[cfg(feature = "tagger")]
 mod encoding;
 mod exporting;
+#[cfg(feature = "documents")]
+mod paging;
 mod reviewing;
 #[cfg(feature = "tagger")]
 mod tagging;
@@ -16,6 +18,7 @@ use hare_core::corpus::offsets::CharRange;
 use hare_core::ids::Digest;
 use hare_core::scores::set::SetInfo;
 use hare_documents::preparing::{Made, Order};
+use hare_documents::tile::Tile;
 use hare_formats::input::error::ReadError;
 use reviewing::Reviewing;
 pub use reviewing::{PackedScores, ReviewRequest, Step, Stepped};
@@ -25,7 +28,8 @@ pub use vectors::VectorSource;
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
     /// A [`Fulfilled`], for the file whose bytes come with it.
-    Prepare(Order),
+    Prepare(Order, Vec<Transcribed>),
+    Pages(PageRequest),
     /// An [`OpenedModel`], which is then the one that tags.
     OpenModel(ModelFiles),
     /// A line of a scores file for each.
@@ -34,6 +38,29 @@ pub enum Request {
     OpenEncoder,
     /// A line of their vectors comes beside the reply.
     Encode(Vec<String>),
+}
+
+/// A scanned page, with what [`PageRequest::Transcribe`] gave for it.
+pub type Transcribed = (u32, Result<String, String>);
+
+/// Pages are counted from 1.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum PageRequest {
+    /// An [`OpenedOriginal`], for the PDF or picture whose bytes come with it. The others are then about that.
+    Open,
+    /// Its pixels come back.
+    Draw(Tile),
+    /// A `WordBox` for each word of the page's text.
+    WordBoxes { page: u32, text: String },
+    /// A string, for the page to keep and hand back. The worker must have been started with Tesseract.
+    Transcribe(u32),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct OpenedOriginal {
+    pub fingerprint: Digest,
+    /// Each page's width and height, in points.
+    pub sizes: Vec<[f32; 2]>,
 }
 
 /// What the bytes that come with it are.
@@ -65,6 +92,8 @@ pub struct Fulfilled {
     pub made: Result<Made, ReadError>,
     /// Names the file's bytes and what was asked. The page stores texts under it.
     pub key: Digest,
+    /// The pages that are scans, and came with no transcript.
+    pub unrecognised: Vec<u32>,
 }
 
 /// Answers each [`ReviewRequest`].
@@ -91,6 +120,8 @@ impl ReviewWorker {
 pub struct Worker {
     /// For a `dist/` that has no review worker of its own.
     review: ReviewWorker,
+    #[cfg(feature = "documents")]
+    paging: paging::Paging,
     #[cfg(feature = "tagger")]
     tagging: Option<tagging::Tagging>,
     #[cfg(feature = "tagger")]
@@ -107,7 +138,19 @@ impl Worker {
             return answer;
         }
         match serde_json::from_str(request) {
-            Ok(Request::Prepare(order)) => reply(self.prepare(&order, attached)),
+            #[cfg(feature = "documents")]
+            Ok(Request::Prepare(order, transcribed)) => {
+                reply(Ok::<_, &str>(self.prepare(&order, transcribed, attached)))
+            }
+            #[cfg(feature = "documents")]
+            Ok(Request::Pages(request)) => reply(self.paging.answer(request, attached).map(|(answer, attachment)| {
+                self.attachment = attachment;
+                answer
+            })),
+            #[cfg(not(feature = "documents"))]
+            Ok(Request::Prepare(..) | Request::Pages(_)) => {
+                reply(Err::<(), _>("the worker was built without its readers"))
+            }
             #[cfg(feature = "tagger")]
             Ok(Request::OpenModel(files)) => {
                 reply(self.open_model(&files, attached).map_err(|error| with_causes(&*error)))
@@ -142,18 +185,14 @@ impl Worker {
     }
 
     #[cfg(feature = "documents")]
-    fn prepare(&mut self, order: &Order, bytes: &[u8]) -> Result<Fulfilled, &str> {
+    fn prepare(&mut self, order: &Order, transcribed: Vec<Transcribed>, bytes: &[u8]) -> Fulfilled {
         let key = order.need.key_for(bytes);
-        let made = hare_documents::preparing::fulfil(order, bytes).map(|(made, attachment)| {
+        let mut scans = paging::scans_of(transcribed);
+        let made = hare_documents::preparing::fulfil(order, bytes, &mut scans).map(|(made, attachment)| {
             self.attachment = attachment;
             made
         });
-        Ok(Fulfilled { made, key })
-    }
-
-    #[cfg(not(feature = "documents"))]
-    fn prepare(&mut self, _: &Order, _: &[u8]) -> Result<Fulfilled, &str> {
-        Err("the worker was built without its readers")
+        Fulfilled { made, key, unrecognised: scans.unrecognised }
     }
 }
 

@@ -14,6 +14,7 @@ pub mod model_folder;
 pub mod notices;
 pub mod output;
 pub mod page;
+pub mod page_recognition;
 pub mod progress;
 pub mod reading;
 pub mod recipe;
@@ -21,6 +22,7 @@ pub mod remedies;
 pub mod selection;
 pub mod set_choice;
 pub mod settings;
+mod tesseract;
 pub mod training_data;
 pub mod values;
 

@@ -6,7 +6,10 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::output::{Consent, Content, Guard};
+use super::tesseract::Tesseract;
 use super::{account, keyword, progress};
+use hare_documents::engine::Engine;
+use hare_documents::format::Kind;
 use hare_documents::registry::Reader;
 use hare_formats::input::account::Account;
 use hare_formats::input::counting::Offsets;
@@ -38,6 +41,12 @@ pub struct ReadArgs {
     /// The sheet of a workbook, by name or position [default: all that have a text column]
     #[arg(long, value_name = "NAME")]
     pub sheet: Option<String>,
+    /// Read scanned pages and pictures, with the installed Tesseract. `view` and `export` also put it in the page
+    #[arg(long)]
+    pub ocr: bool,
+    /// The languages of the scans, by Tesseract's codes, such as deu,fra [default: eng]
+    #[arg(long, value_name = "CODES", value_delimiter = ',', requires = "ocr")]
+    pub ocr_language: Vec<String>,
     /// The names of numbered ner_tags, in order, such as O,B-PER,I-PER
     #[arg(long, value_name = "TAGS", value_delimiter = ',')]
     pub tag_names: Vec<String>,
@@ -95,13 +104,28 @@ fn has_offsets(format: Format) -> bool {
 fn has_own_encoding(format: Format) -> bool {
     matches!(
         format,
-        Format::Scores | Format::Pdf | Format::Docx | Format::Rtf | Format::Odt | Format::Excel | Format::Parquet
+        Format::Scores
+            | Format::Pdf
+            | Format::Picture
+            | Format::Docx
+            | Format::Rtf
+            | Format::Odt
+            | Format::Excel
+            | Format::Parquet
     )
+}
+
+fn may_hold_scans(path: &Path) -> bool {
+    path.is_dir() || Kind::of_name(&path.to_string_lossy()).is_some()
 }
 
 impl ReadArgs {
     /// A guard for the outputs of a command that reads `inputs`. It has checked `--account`.
     pub fn guard(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Guard> {
+        let inputs: Vec<_> = inputs.into_iter().collect();
+        if self.ocr && inputs.iter().any(|path| may_hold_scans(path.as_ref())) {
+            Tesseract::new(&self.ocr_language).check().map_err(anyhow::Error::msg)?;
+        }
         let guard = Guard::new(inputs, self.consent).file(self.account.as_ref(), Content::Table)?;
         account::kept_for(self);
         Ok(guard)
@@ -146,6 +170,7 @@ impl ReadArgs {
             offsets: self.offsets,
             empty_is_unlabelled: self.empty_as_unlabelled,
             sheet: self.sheet.clone(),
+            engine: self.ocr.then(|| Arc::new(Tesseract::new(&self.ocr_language)) as Arc<dyn Engine>),
             held: self.embedding.as_ref().map(|embedding| embedding.held.clone()).unwrap_or_default(),
             account: account::kept_for(self),
             ..ReadOptions::default()

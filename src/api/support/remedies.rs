@@ -28,6 +28,7 @@ fn words(remedy: &Remedy) -> String {
         }
         Remedy::NameOffsets => "to say what the offsets count, pass --offsets".to_owned(),
         Remedy::TakeEmptyAsUnlabelled => "if nobody read them, pass --empty-as-unlabelled".to_owned(),
+        Remedy::RecogniseScans => "to recognise the text, pass --ocr".to_owned(),
         Remedy::MergeScoresFiles => "join scores files with `hare merge`".to_owned(),
     }
 }

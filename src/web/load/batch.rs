@@ -7,7 +7,8 @@ use js_sys::Uint8Array;
 use send_wrapper::SendWrapper;
 
 use super::choice::Choice;
-use crate::web::review::RememberedChoices;
+use super::recogniser::ScannedFile;
+use crate::web::review::{OriginalFiles, RememberedChoices};
 use hare_documents::input::file::Prepared;
 use hare_formats::ReadOptions;
 use hare_formats::input::account::Account;
@@ -25,6 +26,12 @@ pub struct Batch {
     pub folder: Option<String>,
     /// Whether their spans are predictions, and no gold.
     pub is_predicted: bool,
+    /// The PDFs and pictures among them and within them, once they are prepared.
+    pub originals: OriginalFiles,
+    /// Those of these with pages that are yet to be recognised.
+    pub scanned: Vec<ScannedFile>,
+    /// Whether they are left out until then.
+    pub holds_scans_back: bool,
     /// What the user has said about how to read them.
     choices: Vec<Choice>,
     /// And about single files, by their paths.
@@ -40,7 +47,16 @@ fn extension(file: &File) -> Option<String> {
 
 impl Batch {
     pub fn new(first: File, folder: Option<String>) -> Self {
-        Self { files: vec![first], folder, is_predicted: false, choices: Vec::new(), file_choices: HashMap::new() }
+        Self {
+            files: vec![first],
+            folder,
+            is_predicted: false,
+            originals: OriginalFiles::new(),
+            scanned: Vec::new(),
+            holds_scans_back: false,
+            choices: Vec::new(),
+            file_choices: HashMap::new(),
+        }
     }
 
     /// That of the folder, or else of the first file.
@@ -63,6 +79,12 @@ impl Batch {
             next += 1;
         }
         all
+    }
+
+    /// The pages of a file that is held back.
+    pub fn pages_to_come(&self) -> HashMap<&str, usize> {
+        let held = self.scanned.iter().filter(|_| self.holds_scans_back);
+        held.map(|own| (own.file.path.as_str(), own.pages.len())).collect()
     }
 
     pub fn choices_for(&self, file: &File) -> Choices {

@@ -166,7 +166,7 @@ impl Question {
             }
             Remedy::AddTitle => Self::Button(answer("Read the titles too", Choice::WithTitle(true))),
             Remedy::NameSheet { candidates } => columns("Sheet", candidates, |name| Choice::Sheet(Some(name))),
-            Remedy::SeeAccount => return None,
+            Remedy::SeeAccount | Remedy::RecogniseScans => return None,
             Remedy::NameTags => Self::TagNames,
             Remedy::ChooseTagColumns { candidates } => tag_columns(candidates),
             Remedy::NameOffsets => offsets(),

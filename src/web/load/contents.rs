@@ -1,5 +1,7 @@
 //! What became of each file of an opening, and how its tables start.
 
+use std::collections::HashMap;
+
 use super::batch::Batch;
 use crate::web::review::VectorLines;
 use hare_core::report::table::Table;
@@ -21,6 +23,8 @@ pub struct Contents {
     /// Each path starts with its folder's name.
     pub entries: Vec<Entry>,
     places: Vec<FileAt>,
+    /// By the paths of the files that wait for them.
+    pages_to_come: HashMap<String, usize>,
     /// Each project's path, and the files that it was made from.
     projects: Vec<(String, Vec<OpenedFile>)>,
     /// Those that the projects hold.
@@ -29,6 +33,8 @@ pub struct Contents {
 
 impl Contents {
     pub fn add(&mut self, index: usize, batch: &Batch, options: &ReadOptions) {
+        let to_come = batch.pages_to_come().into_iter();
+        self.pages_to_come.extend(to_come.map(|(path, pages)| (batch.full_path(path), pages)));
         for mut entry in options.account.entries() {
             self.places.push(FileAt { batch: index, path: entry.path.clone() });
             entry.path = batch.full_path(&entry.path);
@@ -53,7 +59,11 @@ impl Contents {
 
     /// For a report or a project.
     pub fn opened_files(&self) -> Vec<OpenedFile> {
-        project::all_files(self.entries.clone(), self.projects.clone())
+        let mut files = project::all_files(self.entries.clone(), self.projects.clone());
+        for file in files.iter_mut().filter(|file| !file.is_read) {
+            file.pages_to_come = self.pages_to_come.get(&file.path).copied().unwrap_or(0);
+        }
+        files
     }
 
     pub fn skipped(&self) -> usize {

@@ -134,7 +134,14 @@ impl Loader {
         self.review.kept.extractions.set_value(Extractions::of(files));
         if let Some(opening) = &opening {
             self.finder.set(opening.finder.clone());
+            let own = opening.batches.iter().flat_map(|batch| batch.originals.clone());
+            self.review.originals.add(opening.kept_originals.clone().into_iter().chain(own).collect(), &opening.opened);
+            // Saving such a project again must not lose them.
+            if !is_same_project && !opening.kept_originals.is_empty() {
+                self.review.originals.are_kept.set(true);
+            }
         }
+        self.recognise_scans_of(opening.as_ref().map_or(&[], |opening| &opening.batches));
         self.app.set_opened(opening.as_ref().map(|opening| opening.opened.clone()));
         self.shown.set(opening);
     }

@@ -9,10 +9,14 @@ mod entering;
 mod finder;
 mod model_choice;
 mod opening;
+mod originals;
 mod picked;
 mod preparing;
 mod read;
+mod recogniser;
 mod restoring;
+mod scans;
+mod transcripts;
 
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -36,11 +40,15 @@ use hare_formats::input::file::File;
 use hare_formats::stored::marks::{self, is_marks};
 use hare_formats::stored::project;
 use opening::{Opening, Openings, Origin};
+pub use originals::fingerprinted;
 use picked::Picked;
-pub use picked::{PickedFile, take_files};
+pub use picked::{PickedFile, take_dropped_files, take_files};
 use preparing::Preparer;
+pub use preparing::bytes_of;
 use read::{BatchReader, Stopped};
 pub use read::{Doubt, Remark};
+use recogniser::Recogniser;
+use transcripts::Transcripts;
 
 #[derive(Clone, Copy)]
 pub struct Loader {
@@ -51,6 +59,11 @@ pub struct Loader {
     pub refusal: RwSignal<Option<Refusal>>,
     /// What became of each file, where none could be opened, and the error that was shown.
     pub refused_contents: RwSignal<Option<(Shared<Contents>, String)>>,
+    pub recogniser: Recogniser,
+    /// Files of which none can be opened until it is recognised.
+    awaiting_scans: RwSignal<Option<Attempt>>,
+    /// How many files were ready when the scans were last taken in.
+    offered_scans: RwSignal<usize>,
     /// It scores whatever is opened.
     finder: RwSignal<Option<Finder>>,
     shown: RwSignal<Option<Opening>>,
@@ -71,7 +84,7 @@ fn marks_in(file: &File) -> Result<MarksFile, ReadError> {
     if !is_marks(file) {
         marks::read(file)?;
     }
-    Ok((file.name.clone(), preparing::bytes_of(file)?, false))
+    Ok((file.name.clone(), bytes_of(file)?, false))
 }
 
 pub fn loader() -> Loader {
@@ -86,6 +99,9 @@ impl Loader {
             remarks: RwSignal::default(),
             refusal: RwSignal::default(),
             refused_contents: RwSignal::default(),
+            recogniser: Recogniser::new(Transcripts(review().storage)),
+            awaiting_scans: RwSignal::default(),
+            offered_scans: RwSignal::default(),
             finder: RwSignal::new(Finder::built_in()),
             shown: RwSignal::default(),
             openings: StoredValue::default(),
@@ -95,6 +111,7 @@ impl Loader {
         };
         provide_context(loader);
         loader.follow_link();
+        loader.follow_recognition();
         // The app's own listener is older, so it has read the new address by now.
         window_event_listener(leptos::ev::popstate, move |_| loader.follow_link());
         window_event_listener(leptos::ev::dragover, |event| event.prevent_default());
@@ -207,6 +224,9 @@ impl Loader {
         self.load("Reading", async move |pace| {
             let unreadable = |error| format!("The file could not be read ({}).", describe(&error));
             let mut batches = picked.into_batches().await.map_err(unreadable)?;
+            if let Some(attempt) = self.take_language(&mut batches)? {
+                return Ok(attempt);
+            }
             let mut finder = match purpose {
                 Purpose::UseModel => Some(Finder::of_picked(std::mem::take(&mut batches))?),
                 _ => Finder::take_from(&mut batches)?,
@@ -336,6 +356,7 @@ impl Loader {
             progress,
             pace,
             kept: self.review.kept,
+            recogniser: self.recogniser,
             worker: None,
             answers: RememberedChoices::load(),
             recalled: Vec::new(),
@@ -353,10 +374,15 @@ impl Loader {
             contents: Contents::default(),
             review: self.review,
             projects: Vec::new(),
+            kept_originals: Default::default(),
         };
         let read = reader.read(&attempt.batches).await;
         if reader.pace.is_stale() {
             return Err(Stopped::Superseded);
+        }
+        let is_stopped = |batch: &Batch| !batch.scanned.is_empty() && !batch.holds_scans_back;
+        if matches!(read, Err(Stopped::AwaitingScans)) || (read.is_err() && attempt.batches.iter().any(is_stopped)) {
+            self.wait_for_scans(attempt.clone());
         }
         let contents = Shared::new(reader.contents);
         if let Err(Stopped::Failed(remark)) = &read {
@@ -386,8 +412,16 @@ impl Loader {
             opened = opened.with_remote_text(layout, self.app.error);
         }
         let id = self.openings.write_value().next_id();
-        let opening =
-            Opening { id, origin, batches, finder, opened: Shared::new(opened), remarks: reader.remarks, contents };
+        let opening = Opening {
+            id,
+            origin,
+            batches,
+            finder,
+            opened: Shared::new(opened),
+            remarks: reader.remarks,
+            contents,
+            kept_originals: reader.kept_originals,
+        };
         self.openings.write_value().keep(opening.clone());
         self.enter(opening, purpose);
         let left_out =

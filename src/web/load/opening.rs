@@ -6,6 +6,7 @@ use super::finder::Finder;
 use super::read::Remark;
 use crate::web::job::Shared;
 use crate::web::link::Link;
+use crate::web::review::OriginalFiles;
 use crate::web::state::Opened;
 
 /// The latest opening is always kept. Earlier ones are, up to these limits.
@@ -43,6 +44,8 @@ pub struct Opening {
     pub opened: Shared<Opened>,
     pub remarks: Vec<Remark>,
     pub contents: Shared<Contents>,
+    /// The files that its projects hold.
+    pub kept_originals: OriginalFiles,
 }
 
 impl Opening {

@@ -36,6 +36,11 @@ pub fn take_files(field: &web_sys::HtmlInputElement) -> Vec<PickedFile> {
     picked
 }
 
+/// Without any folders.
+pub fn take_dropped_files(event: &web_sys::DragEvent) -> Vec<PickedFile> {
+    event.data_transfer().map(|transfer| Picked::dropped(&transfer.items()).files).unwrap_or_default()
+}
+
 /// Files, and folders that are yet to be listed.
 #[derive(Default)]
 pub struct Picked {

@@ -6,9 +6,10 @@ use super::batch::Batch;
 use super::choice::Question;
 use super::contents::Contents;
 use super::finder::Finder;
+use super::originals;
 use crate::web::browser::mark;
 use crate::web::job::Pace;
-use crate::web::review::{MarksFile, Review, VectorLines};
+use crate::web::review::{MarksFile, OriginalFiles, Review, VectorLines};
 use crate::web::state::{Loading, Opened};
 use hare_core::kd::sentences;
 use hare_core::report::wording::grouped;
@@ -60,6 +61,8 @@ pub enum Stopped {
     Superseded,
     /// The files were marks, which have joined the review, or a model with no documents to score yet.
     NothingToOpen,
+    /// No file can be opened until its scans are recognised.
+    AwaitingScans,
     Failed(Remark),
 }
 
@@ -85,6 +88,8 @@ pub struct BatchReader<'a> {
     pub review: Review,
     /// Each project's events.
     pub projects: Vec<MarksFile>,
+    /// The files that the projects hold.
+    pub kept_originals: OriginalFiles,
 }
 
 impl BatchReader<'_> {
@@ -138,11 +143,16 @@ impl BatchReader<'_> {
             let before = collection.records();
             let gathered = self.gather_batch(batch, &options, &mut collection).await.ok_or(Stopped::Superseded)?;
             self.contents.add(index, batch, &options);
+            let is_empty = collection.records() == before;
+            let doubt = gathered.as_ref().err().and_then(|error| Doubt::new(error.remedy(), index, error.file()));
+            if is_empty && doubt.is_none() && !batch.pages_to_come().is_empty() {
+                corpora.push(collection.take_corpus_documents());
+                continue;
+            }
             if let Err(error) = gathered {
-                let doubt = Doubt::new(error.remedy(), index, error.file());
                 return Err(Stopped::Failed(Remark { text: error.to_string(), doubt }));
             }
-            if collection.records() == before {
+            if is_empty {
                 return Err(format!("{} holds no documents.", batch.name()).into());
             }
             // The account tells of skipped files.
@@ -152,6 +162,9 @@ impl BatchReader<'_> {
                 self.remarks.push(Remark { text: notice.to_string(), doubt });
             }
             corpora.push(collection.take_corpus_documents());
+        }
+        if collection.records() == 0 {
+            return Err(Stopped::AwaitingScans);
         }
         let shards = std::mem::take(&mut collection.shards);
         let mut scores = collection.finish();
@@ -166,15 +179,17 @@ impl BatchReader<'_> {
     }
 
     /// In a folder, a damaged project is skipped as any bad file is.
-    async fn read_projects(&mut self, batch: &Batch) -> Result<(), ReadError> {
+    async fn read_projects(&mut self, batch: &Batch) -> Result<(), Stopped> {
         for file in batch.all_files().into_iter().filter(|file| project::is_project(file)) {
             match project::read_start(file) {
                 Ok((files, events)) => {
                     self.contents.add_project(batch.full_path(&file.path), files);
                     self.projects.push((file.name.clone(), marks::of_lines(&events).into(), true));
                     self.contents.vectors.extend(VectorLines::of_project(file).await);
+                    self.kept_originals
+                        .extend(originals::in_project(file, self.pace).await.ok_or(Stopped::Superseded)?);
                 }
-                Err(error) if batch.folder.is_none() => return Err(error),
+                Err(error) if batch.folder.is_none() => return Err(error.into()),
                 Err(_) => {}
             }
         }

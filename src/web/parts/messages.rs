@@ -81,6 +81,7 @@ pub fn Messages() -> impl IntoView {
     let is_demo = Memo::new(move |_| app.with_prepared(|prepared| prepared.info().provenance.contains_key(DEMO)));
     view! {
         {move || is_loading.get().then(|| progress_bar(app.progress))}
+        {super::scans::recognition()}
         <div role="alert">{error} <RefusalRemedy /></div>
         <div role="status" class="notices">
             {notices}

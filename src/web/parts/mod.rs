@@ -17,6 +17,7 @@ mod question;
 pub mod reader;
 mod remedies;
 pub mod rows;
+mod scans;
 pub mod scroll;
 mod svg;
 pub mod text_state;

@@ -12,6 +12,7 @@ mod kept_texts;
 mod kept_vectors;
 mod learned_set;
 mod opening;
+mod originals;
 mod place;
 mod saving;
 mod state;
@@ -24,8 +25,10 @@ pub use kept_texts::{Extractions, KeptTexts};
 pub use kept_vectors::VectorLines;
 pub use learned_set::LEARNED;
 pub use opening::MarksFile;
+pub use originals::{OriginalFile, OriginalFiles, Originals};
 pub use place::to_spot;
 pub use state::{Indexing, Review, Saved, Saving, review};
+pub use storage::Storage;
 pub use store::Draft;
 
 use super::state::App;

@@ -39,6 +39,7 @@ impl Review {
         let open = self.connection.get_untracked().filter(|own| continues && own.has_events());
         if !continues {
             self.file.set_value(None);
+            self.originals.are_kept.set(false);
         }
         let mut arrival = self.arrival.write_untracked();
         arrival.files = files;
@@ -183,6 +184,8 @@ impl Review {
         let place: Option<LastPlace> = store.setting(Setting::Place).await;
         let draft: Option<Draft> = store.setting(Setting::Draft).await;
         let saved = store.setting(Setting::Saved).await;
+        let shows_pages: Option<bool> = store.setting(Setting::ShowsPages).await;
+        let keeps_originals: Option<bool> = store.setting(Setting::KeepsOriginals).await;
         pace.yield_if_due().await?;
 
         let files = self.arrival.read_untracked().files.clone();
@@ -190,6 +193,8 @@ impl Review {
         self.arrival.write_untracked().continues = None;
         self.reviewer.set(reviewer.unwrap_or_default());
         self.saved.set(saved);
+        self.originals.shows_pages.update(|own| *own = shows_pages.unwrap_or(*own));
+        self.originals.are_kept.update(|own| *own |= keeps_originals == Some(true));
         self.nearby.set(nearby);
         self.last_place.set(place);
         for json in bequests.into_iter().flat_map(|own| own.old_marks) {

@@ -12,12 +12,14 @@ use web_sys::{Blob, FileSystemFileHandle};
 use super::connection::Connection;
 use super::encoding::Encoding;
 use super::kept_vectors::VectorLines;
+use super::originals::Originals;
 use super::state::{Review, Saved, Saving};
 use super::store::Setting;
 use crate::web::browser::{describe, save_blob};
 use crate::web::file_access::{Picked, last_change, pick_file, write_file};
 use crate::web::job::{Runs, Shared};
 use crate::web::state::Opened;
+use hare_core::ids::Digest;
 use hare_core::report::wording::counted;
 use hare_formats::stored::corrections::slug;
 use hare_worker::{Export, Exported, ReviewRequest};
@@ -32,6 +34,8 @@ const TAKEN: &str = "another tab or program has saved other documents in it, so 
 struct Written {
     /// The documents' part, which stays the same from one save to the next.
     documents: Option<(Shared<Opened>, Blob)>,
+    /// The same of the original files, with their fingerprints.
+    originals: Option<(Vec<Digest>, Blob)>,
     /// When this tab last wrote the file.
     changed_at: Option<f64>,
     is_writing: bool,
@@ -64,6 +68,16 @@ async fn documents_part(opened: &Shared<Opened>) -> Result<Blob, String> {
     Ok(blob)
 }
 
+async fn originals_part(originals: Originals) -> Result<Blob, String> {
+    let kept = untrack(|| originals.kept());
+    if let Some((_, blob)) = WRITTEN.with_borrow(|own| own.originals.clone()).filter(|(own, _)| *own == kept) {
+        return Ok(blob);
+    }
+    let blob = originals.lines(&kept).await.ok_or("an original file could not be read")?;
+    WRITTEN.with_borrow_mut(|own| own.originals = Some((kept, blob.clone())));
+    Ok(blob)
+}
+
 impl Review {
     async fn exported(self, connection: &Connection, wanted: Export) -> Result<(Exported, Blob), String> {
         let is_project = matches!(wanted, Export::ProjectStart);
@@ -73,6 +87,7 @@ impl Review {
         if is_project {
             parts.push(&documents_part(&connection.opened).await?.into());
             parts.clone().extend(connection.vectors.borrow().iter().map(VectorLines::blob));
+            parts.push(&originals_part(self.originals).await?.into());
         }
         Ok((exported, blob_of(&parts)?))
     }
@@ -196,6 +211,7 @@ impl Review {
         let changes = StoredValue::new(0_usize);
         let state = Memo::new(move |_| self.overview.get().map(|own| own.events).zip(self.app.opened.get()));
         let has_encoded = Memo::new(move |_| self.encoding.get() == Encoding::Idle);
+        let originals = Memo::new(move |_| self.originals.kept());
         let keep_saving = move || async move {
             let mut written = None;
             while let Some(handle) = self.file.get_value().filter(|_| written != Some(changes.get_value())) {
@@ -214,6 +230,7 @@ impl Review {
         Effect::new(move || {
             // Vectors that were made after the last verdict go to the file too.
             has_encoded.track();
+            originals.track();
             *changes.write_value() += usize::from(state.read().is_some());
             if !WRITTEN.with_borrow_mut(|own| std::mem::replace(&mut own.is_writing, true)) {
                 spawn_local(keep_saving());

@@ -11,7 +11,9 @@ use super::encoding::Encoding;
 use super::guiding::Guiding;
 use super::kept_texts::KeptTexts;
 use super::kept_vectors::VectorLines;
+use super::originals::Originals;
 use super::storage::Storage;
+use super::store::Setting;
 use crate::web::job::Shared;
 use crate::web::link::{Link, ReviewOrder, View};
 use crate::web::state::{App, Opened};
@@ -75,6 +77,7 @@ pub struct Review {
     pub app: App,
     pub storage: Storage,
     pub kept: KeptTexts,
+    pub originals: Originals,
     pub guiding: Guiding,
     pub reviewer: RwSignal<String>,
     /// What the reader is searching for, or empty. It stays out of the link.
@@ -179,6 +182,7 @@ impl Review {
             app,
             storage,
             kept: KeptTexts::new(storage),
+            originals: Originals::default(),
             guiding: Guiding::start(app, is_begun, is_guided),
             reviewer,
             search,
@@ -235,6 +239,26 @@ impl Review {
         let is_answered =
             self.answered.read_value().is_some() && *self.answered.read_value() == self.seat.get_untracked();
         is_answered && !self.jobs.read_untracked().iter().any(will_move)
+    }
+
+    /// Whether nothing waits its turn with the workspace.
+    pub fn is_idle(self) -> bool {
+        self.jobs.read_untracked().is_empty()
+    }
+
+    pub fn show_pages(self, is_on: bool) {
+        self.choose(Setting::ShowsPages, self.originals.shows_pages, is_on);
+    }
+
+    pub fn keep_originals(self, is_on: bool) {
+        self.choose(Setting::KeepsOriginals, self.originals.are_kept, is_on);
+    }
+
+    fn choose(self, setting: Setting, choice: RwSignal<bool>, is_on: bool) {
+        choice.set(is_on);
+        if let Some(connection) = self.connection.get_untracked() {
+            connection.store.set(setting, &is_on);
+        }
     }
 
     pub fn with_overview<T: Default>(self, read: impl FnOnce(&Overview) -> T) -> T {

@@ -35,6 +35,8 @@ pub enum Setting {
     Saved,
     /// The one whose vectors were stored last.
     Encoder,
+    ShowsPages,
+    KeepsOriginals,
 }
 
 pub struct ProjectStore {

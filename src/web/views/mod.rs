@@ -5,6 +5,7 @@ mod columns;
 mod compare;
 mod document;
 mod kd;
+pub mod original;
 mod ranking;
 mod results;
 pub mod review;

@@ -39,6 +39,7 @@ pub enum Remedy {
     TakeEmptyAsUnlabelled,
     /// Several scores files were pasted into one.
     MergeScoresFiles,
+    RecogniseScans,
 }
 
 /// A column of a CoNLL file that holds tags.

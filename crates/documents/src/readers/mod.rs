@@ -25,6 +25,8 @@ mod package;
 pub(crate) mod parquet;
 #[cfg(feature = "heavy")]
 pub(crate) mod pdf;
+#[cfg(feature = "heavy")]
+pub(crate) mod picture;
 pub mod references;
 #[cfg(feature = "heavy")]
 pub(crate) mod rtf;

@@ -14,6 +14,16 @@ pub fn is_pdf(head: &str) -> bool {
     head.starts_with("%PDF-")
 }
 
+#[cfg(feature = "heavy")]
+pub fn is_tiff(start: &[u8]) -> bool {
+    matches!(start, [b'I', b'I', b'*' | b'+', 0, ..] | [b'M', b'M', 0, b'*' | b'+', ..])
+}
+
+#[cfg(feature = "heavy")]
+pub fn is_picture(start: &[u8]) -> bool {
+    is_tiff(start) || start.starts_with(b"\x89PNG") || start.starts_with(b"\xff\xd8\xff")
+}
+
 pub fn is_rtf(head: &str) -> bool {
     head.trim_start_matches('\u{feff}').trim_start().starts_with("{\\rtf")
 }

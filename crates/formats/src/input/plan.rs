@@ -63,6 +63,11 @@ fn is_of_a_pile(file: &File) -> bool {
     Reader::of_file(file).is_some()
 }
 
+/// Where nothing reads them, pictures are no reason to take a corpus for a pile.
+fn is_idle_picture(file: &File, reading: &ReadOptions) -> bool {
+    reading.engine.is_none() && file.extracted().is_none() && Kind::of_name(&file.name) == Some(Kind::Picture)
+}
+
 /// Guidelines and papers lie beside annotated texts too, so it takes more of them than there are annotations.
 fn is_pile(files: &[File], reading: &ReadOptions) -> bool {
     let suits = |format| format != Format::Csv && Reader::of_format(format).is_some();
@@ -70,7 +75,8 @@ fn is_pile(files: &[File], reading: &ReadOptions) -> bool {
         return false;
     }
     let is_about = |file: &File| ABOUT_A_CORPUS.iter().any(|name| base_name(file).to_lowercase().starts_with(name));
-    let documents = files.iter().filter(|file| is_of_a_pile(file) && !is_about(file)).count();
+    let is_document = |file: &&File| is_of_a_pile(file) && !is_about(file) && !is_idle_picture(file, reading);
+    let documents = files.iter().filter(is_document).count();
     let annotations = || files.iter().filter(|file| !pairs::texts_of(&file.name).is_empty()).count();
     (documents > 0 && documents > annotations()) || files.iter().all(is_of_a_pile)
 }
@@ -186,6 +192,8 @@ fn reason_to_skip(file: &File, is_pile: bool, has_texts: bool, reading: &ReadOpt
         Some("this is a project; open it by itself")
     } else if !is_known && !detect::is_xml_of_documents(file, reading) {
         Some(unread::advice(file).unwrap_or("this kind of file is not read"))
+    } else if !is_pile && is_idle_picture(file, reading) {
+        Some("this is a picture; any text in it needs OCR first")
     } else if !is_pile && (has_texts || is_of_a_pile(file)) {
         Some("it lies beside a corpus, and is no part of it; open it by itself")
     } else {

@@ -4,6 +4,7 @@ mod archive;
 pub mod corrections;
 pub mod events;
 pub mod marks;
+pub mod originals;
 pub mod project;
 pub mod report_page;
 pub mod scores_file;

@@ -1,13 +1,13 @@
 //! The project file: documents with their text, what became of each file that they came from, and the review's log.
 //!
 //! It is JSON Lines. The header counts the events and the documents that follow it, so a cut-off file is known.
-//! Lines of vectors may come last.
+//! Lines of vectors and of [`originals`] may come last.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{events, vector_lines};
+use super::{events, originals, vector_lines};
 use crate::input::account::{Entry, Outcome};
 use crate::input::error::ReadError;
 use crate::input::file::{File, Text};
@@ -60,10 +60,13 @@ pub fn all_files(account: Vec<Entry>, projects: Vec<(String, Vec<OpenedFile>)>) 
             documents: entry.documents(),
             note: if has_remark { entry.note() } else { String::new() },
             path: entry.path,
+            pages_to_come: 0,
         }
     });
     let mut by_path: BTreeMap<String, OpenedFile> = BTreeMap::new();
-    for file in stored.into_iter().flatten().chain(opened) {
+    // Nothing is being recognised for a project that was saved.
+    let stored = stored.into_iter().flatten().map(|file| OpenedFile { pages_to_come: 0, ..file });
+    for file in stored.chain(opened) {
         // Once a file was read its documents are here, however it fares when it is opened again.
         if file.is_read || by_path.get(&file.path).is_none_or(|earlier| !earlier.is_read) {
             by_path.insert(file.path.clone(), file);
@@ -118,8 +121,8 @@ impl Lines {
         let line = self.next()?;
         let place = self.file.line(line.number);
         let scored = self.parsed::<StoredDocument>(&line)?.check(&[]).map_err(|cause| place.error(cause))?;
-        let is_vectors = |line: Result<Line, _>| line.is_ok_and(|line| vector_lines::is_recognised(&line.content));
-        if self.left == 0 && !self.lines.all(is_vectors) {
+        let is_extra = |line: Line| vector_lines::is_recognised(&line.content) || originals::is_piece(&line.content);
+        if self.left == 0 && !self.lines.all(|line| line.is_ok_and(is_extra)) {
             return Err(place.error("there is more after the project's last document"));
         }
         Ok(Record { line: Some(line.number), scored })

@@ -80,7 +80,7 @@ fn the_texts_that_a_browser_stored_stand_in_for_their_files() {
         let bytes = fixture(&format!("pile/{}", file.name));
         let text = serde_json::from_str(&stored[&need.key_for(&bytes)]).unwrap();
         let order = Order { need: need.clone(), name: file.name.clone(), path: file.path.clone() };
-        file.take_prepared(need, with_stored(fulfil(&order, &bytes), text));
+        file.take_prepared(need, with_stored(fulfil(&order, &bytes, &mut Default::default()), text));
     }
     let documents = open(vec![files]);
     assert_eq!(documents.last().unwrap().text, "She slept well.");

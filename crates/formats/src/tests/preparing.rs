@@ -12,7 +12,7 @@ fn prepare(file: &mut File, reading: &ReadOptions) {
     let mut bytes = Vec::new();
     file.bytes().unwrap().read_to_end(&mut bytes).unwrap();
     let order = Order { need: need.clone(), name: file.name.clone(), path: file.path.clone() };
-    file.take_prepared(need, fulfil(&order, &bytes));
+    file.take_prepared(need, fulfil(&order, &bytes, &mut Default::default()));
     if let Some(Prepared::Read(contents)) = &mut file.prepared {
         for inner in &mut contents.embedded {
             prepare(inner, reading);

@@ -9,6 +9,7 @@ mod planning;
 mod promise;
 mod queries;
 mod reading;
+mod scans;
 mod stages;
 mod team;
 mod topics;

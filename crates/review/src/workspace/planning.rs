@@ -140,7 +140,8 @@ impl Workspace {
                 (advice.found, advice.read, advice.total, may_stop)
             }
         };
-        TopicProgress { topic, found, done, total, is_begun, is_finished: is_begun && is_finished }
+        let is_finished = is_begun && is_finished && advice.pages_to_come == 0;
+        TopicProgress { topic, found, done, total, is_begun, is_finished }
     }
 
     pub fn topic_list(&mut self, reviewer: &str) -> TopicList {

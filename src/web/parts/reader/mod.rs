@@ -29,7 +29,7 @@ use markup::{Decoration, KEY_SENTENCE};
 use minimap::minimap;
 pub use scrolling::link_scrolling;
 use scrolling::{Viewport, by_offset, near_blocks, reveal_cursor, reveal_focus};
-pub use selection::{clear_selection, has_selection, selected_range};
+pub use selection::{TEXT_START, clear_selection, has_selection, select_all_of, selected_range};
 
 /// What is marked up before anything has been measured.
 const FIRST_BLOCKS: Range<usize> = 0..3;

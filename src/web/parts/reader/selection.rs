@@ -6,6 +6,9 @@ use web_sys::{Element, Node, Selection};
 
 use hare_core::corpus::offsets::{CharRange, Utf16Range};
 
+/// The attribute of a frame that holds only a part of the text, which says where that starts.
+pub const TEXT_START: &str = "data-start";
+
 /// One end of a selection. Its offset counts UTF-16 units in a text node, and children in any other.
 pub(super) struct Point {
     pub node: Node,
@@ -126,7 +129,9 @@ pub fn selected_range(frame: NodeRef<Div>) -> Option<CharRange> {
     let anchor = ends.anchor.units_into(&frame);
     let focus = ends.focus.units_into(&frame);
     let units = Utf16Range { start: anchor.min(focus), end: anchor.max(focus) };
-    (anchor != focus).then(|| chars_under(&text_in(&frame), units))
+    let chars = (anchor != focus).then(|| chars_under(&text_in(&frame), units))?;
+    let start = frame.get_attribute(TEXT_START).and_then(|start| start.parse().ok()).unwrap_or(0);
+    Some(CharRange::new(start + chars.start, start + chars.end))
 }
 
 /// Whether a selection starts or ends in the reader in `frame`. Unlike its range, that takes no pass over the text.

@@ -41,6 +41,7 @@ fn promise(review: Review, advice: &Advice) -> String {
     let scope = scope_in_words(review);
     let recall = review.topic.read().as_ref().map(|topic| topic.recall).unwrap_or_default().percent();
     match advice.promise {
+        Promise::PagesToCome => "There is no advice on stopping until the scans are recognised.".to_owned(),
         Promise::AllRead => {
             format!("You have read every {noun}{scope}. See Results, or start another topic.")
         }
@@ -165,7 +166,12 @@ fn steps(screen: OnScreen, advice: Memo<Option<Advice>>) -> AnyView {
 
 pub fn show(screen: OnScreen) -> AnyView {
     let shown = move || if screen.seeks_answers.get() { answering::progress(screen) } else { stopping(screen) };
-    shown.into_any()
+    let to_come = move || {
+        let pages = screen.review.guidance.get()?.advice.pages_to_come;
+        let told = format!("Still to come, and not counted: {}.", counted(pages, "scanned page"));
+        (pages > 0).then(|| view! { <p class="hint">{told}</p> })
+    };
+    view! { {shown}{to_come} }.into_any()
 }
 
 fn stopping(screen: OnScreen) -> AnyView {

@@ -7,7 +7,7 @@ use super::answering::row_noun;
 use super::deciding::{Deciding, OnScreen};
 use crate::web::link::{ResultsPart, View};
 use crate::web::parts::fields::{anchor, check};
-use crate::web::parts::reader::Reader;
+use crate::web::views::original::TextOrPage;
 use hare_core::report::wording::counted;
 use hare_review::workspace::RowState;
 
@@ -79,7 +79,7 @@ pub fn show(deciding: Deciding) -> AnyView {
     view! {
         {heading(screen)}
         <div class="page">
-            <Reader document=screen.document appearance cursor frame focus key_sentence />
+            <TextOrPage document=screen.document appearance cursor frame focus key_sentence />
             {actions::selection_bar(deciding)}
         </div>
         <div class="deciding">

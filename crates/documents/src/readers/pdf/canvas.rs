@@ -64,6 +64,8 @@ pub struct Canvas {
     pub surfaces: Vec<Surface>,
     /// Thin lines along the page's edges: the borders of tables and the bars of fractions.
     pub strokes: Vec<Rect>,
+    /// In pixels.
+    pub largest_picture: u64,
     has_moved: bool,
     /// Each with the number of glyphs before it.
     markings: Vec<(Marking, usize)>,

@@ -15,21 +15,7 @@ const DICTIONARY_BYTES: usize = 1024;
 
 pub fn check(bytes: &[u8]) -> Result<(), Refusal> {
     let mut total = 0;
-    let mut keywords = memmem::find_iter(bytes, b"stream").peekable();
-    while let Some(at) = keywords.next() {
-        if bytes[..at].ends_with(b"end") {
-            continue;
-        }
-        let before = &bytes[at.saturating_sub(DICTIONARY_BYTES)..at];
-        let dictionary = &before[memmem::rfind(before, b" obj").unwrap_or(0)..];
-        let passes = memmem::find_iter(dictionary, b"/FlateDecode").count();
-        let end = keywords.peek().copied().unwrap_or(bytes.len());
-        let data = bytes[at + b"stream".len()..end].trim_ascii_start();
-        let is_harmless = passes == 0 || (passes == 1 && data.len() < HARMLESS_BYTES);
-        if is_harmless || is_picture(dictionary) {
-            continue;
-        }
-        let size = inflated_size(data, passes);
+    for size in inflated_sizes(bytes, false) {
         total += size;
         if size > MAX_PART_BYTES || total > MAX_UNPACKED_BYTES {
             return Err(Refusal::UnpacksTooLarge);
@@ -38,7 +24,29 @@ pub fn check(bytes: &[u8]) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Pictures are never unpacked.
+/// Pictures are unpacked only to be drawn, and one at a time. In a browser, one that is too large ends only a worker.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn check_pictures(bytes: &[u8]) -> Result<(), Refusal> {
+    if inflated_sizes(bytes, true).any(|size| size > MAX_PART_BYTES) { Err(Refusal::UnpacksTooLarge) } else { Ok(()) }
+}
+
+/// Of the streams that could be huge: either the pictures, or all the others.
+fn inflated_sizes(bytes: &[u8], of_pictures: bool) -> impl Iterator<Item = u64> {
+    let keywords: Vec<usize> = memmem::find_iter(bytes, b"stream").chain([bytes.len()]).collect();
+    (1..keywords.len()).filter_map(move |next| {
+        let at = keywords[next - 1];
+        if bytes[..at].ends_with(b"end") {
+            return None;
+        }
+        let before = &bytes[at.saturating_sub(DICTIONARY_BYTES)..at];
+        let dictionary = &before[memmem::rfind(before, b" obj").unwrap_or(0)..];
+        let passes = memmem::find_iter(dictionary, b"/FlateDecode").count();
+        let data = bytes[at + b"stream".len()..keywords[next]].trim_ascii_start();
+        let is_harmless = passes == 0 || (passes == 1 && data.len() < HARMLESS_BYTES);
+        (!is_harmless && is_picture(dictionary) == of_pictures).then(|| inflated_size(data, passes))
+    })
+}
+
 fn is_picture(dictionary: &[u8]) -> bool {
     [&b"/Subtype /Image"[..], b"/Subtype/Image"].iter().any(|entry| memmem::find(dictionary, entry).is_some())
 }

@@ -122,6 +122,9 @@ impl<'a> Drawing<'_, 'a> {
         let space = picture.get::<Object>("ColorSpace").or_else(|| picture.get("CS")).and_then(family);
         // A stencil, which has no colour space, is black and white.
         let is_grey = space.is_none_or(|family| matches!(family.as_str(), "DeviceGray" | "CalGray" | "G"));
+        let masks = ["SMask", "Mask"].map(|key| picture.get::<Stream>(key));
+        let largest = masks.iter().flatten().map(Stream::dict).map(pixel_count).fold(pixel_count(picture), u64::max);
+        self.canvas.largest_picture = self.canvas.largest_picture.max(largest);
         // dvips draws its rules as pictures.
         self.canvas.rule(bounds.intersect(clip));
         self.canvas.paint(bounds.intersect(clip), Coat::Picture { is_grey });
@@ -154,4 +157,9 @@ impl<'a> Drawing<'_, 'a> {
         self.state = outer;
         Ok(())
     }
+}
+
+fn pixel_count(picture: &Dict) -> u64 {
+    let side = |keys: [&str; 2]| keys.into_iter().find_map(|key| picture.get::<f64>(key)).unwrap_or(0.0);
+    (side(["Width", "W"]) * side(["Height", "H"])) as u64
 }

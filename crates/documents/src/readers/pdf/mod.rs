@@ -15,8 +15,9 @@ mod fragments;
 mod graphics;
 mod grid;
 mod hyphens;
-mod inflation;
+pub mod inflation;
 mod interpreter;
+mod labels;
 mod layers;
 mod ligatures;
 mod line_numbers;
@@ -38,6 +39,7 @@ mod table_rows;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod transcribed;
 mod typesetter;
 mod visibility;
 mod words;
@@ -47,8 +49,10 @@ use hayro_font::hayro_syntax::object::Dict;
 use hayro_font::hayro_syntax::{LoadPdfError, Pdf};
 
 use crate::extracted::{Doubt, Extracted, Found, Member, Prose};
-use crate::limits::MAX_PAGES;
+use crate::limits::{MAX_PAGES, MAX_PIXELS};
 use crate::refusal::Refusal;
+use crate::transcript::Scans;
+use hare_core::corpus::origin::fingerprint_of;
 use interpreter::Interpreter;
 use layers::Layers;
 use page::Page;
@@ -58,9 +62,7 @@ use tables::Tables;
 /// A portfolio's only page, if it is shorter than this in bytes, just asks for a viewer that shows portfolios.
 const NOTICE_BYTES: usize = 400;
 
-pub fn read(bytes: Vec<u8>) -> Result<Found, Refusal> {
-    inflation::check(&bytes)?;
-    let has_end = memchr::memmem::rfind(&bytes[bytes.len().saturating_sub(4096)..], b"%%EOF").is_some();
+pub fn open(bytes: Vec<u8>) -> Result<Pdf, Refusal> {
     let pdf = Pdf::new(bytes).map_err(|error| match error {
         LoadPdfError::Decryption(_) => Refusal::Locked,
         LoadPdfError::Invalid => Refusal::Invalid("PDF"),
@@ -68,13 +70,25 @@ pub fn read(bytes: Vec<u8>) -> Result<Found, Refusal> {
     if pdf.pages().len() > MAX_PAGES {
         return Err(Refusal::TooManyPages(pdf.pages().len()));
     }
-    let catalog = pdf.xref().get::<Dict>(pdf.xref().root_id()).unwrap_or_default();
+    Ok(pdf)
+}
+
+fn catalog(pdf: &Pdf) -> Dict<'_> {
+    pdf.xref().get(pdf.xref().root_id()).unwrap_or_default()
+}
+
+pub fn read(bytes: Vec<u8>, scans: &mut Scans) -> Result<Found, Refusal> {
+    inflation::check(&bytes)?;
+    let has_end = memchr::memmem::rfind(&bytes[bytes.len().saturating_sub(4096)..], b"%%EOF").is_some();
+    let fingerprint = Some(fingerprint_of(&bytes));
+    let pdf = open(bytes)?;
+    let catalog = catalog(&pdf);
     let mut embedded = attachments::read(&pdf, &catalog)?;
-    let own = read_pages(&pdf, &catalog, has_end);
+    let own = read_pages(&pdf, &catalog, has_end, scans);
     let is_portfolio = catalog.contains_key("Collection") && !embedded.is_empty() && pdf.pages().len() <= 1;
     let extracted = match own {
         Ok(cover) if is_portfolio && cover.text.len() < NOTICE_BYTES => None,
-        Ok(prose) => Some(Extracted::Prose(prose)),
+        Ok(prose) => Some(Extracted::Prose(Prose { fingerprint, page_labels: labels::read(&pdf, &catalog), ..prose })),
         Err(refusal) if embedded.is_empty() => return Err(refusal),
         Err(_) if is_portfolio => None,
         // The attachments are still read, and the account says why the pages were not.
@@ -86,9 +100,36 @@ pub fn read(bytes: Vec<u8>) -> Result<Found, Refusal> {
     Ok(Found { extracted, embedded })
 }
 
-fn read_pages<'a>(pdf: &'a Pdf, catalog: &Dict<'a>, has_end: bool) -> Result<Prose, Refusal> {
+fn is_redrawn(catalog: &Dict) -> bool {
+    catalog.get::<Dict>("AcroForm").and_then(|form| form.get::<bool>("NeedAppearances")) == Some(true)
+}
+
+/// `index` counts from 0.
+fn one_page(pdf: &Pdf, index: usize) -> Result<Page, Refusal> {
+    let catalog = catalog(pdf);
+    let mut interpreter = Interpreter::new(Layers::of(&catalog, pdf.xref()));
+    Page::read(pdf.pages().get(index).ok_or(Refusal::NoSuchPage)?, &mut interpreter, is_redrawn(&catalog))
+}
+
+/// As if it were the whole file.
+pub fn page_alone(pdf: &Pdf, index: usize) -> Result<Prose, Refusal> {
+    Ok(lay_out(vec![one_page(pdf, index)?]))
+}
+
+/// Fails if drawing the page would pass a limit.
+pub fn check_page(pdf: &Pdf, index: usize) -> Result<(), Refusal> {
+    if one_page(pdf, index)?.largest_picture > MAX_PIXELS { Err(Refusal::TooManyPixels) } else { Ok(()) }
+}
+
+/// The text of a file of so many pictures, each of which is a scanned page.
+pub fn of_pictures(count: usize, scans: &mut Scans) -> Result<Prose, Refusal> {
+    let pages = (0..count).map(|_| Page::of_picture()).collect();
+    with_scans(pages, scans).map_err(|refusal| if refusal == Refusal::NeedsOcr { Refusal::Picture } else { refusal })
+}
+
+fn read_pages<'a>(pdf: &'a Pdf, catalog: &Dict<'a>, has_end: bool, scans: &mut Scans) -> Result<Prose, Refusal> {
     let form = catalog.get::<Dict>("AcroForm").unwrap_or_default();
-    let is_redrawn = form.get::<bool>("NeedAppearances") == Some(true);
+    let is_redrawn = is_redrawn(catalog);
     let mut interpreter = Interpreter::new(Layers::of(catalog, pdf.xref()));
     let pages = pdf.pages().iter().map(|page| Page::read(page, &mut interpreter, is_redrawn));
     let pages = pages.collect::<Result<Vec<_>, _>>()?;
@@ -102,14 +143,42 @@ fn read_pages<'a>(pdf: &'a Pdf, catalog: &Dict<'a>, has_end: bool) -> Result<Pro
     if is_xfa && (is_drawn_by_viewer || (!has_fields && pages.len() == 1)) {
         return Err(Refusal::XfaForm);
     }
-    let mut doubts = doubts(&pages)?;
-    if is_xfa && !pages.iter().any(|page| page.has_answers) {
-        doubts.push(Doubt::LeftOut("any answers that the form keeps only as XFA".to_owned()));
+    let lacks_answers = is_xfa && !pages.iter().any(|page| page.has_answers);
+    let mut prose = with_scans(pages, scans)?;
+    if lacks_answers {
+        prose.doubts.push(Doubt::LeftOut("any answers that the form keeps only as XFA".to_owned()));
     }
     if !has_end {
-        doubts.push(Doubt::CutOff);
+        prose.doubts.push(Doubt::CutOff);
     }
-    Ok(Prose { doubts, ..lay_out(pages) })
+    Ok(prose)
+}
+
+/// Lays out the pages with what has been recognised on them, and notes those that are yet to be recognised.
+fn with_scans(mut pages: Vec<Page>, scans: &mut Scans) -> Result<Prose, Refusal> {
+    // Its letters may have been turned into outlines.
+    let has_no_text = pages.iter().all(|page| page.fragments.is_empty());
+    let mut failures = Vec::new();
+    for (number, page) in (1..).zip(&mut pages) {
+        match scans.transcripts.get(&number) {
+            Some(Ok(transcript)) => page.add_transcript(transcript),
+            Some(Err(cause)) => failures.push((number, cause)),
+            None if has_no_text || page.scan != Scan::No || page.is_garbled() => scans.unrecognised.push(number),
+            None => {}
+        }
+    }
+    let mut doubts = doubts(&pages).map_err(|refusal| match failures.first() {
+        _ if scans.transcripts.is_empty() => refusal,
+        Some((_, cause)) => Refusal::Unrecognised((*cause).clone()),
+        None => Refusal::NothingRecognised,
+    })?;
+    if !scans.transcripts.is_empty() && scans.unrecognised.is_empty() {
+        doubts.retain(|doubt| !matches!(doubt, Doubt::ScannedPages(_)));
+    }
+    doubts.extend(failures.iter().map(|(page, cause)| Doubt::LeftOut(format!("the scan on page {page} ({cause})"))));
+    let mut prose = Prose { doubts, ..lay_out(pages) };
+    transcribed::finish(&mut prose, scans);
+    Ok(prose)
 }
 
 /// What the text may lack. A file that lacks nearly all of it is refused.
@@ -117,12 +186,8 @@ fn doubts(pages: &[Page]) -> Result<Vec<Doubt>, Refusal> {
     if pages.iter().all(|page| page.fragments.is_empty() || (page.scan == Scan::Yes && !page.has_answers)) {
         return Err(Refusal::NeedsOcr);
     }
-    let mut characters = 0;
-    let mut unknown = 0;
-    for character in pages.iter().flat_map(|page| &page.fragments).flat_map(|fragment| fragment.text.chars()) {
-        characters += usize::from(character != ' ');
-        unknown += usize::from(character == char::REPLACEMENT_CHARACTER);
-    }
+    let counts = pages.iter().map(Page::count_unnamed);
+    let (characters, unknown) = counts.fold((0, 0), |(all, unnamed), own| (all + own.0, unnamed + own.1));
     if unknown * 2 > characters {
         return Err(Refusal::UnnamedGlyphs);
     }

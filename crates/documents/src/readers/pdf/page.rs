@@ -22,6 +22,7 @@ const PRINTED_BOXES: [&str; 7] = ["☐", "□", "❏", "❑", "◻", "○", "❍
 const FULL_PAGE: usize = 8192;
 const MOST_TICKS_COMPARED: usize = 1024;
 
+#[derive(Default)]
 pub struct Page {
     /// In the order of drawing.
     pub fragments: Vec<Fragment>,
@@ -31,6 +32,8 @@ pub struct Page {
     pub scan: Scan,
     /// A field was filled in, or a remark typed.
     pub has_answers: bool,
+    /// In pixels.
+    pub largest_picture: u64,
 }
 
 struct Sheet<'s, 'a> {
@@ -59,6 +62,18 @@ impl Page {
             sheet.annotate(&annotation, is_redrawn)?;
         }
         Ok(sheet.finish())
+    }
+
+    /// How many characters it has, and how many of those its fonts do not name.
+    pub fn count_unnamed(&self) -> (usize, usize) {
+        let characters = self.fragments.iter().flat_map(|fragment| fragment.text.chars());
+        let unnamed = characters.clone().filter(|&character| character == char::REPLACEMENT_CHARACTER).count();
+        (characters.filter(|&character| character != ' ').count(), unnamed)
+    }
+
+    pub fn is_garbled(&self) -> bool {
+        let (characters, unnamed) = self.count_unnamed();
+        unnamed * 2 > characters
     }
 
     /// `is_kept` has an entry for each fragment.
@@ -114,7 +129,7 @@ impl<'a> Sheet<'_, 'a> {
     }
 
     fn finish(self) -> Page {
-        let Canvas { mut glyphs, surfaces, strokes, .. } = self.canvas;
+        let Canvas { mut glyphs, surfaces, strokes, largest_picture, .. } = self.canvas;
         visibility::keep_seen(&mut glyphs, &surfaces, self.bounds);
         if (1..=MOST_TICKS_COMPARED).contains(&self.ticks.len()) {
             let is_under_a_tick = |bounds: Rect| self.ticks.iter().any(|tick| tick.contains(bounds.center()));
@@ -123,7 +138,7 @@ impl<'a> Sheet<'_, 'a> {
         let has_answers = self.entries.iter().any(Entry::is_answer);
         let scan = scans::judge(&glyphs, &surfaces, self.bounds);
         let fragments = entries::insert(self.entries, gather(&fractions::join(glyphs, &strokes)));
-        Page { fragments, strokes, height: self.bounds.height(), scan, has_answers }
+        Page { fragments, strokes, height: self.bounds.height(), scan, has_answers, largest_picture }
     }
 }
 

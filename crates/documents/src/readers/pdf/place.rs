@@ -1,6 +1,6 @@
 //! Where text lies on a page. Distances in constants are in ems.
 
-use hayro_font::kurbo::{Point, Vec2};
+use hayro_font::kurbo::{Affine, Point, Vec2};
 
 /// Text within this of a baseline is on its line.
 const SAME_LINE: f64 = 0.5;
@@ -52,6 +52,13 @@ impl Placed {
         let forward = if direction.is_along_an_edge() { forward.round() } else { forward };
         let left = forward.dot(origin.to_vec2());
         Self { direction, left, right: left + width, baseline: forward.cross(origin.to_vec2()), size }
+    }
+
+    /// On a page that has been turned.
+    pub fn moved(self, turning: Affine) -> Self {
+        let forward = Vec2::new(self.direction.right.into(), self.direction.down.into()).normalize();
+        let origin = (forward * self.left + forward.turn_90() * self.baseline).to_point();
+        Self::new(turning * origin, turning * (origin + forward) - turning * origin, self.width(), self.size)
     }
 
     pub fn width(&self) -> f64 {

@@ -12,8 +12,9 @@ const STAMP_LETTERS: usize = 80;
 /// So has any stamp, but so may a slide.
 const LONG_STAMP_LETTERS: usize = 400;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Scan {
+    #[default]
     No,
     /// A picture fills the page, with more text than most stamps have.
     Perhaps,

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use hayro_font::kurbo::Rect;
+use hayro_font::kurbo::{Affine, Rect};
 
 /// Stands where a table's cell wraps, until it is known whether a hyphen there belongs to the word.
 pub const WRAP: char = '\n';
@@ -46,6 +46,10 @@ impl Words {
 
     pub fn boxes(&self) -> &[Rect] {
         &self.boxes
+    }
+
+    pub fn move_boxes(&mut self, map: Affine) {
+        self.boxes.iter_mut().for_each(|bounds| *bounds = map.transform_rect_bbox(*bounds));
     }
 
     /// Each word with its box.

@@ -46,6 +46,8 @@ pub struct Methods {
     pub encoders: BTreeSet<String>,
     pub files_read: usize,
     pub files_skipped: usize,
+    /// Those with a scanned page.
+    pub recognised_documents: usize,
     pub documents: usize,
     /// Those that are folded, by whether HARE was sure or a reviewer joined them.
     pub duplicates: BTreeMap<String, usize>,
@@ -244,6 +246,11 @@ impl Methods {
             example_texts: tally.topic.examples.len(),
             known_verdicts: known_verdicts(results, own),
             files_read: files.iter().filter(|file| file.is_read).count(),
+            recognised_documents: results
+                .documents
+                .iter()
+                .filter(|own| own.source_of_pages(1..=u32::MAX).label().is_some())
+                .count(),
             files_skipped: files.iter().filter(|file| !file.is_read).count(),
             documents: results.documents.len(),
             duplicates: counts(duplicates.with_state(PairState::Folded).map(|own| folded_by(own.is_joined))),

@@ -39,6 +39,7 @@ fn listed(counts: &BTreeMap<impl Display, usize>) -> String {
 
 fn stopping(reviewer: &Reviewer, noun: &str) -> String {
     match (reviewer.promise, reviewer.at_most_missed) {
+        (Promise::PagesToCome, _) => "Scans were still being recognised, so the rule says nothing.".to_owned(),
         (Promise::AllRead, _) => "All of it was read, so no stopping rule was needed.".to_owned(),
         (Promise::NothingFound, _) => "Nothing was found, so recall is undefined and the rule says nothing.".to_owned(),
         (_, None) => "No verdict was evidence for the rule, so it says nothing.".to_owned(),
@@ -105,6 +106,12 @@ impl Methods {
     fn pile(&self) -> Section {
         let files = format!("{} read, and {} skipped.", counted(self.files_read, "file"), grouped(self.files_skipped));
         let mut paragraphs = vec![format!("{files} They gave {}.", counted(self.documents, "document"))];
+        if self.recognised_documents > 0 {
+            let documents = counted(self.recognised_documents, "document");
+            paragraphs.push(format!(
+                "Some or all of the text of {documents} was recognised from scans by Tesseract, and may have errors."
+            ));
+        }
         paragraphs.extend(self.passed_on.map(|count| {
             format!("This topic was asked only of the {} that an earlier stage found.", counted(count, "document"))
         }));
@@ -211,6 +218,9 @@ impl Methods {
         Some(match whole.promise {
             Promise::AllRead => format!("In the whole pile, every {noun} has been read and decided."),
             Promise::MayStop => format!("In the whole pile: {left}. {bound}, so recall is at least {recall}%."),
+            Promise::PagesToCome => {
+                format!("In the whole pile: {left}. Scans were still being recognised, so recall is unknown.")
+            }
             Promise::NothingFound => format!("In the whole pile: {left}. Recall is undefined."),
             _ => format!("In the whole pile: {left}. {bound}, so a recall of {recall}% is not yet shown."),
         })

@@ -47,6 +47,7 @@ impl WholePile {
         };
         let at_most_missed = disputed.len() + most_relevant(unread, readings.iter().filter_map(bound).collect());
         let promise = match found.len() {
+            _ if project.pages_to_come() > 0 => Promise::PagesToCome,
             _ if undecided == 0 => Promise::AllRead,
             0 => Promise::NothingFound,
             count if at_most_missed <= standard.recall.most_to_miss(count) => Promise::MayStop,

@@ -3,6 +3,7 @@
 use super::{Results, time};
 use crate::ranges::{trimmed, within};
 use crate::team::{Status, TeamVerdict};
+use hare_core::corpus::Document;
 use hare_core::corpus::offsets::{CharRange, TextIndex};
 use hare_core::corpus::origin::FILE;
 use hare_core::passages::Unit;
@@ -81,6 +82,11 @@ impl Results<'_> {
             let text = TextIndex::new(self.documents[of_one_document[0].document].text.as_str());
             table.rows.extend(of_one_document.iter().map(|find| self.row(find, &text)));
         }
+        let source = |find: &Find| self.documents[find.document].source_of(find.range).label();
+        if finds.iter().any(|find| source(find).is_some()) {
+            table.header.push("text source".into());
+            table.rows.iter_mut().zip(finds).for_each(|(row, find)| row.push(source(find).unwrap_or("").into()));
+        }
         self.add_metadata(&mut table, finds.iter().map(|find| find.document), &[FILE]);
         table
     }
@@ -94,7 +100,7 @@ impl Results<'_> {
         vec![
             document.id.as_str().into(),
             document.file().unwrap_or("").into(),
-            document.page_at(range.start).map(|page| page as usize).into(),
+            page_cell(document, range),
             own.tally.topic.name.as_str().into(),
             find.outcome.status.word().into(),
             text.slice(range).into(),
@@ -106,5 +112,15 @@ impl Results<'_> {
             (range.start as usize).into(),
             (range.end as usize).into(),
         ]
+    }
+}
+
+/// As a PDF viewer labels it. A plain number stays one, so that it sorts.
+fn page_cell(document: &Document, range: CharRange) -> Cell {
+    let label = document.page_at(range.start).map(|page| document.page_label(page));
+    let number = |label: &String| label.parse::<usize>().ok().filter(|number| number.to_string() == *label);
+    match label {
+        Some(label) if number(&label).is_none() => label.as_str().into(),
+        label => label.as_ref().and_then(number).into(),
     }
 }

@@ -5,11 +5,17 @@ mod forms;
 mod hidden;
 mod layout;
 mod margins;
+mod originals;
 mod places;
+mod scans;
 mod signs;
 mod tables;
 
 use super::*;
+
+fn read(file: Vec<u8>) -> Result<Found, Refusal> {
+    super::read(file, &mut Scans::default())
+}
 
 /// Draws `text`, which is in a PDF string's own notation, in 10-point Courier: six points to a character.
 fn at(x: u32, y: u32, text: &str) -> String {
