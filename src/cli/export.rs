@@ -49,7 +49,6 @@ pub fn run(args: &Args) -> Result<()> {
     page::check()?;
     ensure!(!args.disclosure.no_text || args.encoder.encoder.is_none(), "with --no-text there is nothing to encode");
     let mut inside = Load { parts: args.encoder.parts()?, ..Load::default() };
-    let mut inside = Load::default();
     inside.parts.extend(page_recognition::parts(&args.input.read)?);
     if let Some(path) = &args.model {
         let model = any_model::portable(path, args.input.reading().encoding.as_deref())?;
