@@ -3,7 +3,7 @@
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, PackedBMatrix, QuantParams};
 use rten_tensor::NdTensorView;
 
-use super::rounding::{LEVELS_IN_WORD, RoundedRows};
+use super::rounding::{LEVELS_IN_WORD, RoundedRows, row_words};
 use super::{Layer, Product};
 
 pub struct Rten {
@@ -24,7 +24,7 @@ impl Rten {
 impl Product for Rten {
     fn apply(&self, rows: &RoundedRows, out: &mut [f32]) {
         let levels: &[u8] = bytemuck::cast_slice(&rows.words);
-        let strides = [self.inputs.next_multiple_of(LEVELS_IN_WORD), 1];
+        let strides = [row_words(self.inputs) * LEVELS_IN_WORD, 1];
         let levels = NdTensorView::from_slice_with_strides([rows.ranges.len(), self.inputs], levels, strides);
         let levels = GemmInputA::Unpacked(levels.expect("the rows are whole"));
         let zero_points: Vec<u8> = rows.ranges.iter().map(|range| range.zero_point).collect();

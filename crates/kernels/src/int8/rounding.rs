@@ -11,6 +11,11 @@ pub type Level = u8;
 /// The kernels take inputs by the word of 32 bits.
 pub const LEVELS_IN_WORD: usize = size_of::<u32>() / size_of::<Level>();
 
+/// How many words a row of `width` inputs is padded to. Some kernels take two at a time.
+pub fn row_words(width: usize) -> usize {
+    width.div_ceil(LEVELS_IN_WORD).next_multiple_of(2)
+}
+
 /// Each row gets a range of its own, so one token's outliers cost the others nothing.
 #[derive(Clone, Copy)]
 pub struct RowRange {
@@ -19,7 +24,6 @@ pub struct RowRange {
 }
 
 pub struct RoundedRows {
-    /// Each row is padded to whole words.
     pub words: Vec<u32>,
     pub ranges: Vec<RowRange>,
 }
@@ -36,7 +40,7 @@ impl SimdOp for RoundRows<'_> {
     #[inline(always)]
     fn eval<I: Isa>(self, _: I) -> RoundedRows {
         let count = self.rows.len() / self.width;
-        let row_words = self.width.div_ceil(LEVELS_IN_WORD);
+        let row_words = row_words(self.width);
         let mut words = vec![0; count * row_words];
         let mut ranges = Vec::with_capacity(count);
         for (row, words) in self.rows.chunks_exact(self.width).zip(words.chunks_exact_mut(row_words)) {

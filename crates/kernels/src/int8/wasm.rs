@@ -9,29 +9,29 @@ use super::{Layer, Product};
 const ROWS: usize = 4;
 const VECTORS: usize = 2;
 
-pub struct Simd128(Panels<{ VECTORS * v128::COUNT }>);
+pub struct Simd128(Panels<{ VECTORS * size_of::<v128>() / size_of::<u32>() }>);
 
 impl Simd128 {
     pub(super) fn new(layer: Layer) -> Self {
-        Self(Panels::new(layer))
+        Self(Panels::new(layer, 1))
     }
 }
 
 impl Product for Simd128 {
     fn apply(&self, rows: &RoundedRows, out: &mut [f32]) {
         // SAFETY: a browser without these instructions refuses the whole module.
-        unsafe { self.0.apply::<v128, ROWS, VECTORS>(rows, out) }
+        unsafe { self.0.apply::<v128, 1, ROWS, VECTORS>(rows, out) }
     }
 }
 
-impl Lanes for v128 {
+impl Lanes<1> for v128 {
     #[inline(always)]
     unsafe fn splat(word: u32) -> Self {
         u32x4_splat(word)
     }
 
     #[inline(always)]
-    unsafe fn add_products(self, levels: Self, weights: Self) -> Self {
+    unsafe fn add_products(self, [levels]: [Self; 1], [weights]: [Self; 1]) -> Self {
         i32x4_add(self, i32x4_dot_i16x8(levels, weights))
     }
 }
