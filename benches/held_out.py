@@ -43,9 +43,7 @@ def main() -> None:
     rows.append(["**Mean**", *([""] * len(CHOICES)), f"{fmean(held_out.values()):.3f}"])
     print_table(["Left out", *CHOICES, "Read to 95% recall"], rows)
     means = [fmean(of_tuning) for of_tuning in zip(*shares.values(), strict=True)]
-    print(
-        f"The tunings read from {min(means):.3f} to {max(means):.3f}, and {fmean(means):.3f} on average."
-    )
+    print(f"The tunings read from {min(means):.3f} to {max(means):.3f}, and {fmean(means):.3f} on average.")
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ import { pathToFileURL } from "node:url";
 import { launch, serve } from "../tests/browser/programs.js";
 
 const [folder, threads, rounds] = [process.argv[2], Number(process.argv[3]), Number(process.argv[4])];
-/** @type {{ texts: string[], pieces: number[][], query: string }} */
-const { texts, pieces, query } = JSON.parse(readFileSync(path.join(folder, "job.json"), "utf8"));
+/** @type {{ pieces: number[][], query: string }} */
+const { pieces, query } = JSON.parse(readFileSync(path.join(folder, "job.json"), "utf8"));
 const browser = await launch();
 const server = await serve(folder);
 
@@ -51,8 +51,7 @@ async function timeHare() {
   await page.getByLabel("Open files", { exact: true }).setInputFiles(path.join(folder, "passages.jsonl"));
   await page.getByLabel("What are you looking for?").fill(query);
   await page.keyboard.press("Enter");
-  await page.waitForFunction((all) => Reflect.get(window, "seen").count > all, texts.length, { timeout: 0, polling: 500 });
-  await page.locator(".encoding").waitFor({ state: "detached" });
+  await page.waitForFunction(() => Reflect.get(window, "seen").count > 0 && !document.querySelector(".encoding"), null, { timeout: 0, polling: 500 });
   const { loading, first, last, longest, lines } = await page.evaluate(() => Reflect.get(window, "seen"));
   await page.close();
   return { seconds: (last - first) / 1000, loading: (first - loading) / 1000, longest, lines };

@@ -5,6 +5,7 @@ import base64
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -26,6 +27,7 @@ ONNX = ("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx")
 WEB_FILES = ("ort.wasm.min.js", "ort-wasm-simd-threaded.mjs", "ort-wasm-simd-threaded.wasm")
 QUERY = "either side can walk away without a reason"
 WINDOW = 256
+WORD = re.compile("[A-Za-z]+")
 HERE = Path(__file__).resolve().parent
 
 Floats: TypeAlias = NDArray[np.float32]
@@ -61,7 +63,7 @@ def output_of(*command: object) -> str:
 def passages(corpus: Path, count: int, tokenizer: PreTrainedTokenizerBase) -> list[str]:
     """Paragraphs from all through the corpus, which are one passage to HARE and one window to the model."""
     lines = (" ".join(line.split()) for record in read_corpus(corpus) for line in record["text"].splitlines())
-    texts = list(dict.fromkeys(line for line in lines if 80 <= len(line.encode()) <= 1100))
+    texts = list(dict.fromkeys(line for line in lines if len(WORD.findall(line)) >= 12 and len(line.encode()) <= 1100))
     spread = texts[:: max(1, len(texts) // (2 * count))]
     return [text for text in spread if len(tokenizer(text)["input_ids"]) <= WINDOW][:count]
 
@@ -115,7 +117,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         write_corpus(folder / "passages.jsonl", ({"text": text} for text in texts))
-        (folder / "job.json").write_text(json.dumps({"texts": texts, "pieces": pieces, "query": QUERY}))
+        (folder / "job.json").write_text(json.dumps({"pieces": pieces, "query": QUERY}))
         shutil.copy(hf_hub_download(*ONNX), folder / "model.onnx")
         races["Native"] = race_natively(folder, arguments.threads, arguments.rounds, [])
         if arguments.avx2:

@@ -50,6 +50,14 @@ fn the_query_is_encoded_first_then_the_likeliest_and_each_text_once() {
 }
 
 #[test]
+fn the_words_of_every_topic_are_encoded() {
+    let mut desk = desk(&NOTES);
+    desk.apply(Command::Find(TopicPlan::new("dose", Aim::Passages)));
+    desk.view();
+    assert_eq!(encode(&mut desk, 2), ["dose", "fall"]);
+}
+
+#[test]
 fn meaning_changes_the_order_and_leaves_the_passage_on_screen() {
     let mut desk = desk(&NOTES);
     encode(&mut desk, 99);

@@ -9,6 +9,8 @@ use super::seat::Seat;
 use super::state::Workspace;
 use crate::learner::{Pile, TrainingSet};
 use crate::meaning::TextVectors;
+use crate::topic::Topic;
+use crate::training::training_set;
 
 /// In units. Both are 0 where meaning would not help.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,7 +20,7 @@ pub struct EncodedCount {
 }
 
 impl Workspace {
-    /// At most `most` texts that have no vector yet: the topic's own, and then the units, the likeliest first. There
+    /// At most `most` texts that have no vector yet: the topics' own, and then the units, the likeliest first. There
     /// are none until the text is indexed.
     pub fn texts_to_encode(&mut self, seat: &Seat, most: usize) -> Vec<String> {
         let Some((reader, _)) = self.reader(seat) else { return Vec::new() };
@@ -28,20 +30,23 @@ impl Workspace {
         let (mut units, out_of_scope): (Vec<usize>, Vec<usize>) =
             judged.chain(model.order()).partition(|&unit| reader.scope.holds(pile.units()[unit].document));
         units.extend(out_of_scope);
-        self.without_vectors(&pile, &training, units, most)
+        // The grid suggests answers for topics that nobody has opened.
+        let others = Topic::living(self.project.log()).into_iter();
+        let of_others = others.flat_map(|topic| training_set(&topic, Vec::new()).texts_with_meaning());
+        let texts = training.texts_with_meaning().into_iter().chain(of_others).collect();
+        self.without_vectors(&pile, texts, units, most)
     }
 
     /// Every text that has no vector yet, for a host that waits for them all. `pile` is this workspace's index.
     pub fn all_texts_to_encode(&self, pile: &Pile, training: &TrainingSet) -> Vec<String> {
-        self.without_vectors(pile, training, (0..pile.units().len()).collect(), usize::MAX)
+        self.without_vectors(pile, training.texts_with_meaning(), (0..pile.units().len()).collect(), usize::MAX)
     }
 
-    fn without_vectors(&self, pile: &Pile, training: &TrainingSet, units: Vec<usize>, most: usize) -> Vec<String> {
+    fn without_vectors(&self, pile: &Pile, mut texts: Vec<String>, units: Vec<usize>, most: usize) -> Vec<String> {
         if !pile.suits_meaning() {
             return Vec::new();
         }
         let mut is_new = HashSet::new();
-        let mut texts = training.texts_with_meaning();
         texts.retain(|text| !self.vectors().has(text) && is_new.insert(text.clone()));
         let mut is_new = HashSet::new();
         let is_wanted = |&unit: &usize| {
