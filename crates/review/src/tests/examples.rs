@@ -147,6 +147,9 @@ fn examples_never_replace_a_verdict_and_are_undone_together() {
     assert_eq!(read_and_found(&mut desk), [1, 1]);
     desk.apply(Command::Redo);
     assert_eq!(read_and_found(&mut desk), [3, 2]);
+    desk.at(1).judge(true);
+    desk.apply(column());
+    assert_eq!(read_and_found(&mut desk), [3, 3]);
 }
 
 #[test]

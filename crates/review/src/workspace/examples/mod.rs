@@ -153,11 +153,8 @@ impl Workspace {
         let Located { mut verdicts, mut texts, remarks } = self.locate(&topic, examples)?;
         let given = Verdicts::of(&self.project, &catalog, topic.id, &seat.reviewer);
         let count = verdicts.len();
-        // What the reader has decided on reading stands.
-        verdicts.retain(|&(unit, relevant)| match given.verdict(unit) {
-            Some(own) => own.reached == Reached::Known && own.relevant != relevant,
-            None => !given.is_unsure(unit),
-        });
+        // What the reader has decided stands, which may be a correction of an earlier example.
+        verdicts.retain(|&(unit, _)| given.is_waiting(unit));
         // The learner may leave the latest verdicts for later, and those must not be all of the finds.
         verdicts.sort_by_key(|&(unit, relevant)| (!relevant, catalog.lot(unit, topic.id)));
         texts.retain(|text| !topic.examples.contains(text));
