@@ -97,11 +97,11 @@ scenario("a selection is marked for another topic without losing the place, and 
   await button(page, "Next document").click();
   await expectMatch(page.locator("[data-reviewing]"), new RegExp(`^(?!${place})`));
   await link(page, "Results").click();
-  await expectMatch(rowOf(page, place), /Foundclause 2due monthlyFound/);
+  await expectMatch(rowOf(page, place), /Foundunder clause 2due monthlyFound/);
 });
 
 scenario("a document that was left too early is offered a second look", async (page) => {
-  await begin(page);
+  await begin(page, ["fees"]);
   await link(page, "alder").click();
   await expectReading(page, "alder");
   await page.evaluate(() => (location.hash = location.hash.replace(/passage=\d+/, "passage=0")));
@@ -112,6 +112,8 @@ scenario("a document that was left too early is offered a second look", async (p
   await expectReading(page, "alder");
   await press(page, "y");
   await expectFigures(page, { Answered: "4 of 4", Found: 3 });
+  await button(page, "Go on to “fees”").click();
+  await expectTopic(page, "fees");
 });
 
 scenario("topics are saved with no text, and begin on the next pile", async (page) => {
@@ -134,13 +136,14 @@ scenario("a second stage reads what the first included, and the report gives its
   await reading(page);
   await press(page, "yyx");
   await link(page, "Start").click();
-  await ask(page, "timber", "documents");
-  await expectTopic(page, "timber");
-  await button(page, "Edit").click();
+  await field(page, AIMS.documents).check();
   await field(page, "Its pile").selectOption("what “governing law” found");
+  await field(page, "Reasons to exclude").fill("no timber");
+  await ask(page, "timber");
   await expectFigures(page, { Read: "0 of 2" });
-  await press(page, "yx");
+  await press(page, "y1x");
   await link(page, "Results").click();
+  await expectMatch(grid(page), /Excluded1 of 1 document readno timber/);
   await link(page, "Report").click();
   await expectMatch(page.locator(".report"), /recall of 95%.*Stage 1: records included2.*Stage 2: records included1/s);
   await field(page, "Topic").selectOption("governing law");

@@ -14,6 +14,9 @@ pub struct TopicPlan {
     /// If it is empty, the words give one.
     pub name: String,
     pub queries: Vec<String>,
+    /// Words for what it is not.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unlike: Vec<String>,
     /// By default it suits the pile.
     pub aim: Option<Aim>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

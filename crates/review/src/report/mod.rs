@@ -4,3 +4,4 @@ pub mod agreement;
 pub mod methods;
 pub mod results;
 pub mod sent_table;
+mod workbook;

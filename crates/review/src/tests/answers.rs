@@ -270,3 +270,16 @@ fn the_grid_sorts_either_way_filters_and_suggests_only_what_is_likely() {
     let grid = grid(&mut desk);
     assert_eq!((grid.columns[0].answered, &grid.rows[2].cells[0].suggestion), ([2, 4], &None));
 }
+
+#[test]
+fn the_workbook_has_each_note_beside_its_answer_and_each_topic_with_its_words() {
+    let mut desk = desk(None);
+    let (topic, spot) = (desk.seat.topic.unwrap(), Spot { document: 2, offset: 0 });
+    desk.apply(Command::Note { topic, spot, text: "pages missing".to_owned() });
+    desk.at(2).apply(Command::NoneSeen);
+    desk.apply(Command::Rename("Falls".to_owned()));
+    let sheets = desk.workspace.results(desk.workspace.marked_topics(), None).workbook(None).unwrap();
+    assert_eq!(column(&sheets[0].1, "Falls: note"), ["", "", "pages missing", ""]);
+    assert_eq!(column(&sheets[2].1, "its words"), ["fall"]);
+    assert_eq!(column(&sheets[2].1, "how far it was read"), ["none seen: 1\nnot read: 3"]);
+}

@@ -3,7 +3,7 @@
 use super::desk::{Desk, notes, record};
 use super::*;
 use crate::migration::StoredMarks;
-use crate::workspace::{Command, Workspace};
+use crate::workspace::{Command, Examples, Workspace};
 
 const CLAUSE: &str = "Either party may end this lease on sixty days of written notice.";
 
@@ -28,6 +28,7 @@ fn saved_topics_hold_no_passage_and_start_once_on_the_next_pile() {
     let aim = Aim::Answers { rows_by: Some("tenant".to_owned()) };
     desk.apply(Command::Find(TopicPlan::new(&CLAUSE.to_uppercase(), aim)));
     desk.apply(Command::AddQuery("walk away".to_owned()));
+    desk.apply(Command::AddExamples(Examples::Contrast("for a breach".to_owned())));
     desk.apply(Command::OfferCodes("mutual, one side".to_owned()));
     desk.apply(Command::DrawFrom(Topic::named(desk.workspace.project().log(), "fall").map(|own| own.id)));
     let (plans, left_out) = desk.workspace.plans();
@@ -43,5 +44,6 @@ fn saved_topics_hold_no_passage_and_start_once_on_the_next_pile() {
     let list = next.workspace.topic_list("B").topics;
     let Topic { name, queries, codes, aim, draws_from, .. } = list[1].topic.clone();
     assert_eq!((&name[..], &queries[0][..], codes.len()), ("Topic 2", "walk away", 2));
+    assert_eq!(list[1].topic.examples[0].text, "for a breach");
     assert_eq!((aim, draws_from), (Aim::Answers { rows_by: None }, Some(list[0].topic.id)));
 }

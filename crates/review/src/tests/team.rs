@@ -32,12 +32,7 @@ impl Reader {
 
     fn with_results<T>(&self, read: impl FnOnce(&Results) -> T) -> T {
         let project = &self.project();
-        let own = TopicResults {
-            tally: self.tally(),
-            catalog: self.catalog.clone().into(),
-            hides_colleagues: false,
-            earlier: None,
-        };
+        let own = TopicResults::new(self.tally(), self.catalog.clone().into(), false, None);
         read(&Results { project, documents: project.documents(), topics: vec![own] })
     }
 

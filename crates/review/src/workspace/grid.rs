@@ -68,6 +68,8 @@ pub struct GridCell {
     pub suggestion: Option<Suggestion>,
     /// The answer's quote or the suggestion's, from a little before the words that matter.
     pub excerpt: String,
+    /// Whether one whole document is included or excluded in it.
+    pub is_screened: bool,
 }
 
 /// All of a grid, so that scrolling, sorting and filtering work nothing out again.
@@ -148,7 +150,14 @@ impl Workspace {
             Some(own) => excerpt(&own.quote, own.words_at),
             None => excerpt(&answer.quote, answer.quote.find(&answer.value).unwrap_or(0)),
         };
-        GridCell { spot: unit.map(|unit| Spot::of(catalog, unit)), answer: answer.clone(), suggestion, excerpt }
+        let is_screened = catalog.unit() == Unit::Document && row.documents.len() == 1;
+        GridCell {
+            spot: unit.map(|unit| Spot::of(catalog, unit)),
+            answer: answer.clone(),
+            suggestion,
+            excerpt,
+            is_screened,
+        }
     }
 
     /// The rows around `middle`. Nothing is suggested until the text is indexed by passage.

@@ -12,7 +12,7 @@ use super::state::Workspace;
 use super::topics::searchable;
 use crate::advice::Promise;
 use crate::aim::Aim;
-use crate::event::Act;
+use crate::event::{Act, Example};
 use crate::plan::{TopicPlan, are_quotations};
 use crate::topic::Topic;
 
@@ -71,9 +71,15 @@ impl Workspace {
         }
         let mut added = 0;
         for plan in plans {
+            let unlike = plan
+                .unlike
+                .iter()
+                .map(|text| Act::AddExample(Example { text: text.clone(), relevant: false }))
+                .collect();
             let topic = self.topic_for(plan)?;
             if Topic::of(self.project.log(), topic.id).is_none() {
                 self.record_in(&seat.reviewer, clock, &topic, vec![Act::TakeUp(self.project.records().id())]);
+                self.record(&seat.reviewer, clock, topic.id, unlike);
                 added += 1;
             }
         }
@@ -98,12 +104,16 @@ impl Workspace {
     pub fn plans(&self) -> (Vec<TopicPlan>, usize) {
         let log = self.project.log();
         let mut topics = Topic::living(log);
-        let queries: Vec<&str> = topics.iter().flat_map(|topic| &topic.queries).map(String::as_str).collect();
-        let are_quoted = are_quotations(&queries, self.project.documents());
+        // A passage that is like the topic is some document's text, if not of this pile.
+        topics.iter_mut().for_each(|topic| topic.examples.retain(|example| !example.relevant));
+        let texts =
+            topics.iter().flat_map(|topic| topic.queries.iter().chain(topic.examples.iter().map(|own| &own.text)));
+        let are_quoted = are_quotations(&Vec::from_iter(texts.map(String::as_str)), self.project.documents());
         let mut is_quoted = are_quoted.iter().copied();
         for (number, topic) in (1..).zip(&mut topics) {
             let was_named_after_query = topic.is_named_after_query();
             topic.queries.retain(|_| is_quoted.next() == Some(false));
+            topic.examples.retain(|_| is_quoted.next() == Some(false));
             if was_named_after_query && !topic.is_named_after_query() {
                 topic.name = format!("Topic {number}");
             }
@@ -111,6 +121,7 @@ impl Workspace {
         let plan = |topic: &Topic| TopicPlan {
             name: topic.name.clone(),
             queries: topic.queries.clone(),
+            unlike: topic.examples.iter().map(|example| example.text.clone()).collect(),
             aim: Some(topic.aim.clone()),
             codes: topic.codes.clone(),
             recall: topic.recall,

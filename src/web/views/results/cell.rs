@@ -23,10 +23,12 @@ pub fn trouble(cell: &GridCell) -> Option<String> {
 }
 
 /// The class, and the cell's first words.
-fn state(GridCell { answer, suggestion, .. }: &GridCell) -> (&'static str, String) {
+fn state(GridCell { answer, suggestion, is_screened, .. }: &GridCell) -> (&'static str, String) {
     let RowAnswer { state, value, .. } = answer;
     let (class, words) = match state {
         _ if suggestion.is_some() => ("suggested", "Suggested"),
+        AnswerState::Found if *is_screened && value.is_empty() => ("yes", "Included"),
+        AnswerState::ReadToEnd if *is_screened => ("no", "Excluded"),
         AnswerState::Found if value.is_empty() => ("yes", "Found"),
         AnswerState::Found => ("yes", &value[..]),
         AnswerState::Conflict => ("doubtful", "Reviewers differ"),
@@ -47,11 +49,12 @@ fn place(cell: &GridCell) -> String {
 
 fn contents(cell: GridCell) -> AnyView {
     let (class, words) = state(&cell);
-    let is_disputed = cell.answer.state == AnswerState::Conflict && !cell.answer.value.is_empty();
+    // Those are the reviewers' different values, or the reasons for an exclusion.
+    let has_aside = cell.answer.state != AnswerState::Found && !cell.answer.value.is_empty();
     view! {
         <span class=format!("state {class}")><bdi>{words}</bdi></span>
         <bdi class="place">{place(&cell)}</bdi>
-        <span class="quote" dir="auto">{if is_disputed { cell.answer.value } else { cell.excerpt }}</span>
+        <span class="quote" dir="auto">{if has_aside { cell.answer.value } else { cell.excerpt }}</span>
     }
     .into_any()
 }
@@ -102,6 +105,7 @@ pub fn in_full(cell: Memo<Option<GridCell>>) -> AnyView {
         let (title, place) = (state(&cell).1, place(&cell));
         view! {
             <p><strong><bdi>{title}</bdi></strong>" "<bdi class="muted">{place}</bdi>" "<span class="muted">{keys}</span></p>
+            {(!cell.answer.note.is_empty()).then(|| view! { <p>"Note: "<bdi>{cell.answer.note}</bdi></p> })}
             <p dir="auto">{cell.suggestion.map_or(cell.answer.quote, |own| own.quote)}</p>
         }
         .into_any()

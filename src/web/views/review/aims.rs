@@ -5,13 +5,20 @@ use leptos::prelude::*;
 use crate::web::parts::fields::select;
 use crate::web::review::Review;
 use hare_review::aim::{Aim, RecallTarget};
+use hare_review::topic::Topic;
 
 const BY_DOCUMENT: &str = "(document)";
+pub const WHOLE_PILE: &str = "(all the documents)";
 const AIMS: [(&str, Aim); 3] = [
     ("An answer for each document", Aim::Answers { rows_by: None }),
     ("Every passage about it", Aim::Passages),
     ("The documents about it", Aim::Documents),
 ];
+
+/// A topic as the pile of another.
+pub fn finds_of(topic: &Topic) -> String {
+    format!("what “{}” found", topic.name)
+}
 
 fn row_choice(columns: Memo<Vec<String>>, aim: Memo<Option<Aim>>, choose: Callback<Aim>) -> AnyView {
     let options = Signal::derive(move || [vec![BY_DOCUMENT.to_owned()], columns.get()].concat());

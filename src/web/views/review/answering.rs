@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::actions::decision_button;
 use super::deciding::{Deciding, OnScreen};
-use super::topic::others;
+use super::topic_list;
 use crate::web::keys::shortcuts;
 use crate::web::link::{ReviewOrder, View};
 use crate::web::parts::fields::{anchor, button};
@@ -123,13 +123,24 @@ fn next_steps(review: Review) -> AnyView {
             <div class="row">{button(label, "", move || read_in(review, order))}</div>
         })
     };
-    let others = others(review);
-    let onward = move || if others.read().is_empty() { "Ask another question" } else { "Go to the next topic" };
+    let list = topic_list::follow(review);
+    let onward = move || {
+        let (list, own) = (list.get()?, review.topic.get()?.id);
+        let Some(next) = list.topics.iter().find(|other| !other.is_finished && other.topic.id != own) else {
+            return Some(anchor("Ask another question".to_owned(), move |link| review.lead_away(link, View::Start)));
+        };
+        let (id, name) = (next.topic.id, next.topic.name.clone());
+        let go_on = move |_| review.send(Command::SwitchTo(id));
+        Some(
+            view! { <button class="onward" on:click=go_on><span>"Go on to “"<bdi>{name}</bdi>"”"</span></button> }
+                .into_any(),
+        )
+    };
     view! {
         {offer}
         <div class="row">
             {anchor("See the grid".to_owned(), move |link| review.lead_away(link, View::Results))}
-            {anchor(Signal::derive(move || onward().to_owned()), move |link| review.lead_away(link, View::Start))}
+            {onward}
         </div>
     }
     .into_any()

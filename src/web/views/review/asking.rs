@@ -4,16 +4,19 @@ use leptos::html::{Input, Textarea};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use super::{aims, examples};
+use super::aims::{self, WHOLE_PILE, finds_of};
+use super::examples;
 use crate::web::browser::describe;
 use crate::web::job::Shared;
 use crate::web::load::PickedFile;
-use crate::web::parts::fields::{labelled, picker};
+use crate::web::parts::fields::{labelled, picker, select};
 use crate::web::review::Review;
 use hare_formats::input::file::File;
 use hare_formats::input::notices::Notices;
 use hare_formats::terms;
+use hare_review::aim::Aim;
 use hare_review::plan::TopicPlan;
+use hare_review::topic::{Topic, codes_in};
 use hare_review::workspace::{Command, TopicList};
 
 /// A field for words, and what the workspace said was wrong with the last ones.
@@ -83,13 +86,48 @@ fn start_from_list(review: Review, plan: TopicPlan, files: Vec<PickedFile>) {
     });
 }
 
+fn reasons_field(reasons: RwSignal<String>) -> AnyView {
+    let field = view! {
+        <input
+            placeholder="with commas between"
+            dir="auto"
+            spellcheck="false"
+            autocomplete="off"
+            prop:value=reasons
+            on:input=move |event| reasons.set(event_target_value(&event))
+        />
+    };
+    labelled("Reasons to exclude", field.into_any())
+}
+
+/// Offered once a screening has included something, since a second stage may follow that.
+fn stage_choice(list: Signal<Option<Shared<TopicList>>>, source: RwSignal<Option<Topic>>) -> AnyView {
+    let screened = Memo::new(move |_| {
+        let topics = list.get().map(|list| list.topics.clone()).unwrap_or_default().into_iter();
+        topics.filter(|own| own.found > 0 && own.topic.aim == Aim::Documents).map(|own| own.topic).collect::<Vec<_>>()
+    });
+    let choice = move || {
+        let options: Vec<String> =
+            [WHOLE_PILE.to_owned()].into_iter().chain(screened.read().iter().map(finds_of)).collect();
+        let chosen = Signal::derive(move || source.read().as_ref().map_or(WHOLE_PILE.to_owned(), finds_of));
+        let choose =
+            move |name: String| source.set(screened.get_untracked().into_iter().find(|own| finds_of(own) == name));
+        (options.len() > 1).then(|| select("Its pile", options.into(), chosen, Callback::new(choose)))
+    };
+    choice.into_any()
+}
+
 pub fn new_topic(review: Review, list: Signal<Option<Shared<TopicList>>>) -> AnyView {
     // Where a set is open, its own views are as likely to be wanted.
     let asking = Asking::new(review, review.app.opened.get_untracked().is_some_and(|opened| opened.sets.is_empty()));
     let name = NodeRef::<Input>::new();
     let (chosen, recall) = (RwSignal::new(None), RwSignal::default());
     let aim = Memo::new(move |_| chosen.get().or_else(|| Some(list.get()?.proposed.clone())));
+    let (reasons, source) = (RwSignal::new(String::new()), RwSignal::new(None::<Topic>));
+    let is_screening = Memo::new(move |_| aim.get() == Some(Aim::Documents));
     let plan = move || TopicPlan {
+        codes: if is_screening.get_untracked() { codes_in(&reasons.get_untracked()) } else { Vec::new() },
+        draws_from: source.get_untracked().map(|source| source.name),
         name: name.get_untracked().map(|field| field.value()).unwrap_or_default(),
         recall: recall.get_untracked(),
         ..TopicPlan::new(&asking.words(), aim.get_untracked())
@@ -121,6 +159,7 @@ pub fn new_topic(review: Review, list: Signal<Option<Shared<TopicList>>>) -> Any
         <div class="new-topic">
             {asking.show("What are you looking for?", placeholder, buttons.into_any(), find)}
             {aims}
+            <div class="aims">{stage_choice(list, source)}{move || is_screening.get().then(|| reasons_field(reasons))}</div>
             <div class="row spread">
                 {labelled("Its name in the table", name_field.into_any())}
                 {picker("Start from a list of terms", false, move |files| start_from_list(review, plan(), files))}

@@ -2,13 +2,12 @@
 
 use leptos::prelude::*;
 
+use super::aims::{WHOLE_PILE, finds_of};
 use super::{aims, examples, words};
 use crate::web::parts::fields::{button, labelled, select};
 use crate::web::review::Review;
 use hare_review::topic::Topic;
 use hare_review::workspace::Command;
-
-const WHOLE_PILE: &str = "(all the documents)";
 
 /// The living topics that are not the one being read.
 pub fn others(review: Review) -> Memo<Vec<Topic>> {
@@ -90,7 +89,6 @@ fn aim_choice(review: Review) -> AnyView {
 }
 
 fn stage_choice(review: Review, others: Memo<Vec<Topic>>) -> AnyView {
-    let finds_of = |topic: &Topic| format!("what “{}” found", topic.name);
     let source = of_topic(review, |topic| topic.draws_from);
     // A topic that was deleted still gives its finds.
     let chosen = Signal::derive(move || {

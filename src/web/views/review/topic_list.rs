@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::asking;
-use crate::web::job::job;
+use crate::web::job::{Shared, job};
 use crate::web::parts::fields::button;
 use crate::web::parts::meter::meter;
 use crate::web::review::Review;
@@ -55,16 +55,20 @@ fn deleted(review: Review) -> AnyView {
     (move || topics.get().into_iter().map(item).collect_view()).into_any()
 }
 
-pub fn show(review: Review) -> AnyView {
+pub fn follow(review: Review) -> ReadSignal<Option<Shared<TopicList>>> {
     let wanted =
         Memo::new(move |_| Some((review.reviewer.get(), review.overview.get()?.events, review.app.opened.get()?)));
-    let list = job(
+    job(
         move || wanted.get(),
         move |(reviewer, ..), mut pace| async move {
             let list: Option<TopicList> = review.ask(ReviewRequest::Topics(reviewer)).await;
             pace.yield_if_due().await.and(list)
         },
-    );
+    )
+}
+
+pub fn show(review: Review) -> AnyView {
+    let list = follow(review);
     let items = move || {
         let topics = list.get().map(|list| list.topics.clone()).unwrap_or_default();
         let present = review.topic.read().as_ref().map(|topic| topic.id);

@@ -23,7 +23,8 @@ const LEAD_WITH_MODEL: &str = "Open your files. This page ranks them with its mo
 fn wanted_file(app: App) -> Option<AnyView> {
     let name = app.link.read().file.clone().filter(|_| app.opened.read().is_none())?;
     if is_alias(&name) {
-        let text = "This view was of files on this computer. Open them again to restore it.";
+        let text = "This view was of files on this computer. Open them again to restore it, with any topics and marks \
+            that you made in this browser.";
         return Some(view! { <div class="message"><p>{text}</p></div> }.into_any());
     }
     let message = view! {

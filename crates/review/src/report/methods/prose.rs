@@ -42,6 +42,8 @@ fn stopping(reviewer: &Reviewer, noun: &str) -> String {
         (Promise::PagesToCome, _) => "Scans were still being recognised, so the rule says nothing.".to_owned(),
         (Promise::AllRead, _) => "All of it was read, so no stopping rule was needed.".to_owned(),
         (Promise::NothingFound, _) => "Nothing was found, so recall is undefined and the rule says nothing.".to_owned(),
+        (Promise::OnlyUnsureLeft, _) => "All of it was read, but what was set aside as unsure is undecided.".to_owned(),
+        (Promise::MayStop, None) => "The rule was met, even if all that is unread is relevant.".to_owned(),
         (_, None) => "No verdict was evidence for the rule, so it says nothing.".to_owned(),
         (promise, Some(missed)) => {
             let is_met = if promise == Promise::MayStop { "The rule was met" } else { "The rule was not met" };
@@ -178,15 +180,19 @@ impl Methods {
         Section { title: "How it was searched".to_owned(), paragraphs, ..Section::default() }
     }
 
-    fn reading(&self) -> Section {
-        let mut paragraphs = vec![format!(
+    fn counts_in_words(&self) -> String {
+        format!(
             "Read: {} of {}. Found relevant: {}, in {}. Set aside as unsure: {}.",
             grouped(self.read),
             counted(self.units, self.noun()),
             grouped(self.found),
             counted(self.documents_with_finds, "document"),
             grouped(self.unsure),
-        )];
+        )
+    }
+
+    fn reading(&self) -> Section {
+        let mut paragraphs = vec![self.counts_in_words()];
         if let (Some(first), Some(last)) = (&self.first_verdict, &self.last_decision) {
             paragraphs.push(format!("The first verdict was given at {first}, and the last decision at {last}."));
         }
@@ -226,6 +232,23 @@ impl Methods {
         })
     }
 
+    /// How far the topic was read, and what that allows to be said.
+    pub fn conclusion(&self) -> String {
+        if !self.answers.is_empty() {
+            let counts = self.answers.iter().map(|(state, count)| format!("{state}: {}", grouped(*count)));
+            return counts.collect::<Vec<_>>().join("\n");
+        }
+        let promise = || {
+            let aim = format!("The aim was a recall of {}%.", self.target_recall.percent());
+            Some(format!("{aim} {}", stopping(self.reviewers.last()?, self.noun())))
+        };
+        [self.counts_in_words()]
+            .into_iter()
+            .chain(self.whole_pile_in_words().or_else(promise))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
     fn stopping(&self) -> Section {
         let recall = self.target_recall.percent();
         let mut paragraphs = vec![format!("The aim was a recall of {recall}%, with 95% confidence.")];
@@ -245,7 +268,7 @@ impl Methods {
             if reviewer.drawn_elsewhere > 0 {
                 paragraphs.push(format!(
                     "Of those, {} came from a queue of other documents than these: under a filter, in another portion, \
-                     or before more documents were added.",
+                     or before the pile changed.",
                     grouped(reviewer.drawn_elsewhere)
                 ));
             }

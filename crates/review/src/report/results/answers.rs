@@ -9,9 +9,10 @@ use hare_core::report::wording::counted;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumMessage, VariantArray};
 
-use super::quotation::quotation;
+use super::quotation::{answering_part, quotation};
 use super::{Results, TopicResults, unused};
 use crate::answers::{AnswerRow, NoneSeen, answer_rows};
+use crate::ranges::within;
 use crate::team::{Status, TeamVerdict, name_of};
 
 /// Each variant's comment is what the workbook's key says of it.
@@ -70,13 +71,15 @@ pub struct RowAnswer {
     pub quote: String,
     /// Of the quote, or else how much was read.
     pub place: String,
+    /// What reviewers wrote on any passage of the row.
+    pub note: String,
     /// The unit that was quoted, or else the last that was read.
     pub unit: Option<usize>,
 }
 
 impl RowAnswer {
     fn bare(state: AnswerState, place: String, unit: Option<usize>) -> Self {
-        Self { state, value: String::new(), quote: String::new(), place, unit }
+        Self { state, value: String::new(), quote: String::new(), place, note: String::new(), unit }
     }
 }
 
@@ -114,16 +117,27 @@ impl Results<'_> {
         let has_value = |outcome: &&&TeamVerdict| outcome.opinions.iter().any(|own| own.counts && own.value.is_some());
         let unit = outcomes.iter().find(has_value).unwrap_or(&outcomes[0]).unit;
         let marks = own.tally.marks[own.catalog.entries()[unit].document].as_ref();
-        let spans = marks.map_or(&[][..], |marks| &marks.findings.spans);
-        let (quote, mut place) = quotation(self.project, &own.catalog, unit, spans, is_group);
+        let range = own.catalog.entries()[unit].range;
+        let mut spans = marks.map(|marks| within(&marks.findings.spans, range)).unwrap_or_default();
+        let (state, value) = valued(state, outcomes);
+        // What a reviewer picked out stands as it is.
+        if own.tally.topic.seeks_answers() && spans == [range] {
+            spans = Vec::from_iter(answering_part(self.project, &own.catalog, unit, &value));
+        }
+        let (quote, mut place) = quotation(self.project, &own.catalog, unit, &spans, is_group);
         if outcomes.len() > 1 {
             place.push_str(&format!("; {}", counted(outcomes.len() - 1, "more passage")));
         }
-        let (state, value) = valued(state, outcomes);
-        RowAnswer { state, value, quote, place, unit: Some(unit) }
+        RowAnswer { state, value, quote, place, note: String::new(), unit: Some(unit) }
     }
 
     fn answer(&self, own: &TopicResults, row: &AnswerRow, column: Option<&str>, none_seen: &NoneSeen) -> RowAnswer {
+        let outcomes = row.documents.iter().flat_map(|&document| own.tally.outcomes_of(document));
+        let notes: Vec<String> = outcomes.map(TeamVerdict::notes).filter(|note| !note.is_empty()).collect();
+        RowAnswer { note: notes.join("\n"), ..self.decided(own, row, column, none_seen) }
+    }
+
+    fn decided(&self, own: &TopicResults, row: &AnswerRow, column: Option<&str>, none_seen: &NoneSeen) -> RowAnswer {
         let documents: Vec<usize> = row.documents.iter().copied().filter(|&document| own.holds(document)).collect();
         if documents.is_empty() {
             return RowAnswer::bare(AnswerState::NotAsked, String::new(), None);
@@ -150,7 +164,10 @@ impl Results<'_> {
         };
         let noun = if own.catalog.unit() == Unit::Passage { "passage" } else { "document" };
         let last = read.iter().max_by_key(|outcome| outcome.read_at).map(|outcome| outcome.unit);
-        RowAnswer::bare(state, format!("{} of {} read", read.len(), counted(units, noun)), last)
+        let is_screened = own.catalog.unit() == Unit::Document;
+        let reasons: BTreeSet<&str> = read.iter().filter(|_| is_screened).flat_map(|outcome| outcome.codes()).collect();
+        let place = format!("{} of {} read", read.len(), counted(units, noun));
+        RowAnswer { value: Vec::from_iter(reasons).join("; "), ..RowAnswer::bare(state, place, last) }
     }
 
     /// How many of one topic's rows are in each state.
@@ -182,20 +199,26 @@ impl Results<'_> {
     pub(super) fn answers_table(&self, group_by: Option<&str>) -> Table {
         let column = self.answers_by(group_by);
         let mut table = Table::new([column.unwrap_or("document")]);
-        for own in &self.topics {
-            for suffix in ["", ": value", ": quote", ": place"] {
+        let grid = self.answers(column);
+        let has_notes = |topic: usize| grid.iter().any(|(_, answers)| !answers[topic].note.is_empty());
+        let widths: Vec<usize> = (0..self.topics.len()).map(|topic| 4 + usize::from(has_notes(topic))).collect();
+        for (own, &width) in self.topics.iter().zip(&widths) {
+            for suffix in &["", ": value", ": quote", ": place", ": note"][..width] {
                 table.header.push(unused(&format!("{}{suffix}", own.tally.topic.name), &table.header));
             }
         }
-        for (row, answers) in self.answers(column) {
-            let texts = answers.into_iter().flat_map(|own| [own.state.to_string(), own.value, own.quote, own.place]);
+        for (row, answers) in grid {
+            let texts = |(own, &width): (RowAnswer, &usize)| {
+                [own.state.to_string(), own.value, own.quote, own.place, own.note].into_iter().take(width)
+            };
+            let texts = answers.into_iter().zip(&widths).flat_map(texts);
             table.rows.push([row.name].into_iter().chain(texts).map(Cell::from).collect());
         }
         table
     }
 }
 
-pub(super) fn key_table() -> Table {
+pub(crate) fn key_table() -> Table {
     let row = |state: &AnswerState| vec![state.to_string().into(), state.get_documentation().unwrap_or("").into()];
     Table::new(["state", "what it means"]).with_rows(AnswerState::VARIANTS.iter().map(row))
 }

@@ -1,6 +1,7 @@
 //! The tables that a review ends in. The page and `hare results` both give these.
 
 pub mod answers;
+mod clauses;
 mod documents;
 mod duplicates;
 pub mod passages;
@@ -21,7 +22,7 @@ use crate::answers::NoneSeen;
 use crate::catalog::Catalog;
 use crate::project::Project;
 use crate::tally::Tally;
-use crate::team::Status;
+use crate::team::{Status, TeamVerdict};
 
 /// The last second of the year 9999.
 const LAST_TIME_MS: u64 = 253_402_300_799_000;
@@ -34,15 +35,18 @@ pub struct TopicResults {
     pub hides_colleagues: bool,
     /// The stage whose finds are the topic's pile.
     pub earlier: Option<Box<TopicResults>>,
+    /// What was said of documents that the earlier stage no longer passes on. It is in no count.
+    pub left_behind: Vec<TeamVerdict>,
 }
 
 impl TopicResults {
-    /// Marks on what the earlier stage no longer passes on stay in the log, and count again if it does.
     pub fn new(mut tally: Tally, catalog: Arc<Catalog>, hides_colleagues: bool, earlier: Option<Self>) -> Self {
+        let mut left_behind = Vec::new();
         for (document, marks) in tally.marks.iter_mut().enumerate() {
-            marks.take_if(|_| earlier.as_ref().is_some_and(|earlier| !earlier.passes_on(document)));
+            let outside = marks.take_if(|_| earlier.as_ref().is_some_and(|earlier| !earlier.passes_on(document)));
+            left_behind.extend(outside.into_iter().flat_map(|marks| marks.outcomes));
         }
-        Self { tally, catalog, hides_colleagues, earlier: earlier.map(Box::new) }
+        Self { tally, catalog, hides_colleagues, earlier: earlier.map(Box::new), left_behind }
     }
 
     /// Whether the document is in the topic's pile.

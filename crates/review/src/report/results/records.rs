@@ -74,6 +74,7 @@ impl Results<'_> {
         let record = |(index, decided): (usize, Vec<String>)| {
             let mut record = self.documents[index].clone();
             let taken: Vec<String> = record.meta.keys().cloned().collect();
+            record.meta.insert(unused("HARE id", &taken), record.id.as_str().into());
             for (name, value) in names.iter().zip(decided).filter(|(_, value)| !value.is_empty()) {
                 record.meta.insert(unused(&format!("HARE {name}"), &taken), value.into());
             }

@@ -35,7 +35,7 @@ impl Results<'_> {
             drawn_from.into(),
             (own.catalog.families(self.project)[entry.original] + 1).into(),
             yes_or_no(outcome.is_folded),
-            outcome.status.word().into(),
+            if own.holds(entry.document) { outcome.status.word() } else { "not in this stage" }.into(),
             outcome.settlement.as_ref().map_or("", |settlement| name_of(&settlement.by)).into(),
         ]
     }
@@ -64,6 +64,7 @@ impl Results<'_> {
             let mut said: Vec<_> = own
                 .tally
                 .outcomes()
+                .chain(&own.left_behind)
                 .flat_map(|outcome| outcome.opinions.iter().map(move |own| (outcome, own)))
                 .collect();
             said.sort_by_key(|(_, own)| (&own.reviewer, own.given.map_or(own.latest, |(given, _)| given)));

@@ -1,11 +1,10 @@
-//! The tables by name, and the workbook that holds them all.
+//! The tables by name.
 
 use hare_core::report::table::Table;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
 use super::Results;
-use super::answers::key_table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray, Serialize, Deserialize)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
@@ -54,28 +53,5 @@ impl Results<'_> {
             TableName::Portions => self.portions_table(),
             TableName::Files => self.files_table(),
         })
-    }
-
-    /// Every table that has something to say, by its sheet's name.
-    pub fn workbook(&self, group_by: Option<&str>) -> Result<Vec<(&'static str, Table)>, NoSuchTable> {
-        let mut sheets =
-            vec![("Passages", self.table(TableName::Passages, None)?), ("Documents", self.documents_table(None))];
-        if self.seeks_answers() {
-            sheets.splice(0..0, [("Answers", self.table(TableName::Answers, group_by)?), ("Key", key_table())]);
-        }
-        if group_by.is_some() {
-            sheets.push(("Groups", self.table(TableName::Documents, group_by)?));
-        }
-        let others = [
-            ("Records", TableName::Records),
-            ("Set aside", TableName::SetAside),
-            ("Duplicates", TableName::Duplicates),
-            ("Verdicts", TableName::Verdicts),
-            ("Portions", TableName::Portions),
-            ("Files", TableName::Files),
-        ];
-        let others = others.into_iter().filter_map(|(sheet, name)| Some((sheet, self.table(name, None).ok()?)));
-        sheets.extend(others.filter(|(_, table)| !table.rows.is_empty()));
-        Ok(sheets)
     }
 }

@@ -1,0 +1,105 @@
+//! The numbers by which a contract's reader cites it.
+
+use std::ops::Range;
+
+const DIVISIONS: [&str; 5] = ["article", "section", "clause", "paragraph", "§"];
+/// A heading that is further back than this may no longer hold.
+const REACH_BYTES: usize = 3000;
+
+struct Heading {
+    at: usize,
+    /// Such as "clause" or "article".
+    division: &'static str,
+    number: String,
+}
+
+/// As "12.3" or "7". A date, a year or a sum is none.
+fn number_in(word: &str) -> Option<&str> {
+    let number = word.trim_end_matches(['.', ':']);
+    let is_part = |part: &str| (1..=2).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
+    number.split('.').all(is_part).then_some(number)
+}
+
+/// What `text` starts with, if that is as in "12.3 Governing law", "7. Notices" or "ARTICLE IV Term". A dose is none.
+fn heading(text: &str) -> Option<(&'static str, &str)> {
+    let mut words = text.split_whitespace();
+    let first = words.next()?;
+    let is_named = |name: &&str| first.eq_ignore_ascii_case(name) && !first.starts_with(char::is_lowercase);
+    let (division, number) = match DIVISIONS.into_iter().find(is_named) {
+        Some(division) => {
+            let word = words.next()?;
+            let roman = Some(word.trim_end_matches(['.', ':'])).filter(|own| own.chars().all(|c| "IVXL".contains(c)));
+            (division, number_in(word).or(roman).filter(|own| !own.is_empty())?)
+        }
+        None => ("clause", number_in(first).filter(|_| first.contains('.'))?),
+    };
+    let title = words.find(|word| word.contains(char::is_alphanumeric))?;
+    title.trim_start_matches(['"', '“']).starts_with(char::is_uppercase).then_some((division, number))
+}
+
+/// Those that start a line or follow a sentence. Any other number is a reference to a clause, or an amount.
+fn headings(text: &str, within: Range<usize>) -> Vec<Heading> {
+    let starts =
+        text[within.clone()].char_indices().filter(|(_, c)| !c.is_whitespace()).map(|(at, _)| within.start + at);
+    let heading_at = |at: usize| {
+        let before = text[..at].trim_end();
+        let gap = &text[before.len()..at];
+        let follows_sentence = !gap.is_empty() && before.ends_with(['.', ':', ';']);
+        let last_word = before.rsplit(char::is_whitespace).next().unwrap_or("");
+        let is_cited = DIVISIONS.iter().any(|name| last_word.trim_end_matches('s').eq_ignore_ascii_case(name));
+        if is_cited || !(before.is_empty() || gap.contains('\n') || follows_sentence) {
+            return None;
+        }
+        heading(&text[at..]).map(|(division, number)| Heading { at, division, number: number.to_owned() })
+    };
+    starts.filter(|&at| text[..at].chars().next_back().is_none_or(char::is_whitespace)).filter_map(heading_at).collect()
+}
+
+/// Where clauses run on in one passage, the only one of them that holds `words`.
+pub fn clause_with(text: &str, passage: Range<usize>, words: &str) -> Option<Range<usize>> {
+    let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let mut ends: Vec<usize> = headings(text, passage.clone()).iter().map(|heading| heading.at).collect();
+    ends.insert(0, passage.start);
+    ends.push(passage.end);
+    let words = Some(plain(words)).filter(|own| !own.is_empty())?;
+    let mut holders =
+        ends.windows(2).map(|pair| pair[0]..pair[1]).filter(|own| plain(&text[own.clone()]).contains(&words));
+    holders.next().filter(|_| holders.next().is_none())
+}
+
+/// The clause or clauses that some bytes of a text are in.
+pub fn citation(text: &str, quoted: Range<usize>) -> Option<String> {
+    let all = headings(text, text.ceil_char_boundary(quoted.start.saturating_sub(REACH_BYTES))..quoted.end);
+    let (before, inside) = all.split_at(all.partition_point(|heading| heading.at <= quoted.start));
+    let named = |heading: &Heading| format!("{} {}", heading.division, heading.number);
+    Some(match (before.last(), inside.last()) {
+        (Some(first), None) if first.at == quoted.start => named(first),
+        (Some(first), None) => format!("under {}", named(first)),
+        (Some(first), Some(last)) => format!("{} to {}", named(first), named(last)),
+        (None, last) => format!("up to {}", named(last?)),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clause_is_known_by_a_number_that_is_no_date_dose_or_reference() {
+        let cited = |text: &str| citation(text, 0..text.len()).unwrap_or_default();
+        let clauses = ["12.3 Governing law", "7. Notices", "ARTICLE IV - Term", "Section 5.2. Fees"];
+        assert_eq!(clauses.map(cited), ["clause 12.3", "clause 7", "article IV", "section 5.2"]);
+        let others =
+            ["2.5 mg daily", "12.03.2020 Seen today", "30 Days pass", "See Section\n4.1 Fees", "Aged 12. She fell"];
+        assert_eq!(others.map(cited), [""; 5]);
+    }
+
+    #[test]
+    fn of_clauses_that_run_on_the_one_with_the_answer_is_cited() {
+        let text = "9. Notices are written. 10. The law is Ohio's.\n\nIts courts hear us.";
+        assert_eq!(citation(text, 0..46).unwrap(), "clause 9 to clause 10");
+        assert_eq!(citation(text, clause_with(text, 0..46, "ohio").unwrap()).unwrap(), "clause 10");
+        assert_eq!(citation(text, 48..text.len()).unwrap(), "under clause 10");
+        assert_eq!(clause_with(text, 0..46, "e"), None);
+    }
+}
