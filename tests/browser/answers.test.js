@@ -80,7 +80,7 @@ scenario("a suggestion counts only once one key has accepted it, and that can be
   await press(page, "yu");
   await expectTexts(rowOf(page, "birch").locator(".state"), ["Suggested", "Suggested"]);
 
-  for (let click = 1; click <= 2; click++) await button(page, "document").click();
+  for (let click = 1; click <= 2; click++) await grid(page).locator("thead button").first().click();
   await expectTexts(grid(page).getByRole("rowheader"), ["dogwood", "cedar", "birch", "alder"]);
 });
 
