@@ -110,11 +110,13 @@ pub struct Rows {
 impl Rows {
     /// `rows` has each unit's terms, and `documents` its document. The terms are numbered anew, in `vocabulary` too.
     pub fn new(rows: Lists<TermCount>, documents: &[usize], cues: Vec<Cues>, vocabulary: &mut Vocabulary) -> Self {
-        let of_all = Weighting::new(spreads(&rows, documents, vocabulary.term_count()), rows.len(), vocabulary);
-        let (scales, mean_square) = of_all.scales(&rows);
-        let numbers = vocabulary.renumber(&of_all.spreads.iter().map(|spread| spread.holders).collect::<Vec<_>>());
+        let ((scales, mean_square), all) = {
+            let of_all = Weighting::new(spreads(&rows, documents, vocabulary.term_count()), rows.len(), vocabulary);
+            (of_all.scales(&rows), of_all.spreads)
+        };
+        let numbers = vocabulary.renumber(&all.iter().map(|spread| spread.holders).collect::<Vec<_>>());
         let mut kept = vec![Spread::default(); vocabulary.term_count()];
-        for (number, spread) in numbers.iter().zip(of_all.spreads) {
+        for (number, spread) in numbers.iter().zip(all) {
             if let Some(number) = *number {
                 kept[number as usize] = spread;
             }
