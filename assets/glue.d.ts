@@ -4,6 +4,9 @@ declare function wasm_bindgen(options: { module_or_path: Promise<Response> | Arr
 /** In a worker that recognises scans, the script that comes before `recognition.js` defines it. */
 declare function createOCREngine(options: { wasmBinary: ArrayBuffer }): Promise<OcrEngine>;
 
+/** `worker.js` defines it, and waits for it before each answer. */
+declare let started: Promise<unknown> | undefined;
+
 interface OcrEngine {
   loadModel(model: Uint8Array): void;
   setVariable(name: string, value: string): void;
