@@ -52,16 +52,73 @@ fn even_sizes(lines: &mut [TranscribedLine]) {
     }
 }
 
+struct Paragraph {
+    /// In pixels.
+    bounds: [f32; 4],
+    lines: Vec<TranscribedLine>,
+}
+
+impl Paragraph {
+    /// The position of its line that is level with `other`, if that lies within it.
+    fn line_beside(&self, other: &Self) -> Option<usize> {
+        let [stray] = &other.lines[..] else { return None };
+        let (x, y) = ((other.bounds[0] + other.bounds[2]) / 2.0, (other.bounds[1] + other.bounds[3]) / 2.0);
+        let [left, top, right, bottom] = self.bounds;
+        if self.lines.len() < 2 || !(left..right).contains(&x) || !(top..bottom).contains(&y) {
+            return None;
+        }
+        let is_level = |(own, other): (f32, f32)| (own - other).abs() < stray.size / 2.0;
+        self.lines.iter().position(|line| line.baseline.zip(stray.baseline).is_some_and(is_level))
+    }
+}
+
+/// Tesseract may cut a line at a wide space, and give its end as a paragraph after the column.
+fn take_back_strays(paragraphs: &mut [Paragraph]) {
+    for stray in 0..paragraphs.len() {
+        let beside = |(host, own): (usize, &Paragraph)| Some((host, own.line_beside(&paragraphs[stray])?));
+        if let Some((host, line)) = paragraphs.iter().enumerate().find_map(beside) {
+            let taken = paragraphs[stray].lines.remove(0);
+            paragraphs[host].lines.insert(line + 1, taken);
+        }
+    }
+}
+
 /// `scale` is the picture's pixels to a point.
 pub fn lines(hocr: &str, scale: f32) -> Result<Vec<TranscribedLine>, String> {
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let page = Document::parse_with_options(hocr.trim_start(), options).map_err(|error| format!("no hOCR: {error}"))?;
+    let mut paragraphs = Vec::new();
+    for node in page.descendants().filter(|node| has_class(node, "ocr_par")) {
+        let lines = node.children().filter_map(|node| line(node, scale)).collect();
+        paragraphs.push(Paragraph { bounds: property(node, "bbox").unwrap_or_default(), lines });
+    }
+    take_back_strays(&mut paragraphs);
     let mut lines = Vec::new();
-    for paragraph in page.descendants().filter(|node| has_class(node, "ocr_par")) {
-        let mut own: Vec<TranscribedLine> = paragraph.children().filter_map(|node| line(node, scale)).collect();
-        even_sizes(&mut own);
-        lines.extend(own);
+    for mut paragraph in paragraphs {
+        even_sizes(&mut paragraph.lines);
+        lines.extend(paragraph.lines);
     }
     even_sizes(&mut lines);
     Ok(lines)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_end_of_a_line_that_was_read_apart_goes_back_into_its_paragraph() {
+        let line = |text: &str, left: u32, bottom: u32| {
+            let title = format!("bbox {left} {} {} {bottom}; x_wconf 90", bottom - 40, left + 400);
+            format!("<span title='{title}'><span class='ocrx_word' title='{title}'>{text}</span></span>")
+        };
+        let paragraph = |bounds: &str, lines: String| format!("<p class='ocr_par' title='bbox {bounds}'>{lines}</p>");
+        let page = [
+            paragraph("0 60 900 150", line("one", 0, 100) + &line("three", 0, 150)),
+            paragraph("0 260 400 300", line("four", 0, 300)),
+            paragraph("500 59 900 99", line("two", 500, 99)),
+        ];
+        let read = lines(&format!("<html>{}</html>", page.concat()), 1.0).unwrap();
+        assert_eq!(read.iter().map(|line| &*line.words[0].text).collect::<Vec<_>>(), ["one", "two", "three", "four"]);
+    }
 }

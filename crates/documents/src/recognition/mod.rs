@@ -1,8 +1,9 @@
-//! Reads a scanned page: it is drawn, evened out and straightened, and an engine is shown it until it is the right
+//! Reads a scanned page: it is drawn, evened out, cleaned and straightened, and an engine is shown it until it is the right
 //! way up. This is the same natively and in the page.
 
 mod hocr;
 mod lighting;
+mod specks;
 mod straightening;
 
 use std::f64::consts::FRAC_PI_2;
@@ -26,6 +27,7 @@ const CONVINCING_LETTERS: usize = 40;
 pub fn transcribe(original: &Original, page: u32, engine: &dyn Engine) -> Result<Transcript, Refusal> {
     let (mut picture, scale) = draw(original, page)?;
     lighting::even_out(&mut picture);
+    specks::remove(&mut picture);
     let mut best: Option<Transcript> = None;
     for Lie { quarter_turns, skew } in straightening::likely_lies(&picture) {
         let (straight, turning) = turned(&picture, f64::from(quarter_turns) * FRAC_PI_2 - skew);

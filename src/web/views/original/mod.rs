@@ -65,8 +65,15 @@ pub fn TextOrPage(
 ) -> impl IntoView {
     let review = review();
     let originals = review.originals;
-    let subject =
-        Subject { appearance, cursor, frame, focus, zoom: RwSignal::new(1.0), asked_page: RwSignal::default() };
+    let subject = Subject {
+        appearance,
+        cursor,
+        frame,
+        focus,
+        key_sentence,
+        zoom: RwSignal::new(1.0),
+        asked_page: RwSignal::default(),
+    };
     let fingerprint = Memo::new(move |_| document.get()?.document().fingerprint().filter(|_| Worker::is_carried()));
     let is_at_hand = Memo::new(move |_| fingerprint.get().is_some_and(|own| originals.files.read().contains_key(&own)));
     let source = Memo::new(move |_| {

@@ -61,7 +61,7 @@ fn controls(viewer: Viewer, page_count: u32) -> AnyView {
 
 /// Keeps the passage, the cursor and a page that was asked for in sight.
 fn follow(viewer: Viewer) {
-    let Subject { focus, cursor, asked_page, frame, .. } = viewer.subject;
+    let Subject { focus, key_sentence, cursor, asked_page, frame, .. } = viewer.subject;
     // The column must have its height before it can be scrolled.
     let is_ready = RwSignal::new(false);
     Effect::new(move |before: Option<Option<Shared<Layout>>>| {
@@ -90,7 +90,8 @@ fn follow(viewer: Viewer) {
         move || moves.try_get_value() == Some(own)
     };
     Effect::new(move |before: Option<Option<(Option<CharRange>, Option<u32>)>>| {
-        let (now, asked) = ((focus.get(), cursor.get()), asked_page.get());
+        let passage = focus.get().or_else(|| key_sentence.get());
+        let (now, asked) = ((passage, cursor.get()), asked_page.get());
         is_ready.get().then_some(())?;
         let before = before.flatten();
         match (asked, now) {

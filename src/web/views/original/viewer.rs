@@ -25,6 +25,7 @@ pub struct Subject {
     pub cursor: RwSignal<Option<u32>>,
     pub frame: NodeRef<Div>,
     pub focus: Signal<Option<CharRange>>,
+    pub key_sentence: Signal<Option<CharRange>>,
     pub zoom: RwSignal<f64>,
     /// One to go to, until that is done.
     pub asked_page: RwSignal<Option<u32>>,
