@@ -54,7 +54,7 @@ async function findParrot(page) {
 scenario("a passage is boxed across two pages, where words can be selected and marked", async (page) => {
   await findParrot(page);
   assert.equal(await sharpness(page, "ii"), 1);
-  await pointAt(page, "ii", 205, 145);
+  await pointAt(page, "ii", 215, 145);
   await page.mouse.down();
   await pointAt(page, "ii", 300, 145);
   await page.mouse.up();

@@ -43,7 +43,7 @@ fn paint(canvas: &HtmlCanvasElement, tile: Tile, pixels: &Uint8Array) -> Option<
 /// Each with its class, from the lowest to the highest.
 fn ranges(viewer: Viewer, page: CharRange) -> Vec<(String, CharRange)> {
     let subject = viewer.subject;
-    let mut ranges = Vec::from_iter(subject.focus.get().map(|focus| ("in-focus".to_owned(), focus)));
+    let mut ranges = Vec::from_iter(subject.focus.get().map(|focus| ("under-review".to_owned(), focus)));
     ranges.extend(subject.key_sentence.get().map(|sentence| ("answering".to_owned(), sentence)));
     if let Some(appearance) = subject.appearance.get() {
         let tokens = &appearance.tokens;
