@@ -73,9 +73,9 @@ pub fn likely_lies(picture: &GreyPicture) -> [Lie; 4] {
     let extent = picture.width.max(picture.height) / STEP + 1;
     let [(level_slope, level), (upright_slope, upright)] = edges(picture).map(|points| slope(&points, extent));
     let order = if upright > level { [1, 3, 0, 2] } else { [0, 2, 1, 3] };
-    order.map(|quarter_turns| Lie {
+    order.map(|quarter_turns: u8| Lie {
         quarter_turns,
-        skew: if quarter_turns % 2 == 0 { level_slope } else { -upright_slope },
+        skew: if quarter_turns.is_multiple_of(2) { level_slope } else { -upright_slope },
     })
 }
 
