@@ -15,7 +15,11 @@ from harness import build_example, print_table
 from learning import Topic, reviews
 from review import RECALL
 
-CHOICES = {"cost": [0.01, 0.04, 0.16], "relevant_weight": [5, 20, 80], "query_weight": [0.5, 1, 2]}
+CHOICES: dict[str, list[float]] = {
+    "cost": [0.01, 0.04, 0.16],
+    "relevant_weight": [5, 20, 80],
+    "query_weight": [0.5, 1, 2],
+}
 TUNINGS = [dict(zip(CHOICES, values, strict=True)) for values in product(*CHOICES.values())]
 
 
