@@ -124,7 +124,7 @@ fn meaning_does_not_stand_in_for_a_phrase_that_is_nowhere() {
     let mut desk = desk(&NOTES);
     desk.apply(Command::ReplaceQueries("\"slipped over\"".to_owned()));
     encode(&mut desk, 99);
-    assert!(desk.view().shown.is_err());
+    assert_eq!(desk.view().head, None);
 }
 
 #[test]
