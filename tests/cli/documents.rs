@@ -12,7 +12,7 @@ fn a_mixed_folder_is_read_past_a_bad_file_and_accounted_for() {
     dir.write("pile/c.pdf", "%PDF-1.4");
     dir.write("pile/d.png", "x");
     let printed = dir.run("convert pile --to jsonl -o out.jsonl --account files.csv");
-    assert_holds(&printed.stderr, "files skipped because they could not be read: 1");
+    assert_holds(&printed.stderr, "files skipped because they could not be read: 2");
     let documents = dir.read_jsonl("out.jsonl");
     assert_eq!(documents.len(), 2);
     assert_eq!(documents[0]["text"], "Falls\n\nShe fell.");

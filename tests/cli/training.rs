@@ -47,7 +47,12 @@ fn paper_learns_from_a_vector_file() {
 fn paper_learns_from_bert() {
     let dir = Dir::with_notes();
     dir.fixture("encoders/bert");
-    let model = check_learns(&dir, &format!("--features bert --encoder bert --group-by= {SMALL_PAPER}"));
+    // A random network's features are noisy, and at a high rate what is learnt from them turns on their rounding.
+    let options = "--hidden 64 --epochs 60 --patience 60 --batch-size 32 --learning-rate 0.005 --negative-ratio 5";
+    let model = check_learns(
+        &dir,
+        &format!("--features bert --encoder bert --group-by= --dropout 0 --class-weight 1 {options}"),
+    );
     assert_figures(&model["set"]["provenance"], &json!({"preset": "paper", "features": "bert (bert)"}));
 }
 

@@ -83,9 +83,11 @@ pub fn boxes_in(text: &str, page: &Prose) -> Vec<WordBox> {
     for (word, at) in wanted.iter().zip(matches) {
         let Some(printed) = at.map(|at| found[at].range) else { continue };
         let later = &page.word_places[page.word_places.partition_point(|place| place.range.start < printed.start)..];
+        // As the hyphen at a line's end, which the text has lost.
+        let surplus = printed.len().saturating_sub(word.range.len());
         let moved = |offset: u32| match offset == printed.end {
             true => word.range.end,
-            false => (word.range.start + offset - printed.start).min(word.range.end),
+            false => (word.range.start + (offset - printed.start).saturating_sub(surplus)).min(word.range.end),
         };
         for place in later.iter().take_while(|place| place.range.end <= printed.end) {
             let range = CharRange::new(moved(place.range.start), moved(place.range.end));

@@ -48,6 +48,6 @@ mod tests {
         let Ok(StoredMarks::Topics(plans)) = read(VERSION_1) else { panic!("not read as topics") };
         assert_eq!(write(plans), VERSION_1);
         let refusal = read(&VERSION_1.replace("90", "85")).unwrap_err().to_string();
-        assert!(refusal.contains("80, 90 or 95") && refusal.contains("11"), "{refusal}");
+        assert!(refusal.contains("line 12: the recall is 80, 90 or 95"), "{refusal}");
     }
 }

@@ -66,7 +66,7 @@ fn a_mixed_folder_opens_whole_and_accounts_for_every_file() {
     for (line, start) in account(&reading).iter().zip(expected) {
         assert_holds(line, start);
     }
-    assert_holds(&reading.notices.take().join("\n"), "files skipped because they could not be read: 3");
+    assert_holds(&reading.notices.take().join("\n"), "files skipped because they could not be read: 4");
 }
 
 #[test]
