@@ -22,6 +22,18 @@ fn an_earlier_exports_text_does_not_stay_published() {
 
 #[test]
 #[cfg_attr(no_page, ignore = "needs the page")]
+fn a_part_that_only_an_earlier_export_had_does_not_stay_published() {
+    let dir = Dir::with_version_1();
+    dir.run("export --site site");
+    dir.write("site/index.html", dir.read("site/index.html").replace("hare-notices.txt", "hare-notices.txt extra.bin"));
+    dir.write("site/extra.bin", "weights");
+    dir.run("export --site site --overwrite");
+    assert!(!dir.path("site/extra.bin").exists());
+    assert_holds(&dir.read("site/hare-notices.txt"), "\nleptos ");
+}
+
+#[test]
+#[cfg_attr(no_page, ignore = "needs the page")]
 fn files_that_no_export_wrote_are_left_alone() {
     let dir = Dir::with_version_1();
     for name in ["index.html", "style.css", "scores.json.gz"] {

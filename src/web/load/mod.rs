@@ -392,7 +392,8 @@ impl Loader {
         let mut opened = read?;
         self.review.hold_marks(reader.projects);
         let Attempt { mut origin, batches, purpose, finder, overtaken, .. } = attempt;
-        if purpose.is_some() && finder.is_none() && !opened.sets.is_empty() {
+        let were_picked = purpose.is_some_and(|purpose| purpose != Purpose::UseModel);
+        if were_picked && finder.is_none() && !opened.sets.is_empty() {
             restoring::name_each(&mut origin, &batches);
         }
         for batch in &batches {
