@@ -97,6 +97,7 @@ scenario("gold alone has no score, and submissions stand side by side, with the 
 scenario("a folder laid out as the organisers' trial opens with its submission", async (page) => {
   cpSync(develop, scratch("trial"), { recursive: true });
   cpSync(scratch("develop/gold"), scratch("trial/input/scenario3-C"), { recursive: true });
+  write("trial/gold/output_C_salud.txt", GOLD.C.replace("2\t4", "2\tT4"));
   cpSync(submission, scratch("trial/submit"), { recursive: true });
   await page.goto(site("trial-site"));
   await field(page, "Open a folder").setInputFiles(scratch("trial"));

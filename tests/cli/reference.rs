@@ -71,6 +71,13 @@ fn kd_scores_match_the_organisers() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn the_trial_submission_is_the_trial_gold() {
+    let dir = with_reference("corpora/ehealth-kd/trial");
+    assert_eq!(dir.json("kd score . submit")["macro"], 1.0);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn kd_predict_writes_the_layout_of_the_trial_submission() {
     let dir = with_reference("corpora/ehealth-kd/trial");
     dir.fixture("v1/kd-baseline");

@@ -118,8 +118,6 @@ impl ReviewWorker {
 /// Answers each [`Request`].
 #[derive(Default)]
 pub struct Worker {
-    /// For a `dist/` that has no review worker of its own.
-    review: ReviewWorker,
     #[cfg(feature = "documents")]
     paging: paging::Paging,
     #[cfg(feature = "tagger")]
@@ -132,11 +130,6 @@ pub struct Worker {
 
 impl Worker {
     pub fn answer(&mut self, request: &str, attached: &[u8]) -> String {
-        if serde_json::from_str::<ReviewRequest>(request).is_ok() {
-            let answer = self.review.answer(request, attached);
-            self.attachment = std::mem::take(&mut self.review.attachment);
-            return answer;
-        }
         match serde_json::from_str(request) {
             #[cfg(feature = "documents")]
             Ok(Request::Prepare(order, transcribed)) => {

@@ -130,8 +130,9 @@ impl Statement {
             }
             ('B', &[id, class]) => Some(Self::Class { id: id.parse().ok()?, class: class.to_owned() }),
             ('C', &[label, from, to]) => {
-                let link = Link { label: label.to_owned(), from: from.parse().ok()?, to: to.parse().ok()?, confidence };
-                Some(Self::Relation(link))
+                // The organisers' trial data has a few ids as brat wrote them, such as `T9` for phrase 9.
+                let id = |written: &str| written.strip_prefix('T').unwrap_or(written).parse().ok();
+                Some(Self::Relation(Link { label: label.to_owned(), from: id(from)?, to: id(to)?, confidence }))
             }
             _ => None,
         }
@@ -146,12 +147,23 @@ impl Statement {
     }
 }
 
+/// Whether a relation has at one end an event of brat's, such as `E6`, whose phrase the task's files do not tell.
+fn names_an_event(line: &str) -> bool {
+    let fields: Vec<&str> = line.split_whitespace().collect();
+    let is_event = |id: &&str| id.strip_prefix('E').is_some_and(|number| number.parse::<u64>().is_ok());
+    fields.len() == 3 && fields[1..].iter().any(is_event)
+}
+
 /// Adds one file's lines. As with the organisers, a later line for an id replaces an earlier one.
 pub fn parse(file: &File, subtask: char, into: &mut Annotations, notices: &Notices) -> Result<(), ReadError> {
     let mut indices = HashMap::new();
     for line in FilledLines::of(file.read()?) {
         let line = line?;
         let place = file.line(line.number);
+        if subtask == 'C' && names_an_event(&line.content) {
+            notices.add("relations that name a brat event and no phrase, left out", place);
+            continue;
+        }
         let Some(statement) = Statement::parse(&line.content, subtask) else {
             return Err(place.error(format!(
                 "expected {}, found {}",

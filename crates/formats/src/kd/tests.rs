@@ -52,6 +52,14 @@ fn labels_and_relations_follow_the_pairs() {
     assert_eq!((counts.marks("ABC").precision, counts.marks("ABC").recall), (1.5 / 3.0, 1.5 / 5.0));
 }
 
+#[test]
+fn a_relation_may_name_a_phrase_as_brat_does() {
+    assert_eq!(annotations(["", "", "target 11 T9"]), annotations(["", "", "target 11 9"]));
+    let (mut read, notices) = (Annotations::default(), Notices::default());
+    files::parse(&File::in_memory("f", b"target 124 E6".as_slice()), 'C', &mut read, &notices).unwrap();
+    assert!(read.relations.is_empty() && notices.take()[0].contains("left out"));
+}
+
 fn folder(files: &[(&str, &str)]) -> Vec<File> {
     files.iter().map(|(name, content)| File::in_memory(name, content.as_bytes())).collect()
 }
