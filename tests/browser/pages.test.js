@@ -48,7 +48,7 @@ async function findParrot(page) {
   await find(page, address, lease, "parrot", "passages");
   await expectReading(page, "lease.pdf");
   await button(page, "Page").click();
-  await becomes(() => boxes(page, "ii", "in-focus").then((all) => all.at(-1)), [50, 140, 480]);
+  await becomes(() => boxes(page, "ii", "under-review").then((all) => all.at(-1)), [50, 140, 480]);
 }
 
 scenario("a passage is boxed across two pages, where words can be selected and marked", async (page) => {
@@ -64,7 +64,7 @@ scenario("a passage is boxed across two pages, where words can be selected and m
   await becomes(() => boxes(page, "ii", "selected"), []);
 
   await enter(page, "Page", 3);
-  await becomes(() => boxes(page, "iii", "in-focus").then((all) => all[0]), [50, 90, 270]);
+  await becomes(() => boxes(page, "iii", "under-review").then((all) => all[0]), [50, 90, 270]);
   await button(page, "Zoom in").click();
   await becomes(() => sharpness(page, "iii"), 1);
   await press(page, "o");

@@ -48,7 +48,7 @@ scenario("typed files are read while scans are recognised, and none is recognise
   await expectMatch(page.locator("main"), /page 2, recognised text/);
   await expectMatch(page.locator(".poor-pages"), /Read poorly: page 3/);
   await button(page, "Page").click();
-  await page.locator("rect.in-focus").first().waitFor();
+  await page.locator("rect.under-review").first().waitFor();
   const project = readFileSync(await saved(page, "Save project"), "utf8");
   assert.ok(project.includes(RENT.join(" ")));
   assert.equal((await storedRows(page)).filter((name) => name.startsWith("r/")).length, 3);
