@@ -23,7 +23,7 @@ fn a_mixed_folder_is_read_past_a_bad_file_and_accounted_for() {
         "a.md,read,1,",
         "b.ris,read,1,",
         "c.pdf,skipped,,\"this is not a valid PDF",
-        "d.png,skipped,,this is a picture",
+        "d.png,skipped,,\"this is a picture",
     ] {
         assert_holds(&account, row);
     }

@@ -49,7 +49,7 @@ pub struct Order {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Made {
     Read {
-        extracted: Option<Extracted>,
+        extracted: Option<Box<Extracted>>,
         /// Each file's name and length, or why it could not be taken out.
         embedded: Vec<(String, Result<usize, String>)>,
     },
@@ -74,7 +74,7 @@ pub fn fulfil(order: &Order, bytes: &[u8], scans: &mut crate::transcript::Scans)
                 embedded.push((name, bytes.as_ref().map(Vec::len).map_err(String::clone)));
                 all.extend(bytes.unwrap_or_default());
             }
-            Ok((Made::Read { extracted, embedded }, all))
+            Ok((Made::Read { extracted: extracted.map(Box::new), embedded }, all))
         }
         Need::Decode { encoding } => Ok((Made::Decoded, file.read_in(encoding.as_deref())?.into_string()?.into())),
     }
@@ -84,7 +84,7 @@ pub fn fulfil(order: &Order, bytes: &[u8], scans: &mut crate::transcript::Scans)
 /// so do a workbook's other sheets.
 pub fn with_stored(delivery: Delivery, stored: Extracted) -> Delivery {
     let (today, embedded, bytes) = match delivery {
-        Ok((Made::Read { extracted, embedded }, bytes)) => (extracted, embedded, bytes),
+        Ok((Made::Read { extracted, embedded }, bytes)) => (extracted.map(|boxed| *boxed), embedded, bytes),
         _ => (None, Vec::new(), Vec::new()),
     };
     let extracted = match (today, stored) {
@@ -101,13 +101,14 @@ pub fn with_stored(delivery: Delivery, stored: Extracted) -> Delivery {
         }
         (_, stored) => stored,
     };
-    Ok((Made::Read { extracted: Some(extracted), embedded }, bytes))
+    Ok((Made::Read { extracted: Some(Box::new(extracted)), embedded }, bytes))
 }
 
 impl File {
     pub fn take_prepared(&mut self, need: Need, delivery: Delivery) {
         let prepared = delivery.and_then(|(made, bytes)| match made {
             Made::Read { extracted, embedded } => {
+                let extracted = extracted.map(|boxed| *boxed);
                 with_files(self, Found { extracted, embedded: members(embedded, &bytes) }).map(Prepared::Read)
             }
             Made::Decoded => Ok(Prepared::Decoded(bytes.into())),
