@@ -29,6 +29,7 @@ offline("one file holds every view, and its links survive a reload", async (page
 
 offline("a report leaves out the heavy readers and says where they are, but can still be reviewed", async (page) => {
   await page.goto(offlineFile("light.html", scores));
+  await expectRanking(page, RANKED);
   const hasReaders = (name) => readFileSync(scratch(name)).includes('data-part="hare-worker_bg.wasm"');
   assert.deepEqual(["empty.html", "light.html"].map(hasReaders), [true, false]);
   await link(page, "Review").click();
