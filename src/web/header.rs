@@ -58,7 +58,12 @@ fn topic_items(review: Review, shows_reviewer: RwSignal<bool>) -> AnyView {
     .into_any()
 }
 
-fn project_menu(review: Review, is_evaluating: RwSignal<bool>, shows_reviewer: RwSignal<bool>) -> AnyView {
+fn project_menu(
+    review: Review,
+    is_evaluating: Memo<bool>,
+    is_asked: RwSignal<bool>,
+    shows_reviewer: RwSignal<bool>,
+) -> AnyView {
     let (app, loader) = (review.app, loader());
     let has_topic = Memo::new(move |_| review.topic.read().is_some());
     let has_topics = Memo::new(move |_| review.with_overview(|overview| !overview.topics.is_empty()));
@@ -80,7 +85,7 @@ fn project_menu(review: Review, is_evaluating: RwSignal<bool>, shows_reviewer: R
     };
     let items = view! {
         {move || has_text.get().then(saving)}
-        {move || can_evaluate.get().then(|| button("Show the evaluator's views", "", move || is_evaluating.set(true)))}
+        {move || can_evaluate.get().then(|| button("Show the evaluator's views", "", move || is_asked.set(true)))}
         {move || (!is_evaluating.get()).then(|| button("Copy link", "", move || copy_link(app)))}
         {button("Forget my marks", "", move || storage::forget(review))}
     };
@@ -91,13 +96,11 @@ fn project_menu(review: Review, is_evaluating: RwSignal<bool>, shows_reviewer: R
 pub fn show(offered: Memo<Vec<View>>, shown: Memo<View>, shows_reviewer: RwSignal<bool>) -> AnyView {
     let review = review();
     let app = review.app;
-    let is_evaluating = RwSignal::new(false);
-    Effect::new(move || is_evaluating.set(app.opened.get().is_some_and(|opened| !opened.is_plain_pile())));
-    Effect::new(move || {
-        if shown.get().needs_set() {
-            is_evaluating.set(true);
-        }
-    });
+    let is_asked = RwSignal::new(false);
+    Effect::new(move || app.opened.with(|_| is_asked.set(false)));
+    // Having come by a link, they stay when another tab is chosen.
+    Effect::new(move || is_asked.update(|is_asked| *is_asked |= shown.get().needs_set()));
+    let is_evaluating = Memo::new(move |_| is_asked.get() || app.opened.get().is_some_and(|own| !own.is_plain_pile()));
     let listed = Memo::new(move |_| {
         offered.get().into_iter().filter(|view| is_evaluating.get() || !view.needs_set()).collect::<Vec<_>>()
     });
@@ -105,14 +108,14 @@ pub fn show(offered: Memo<Vec<View>>, shown: Memo<View>, shows_reviewer: RwSigna
     view! {
         <header>
             <span class="brand">"HARE"</span>
-            <nav aria-label="Views">{move || listed.get().into_iter().map(|view| tab(review, view, shown)).collect_view()}</nav>
+            <nav aria-label="Views"><For each=move || listed.get() key=|view| view.title() children=move |view| tab(review, view, shown) /></nav>
             <span class="busy" role="status">{move || (app.working.get() > 0).then_some("Working…")}</span>
             <span class="hint saved">
                 <bdi>{move || review.reviewer.get()}</bdi>
                 <span>{move || storage::last_saved(review)}</span>
             </span>
             {move || is_evaluating.get().then(|| view! { <button class="quiet" on:click=move |_| copy_link(app)>"Copy link"</button> })}
-            {move || is_open.get().then(|| project_menu(review, is_evaluating, shows_reviewer))}
+            {move || is_open.get().then(|| project_menu(review, is_evaluating, is_asked, shows_reviewer))}
         </header>
     }
     .into_any()

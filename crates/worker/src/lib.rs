@@ -105,6 +105,7 @@ pub struct ReviewWorker {
 }
 
 impl ReviewWorker {
+    #[cfg_attr(not(any(feature = "documents", feature = "tagger")), allow(unused_variables))]
     pub fn answer(&mut self, request: &str, attached: &[u8]) -> String {
         let request = serde_json::from_str(request).map_err(Into::into);
         let answered = request.and_then(|request| self.reviewing.answer(request, attached));
@@ -129,6 +130,7 @@ pub struct Worker {
 }
 
 impl Worker {
+    #[cfg_attr(not(any(feature = "documents", feature = "tagger")), allow(unused_variables))]
     pub fn answer(&mut self, request: &str, attached: &[u8]) -> String {
         match serde_json::from_str(request) {
             #[cfg(feature = "documents")]
