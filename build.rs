@@ -34,12 +34,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     copy_recognition(&dist.join("ocr"), &out.join("ocr"))?;
     // While `dist` is missing, this makes every build look again.
     println!("cargo::rerun-if-changed=dist");
-    // The other worker stands in for a review worker that was not built.
-    let source = |file: &str| {
-        Some(dist.join(file)).filter(|own| own.is_file()).unwrap_or(dist.join(file.replace("-review", "")))
-    };
-    if FILES.iter().all(|file| source(file).is_file()) {
-        return FILES.iter().try_for_each(|file| Ok(fs::write(page.join(file), fs::read(source(file))?)?));
+    if FILES.iter().all(|file| dist.join(file).is_file()) {
+        return FILES.iter().try_for_each(|file| Ok(fs::write(page.join(file), fs::read(dist.join(file))?)?));
     }
     if env::var_os("CARGO_FEATURE_PAGE_REQUIRED").is_some() && !has_wasm_target() {
         add_wasm_target()?;
