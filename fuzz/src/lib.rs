@@ -157,7 +157,7 @@ pub fn submission(bytes: &[u8]) {
     ];
     let Some(Ok(bundles)) = opened::bundles(&[files(&names, bytes)], &Notices::default()) else { return };
     sentences::all_as_scores(&bundles);
-    for scenario in Scenario::ALL {
+    for (bundle, scenario) in bundles.iter().flat_map(|bundle| Scenario::ALL.map(|scenario| (bundle, scenario))) {
         let judged = bundle.judge(scenario, Score::HALF);
         report::details(&judged, scenario);
         report::by_label(&judged, scenario);
