@@ -26,7 +26,7 @@ function areaOf(text, { word, reveals }) {
     range.setEnd(walker.currentNode, at + word.length);
     const [inner, outer] = [range, text].map((one) => one.getBoundingClientRect());
     if (reveals && (inner.top < outer.top || inner.bottom > outer.bottom)) text.scrollBy(0, inner.top - outer.top - outer.height / 2);
-    if (reveals) scrollBy(0, Math.max(0, range.getBoundingClientRect().bottom - innerHeight + 20));
+    if (reveals) scrollBy(0, Math.max(0, range.getBoundingClientRect().bottom - innerHeight + 220));
     return range.getBoundingClientRect().toJSON();
   }
   throw new Error(`the text has no ${word}`);

@@ -72,7 +72,12 @@ pub fn citation(text: &str, quoted: Range<usize>) -> Option<String> {
     let all = headings(text, text.ceil_char_boundary(quoted.start.saturating_sub(REACH_BYTES))..quoted.end);
     let (before, inside) = all.split_at(all.partition_point(|heading| heading.at <= quoted.start));
     let named = |heading: &Heading| format!("{} {}", heading.division, heading.number);
-    Some(match (before.last(), inside.last()) {
+    // A plain number may be that of a list's last item, which says nothing of the paragraphs after it.
+    let still_holds = |heading: &&Heading| {
+        let is_plain = heading.division == "clause" && !heading.number.contains('.');
+        !is_plain || !text[heading.at..quoted.start].contains('\n')
+    };
+    Some(match (before.last().filter(still_holds), inside.last()) {
         (Some(first), None) if first.at == quoted.start => named(first),
         (Some(first), None) => format!("under {}", named(first)),
         (Some(first), Some(last)) => format!("{} to {}", named(first), named(last)),
@@ -99,7 +104,9 @@ mod tests {
         let text = "9. Notices are written. 10. The law is Ohio's.\n\nIts courts hear us.";
         assert_eq!(citation(text, 0..46).unwrap(), "clause 9 to clause 10");
         assert_eq!(citation(text, clause_with(text, 0..46, "ohio").unwrap()).unwrap(), "clause 10");
-        assert_eq!(citation(text, 48..text.len()).unwrap(), "under clause 10");
+        assert_eq!(citation(text, 39..46).unwrap(), "under clause 10");
+        assert_eq!(citation(text, 48..text.len()), None);
+        assert_eq!(citation("9.1 Law\n\nIt is Ohio's.", 9..22).unwrap(), "under clause 9.1");
         assert_eq!(clause_with(text, 0..46, "e"), None);
     }
 }
