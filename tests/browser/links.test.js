@@ -43,7 +43,7 @@ scenario("a link restores every setting on every view", async (page) => {
   await expectRoundTrip(page);
   // Links that people have saved hold these keys.
   assert.equal(
-    await fragment(page),
+    (await fragment(page)).replace(/&scroll\.[^&]*/g, ""),
     "#view=analysis&set=second&doc=missed&threshold=0.25&blanks=2&smoothing=viterbi&model-scorer=sum" +
       "&gold-scorer=density&order=gold&classes=3:0b6270,0.1:4fb3bf,0.01:c2dde0" +
       "&classes-by=gold&heat=true&scope=document&min-frequency=1&words-by=frequency",

@@ -13,7 +13,9 @@ export const group = (page, name) => page.getByRole("group", { name, exact: true
 export const reader = (page) => group(page, "Document text");
 export const rows = (page, name) => group(page, name).locator("tbody tr[aria-rowindex]");
 export const fragment = (page) => page.evaluate(() => location.hash);
-export const linked = async (page) => Object.fromEntries(new URLSearchParams((await fragment(page)).slice(1)));
+export const linkedWithScroll = async (page) => Object.fromEntries(new URLSearchParams((await fragment(page)).slice(1)));
+/** The link's settings, without how far a view is scrolled, which is written a moment after any action. */
+export const linked = async (page) => Object.fromEntries(Object.entries(await linkedWithScroll(page)).filter(([key]) => !key.startsWith("scroll.")));
 
 /** Runs in the page. Where the first whole `word` lies in a reader, which it is scrolled into if `reveals`. */
 function areaOf(text, { word, reveals }) {

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { NOTES, WEIGHTS, scoresOf, span } from "./fixtures.js";
 import { generated } from "./generated.js";
 import { becomes, eventually, published, scenario, site, write } from "./harness.js";
-import { button, enter, expectFigures, expectMatch, expectRanking, expectTexts, field, group, link, linked, reader } from "./page.js";
+import { button, enter, expectFigures, expectMatch, expectRanking, expectTexts, field, group, link, linkedWithScroll, reader } from "./page.js";
 import { rows, settled, token } from "./page.js";
 
 const empty = site("empty");
@@ -21,9 +21,9 @@ scenario("a link holds how far a list and a page are scrolled, until their view 
   await page.goto(published("many", generated(100, 40)));
   await rows(page, "Ranking").nth(5).waitFor();
   await group(page, "Ranking").evaluate((frame) => frame.scrollTo(0, 580));
-  await becomes(() => linked(page), { "scroll.ranking-list": "580" });
+  await becomes(() => linkedWithScroll(page), { "scroll.ranking-list": "580" });
   await enter(page, "Blanks", 2);
-  await becomes(async () => (await linked(page)).blanks, "2");
+  await becomes(async () => (await linkedWithScroll(page)).blanks, "2");
   await visit(page, page.url());
   await becomes(() => scrollOf(group(page, "Ranking")), 580);
   await expectTexts(page.locator(".notices p"), []);
@@ -31,7 +31,7 @@ scenario("a link holds how far a list and a page are scrolled, until their view 
   await link(page, "Analysis").click();
   await rows(page, "Words").first().waitFor();
   await page.locator("main").evaluate((main) => main.scrollTo(0, 200));
-  await becomes(() => linked(page), { view: "analysis", blanks: "2", "scroll.analysis": "200" });
+  await becomes(() => linkedWithScroll(page), { view: "analysis", blanks: "2", "scroll.analysis": "200" });
   await visit(page, page.url());
   await becomes(() => scrollOf(page.locator("main")), 200);
 });
@@ -43,7 +43,7 @@ scenario("a link opens at the text that was in sight, on another screen and away
   await settled(page);
   await settled(page);
   await reader(page).evaluate((frame) => frame.scrollTo(0, 3000));
-  await becomes(async () => "scroll.text" in (await linked(page)), true);
+  await becomes(async () => "scroll.text" in (await linkedWithScroll(page)), true);
   const address = await page.evaluate(() => location.href);
   const offset = Number(address.match(/scroll\.text=(\d+)/)[1]);
   await page.setViewportSize({ width: 420, height: 900 });

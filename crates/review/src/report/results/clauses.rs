@@ -37,22 +37,32 @@ fn heading(text: &str) -> Option<(&'static str, &str)> {
     title.trim_start_matches(['"', '“']).starts_with(char::is_uppercase).then_some((division, number))
 }
 
-/// Those that start a line or follow a sentence. Any other number is a reference to a clause, or an amount.
+/// The number after "4" or "12.3".
+fn successor(number: &str) -> Option<String> {
+    let (parent, last) = number.split_at(number.rfind('.').map_or(0, |dot| dot + 1));
+    Some(format!("{parent}{}", last.parse::<u32>().ok()? + 1))
+}
+
+/// Those that start a line, follow a sentence, or go on counting, as after an address or a page's number. Any other
+/// number is a reference to a clause, or an amount.
 fn headings(text: &str, within: Range<usize>) -> Vec<Heading> {
     let starts =
         text[within.clone()].char_indices().filter(|(_, c)| !c.is_whitespace()).map(|(at, _)| within.start + at);
-    let heading_at = |at: usize| {
+    let mut found: Vec<Heading> = Vec::new();
+    for at in starts.filter(|&at| text[..at].chars().next_back().is_none_or(char::is_whitespace)) {
+        let Some((division, number)) = heading(&text[at..]) else { continue };
         let before = text[..at].trim_end();
         let gap = &text[before.len()..at];
-        let follows_sentence = !gap.is_empty() && before.ends_with(['.', ':', ';']);
+        let is_set_apart = before.is_empty() || gap.contains('\n') || before.ends_with(['.', ':', ';']);
+        let next = found.last().and_then(|last| successor(&last.number));
+        let counts_on = division == "clause" && next.as_deref() == Some(number);
         let last_word = before.rsplit(char::is_whitespace).next().unwrap_or("");
         let is_cited = DIVISIONS.iter().any(|name| last_word.trim_end_matches('s').eq_ignore_ascii_case(name));
-        if is_cited || !(before.is_empty() || gap.contains('\n') || follows_sentence) {
-            return None;
+        if !is_cited && (is_set_apart || counts_on) {
+            found.push(Heading { at, division, number: number.to_owned() });
         }
-        heading(&text[at..]).map(|(division, number)| Heading { at, division, number: number.to_owned() })
-    };
-    starts.filter(|&at| text[..at].chars().next_back().is_none_or(char::is_whitespace)).filter_map(heading_at).collect()
+    }
+    found
 }
 
 /// Where clauses run on in one passage, the only one of them that holds `words`.
@@ -108,5 +118,13 @@ mod tests {
         assert_eq!(citation(text, 48..text.len()), None);
         assert_eq!(citation("9.1 Law\n\nIt is Ohio's.", 9..22).unwrap(), "under clause 9.1");
         assert_eq!(clause_with(text, 0..46, "e"), None);
+    }
+
+    #[test]
+    fn a_number_that_counts_on_starts_a_clause_wherever_it_stands() {
+        let last_word = |text: &str| citation(text, text.len() - 4..text.len()).unwrap_or_default();
+        assert_eq!(last_word("4. Notices go to ATTN: Sales 5. Law. It is that of Ohio"), "under clause 5");
+        assert_eq!(last_word("2.9 Fees are due. 7 2.10 Law. It is that of Ohio"), "under clause 2.10");
+        assert_eq!(last_word("4. Law. Subject to Section 5. It is that of Ohio"), "under clause 4");
     }
 }
