@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 
 import { CLINIC } from "./fixtures.js";
 import { becomes, eventually, published, scenario } from "./harness.js";
-import { enter, field, fragment, settled } from "./page.js";
+import { enter, field, linked, settled } from "./page.js";
 
 const SEED = Number(process.env.HARE_WALK_SEED ?? 17);
 const STEPS = Number(process.env.HARE_WALK_STEPS ?? 60);
@@ -31,6 +31,8 @@ const place = (page) =>
       fields: fields.map((one) => (one.type === "checkbox" ? one.checked : one.value)),
     };
   });
+
+const fragment = async (page) => new URLSearchParams(await linked(page)).toString();
 
 /** The place, once the page has stopped changing it and the address. */
 async function restingPlace(page) {
