@@ -23,6 +23,7 @@ pub struct Prisma {
     pub excluded: usize,
     /// By code. A record counts under each of its codes.
     pub reasons: BTreeMap<String, usize>,
+    pub excluded_without_reason: usize,
     pub undecided: usize,
     pub included: usize,
     /// The stage whose included records those are.
@@ -61,6 +62,7 @@ impl Prisma {
             not_screened: identified - folded - screened,
             excluded,
             reasons,
+            excluded_without_reason: with(Status::NotRelevant).filter(|own| own.codes().is_empty()).count(),
             undecided,
             included,
             earlier: own.earlier.as_ref().and_then(|earlier| Self::of(project, earlier)).map(Box::new),
@@ -100,6 +102,9 @@ impl Prisma {
             steps.extend(
                 stage.reasons.iter().map(|(code, count)| (format!("– of which with the reason: {code}"), *count)),
             );
+            if !stage.reasons.is_empty() && stage.excluded_without_reason > 0 {
+                steps.push(("– of which with no reason given".to_owned(), stage.excluded_without_reason));
+            }
             steps.push((named("unsure or in conflict"), stage.undecided));
             steps.push((named("included"), stage.included));
         }
