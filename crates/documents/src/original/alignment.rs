@@ -74,20 +74,30 @@ fn match_the_rest(matches: &mut [Option<usize>], wanted: &[Word], found: &[Word]
     }
 }
 
+fn letter_offsets(text: &str) -> Vec<u32> {
+    (0..).zip(text.chars()).filter(|(_, character)| character.is_alphanumeric()).map(|(at, _)| at).collect()
+}
+
 /// In the order of `text`. A word that is not on the `page` has no box.
 pub fn boxes_in(text: &str, page: &Prose) -> Vec<WordBox> {
     let (wanted, found) = (words(text), words(&page.text));
     let mut matches = common_sequence(&wanted, &found);
     match_the_rest(&mut matches, &wanted, &found);
+    let (letters, found_letters) = (letter_offsets(text), letter_offsets(&page.text));
     let mut boxes = Vec::new();
     for (word, at) in wanted.iter().zip(matches) {
         let Some(printed) = at.map(|at| found[at].range) else { continue };
         let later = &page.word_places[page.word_places.partition_point(|place| place.range.start < printed.start)..];
-        // As the hyphen at a line's end, which the text has lost.
-        let surplus = printed.len().saturating_sub(word.range.len());
-        let moved = |offset: u32| match offset == printed.end {
-            true => word.range.end,
-            false => (word.range.start + (offset - printed.start).saturating_sub(surplus)).min(word.range.end),
+        // A word that was broken is parted after as many letters, since the text may have lost its hyphen.
+        let moved = |offset: u32| {
+            let letters_before = found_letters.partition_point(|&letter| letter < offset)
+                - found_letters.partition_point(|&letter| letter < printed.start);
+            let first = letters.partition_point(|&letter| letter < word.range.start);
+            match offset {
+                _ if offset == printed.start => word.range.start,
+                _ if offset == printed.end => word.range.end,
+                _ => letters.get(first + letters_before).map_or(word.range.end, |&next| next.min(word.range.end)),
+            }
         };
         for place in later.iter().take_while(|place| place.range.end <= printed.end) {
             let range = CharRange::new(moved(place.range.start), moved(place.range.end));
