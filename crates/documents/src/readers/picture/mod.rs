@@ -1,6 +1,7 @@
 //! PNG, JPEG and TIFF files. Each picture in one is a page, which has no text until it is recognised.
 
 mod fax;
+mod jpeg;
 mod sheet;
 mod tagged;
 
@@ -20,7 +21,11 @@ pub use sheet::Frame;
 use sheet::{Samples, Sheet};
 
 pub fn read(bytes: &[u8], scans: &mut Scans) -> Result<Prose, Refusal> {
-    let prose = pdf::of_pictures(frames(bytes)?.len(), scans)?;
+    let pages = frames(bytes)?.len();
+    if jpeg::is_cut_off(bytes) {
+        return Err(Refusal::InvalidPicture);
+    }
+    let prose = pdf::of_pictures(pages, scans)?;
     Ok(Prose { fingerprint: Some(fingerprint_of(bytes)), ..prose })
 }
 
