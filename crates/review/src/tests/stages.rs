@@ -36,11 +36,13 @@ fn a_second_stage_reads_what_the_first_included_and_the_counts_follow() {
     assert!(column(&sheets[1].1, "how far it was read")[0].starts_with("Read: 12 of 20 documents."));
     let circle = desk.workspace.apply(&mut desk.seat, desk.clock, Command::DrawFrom(second));
     assert_eq!(circle, Err(Declined::StagesInACircle));
-
-    desk.at(10).apply(Command::ToggleCode { code: "animals".to_owned(), with_copies: false });
-    assert_eq!(steps(&desk)[4..7], [9, 1, 8]);
     desk.apply(Command::Undo);
     assert_eq!(steps(&desk).last(), Some(&2));
+
+    desk.seat.topic = first;
+    desk.at(10).judge(false);
+    desk.at(10).apply(Command::ToggleCode { code: "animals".to_owned(), with_copies: false });
+    assert_eq!(steps(&desk)[4..7], [9, 1, 8]);
 }
 
 fn read_to_the_stop(desk: &mut Desk) -> usize {
