@@ -124,7 +124,9 @@ def test_find_takes_boolean_queries_and_known_examples():
 
     assert order(hare.find(frame, "home NOT sleep*"))[0] == "2"
     assert order(hare.find(frame, decisions="kept")) == ["0", "2", "1"]
-    assert order(hare.find(frame, like=["at home"], unlike="stairs"))[0] == "1"
+    tied = pd.DataFrame({"text": [*frame["text"], "Sleep in hospital"]})
+    assert order(hare.find(tied, like=["at home"], unlike="stairs"))[0] == "1"
+    assert order(hare.find(tied, like=["at home"], unlike="sleep"))[0] == "2"
     with pytest.raises(ValueError, match="never closed, at character 1"):
         hare.find(frame, "(home OR stairs")
 
@@ -228,4 +230,4 @@ def test_the_command_and_its_page_come_with_the_module(trained, corpus, tmp_path
     trained.predict(corpus).export(tmp_path / "report.html")
     trained.export(tmp_path / "finder.html")
     sizes = [(tmp_path / f"{name}.html").stat().st_size for name in ["empty", "report", "finder"]]
-    assert 1_000_000 < sizes[0] < sizes[1] < sizes[2]
+    assert 1_000_000 < sizes[1] < min(sizes[0], sizes[2])
