@@ -44,4 +44,5 @@ pub const DESCRIPTION: &str = "a linear support vector machine over TF-IDF of wo
     marked. Ties are in an order that is drawn from the texts";
 /// Follows that, where an encoder's vectors were used.
 pub const MEANING_DESCRIPTION: &str = "A second such machine was trained on those, for the texts that had been encoded \
-    by then. Its share of the score fell from 80% towards 30% as verdicts came";
+    by then. Its share of the score fell from 80% towards 30% as verdicts came. For whole documents, it had none \
+    after the fifth find";

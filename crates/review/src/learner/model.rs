@@ -12,12 +12,15 @@ use super::scaling::{moments, rescale, standardise};
 use super::svm::{self, Example, Features};
 use super::training_set::{Judgement, Marked, TrainingSet, learnt};
 use super::tuning::Tuning;
+use hare_core::passages::Unit;
 use hare_core::search::query::Query;
 
 /// A marked part weighs as much as this many verdicts.
 const MARKED_WEIGHT: f32 = 2.0;
 /// After this many finds, what was learnt weighs as much as a trained set's scores.
 const FINDS_TO_MATCH_PRIOR: f32 = 10.0;
+/// A whole document has words enough to learn from, so meaning serves only to reach its first finds.
+const FINDS_LED_BY_MEANING: usize = 5;
 
 pub struct Model {
     pub(super) pile: Arc<Pile>,
@@ -52,8 +55,9 @@ impl Model {
         let mut scores = pile.rows.products(&occurrence_weights);
         standardise(&mut scores);
         lift_holders(pile, &matchers, judgements, &mut scores);
+        let has_led = pile.unit() == Unit::Document && accepted.len() >= FINDS_LED_BY_MEANING;
         let uses_meaning =
-            pile.meaning.as_ref().is_some_and(|meaning| meaning.blend(training, judgements, &mut scores));
+            pile.meaning.as_ref().is_some_and(|meaning| has_led || meaning.blend(training, judgements, &mut scores));
         if !accepted.is_empty() {
             add_neighbours(pile, &accepted, &mut scores);
         }
