@@ -132,3 +132,22 @@ fn the_sentence_that_answers_is_given_in_the_offsets_of_its_document() {
     let shown = desk(&["Él is here.\n\nHe eats well. He had a fall. He is home."]).view().shown.unwrap();
     assert_eq!(shown.key_sentence, Some(CharRange::new(27, 41)));
 }
+
+#[test]
+fn meaning_leads_a_screening_only_to_its_first_finds() {
+    let order = |finds: usize, with_vectors: bool| {
+        let found: Vec<String> = (0..finds).map(|day| format!("A fall in the slipway, on day {day}.")).collect();
+        let texts: Vec<&str> = found.iter().map(String::as_str).chain(NOTES[..4].iter().copied()).collect();
+        let mut desk = Desk::new(numbered(&texts), Unit::Document, "");
+        desk.view();
+        if with_vectors {
+            encode(&mut desk, 99);
+        }
+        for document in 0..finds {
+            desk.at(document).judge(true);
+        }
+        desk.read(4)
+    };
+    assert_ne!(order(1, true), order(1, false));
+    assert_eq!(order(5, true), order(5, false));
+}
