@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-const FILES: [&str; 8] = [
-    "style.css",
-    "boot.js",
+const FILES: [&str; 6] = [
     "hare.js",
     "hare_bg.wasm",
     "hare-worker.js",
@@ -15,6 +13,8 @@ const FILES: [&str; 8] = [
     "hare-review-worker.js",
     "hare-review-worker_bg.wasm",
 ];
+/// The page's further code is in files whose names change with each build.
+const CODE_PREFIX: &str = "hare-code-";
 /// `scripts/build` takes them from npm. Without them, a page cannot be given recognition.
 const OCR_FILES: [&str; 4] = ["lib.js", "tesseract-core.wasm", "eng.traineddata.gz", "LICENSE.md"];
 const WASM: &str = "wasm32-unknown-unknown";
@@ -22,37 +22,47 @@ const WASM: &str = "wasm32-unknown-unknown";
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rustc-check-cfg=cfg(no_page)");
-    // trunk runs this script too, and so does the build below.
+    // Building the page runs this script too.
     if env::var("TARGET")? == WASM {
         return Ok(());
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let page = out.join("page");
-    let dist = Path::new("dist");
+    let (page, dist) = (out.join("page"), Path::new("dist"));
+    if page.exists() {
+        fs::remove_dir_all(&page)?;
+    }
     fs::create_dir_all(&page)?;
-    write_index(&page)?;
     copy_recognition(&dist.join("ocr"), &out.join("ocr"))?;
     // While `dist` is missing, this makes every build look again.
     println!("cargo::rerun-if-changed=dist");
-    if FILES.iter().all(|file| dist.join(file).is_file()) {
-        return FILES.iter().try_for_each(|file| Ok(fs::write(page.join(file), fs::read(dist.join(file))?)?));
-    }
-    if env::var_os("CARGO_FEATURE_PAGE_REQUIRED").is_some() && !has_wasm_target() {
+    let is_built = FILES.iter().all(|file| dist.join(file).is_file());
+    if !is_built && env::var_os("CARGO_FEATURE_PAGE_REQUIRED").is_some() && !has_wasm_target() {
         add_wasm_target()?;
     }
-    if has_wasm_target() {
-        return build_page(&out, &page);
+    if is_built {
+        for file in FILES.map(String::from).into_iter().chain(code_files(dist)?) {
+            fs::write(page.join(&file), fs::read(dist.join(&file))?)?;
+        }
+    } else if has_wasm_target() {
+        build_page(&out.join("wasm"), &page)?;
+    } else {
+        println!("cargo::rustc-cfg=no_page");
+        println!(
+            "cargo::warning=building without the page; for `view` and `export`, run `rustup target add {WASM}` first"
+        );
+        FILES.iter().try_for_each(|file| fs::write(page.join(file), ""))?;
     }
-    println!("cargo::rustc-cfg=no_page");
-    println!("cargo::warning=building without the page; for `view` and `export`, run `rustup target add {WASM}` first");
-    FILES.iter().try_for_each(|file| Ok(fs::write(page.join(file), "")?))
+    let embedded: String = code_files(&page)?.iter().map(|file| format!("built!({file:?}),")).collect();
+    Ok(fs::write(out.join("code.rs"), format!("&[{embedded}]"))?)
 }
 
-fn write_index(page: &Path) -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=index.html");
-    let index = fs::read_to_string("index.html")?;
-    let lines: Vec<&str> = index.lines().filter(|line| !line.contains("data-trunk")).collect();
-    Ok(fs::write(page.join("index.html"), lines.join("\n"))?)
+fn code_files(folder: &Path) -> std::io::Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        names.extend(entry?.file_name().into_string().ok().filter(|name| name.starts_with(CODE_PREFIX)));
+    }
+    names.sort();
+    Ok(names)
 }
 
 fn copy_recognition(from: &Path, to: &Path) -> std::io::Result<()> {
@@ -77,29 +87,11 @@ fn add_wasm_target() -> Result<(), Box<dyn Error>> {
     Err(format!("the page needs Rust's {WASM} target, and rustup could not add it. Add it, or install a wheel").into())
 }
 
-/// Builds one package's binary for wasm, and puts it in `page` with its glue.
-fn build_wasm(package: &str, binary: &str, profile: &str, out: &Path, page: &Path) -> Result<(), Box<dyn Error>> {
-    let target = out.join("wasm");
+fn build_page(target: &Path, page: &Path) -> Result<(), Box<dyn Error>> {
     let mut cargo = Command::new(env::var("CARGO")?);
-    cargo.args(["build", "--locked", "--package", package, "--bin", binary, "--profile", profile, "--target", WASM]);
-    cargo.arg("--target-dir").arg(&target);
-    // The outer build's flags are for another processor, and its linter is not a compiler.
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128\x1f--cfg=erase_components");
-    cargo.env_remove("RUSTC_WORKSPACE_WRAPPER");
-    if !cargo.status()?.success() {
-        return Err("the page did not build".into());
-    }
-    let mut glue = wasm_bindgen_cli_support::Bindgen::new();
-    glue.input_path(target.join(WASM).join(profile).join(format!("{binary}.wasm")));
-    Ok(glue.no_modules(true)?.remove_name_section(true).generate(page)?)
-}
-
-/// What trunk does, without trunk.
-fn build_page(out: &Path, page: &Path) -> Result<(), Box<dyn Error>> {
-    build_wasm("hare-tagger", "hare", "page", out, page)?;
-    build_wasm("hare-worker", "hare-worker", "worker", out, page)?;
-    build_wasm("hare-worker", "hare-review-worker", "worker", out, page)?;
-    fs::copy("style/style.css", page.join("style.css"))?;
-    fs::copy("assets/boot.js", page.join("boot.js"))?;
-    Ok(())
+    cargo.args(["run", "--locked", "--package", "hare-page-builder", "--profile", "builder", "--target-dir"]);
+    cargo.arg(target).arg("--").args([target, page]);
+    // The outer build may be for another platform, and its linter is not a compiler.
+    cargo.env_remove("CARGO_BUILD_TARGET").env_remove("CARGO_ENCODED_RUSTFLAGS").env_remove("RUSTC_WORKSPACE_WRAPPER");
+    if cargo.status()?.success() { Ok(()) } else { Err("the page did not build".into()) }
 }

@@ -49,6 +49,29 @@ async function lazyPart(name) {
   return partInReach(name);
 }
 
+/** @type {Map<string, Promise<unknown>>} */
+const linkedCode = new Map();
+
+/* exported loadCode */
+/**
+ * Links more of the page's code into the running wasm, and tells its callback whether that worked.
+ * @param {string[]} files
+ * @param {number} callback
+ * @param {number} data
+ */
+async function loadCode(files, callback, data) {
+  const shared = wasm_bindgen.initSync();
+  const link = async (/** @type {string} */ file) =>
+    WebAssembly.instantiate(await (await lazyPart(file)).arrayBuffer(), { __wasm_split: shared });
+  for (const file of files.filter((file) => !linkedCode.has(file))) {
+    // Linking twice would reset the code's data, but what has failed is tried anew.
+    linkedCode.set(file, link(file));
+    linkedCode.get(file)?.catch(() => linkedCode.delete(file));
+  }
+  const outcomes = await Promise.allSettled(files.map((file) => linkedCode.get(file)));
+  shared.__indirect_function_table.get(callback)(data, outcomes.every(({ status }) => status === "fulfilled"));
+}
+
 const booting = document.getElementById("booting");
 const wasmName = document.querySelector("meta[name=hare-wasm]")?.getAttribute("content") ?? "";
 

@@ -15,6 +15,8 @@ interface OcrEngine {
 }
 
 declare namespace wasm_bindgen {
+  /** Gives the exports of the wasm, once it has started. */
+  function initSync(): WebAssembly.ModuleImports & { __indirect_function_table: WebAssembly.Table };
   /** In the worker only. */
   function answer(request: string, attached: Uint8Array): string;
   function take_attachment(): Uint8Array;

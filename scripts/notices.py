@@ -36,7 +36,7 @@ def cargo(*arguments: str) -> str:
 def shipped_packages() -> list[Package]:
     """Those of others that are linked on any platform that HARE is released for."""
     targets = tomllib.loads((ROOT / "deny.toml").read_text("utf-8"))["graph"]["targets"]
-    options = ["--workspace", "--edges=normal,no-proc-macro", "--prefix=none"]
+    options = ["--workspace", "--exclude=hare-page-builder", "--edges=normal,no-proc-macro", "--prefix=none"]
     tree = cargo("tree", *options, *(f"--target={target}" for target in targets))
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     packages = json.loads(cargo("metadata", "--format-version=1"))["packages"]

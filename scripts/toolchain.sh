@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 tools="${XDG_CACHE_HOME:-$HOME/.cache}/hare"
 wasm=wasm32-unknown-unknown
-export PATH="$tools/toolchain/bin:$tools/bindgen/bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
+export PATH="$tools/toolchain/bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
 # shellcheck disable=SC2034
 hare="${CARGO_TARGET_DIR:-$PWD/target}/release/hare"
 
@@ -20,8 +20,8 @@ if ! has_wasm_target && has rustup; then
 fi
 if ! has_wasm_target; then
   if [ -n "$conda" ]; then
-    installing "Rust 1.96 with its wasm target, trunk and binaryen, from conda-forge" "$tools/toolchain"
-    "$conda" create --yes --quiet --prefix "$tools/toolchain" --channel conda-forge rust=1.96.0 "rust-std-$wasm=1.96.0" trunk binaryen
+    installing "Rust 1.96 with its wasm target, and binaryen, from conda-forge" "$tools/toolchain"
+    "$conda" create --yes --quiet --prefix "$tools/toolchain" --channel conda-forge rust=1.96.0 "rust-std-$wasm=1.96.0" binaryen
   elif ! has rustup; then
     installing "rustup and Rust" "${CARGO_HOME:-$HOME/.cargo}"
     curl --proto =https --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --no-modify-path --target $wasm
@@ -29,17 +29,8 @@ if ! has_wasm_target; then
   hash -r
   has_wasm_target || { echo "Rust has no $wasm target. Add it, or install micromamba, and run this again." >&2; exit 1; }
 fi
-if ! has trunk && [ -n "$conda" ]; then
-  installing "trunk and binaryen, from conda-forge" "$tools/toolchain"
-  "$conda" create --yes --quiet --prefix "$tools/toolchain" --channel conda-forge trunk binaryen
-elif ! has trunk; then
-  installing trunk "$tools/bindgen"
-  # Later versions need a newer Rust than HARE does.
-  cargo install trunk --version '^0.21' --locked --root "$tools/bindgen"
-fi
-# The glue generator must be the very version of the crate.
-bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/.*"\(.*\)"/\1/p;}' Cargo.lock)
-if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $bindgen" ]; then
-  installing "wasm-bindgen $bindgen" "$tools/bindgen"
-  cargo install wasm-bindgen-cli --version "$bindgen" --bin wasm-bindgen --debug --force --root "$tools/bindgen"
+# The page is a little larger without it.
+if ! has wasm-opt && [ -n "$conda" ]; then
+  installing "binaryen, from conda-forge" "$tools/toolchain"
+  "$conda" create --yes --quiet --prefix "$tools/toolchain" --channel conda-forge binaryen
 fi

@@ -20,9 +20,8 @@ jobs:
       - name: Build the page
         run: |
           rustup update stable && rustup default stable
-          . scripts/toolchain.sh
-          trunk build --release --locked
-          scripts/ocr-files dist/ocr
+          sudo apt-get install --yes binaryen
+          scripts/build-page
       - uses: actions/upload-artifact@v4
         with:
           name: page

@@ -11,7 +11,8 @@ from hare._progress import Meter, Progress
 Result = TypeVar("Result")
 
 # Quoted text is the user's own, and stays as it is.
-FLAG = re.compile(r'("(?:[^"\\]|\\.)*")|(?<![\w-])--([a-z][a-z-]*)')
+FLAG = re.compile(r'("(?:[^"\\]|\\.)*")|(?<![\w-])--([a-z][a-z-]*)(?: (?=[A-Z]{2}))?')
+SWITCHES = {"collapse_gold", "empty_as_unlabelled", "keep_names", "no_text", "ocr", "overwrite", "scored_only"}
 IN_MEMORY = re.compile(r"<(\w+)>\.jsonl?(?:, line (\d+))?")
 
 
@@ -19,9 +20,14 @@ class HareWarning(UserWarning):
     """Something was left out, guessed at or of no effect."""
 
 
+def as_keyword(flag: str) -> str:
+    name = flag.replace("-", "_")
+    return f"{name}=True" if name in SWITCHES else f"{name}="
+
+
 def in_python_terms(message: str) -> str:
     message = IN_MEMORY.sub(lambda found: f"{found[1]}[{int(found[2]) - 1}]" if found[2] else found[1], message)
-    return FLAG.sub(lambda found: found[1] or found[2].replace("-", "_") + "=", message)
+    return FLAG.sub(lambda found: found[1] or as_keyword(found[2]), message)
 
 
 class Request:

@@ -35,7 +35,7 @@ class Scores:
         return self._file.count(b"\n") - 2
 
     def __add__(self, other: "Scores") -> "Scores":
-        """The sets of both, joined by document id, to be compared in the viewer."""
+        """The sets of both, joined by document id, to be compared."""
         if not isinstance(other, Scores):
             return NotImplemented
         return Scores(self._request({}).hold("<other scores>.json", other._file).run(_native.gather))
@@ -51,6 +51,11 @@ class Scores:
         request = self._request({"set": set, "threshold": threshold, **options}, gold)
         figures: Row = json.loads(request.run(_native.evaluate))
         return figures
+
+    def compare(self, gold: Documents | None = None, **options: object) -> Row:
+        """What `hare compare --json` prints: each set's figures, and the second less the first with its interval."""
+        comparison: Row = json.loads(self._request(options, gold).run(_native.compare))
+        return comparison
 
     def rank(
         self, *, top: int | None = None, set: str | None = None, threshold: Threshold = None, **options: object
@@ -84,7 +89,8 @@ class Scores:
         return f'<iframe title="HARE" style="{style}" srcdoc="{page}"></iframe>'
 
     def __repr__(self) -> str:
-        return f"<hare.Scores of {len(self):,} documents, sets {self.sets}>"
+        documents = "1 document" if len(self) == 1 else f"{len(self):,} documents"
+        return f"<hare.Scores of {documents}, sets {self.sets}>"
 
 
 def read(scores: Documents, *, gold: Documents | None = None, **options: object) -> Scores:

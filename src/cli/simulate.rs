@@ -154,7 +154,7 @@ fn by_learning(args: &Args, query: &str) -> Result<Table> {
         pile = meaning::encode(&mut workspace, pile, &TrainingSet::from_query(query), name)?;
     }
     let has_meaning = args.encoder.is_some() && pile.suits_meaning();
-    if !has_meaning && pile.search(&Query::parse(query)).is_empty() {
+    if !has_meaning && !pile.has_match(&Query::parse(query)) {
         progress::warn(format_args!("{}. The review starts with no guide", find::no_match(&pile, query)));
     }
     if pile.unit() == Unit::Passage && args.per_document.is_none() {

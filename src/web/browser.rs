@@ -136,3 +136,7 @@ pub fn on_resize(element: NodeRef<leptos::html::Div>, measure: impl Fn() + Copy 
         }
     });
 }
+
+pub fn is_on_this_computer() -> bool {
+    window().location().hostname().is_ok_and(|host| matches!(host.as_str(), "" | "localhost" | "127.0.0.1" | "[::1]"))
+}

@@ -6,6 +6,9 @@ use wasm_bindgen_futures::JsFuture;
 
 use super::browser::{built_in_address, describe};
 
+pub const CODE_NOT_LOADED: &str =
+    "A part of this page could not be loaded. Check the connection. If the site has been replaced, reload the page.";
+
 #[wasm_bindgen]
 extern "C" {
     /// In `assets/boot.js`.

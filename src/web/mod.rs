@@ -26,6 +26,7 @@ use parts::messages::{Messages, hint};
 use parts::scroll::keep_scroll;
 use review::Review;
 use state::App;
+use views::deferred::Deferred;
 
 pub fn main() -> std::process::ExitCode {
     console_error_panic_hook::set_once();
@@ -94,8 +95,9 @@ fn keep_page_scroll(view: View, main: NodeRef<Main>) {
 #[component]
 fn Page() -> impl IntoView {
     let app = App::start();
-    let review = review::start(app);
+    let review = Review::new(app);
     Loader::start(app);
+    let deferred = Deferred::start(review);
     let has_set = Memo::new(move |_| app.prepared.read().is_some());
     let has_scores = Memo::new(move |_| has_scores(app));
     let offered = Memo::new(move |_| offered_views(app, review));
@@ -122,9 +124,9 @@ fn Page() -> impl IntoView {
         {header::show(offered, shown, shows_reviewer)}
         {move || has_controls.get().then(|| view! { <Controls /> })}
         <main node_ref=main>
-            <Messages />
-            {views::review::storage::on_every_view(review)}
-            {move || shows_reviewer.get().then(|| views::review::reviewer::panel(review, shows_reviewer))}
+            <Messages refusal_remedy=deferred.later(|views| (views.refusal_remedy)()) file_notices=deferred.later(|views| (views.file_notices)()) />
+            {deferred.later(move |views| (views.on_every_view)(review))}
+            {move || shows_reviewer.get().then(|| deferred.show(|views| (views.reviewers)(review, shows_reviewer)))}
             {content}
         </main>
     }

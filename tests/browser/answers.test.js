@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { becomes, offlineFile, scenario, scratch, write } from "./harness.js";
-import { button, expectFigures, expectMatch, expectTexts, field, group, link, reader, rows, settled, token } from "./page.js";
+import { button, expectFigures, expectMatch, expectTexts, field, group, link, reader, rows, settled, token, unfolded } from "./page.js";
 import { hare, run } from "./programs.js";
 import { AIMS, LAWS, advice, ask, contracts, drag, expectReading, expectTopic, find, openPile, press, reading, saved } from "./reviewing.js";
 
@@ -169,4 +169,50 @@ scenario("the keys reach the end of a long grid, of which only a screenful is dr
   await becomes(() => inFocus(page), "2999 0");
   await expectMatch(group(page, "The cell in full"), /room 2999/);
   assert.ok((await rows(page, "Answers").count()) < 20);
+});
+
+scenario("a corrected value is kept without Enter, and one that is not yet an answer says so", async (page) => {
+  await begin(page);
+  const first = await reading(page);
+  await field(page, "Answer").fill("Iowa");
+  await expectMatch(page.locator(".remarks"), /Press Enter to give this as the answer/);
+  await page.keyboard.press("Enter");
+  await expectFigures(page, { Found: 1 });
+  const correct = async (value) => {
+    await link(page, "Results").click();
+    await rowOf(page, first).locator(".cell").click();
+    await expectReading(page, first);
+    await field(page, "Answer").fill(value);
+  };
+  await correct("Maine");
+  await correct("Idaho");
+  await page.keyboard.press("Escape");
+  await becomes(() => field(page, "Answer").inputValue(), "Maine");
+  await press(page, "u");
+  await expectMatch(page.locator("main"), /Taken back: the value “Maine”/);
+  await becomes(() => field(page, "Answer").inputValue(), "Iowa");
+});
+
+scenario("a file that was added by mistake is noticed and removed, and the project says whether it has changed", async (page) => {
+  await begin(page);
+  await press(page, "y");
+  await openPile(page, address, await saved(page, "Save project"));
+  await expectMatch(page.locator(".saved"), /Saved to project.hare/);
+  await link(page, "Start").click();
+  const [{ text }] = readFileSync(scratch("project.hare"), "utf8").split("\n").filter((line) => line.includes("laws of Ohio")).map((line) => JSON.parse(line));
+  await field(page, "Add files").setInputFiles([write("again.txt", text), write("elm.txt", "The laws of Iowa govern.")]);
+  await expectMatch(page.locator(".notices"), /The text of 1 added document was in the pile already \(again\)/);
+  await expectMatch(page.locator(".saved"), /Changed since saved/);
+  const remove = async (name, left) => {
+    await (await unfolded(field(page, "File or folder"))).selectOption(name);
+    await button(page, "Remove from the pile").click();
+    await expectMatch(page.locator(".topics"), new RegExp(`1 of ${left} answered`));
+  };
+  await remove("again.txt", 5);
+  await remove("elm.txt", 4);
+  await expectMatch(page.locator(".saved"), /Saved to project.hare/);
+  assert.equal(await field(page, "File or folder").count(), 0);
+  await page.goBack();
+  await expectMatch(page.locator(".topics"), /1 of 5 answered/);
+  assert.doesNotMatch(await page.locator(".notices").textContent(), /missing/);
 });

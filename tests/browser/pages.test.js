@@ -86,6 +86,7 @@ scenario("a project without its originals asks for the very file, and one with t
   await press(page, "y");
   const bare = await saved(page, "Save project", "bare.hare");
   await (await unfolded(page.getByLabel("Keep 1 original file in the project (adds 0.1 MB)"))).check();
+  assert.ok(await button(page, "Save project").isVisible(), "the menu stays open");
   const whole = await saved(page, "Save project", "whole.hare");
   assert.ok(readFileSync(whole, "utf8").includes(readFileSync(lease).toString("base64")));
 

@@ -126,12 +126,12 @@ scenario("added sets and gold are in the link, which asks for them after a reloa
   await expectMarks(page, ["transfers", "stands", "kneels", "cane"]);
 
   await page.reload();
-  await expectMatch(page.locator(".notices"), /made with another file, another file added.*There is no set "paper"/);
+  await expectMatch(page.locator(".notices"), /made with further files added.*There is no set "paper"/);
   await field(page, "Heat map").check();
   assert.equal((await linked(page)).set, "paper");
   await field(page, "Add the file again").setInputFiles(paper);
   await expectMarks(page, ["transfers", "stands", "kneels", "cane"]);
-  await expectMatch(page.locator(".notices"), /made with another file added/);
+  await expectMatch(page.locator(".notices"), /made with further files added/);
   await field(page, "Add the file again").setInputFiles(gold);
   await expectFigures(page, { "Gold segments": 4 });
   await expectTexts(page.locator(".notices p"), []);

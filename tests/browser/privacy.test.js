@@ -72,7 +72,7 @@ scenario("a link names the document only once it is asked for, and either addres
   assert.doesNotMatch(await fragment(page), new RegExp(Object.values(PLANTED).join("|")));
   await page.evaluate(() => (navigator.clipboard.writeText = async (text) => (window.copied = text)));
   await choose(page, "Copy link");
-  await expectMatch(page.locator("main"), /The link is copied/);
+  await expectMatch(page.locator("main"), /The link is copied.*opens only on this computer/s);
   const asked = await page.evaluate(() => window.copied);
   assert.match(asked, new RegExp(`file=${PLANTED.file}.*doc=${place}`));
   for (const url of [own, asked]) {

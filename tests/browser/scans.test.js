@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { offlineFile, scenario, scratch, write } from "./harness.js";
-import { button, expectMatch, field, reader } from "./page.js";
+import { button, expectMatch, field, link, reader } from "./page.js";
 import { pdf, png, scanned } from "./pdfs.js";
 import { launchFirefox } from "./programs.js";
 import { expectReading, find, openPile, press, saved, storedRows } from "./reviewing.js";
@@ -39,6 +39,10 @@ scenario("typed files are read while scans are recognised, and none is recognise
   await expectMatch(banner(page), /3 pages to come/);
   await press(page, "x");
   await expectMatch(page.locator("main"), /until the scans are recognised.*not counted: 3 scanned pages/s);
+  await link(page, "Start").click();
+  await expectMatch(page.locator(".pile"), /Files: 1 read, 2 to be recognised, 0 skipped/);
+  assert.doesNotMatch(await page.locator(".pile .caution").textContent(), /could not be read/);
+  await link(page, "Review").click();
   await page.evaluate(() => globalThis.release());
   await untilRecognised(page);
 

@@ -16,8 +16,33 @@ scenario("a site opens the scores that were exported with it, and requests only 
   page.on("request", (request) => requested.push(request.url().replace(own, "")));
   await page.goto(own);
   await expectRanking(page, RANKED);
-  assert.deepEqual(requested.sort(), ["", "boot.js", "hare.js", "hare_bg.wasm", "scores.json.gz", "style.css"]);
+  const named = requested.filter((name) => !/^hare-code-[\w-]+\.wasm$/.test(name));
+  assert.deepEqual(named.sort(), ["", "boot.js", "hare.js", "hare_bg.wasm", "scores.json.gz", "style.css"]);
 });
+
+scenario("the ranking needs none of the other views' code, and they recover from a failure to fetch it", async (page) => {
+  await page.route("**/hare-code-split_views-*", (route) => route.fulfill({ status: 404 }));
+  await page.goto(`${address}#data=runs/plain.json`);
+  await expectRanking(page, RANKED);
+  await link(page, "Analysis").click();
+  await expectMatch(page.locator("main"), /A part of this page could not be loaded/);
+  await page.unrouteAll();
+  await page.locator("main").getByRole("button", { name: "Try again" }).click();
+  await page.locator(".plot canvas").first().waitFor();
+  await link(page, "Review").click();
+  await page.locator("[data-reviewing]").waitFor();
+}, { tolerate: /status of 404/ });
+
+scenario("files that are opened while the readers cannot be fetched say so, and open at the next try", async (page) => {
+  await page.route("**/hare-code-split_reading-*", (route) => route.fulfill({ status: 404 }));
+  await page.goto(address);
+  const file = write("again.json", CLINIC);
+  await field(page, "Open files").setInputFiles(file);
+  await expectMatch(page.getByRole("alert"), /A part of this page could not be loaded/);
+  await page.unrouteAll();
+  await field(page, "Open files").setInputFiles(file);
+  await expectRanking(page, RANKED);
+}, { tolerate: /status of 404/ });
 
 for (const name of ["plain.json", "zipped.json.gz"]) {
   scenario(`#data= loads ${name}, and shows progress meanwhile`, async (page) => {

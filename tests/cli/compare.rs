@@ -257,3 +257,23 @@ fn numeric_buckets_sort_by_size() {
     let report = with_sets(&documents).json("compare s.json --set a --by age");
     assert_eq!(column(&report["buckets"], "bucket"), ["9", "9.5", "10", "100"]);
 }
+
+#[test]
+fn the_interval_is_the_same_in_any_order_and_under_any_names() {
+    let text = "He walks and then sits";
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut scores = || by_word(text, &[(); 5].map(|()| f64::from(random.u8(..10)) / 10.0));
+    let mut documents: Vec<Value> = (0..30)
+        .map(|id| {
+            let sets = json!({"a": scores(), "b": scores()});
+            json!({"id": id.to_string(), "text": text, "gold": {"spans": [[3, 8, "Mobility"]]}, "sets": sets})
+        })
+        .collect();
+    let expected = with_sets(&documents).json("compare s.json")["f2"].clone();
+    assert!(number(&expected["low"]) < number(&expected["high"]));
+    documents.reverse();
+    for (at, document) in documents.iter_mut().enumerate() {
+        document["id"] = json!(format!("note {at}"));
+    }
+    assert_eq!(with_sets(&documents).json("compare s.json")["f2"], expected);
+}

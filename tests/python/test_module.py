@@ -116,6 +116,14 @@ def test_terms_and_find():
     assert (len(both), both.sets, both.rank(set="found")[0]["id"]) == (2, ["terms", "found"], "1")
 
 
+def test_two_sets_compare_as_the_command_does(corpus, trained, tmp_path):
+    both = trained.predict(corpus) + hare.terms(["walks"]).predict(corpus)
+    both.save(tmp_path / "both.json")
+    printed = support.hare("compare", tmp_path / "both.json", "--errors=2", "--resamples=50", "--json")
+    assert both.compare(errors=2, resamples=50) == json.loads(printed)
+    assert both.compare()["f2"]["delta"] is not None
+
+
 def test_find_takes_boolean_queries_and_known_examples():
     frame = pd.DataFrame({"text": ["Falls on stairs", "Sleep at home", "Stairs at home"], "kept": [1, 0, None]})
 

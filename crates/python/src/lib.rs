@@ -148,6 +148,16 @@ fn evaluate(request: Request) -> PyResult<String> {
 }
 
 #[pyfunction]
+fn compare(request: Request) -> PyResult<String> {
+    let mut call = Call::new(request)?;
+    let options = call.compare()?;
+    call.run(move |_| {
+        let comparison = options.input.read.accounted(|| jobs::compare::compare(&options, true))?;
+        Ok(jobs::compare::as_json(comparison).to_string())
+    })
+}
+
+#[pyfunction]
 fn rank(request: Request) -> PyResult<String> {
     let mut call = Call::new(request)?;
     let options = call.rank()?;
@@ -201,8 +211,8 @@ fn main(py: Python, arguments: Vec<OsString>) -> u8 {
 mod native {
     #[pymodule_export]
     use super::{
-        Model, Review, entities, evaluate, export, find, gather, load, main, open_review, page, rank, save_scores,
-        terms, train,
+        Model, Review, compare, entities, evaluate, export, find, gather, load, main, open_review, page, rank,
+        save_scores, terms, train,
     };
 
     #[pymodule_export]

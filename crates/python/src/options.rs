@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use hare::jobs::compare::{CompareOptions, RESAMPLES, SEED, USUAL_K};
 use hare::jobs::eval::EvalOptions;
 use hare::jobs::export::Disclosure;
 use hare::jobs::find::FindOptions;
@@ -229,6 +230,30 @@ impl<'py> Call<'py> {
             lexicalization: self.keywords.flag_or_one("lexicalization")?,
             input: self.scores()?,
             settings: self.settings()?,
+        })
+    }
+
+    pub fn compare(&mut self) -> PyResult<CompareOptions> {
+        let (scores, input, settings) = (self.inputs()?, self.scores()?, self.settings()?);
+        let given = &mut self.keywords;
+        given.requires("by_word", "errors")?;
+        Ok(CompareOptions {
+            scores,
+            set: given.many("set", parsed)?,
+            shared: given.flag("shared")?,
+            group_by: given.one("group_by", parsed)?,
+            resamples: given.one("resamples", within(limits::RESAMPLES))?.unwrap_or(RESAMPLES),
+            seed: given.one("seed", parsed)?.unwrap_or(SEED),
+            k: given.one("k", within(limits::RECALL_AT))?.unwrap_or(USUAL_K),
+            by: given.one("by", parsed)?,
+            errors: given.one("errors", parsed)?,
+            by_word: given.flag("by_word")?,
+            disagreement: given.one("disagreement", parsed)?,
+            entities: given.flag("entities")?,
+            reliability: given.flag("reliability")?,
+            find_best: given.one("find_best", named)?,
+            input,
+            settings,
         })
     }
 

@@ -1,5 +1,7 @@
 //! Families of near copies, as when a note is copied forward or a contract follows a template.
 
+use hare_core::corpus::grouping::root;
+
 use crate::sketch::{BINS, Sketch};
 
 /// Texts are near copies if they share this much of their pairs of words. With a tenth of the words changed, they share
@@ -7,14 +9,6 @@ use crate::sketch::{BINS, Sketch};
 const NEAR_COPY: f32 = 0.5;
 /// Among the texts that agree in a band, each is compared with this many before it.
 const NEIGHBOURS: usize = 4;
-
-fn first_of(firsts: &mut [usize], mut member: usize) -> usize {
-    while firsts[member] != member {
-        firsts[member] = firsts[firsts[member]];
-        member = firsts[member];
-    }
-    member
-}
 
 /// For each text, the first of its family. A copy of a copy belongs to it, however far it has drifted.
 pub fn families(sketches: &[Sketch]) -> Vec<usize> {
@@ -27,7 +21,7 @@ pub fn families(sketches: &[Sketch]) -> Vec<usize> {
             for at in 1..block.len() {
                 for earlier in &block[at.saturating_sub(NEIGHBOURS)..at] {
                     let pair = [*earlier, block[at]].map(|key| key as u32 as usize);
-                    let [first, second] = pair.map(|member| first_of(&mut firsts, member));
+                    let [first, second] = pair.map(|member| root(&mut firsts, member));
                     if first != second && sketches[pair[0]].likeness(&sketches[pair[1]]) >= NEAR_COPY {
                         firsts[first.max(second)] = first.min(second);
                     }
@@ -35,7 +29,7 @@ pub fn families(sketches: &[Sketch]) -> Vec<usize> {
             }
         }
     }
-    (0..sketches.len()).map(|member| first_of(&mut firsts, member)).collect()
+    (0..sketches.len()).map(|member| root(&mut firsts, member)).collect()
 }
 
 #[cfg(test)]

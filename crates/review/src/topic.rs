@@ -335,7 +335,11 @@ pub fn codes_in(list: &str) -> Vec<String> {
     codes
 }
 
+/// A long question is named by its first clause, where that is more than a word or two.
 fn name_from(query: &str) -> String {
+    let is_long = query.chars().count() > LONGEST_MADE_NAME;
+    let first_clause = query.split([',', ';']).next().filter(|own| is_long && own.split_whitespace().count() > 2);
+    let query = first_clause.unwrap_or(query);
     let mut name = String::new();
     let words = query.split(|c: char| c.is_whitespace() || "\"“”,".contains(c));
     for word in words.filter(|word| !word.is_empty() && !word.starts_with('-')) {

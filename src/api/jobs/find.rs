@@ -168,7 +168,7 @@ pub fn no_match(pile: &Pile, text: &str) -> String {
     let query = Query::parse(text);
     let missing = pile.missing_words(&query);
     let without_exclusions = Query { exclusions: Vec::new(), ..query.clone() };
-    let advice = if !pile.search(&without_exclusions).is_empty() {
+    let advice = if pile.has_match(&without_exclusions) {
         "the exclusions rule out every match, so drop one".to_owned()
     } else if let Some(expression) = query.expression.as_ref().filter(|_| missing.is_empty()) {
         format!("its words occur, but none meets {expression}")

@@ -2,6 +2,7 @@
 //!
 //! It is no part of the stable API. The options' fields are the commands' flags, and their comments the help.
 
+pub mod compare;
 pub mod eval;
 pub mod export;
 pub mod find;

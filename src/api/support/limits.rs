@@ -20,3 +20,5 @@ pub const SEEDS: RangeInclusive<usize> = 1..=32;
 pub const BETA: RangeInclusive<f64> = 0.01..=100.0;
 pub const CONTEXT: RangeInclusive<usize> = 0..=1000;
 pub const LAYERS: RangeInclusive<usize> = 1..=100;
+pub const RESAMPLES: RangeInclusive<usize> = 10..=1_000_000;
+pub const RECALL_AT: RangeInclusive<usize> = 1..=1_000_000_000;

@@ -25,18 +25,20 @@ macro_rules! built {
     };
 }
 
-/// `build.rs` leaves these empty where it cannot build the page.
+/// `build.rs` leaves the built ones empty where it cannot build the page.
 const BUILT: [(&str, &[u8]); 9] = [
-    built!("index.html"),
-    built!("style.css"),
+    ("index.html", include_bytes!("../../../index.html")),
+    ("style.css", include_bytes!("../../../style/style.css")),
+    ("boot.js", include_bytes!("../../../assets/boot.js")),
     built!("hare.js"),
-    built!("boot.js"),
     built!("hare_bg.wasm"),
     built!("hare-worker.js"),
     built!("hare-worker_bg.wasm"),
     built!("hare-review-worker.js"),
     built!("hare-review-worker_bg.wasm"),
 ];
+/// What the page runs beyond its first screen.
+const CODE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/code.rs"));
 const FIRST_SCREEN: [&str; 4] = ["style.css", "hare.js", "boot.js", "hare_bg.wasm"];
 const REVIEW_WORKER: [&str; 2] = ["hare-review-worker.js", "hare-review-worker_bg.wasm"];
 /// The heavy readers, and what runs a model.
@@ -83,7 +85,8 @@ impl Load {
 
 /// What a page needs to read and review its scores.
 fn parts_of_report() -> Result<Vec<LazyPart>> {
-    REVIEW_WORKER.into_iter().map(built_part).collect()
+    let code = CODE.iter().map(|&(name, bytes)| Ok(LazyPart::new(name, bytes)));
+    code.chain(REVIEW_WORKER.into_iter().map(built_part)).collect()
 }
 
 /// A model that scores whatever is opened in the page.

@@ -67,7 +67,11 @@ impl Contents {
     }
 
     pub fn skipped(&self) -> usize {
-        self.entries.iter().filter(|entry| !entry.is_read()).count()
+        self.entries.iter().filter(|entry| !entry.is_read()).count() - self.awaiting_recognition()
+    }
+
+    pub fn awaiting_recognition(&self) -> usize {
+        self.entries.iter().filter(|entry| !entry.is_read() && self.pages_to_come.contains_key(&entry.path)).count()
     }
 
     pub fn read_in_part(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::fields::download;
+use super::fields::{button, download, select};
 use super::figures::grid;
 use super::question::ask;
 use crate::web::job::Shared;
@@ -20,12 +20,23 @@ fn remedy(loader: Loader, remedy: &Remedy, places: Vec<FileAt>) -> Option<AnyVie
     Some(view! { <div><p>"To read "<bdi>{about}</bdi>":"</p>{fields}</div> }.into_any())
 }
 
+fn remover(loader: Loader) -> Option<AnyView> {
+    let places = untrack(|| loader.removable());
+    let chosen = RwSignal::new(places.last()?.path.clone());
+    let paths = Signal::stored(places.iter().map(|place| place.path.clone()).collect::<Vec<_>>());
+    let remove = move || _ = places.iter().rfind(|place| place.path == chosen.get()).map(|place| loader.remove(place));
+    let menu = select("File or folder", paths, chosen.into(), Callback::new(move |path| chosen.set(path)));
+    Some(view! { {menu}{button("Remove from the pile", "", remove)} }.into_any())
+}
+
 pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView {
     let skipped = contents.skipped();
     let in_part = contents.read_in_part();
-    let read = grouped(contents.entries.len() - skipped);
+    let waiting = contents.awaiting_recognition();
+    let read = grouped(contents.entries.len() - skipped - waiting);
+    let scans = if waiting > 0 { format!(", {} to be recognised", grouped(waiting)) } else { String::new() };
     let of_those = if in_part > 0 { format!(" ({} in part)", grouped(in_part)) } else { String::new() };
-    let summary = format!("Files: {read} read{of_those}, {} skipped", grouped(skipped));
+    let summary = format!("Files: {read} read{of_those}{scans}, {} skipped", grouped(skipped));
     let ask_about =
         |loader| contents.remedies().into_iter().filter_map(move |(own, places)| remedy(loader, &own, places));
     let questions: Vec<AnyView> = remedies.into_iter().flat_map(ask_about).collect();
@@ -43,7 +54,7 @@ pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView 
         <details class="files" open=is_open>
             <summary>{summary}</summary>
             {grid("Files", table)}
-            <div class="row">{download("files", move || Some(table.get_untracked()))}</div>
+            <div class="row">{remedies.and_then(remover)}{download("files", move || Some(table.get_untracked()))}</div>
             {questions}
         </details>
         {made_from}

@@ -7,6 +7,8 @@ use hare_core::report::table::{Cell, Table};
 
 use hare_core::report::wording::grouped;
 
+const FEWEST_IN_A_CURVE: usize = 5;
+
 /// Series differ in more than colour.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stroke {
@@ -53,6 +55,11 @@ pub struct Series {
 impl Series {
     pub fn new(name: impl Into<String>, stroke: Stroke, points: Vec<Point>) -> Self {
         Self { name: name.into(), stroke, points }
+    }
+
+    /// A line through a few points would claim values between them that no threshold gives, as for a list of terms.
+    pub fn curve_or_dots(name: impl Into<String>, stroke: Stroke, points: Vec<Point>) -> Self {
+        Self::new(name, if points.len() < FEWEST_IN_A_CURVE { Stroke::Dots } else { stroke }, points)
     }
 }
 

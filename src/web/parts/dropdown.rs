@@ -25,7 +25,7 @@ pub fn dropdown(label: &'static str, is_open: RwSignal<bool>, items: AnyView) ->
     };
     Effect::new(move || _ = is_open.get().then(focus_opener));
     let chosen = move |event: web_sys::MouseEvent| {
-        if event_target::<web_sys::Element>(&event).closest("button, input, a").is_ok_and(|own| own.is_some()) {
+        if event_target::<web_sys::Element>(&event).closest("button, [type=file], a").is_ok_and(|own| own.is_some()) {
             close();
         }
     };

@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 
 use super::fields::{button, picker};
-use super::remedies::{FileNotices, RefusalRemedy};
 use crate::web::link::{DEMO, Link, View};
 use crate::web::load::{Purpose, loader};
 use crate::web::review::LEARNED;
@@ -70,7 +69,7 @@ fn message(class: &'static str, paragraphs: Vec<String>, dismiss: Option<Callbac
 }
 
 #[component]
-pub fn Messages() -> impl IntoView {
+pub fn Messages(refusal_remedy: AnyView, file_notices: AnyView) -> impl IntoView {
     let app = app();
     let dismiss_error = Callback::new(move |()| app.error.set(None));
     let error = move || message("message error", app.error.get().into_iter().collect(), Some(dismiss_error));
@@ -82,10 +81,10 @@ pub fn Messages() -> impl IntoView {
     view! {
         {move || is_loading.get().then(|| progress_bar(app.progress))}
         {super::scans::recognition()}
-        <div role="alert">{error} <RefusalRemedy /></div>
+        <div role="alert">{error} {refusal_remedy}</div>
         <div role="status" class="notices">
             {notices}
-            <FileNotices />
+            {file_notices}
             {move || message("message", caveats.get(), None)}
         </div>
         {move || is_demo.get().then(|| view! { <p class="demo">{DEMO_NOTE}</p> })}

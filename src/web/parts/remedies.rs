@@ -58,16 +58,17 @@ fn missing_files(loader: Loader, names: Vec<String>) -> Option<AnyView> {
     if names.is_empty() {
         return None;
     }
-    let shown = |name: &String| if is_alias(name) { "another file".to_owned() } else { name.clone() };
-    let listed = names.iter().map(shown).collect::<Vec<_>>().join(", ");
+    let (unnamed, mut named): (Vec<String>, Vec<String>) = names.into_iter().partition(|name| is_alias(name));
+    named.extend((!unnamed.is_empty()).then(|| "further files".to_owned()));
+    let listed = named.join(", ");
     let add = move |files| loader.open_picked(files, Purpose::Add);
     let do_without = move || loader.do_without_missing();
     let message = view! {
         <div class="message">
             <div>
                 <p>
-                    "This link was made with "<strong><bdi>{listed}</bdi></strong>
-                    " added. Until that is added again, what it holds is missing."
+                    "This view was made with "<strong><bdi>{listed}</bdi></strong>
+                    " added. Until they are added again, their documents or scores are missing."
                 </p>
                 <div class="row remedy">
                     {picker("Add the file again", false, add)}

@@ -31,15 +31,12 @@ pub use state::{Indexing, Review, Saved, Saving, review};
 pub use storage::Storage;
 pub use store::Draft;
 
-use super::state::App;
-
-pub fn start(app: App) -> Review {
-    let review = Review::new(app);
+/// Until then, what is asked of the review waits.
+pub fn set_to_work(review: Review) {
     review.follow_openings();
     review.drive();
     review.encode_in_background();
     review.offer_learned_set();
     review.remember_places();
     review.save_as_it_changes();
-    review
 }

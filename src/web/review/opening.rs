@@ -216,7 +216,8 @@ impl Review {
             self.merge(name, bytes, is_project, move |is_merged| {
                 let events = untrack(|| self.with_overview(|overview| overview.events));
                 if is_merged && is_only_work {
-                    self.note_saved(Saved { events, file });
+                    let documents = is_project.then_some(connection.opened.documents.len());
+                    self.note_saved(Saved { events, file, documents });
                 }
                 spawn_local(async move { self.resume(&connection).await.unwrap_or_default() });
             });

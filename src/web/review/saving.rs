@@ -131,17 +131,18 @@ impl Review {
             let is_project = matches!(wanted, Export::ProjectStart);
             let picked = picked.await;
             let (Exported { events, .. }, blob) = self.exported(&connection, wanted).await?;
+            let documents = is_project.then_some(connection.opened.documents.len());
             let file = match picked {
                 Picked::Cancelled => return Ok(Vec::new()),
                 Picked::Unsupported => {
                     save_blob(&name, &blob);
-                    self.saving.set(Saving::Downloaded(Saved { events, file: name.clone() }));
+                    self.saving.set(Saving::Downloaded(Saved { events, file: name.clone(), documents }));
                     name
                 }
                 Picked::File(handle) => {
                     let written = write_file(&handle, &blob).await;
                     let changed_at = written.map_err(|cause| format!("{} was not saved: {cause}", handle.name()))?;
-                    self.note_saved(Saved { events, file: handle.name() });
+                    self.note_saved(Saved { events, file: handle.name(), documents });
                     if is_project {
                         WRITTEN.with_borrow_mut(|own| own.changed_at = Some(changed_at));
                         self.file.set_value(Some(handle.clone()));
@@ -174,9 +175,12 @@ impl Review {
         self.saving.set(Saving::Idle);
     }
 
-    /// How many events no file is known to hold.
+    /// How many changes no file is known to hold. Adding or removing documents is one.
     pub fn unsaved(self) -> usize {
-        self.with_overview(|overview| overview.events).saturating_sub(self.saved.get().map_or(0, |saved| saved.events))
+        let (events, documents) = self.saved.get().map_or((0, None), |saved| (saved.events, saved.documents));
+        let is_other_pile =
+            documents.zip(self.app.opened.get()).is_some_and(|(count, open)| count != open.documents.len());
+        self.with_overview(|overview| overview.events).saturating_sub(events) + usize::from(is_other_pile)
     }
 
     /// Takes in what another tab has written, unless it is another project's.
@@ -202,7 +206,7 @@ impl Review {
         if self.is_connected_by(&connection) && self.file.read_value().as_ref() == Some(handle) {
             let changed_at = write_file(handle, &blob).await?;
             WRITTEN.with_borrow_mut(|own| own.changed_at = Some(changed_at));
-            self.note_saved(Saved { events, file: handle.name() });
+            self.note_saved(Saved { events, file: handle.name(), documents: Some(connection.opened.documents.len()) });
         }
         Ok(())
     }

@@ -62,6 +62,9 @@ pub struct LastPlace {
 pub struct Saved {
     pub events: usize,
     pub file: String,
+    /// How many documents it holds. `None` for a file of marks.
+    #[serde(default)]
+    pub documents: Option<usize>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -171,7 +174,7 @@ fn seat(link: &Link, opened: &Opened, topic: Option<&Topic>, reviewer: String, s
 }
 
 impl Review {
-    pub(super) fn new(app: App) -> Self {
+    pub fn new(app: App) -> Self {
         let storage = Storage::start();
         let (reviewer, search) = (RwSignal::<String>::default(), RwSignal::<String>::default());
         let overview = RwSignal::new(None::<Shared<Overview>>);

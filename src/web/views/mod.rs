@@ -3,9 +3,11 @@
 mod analysis;
 mod columns;
 mod compare;
+pub mod deferred;
 mod document;
 mod kd;
 pub mod original;
+mod project_menu;
 mod ranking;
 mod results;
 pub mod review;
@@ -14,16 +16,18 @@ mod start;
 use leptos::prelude::*;
 
 use super::link::View;
+use deferred::{Views, deferred};
 
 pub fn show(view: View) -> AnyView {
-    match view {
-        View::Compare => view! { <compare::Compare /> }.into_any(),
-        View::Review => view! { <review::ReviewView /> }.into_any(),
-        View::Results => view! { <results::ResultsView /> }.into_any(),
-        View::Kd => view! { <kd::Kd /> }.into_any(),
-        View::Start => view! { <start::Start /> }.into_any(),
-        View::Ranking => view! { <ranking::Ranking /> }.into_any(),
-        View::Document => view! { <document::DocumentView /> }.into_any(),
-        View::Analysis => view! { <analysis::Analysis /> }.into_any(),
-    }
+    let pick: fn(Views) -> AnyView = match view {
+        View::Start => return view! { <start::Start /> }.into_any(),
+        View::Ranking => return view! { <ranking::Ranking /> }.into_any(),
+        View::Document => return view! { <document::DocumentView /> }.into_any(),
+        View::Compare => |views| (views.compare)(),
+        View::Review => |views| (views.review)(),
+        View::Results => |views| (views.results)(),
+        View::Kd => |views| (views.kd)(),
+        View::Analysis => |views| (views.analysis)(),
+    };
+    deferred().show(pick)
 }

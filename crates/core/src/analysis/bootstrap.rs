@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::metrics::Confusion;
 use super::outcome::Observation;
 use super::ranks::{descending, ties};
+use crate::corpus::sorting::{sort_by, sort_by_key};
 use crate::seeded;
 
 pub const RESAMPLES: usize = 2000;
@@ -69,6 +70,27 @@ impl Side {
     }
 }
 
+/// The groups in an order that follows from their figures alone. So the same scores give the same interval, whatever
+/// the documents' order and names, and whichever set comes first.
+fn in_own_order(first: &[Observation], second: &[Observation], groups: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
+    let key = |&Observation { confusion, model_key, gold_key }: &Observation| {
+        let Confusion { tokens, predicted, gold, right } = confusion;
+        [tokens as u64, predicted as u64, gold as u64, right as u64, model_key.to_bits(), gold_key.to_bits()]
+    };
+    let sorted = |mut keys: Vec<[[u64; 6]; 2]>| {
+        sort_by_key(&mut keys, |&own| own);
+        keys
+    };
+    let keyed_by = |sides: [&[Observation]; 2]| {
+        let keys = |group: &Vec<usize>| sorted(group.iter().map(|&at| sides.map(|side| key(&side[at]))).collect());
+        let mut keyed: Vec<_> = groups.iter().map(|group| (keys(group), group)).collect();
+        sort_by(&mut keyed, |a, b| a.0.cmp(&b.0));
+        keyed.into_iter().unzip::<_, _, Vec<_>, Vec<_>>()
+    };
+    let (_, ordered) = keyed_by([first, second]).min(keyed_by([second, first]));
+    ordered.into_iter().cloned().collect()
+}
+
 pub struct Bootstrap {
     first: Side,
     second: Side,
@@ -83,7 +105,7 @@ impl Bootstrap {
         Self {
             first: Side::new(first),
             second: Side::new(second),
-            groups,
+            groups: in_own_order(first, second, groups),
             rng: Rng::with_seed(seed),
             resampled: ByFigure::default(),
         }

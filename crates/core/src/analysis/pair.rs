@@ -47,8 +47,8 @@ pub struct Contrast {
     pub groups: usize,
     /// Whether the two sets are judged against the same gold labels.
     pub has_same_gold: bool,
-    /// Whether one must also tell labels apart, and the other takes them as one.
-    pub has_harder_side: bool,
+    /// The set that must also tell labels apart, where the other takes them as one.
+    pub harder_side: Option<String>,
     pub resampling: Resampling,
     pub differences: ByFigure<Difference>,
 }
@@ -56,7 +56,7 @@ pub struct Contrast {
 impl Contrast {
     /// Whether the two sets have the same task, so that one can be called better.
     pub fn is_fair(&self) -> bool {
-        self.has_same_gold && !self.has_harder_side
+        self.has_same_gold && self.harder_side.is_none()
     }
 }
 
@@ -121,11 +121,18 @@ impl<S: ScoresHandle> Pair<'_, S> {
             documents: documents.len(),
             groups: group_count,
             has_same_gold: self.shared_rows().all(|row| self.has_same_gold(row)),
-            has_harder_side: (self.first.prepared.preparation.labels.len() > 1)
-                != (self.second.prepared.preparation.labels.len() > 1),
+            harder_side: self.harder_side().map(str::to_owned),
             resampling: Resampling { group_by, ..*resampling },
             differences: bootstrap.differences(),
         }))
+    }
+
+    fn harder_side(&self) -> Option<&str> {
+        match [self.first, self.second].map(|set| set.prepared.preparation.labels.len() > 1) {
+            [true, false] => Some(self.first.name()),
+            [false, true] => Some(self.second.name()),
+            _ => None,
+        }
     }
 
     /// Whether every gold span of a document counts for both sets, or for neither.

@@ -70,7 +70,8 @@ fn joined(groups: &[Vec<usize>], pairs: &[(usize, usize)]) -> Vec<Vec<usize>> {
     joined
 }
 
-fn root(parents: &mut [usize], mut group: usize) -> usize {
+/// In a forest of joined groups, whose paths it shortens.
+pub fn root(parents: &mut [usize], mut group: usize) -> usize {
     while parents[group] != group {
         parents[group] = parents[parents[group]];
         group = parents[group];

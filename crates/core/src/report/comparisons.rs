@@ -113,10 +113,11 @@ pub fn why_undecided(contrast: &Contrast) -> Option<String> {
     if !contrast.has_same_gold {
         return Some("The two sets are judged against different gold labels, so neither is called better.".to_owned());
     }
-    if contrast.has_harder_side {
-        return Some(
-            "One set must also tell labels apart and the other need not, so neither is called better.".to_owned(),
-        );
+    if let Some(harder) = &contrast.harder_side {
+        return Some(format!(
+            "{harder:?} must also tell labels apart and the other set need not, so neither is called better. \
+            Make it again with one label, or the other with the same labels."
+        ));
     }
     let unit = contrast.resampling.group_by.as_deref().unwrap_or("document");
     (contrast.groups < 2).then(|| format!("There is only one {unit} to resample, so there is no interval."))

@@ -79,7 +79,7 @@ mod tests {
             documents: 9,
             groups: 9,
             has_same_gold: true,
-            has_harder_side: false,
+            harder_side: None,
             resampling: Resampling::default(),
             differences: ByFigure { f2: difference(f2), spearman: difference(spearman) },
         }

@@ -83,6 +83,22 @@ impl<'a> Matcher<'a> {
         self.exclusions.iter().any(|phrase| self.holds(unit, phrase))
     }
 
+    /// Those with every phrase, or else with any word, and with no exclusion.
+    fn matching_units(&self) -> impl Iterator<Item = usize> {
+        let mut is_telling = vec![false; self.pile.vocabulary.words().len()];
+        for word in self.telling_words() {
+            is_telling[word as usize] = true;
+        }
+        let is_found = move |unit: usize| {
+            if self.phrases.is_empty() && self.expression.is_none() {
+                self.pile.words_of(unit).iter().any(|&word| is_telling[word as usize])
+            } else {
+                self.has_phrases(unit)
+            }
+        };
+        (0..self.pile.units().len()).filter(move |&unit| is_found(unit) && !self.excludes(unit))
+    }
+
     /// The forms of the bare words, sorted. The common words are left out, unless there is nothing else.
     pub fn telling_words(&self) -> Vec<WordId> {
         let is_telling = |forms: &&Forms| !forms.iter().any(|&word| self.pile.is_common(word));
@@ -184,22 +200,14 @@ pub(super) fn ranges_of_words(text: &str, mut indices: Vec<usize>) -> Vec<CharRa
 }
 
 impl Pile {
-    /// The units that match, best first: those with every phrase, or else with any word, and with no exclusion.
+    pub fn has_match(&self, query: &Query) -> bool {
+        Matcher::new(self, query).matching_units().next().is_some()
+    }
+
+    /// The units that match, best first.
     pub fn search(&self, query: &Query) -> Vec<usize> {
         let matcher = Matcher::new(self, query);
-        let mut is_telling = vec![false; self.vocabulary.words().len()];
-        for word in matcher.telling_words() {
-            is_telling[word as usize] = true;
-        }
-        let is_found = |unit: usize| {
-            if query.phrases.is_empty() && query.expression.is_none() {
-                self.words_of(unit).iter().any(|&word| is_telling[word as usize])
-            } else {
-                matcher.has_phrases(unit)
-            }
-        };
-        let matches: Vec<usize> =
-            (0..self.units().len()).filter(|&unit| is_found(unit) && !matcher.excludes(unit)).collect();
+        let matches: Vec<usize> = matcher.matching_units().collect();
         let mut weights = vec![0.0; self.rows.term_count()];
         matcher.vector().add_to(&mut weights, 1.0);
         let scores = self.rows.products(&self.rows.occurrence_weights(weights));

@@ -68,6 +68,11 @@ impl Results<'_> {
         ];
         let others = others.into_iter().filter_map(|(sheet, name)| Some((sheet, self.table(name, None).ok()?)));
         sheets.extend(others.filter(|(_, table)| !table.rows.is_empty()));
+        // A screening opens on its decisions.
+        let records = sheets.iter().position(|&(sheet, _)| sheet == "Records");
+        if let Some(records) = records.filter(|_| self.topics.iter().all(|own| own.tally.topic.aim == Aim::Documents)) {
+            sheets[..=records].rotate_right(1);
+        }
         Ok(sheets)
     }
 }

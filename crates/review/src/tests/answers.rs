@@ -283,3 +283,35 @@ fn the_workbook_has_each_note_beside_its_answer_and_each_topic_with_its_words() 
     assert_eq!(column(&sheets[2].1, "its words"), ["fall"]);
     assert_eq!(column(&sheets[2].1, "how far it was read"), ["none seen: 1\nnot read: 3"]);
 }
+
+#[test]
+fn a_corrected_value_is_one_step_that_undo_names() {
+    let mut desk = desk(None);
+    let spot = desk.view().shown.unwrap().spot;
+    answer(&mut desk, "Ohio");
+    let (topic, reading) = (desk.seat.topic.unwrap(), desk.seat.spot);
+    let value = |desk: &Desk| column(&desk.table(TableName::Answers), "fall: value").swap_remove(spot.document);
+    let correct = |desk: &mut Desk| desk.apply(Command::Value { topic, spot, text: " Utah ".to_owned() }).events.len();
+    assert_eq!((correct(&mut desk), correct(&mut desk)), (1, 0));
+    assert_eq!((value(&desk), desk.seat.spot), ("Utah".to_owned(), reading));
+    assert_eq!(desk.apply(Command::Undo).reversed.unwrap(), "the value “Utah”");
+    assert_eq!(value(&desk), "Ohio");
+    assert_eq!(desk.apply(Command::Undo).reversed.unwrap(), "your yes");
+}
+
+#[test]
+fn a_long_question_is_named_by_its_first_clause() {
+    let mut desk = desk(None);
+    let mut name_of = |question: &str| {
+        desk.apply(Command::Find(TopicPlan::new(question, Aim::Passages)));
+        desk.workspace.topic_at(&desk.seat).unwrap().name
+    };
+    assert_eq!(
+        name_of("Can a party end it without cause, and on how much notice?"),
+        "Can a party end it without cause"
+    );
+    assert_eq!(
+        name_of("fever, cough, and a rash on the arms or on the legs"),
+        "fever cough and a rash on the arms or on"
+    );
+}

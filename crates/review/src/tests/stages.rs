@@ -32,8 +32,8 @@ fn a_second_stage_reads_what_the_first_included_and_the_counts_follow() {
     assert_eq!(steps(&desk), [20, 0, 8, 12, 9, 0, 3, 1, 2, 1, 0, 1]);
     assert!(column(&desk.table(TableName::Verdicts), "decision").contains(&"not in this stage".to_owned()));
     let sheets = desk.workspace.results(desk.workspace.marked_topics(), None).workbook(None).unwrap();
-    assert_eq!((sheets[1].0, sheets[2].0, sheets[2].1.rows.len()), ("Summary", "PRISMA", 12));
-    assert!(column(&sheets[1].1, "how far it was read")[0].starts_with("Read: 12 of 20 documents."));
+    assert_eq!((sheets[0].0, sheets[2].0, sheets[3].0, sheets[3].1.rows.len()), ("Records", "Summary", "PRISMA", 12));
+    assert!(column(&sheets[2].1, "how far it was read")[0].starts_with("Read: 12 of 20 documents."));
     let circle = desk.workspace.apply(&mut desk.seat, desk.clock, Command::DrawFrom(second));
     assert_eq!(circle, Err(Declined::StagesInACircle));
     desk.apply(Command::Undo);

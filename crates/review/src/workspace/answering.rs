@@ -10,6 +10,7 @@ use super::seat::{QueueOrder, Seat, Spot};
 use super::sitting::Sitting;
 use super::state::Workspace;
 use crate::answers::{AnswerRow, NoneSeen, RowProgress, RowsRead, answer_rows, least_likely_score, values_given};
+use crate::catalog::Catalog;
 use crate::editing::whole_words;
 use crate::event::{Act, Decision, Event, Queue, Reached};
 use crate::project::Project;
@@ -69,6 +70,23 @@ impl Sitting {
     }
 }
 
+/// Gives a unit its value. A document has one, so a new one corrects any other.
+fn valuing(
+    project: &Project,
+    catalog: &Catalog,
+    topic: Id,
+    reviewer: &str,
+    unit: usize,
+    words: &str,
+) -> Vec<(usize, Decision)> {
+    let value = words.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut given = values_given(project, catalog, topic, reviewer, catalog.entries()[unit].document);
+    let is_new = value != given.remove(&unit).unwrap_or_default();
+    let corrected = given.into_keys().filter(|_| !value.is_empty()).map(|own| (own, Decision::Value(String::new())));
+    let own = is_new.then(|| (unit, Decision::Value(value.clone())));
+    own.into_iter().chain(corrected).collect()
+}
+
 impl Deciding<'_> {
     /// Selected words may lie in another passage of the document, which is then the one that answers.
     fn answer(&self, typed: &str, selection: Option<CharRange>, reviewer: &str) -> Vec<Act> {
@@ -76,15 +94,8 @@ impl Deciding<'_> {
         let selected = selection.and_then(|range| whole_words(&tokenize(text), range));
         let unit = selected.and_then(|range| catalog.unit_at(self.document(), range.start)).unwrap_or(self.unit);
         let words = selected.map_or(typed, |range| TextIndex::new(text).slice(range));
-        let value = words.split_whitespace().collect::<Vec<_>>().join(" ");
-        let mut given = values_given(self.project, catalog, self.reader.topic.id, reviewer, self.document());
-        let is_new = value != given.remove(&unit).unwrap_or_default();
-        // A document has one value, so a new one corrects any other.
-        let corrected =
-            given.into_keys().filter(|_| !value.is_empty()).map(|own| (own, Decision::Value(String::new())));
         let mut decisions = vec![(unit, Decision::Relevant(true))];
-        decisions.extend(corrected);
-        decisions.extend(is_new.then_some((unit, Decision::Value(value))));
+        decisions.extend(valuing(self.project, catalog, self.reader.topic.id, reviewer, unit, words));
         let reached = |own: usize| if own == self.unit { self.reached } else { Reached::Browsing };
         decisions
             .into_iter()
@@ -123,6 +134,26 @@ impl Workspace {
         } else {
             self.move_on(seat, unit)
         };
+        Ok(())
+    }
+
+    pub(super) fn correct_value(
+        &mut self,
+        seat: &Seat,
+        clock: Clock,
+        topic: Id,
+        spot: Spot,
+        typed: &str,
+    ) -> Result<(), Declined> {
+        let topic = self.topic_named_by(seat, topic)?;
+        let catalog = self.catalog(topic.unit);
+        let unit = catalog.unit_at(spot.document, spot.offset).ok_or(Declined::NothingShown)?;
+        let act = |(own, decision)| catalog.judging(&self.project, own, Reached::Browsing, decision);
+        let acts: Vec<Act> =
+            valuing(&self.project, &catalog, topic.id, &seat.reviewer, unit, typed).into_iter().map(act).collect();
+        if !acts.is_empty() {
+            self.record_in(&seat.reviewer, clock, &topic, acts);
+        }
         Ok(())
     }
 

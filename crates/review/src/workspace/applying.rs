@@ -70,13 +70,14 @@ impl Workspace {
             Command::Note { topic, spot, text } => {
                 self.decide_at(seat, clock, topic, spot, Decision::Note(text.trim().to_owned()))?;
             }
+            Command::Value { topic, spot, text } => self.correct_value(seat, clock, topic, spot, &text)?,
             Command::Turn(by) => seat.spot = self.turned(seat, by).or(seat.spot),
-            Command::Undo => applied.cursor = self.reverse(seat, clock, true)?,
+            Command::Undo => *applied = self.reverse(seat, clock, true)?,
             Command::UndoIn(topic) => {
                 let mut there = Seat { reviewer: seat.reviewer.clone(), topic: Some(topic), ..Seat::default() };
                 self.reverse(&mut there, clock, true)?;
             }
-            Command::Redo => applied.cursor = self.reverse(seat, clock, false)?,
+            Command::Redo => *applied = self.reverse(seat, clock, false)?,
 
             Command::TakeName { name, keeps_verdicts } => self.take_name(seat, clock, &name, keeps_verdicts)?,
             Command::ClaimUnnamed => {

@@ -92,6 +92,12 @@ pub enum Command {
         spot: Spot,
         text: String,
     },
+    /// Corrects the value of a passage that has given its answer. Like a note, it says where it was written.
+    Value {
+        topic: Id,
+        spot: Spot,
+        text: String,
+    },
     /// Moves along the list with no verdict.
     Turn(isize),
     Undo,
@@ -174,6 +180,8 @@ pub struct Applied {
     pub events: Vec<Event>,
     /// The text that was marked, or whose mark was taken back.
     pub cursor: Option<u32>,
+    /// What undo or redo has reversed, in words.
+    pub reversed: Option<String>,
     pub merged: Option<MergeReport>,
     /// Sentences on what came of known examples.
     pub taught: Vec<String>,

@@ -5,7 +5,7 @@ use hare_core::corpus::tokens::tokenize;
 use hare_core::passages::Unit;
 
 use super::aside::to_reverse;
-use super::command::{Clock, Declined, Marking, Pointer};
+use super::command::{Applied, Clock, Declined, Marking, Pointer};
 use super::seat::{QueueOrder, Seat, Spot};
 use super::sitting::Sitting;
 use super::state::Workspace;
@@ -27,6 +27,21 @@ pub(super) fn pointed_at(tokens: &[CharRange], pointer: &Pointer) -> Option<Char
     match pointer.selection {
         Some(selection) => whole_words(tokens, selection),
         None => segment_at(tokens, &pointer.segments, pointer.cursor?),
+    }
+}
+
+/// Names an action by its first decision.
+fn in_words(decision: &Decision) -> String {
+    match decision {
+        Decision::Relevant(true) => "your yes".to_owned(),
+        Decision::Relevant(false) | Decision::NoneSeen { .. } => "your no".to_owned(),
+        Decision::Unsure => "your unsure".to_owned(),
+        Decision::Value(value) if value.is_empty() => "the removal of a value".to_owned(),
+        Decision::Value(value) => format!("the value “{value}”"),
+        Decision::Code { code, .. } => format!("a change to the code “{code}”"),
+        Decision::Note(_) => "a change to the note".to_owned(),
+        Decision::Settle(_) => "a settling".to_owned(),
+        Decision::Complete(_) | Decision::Accept(_) | Decision::Reject(_) | Decision::Unmark(_) => "a mark".to_owned(),
     }
 }
 
@@ -236,8 +251,8 @@ impl Workspace {
         Ok(())
     }
 
-    /// Undoes or redoes an action on a document that can be shown, and shows it. Gives where its mark starts.
-    pub(super) fn reverse(&mut self, seat: &mut Seat, clock: Clock, is_undo: bool) -> Result<Option<u32>, Declined> {
+    /// Undoes or redoes an action on a document that can be shown, and shows it.
+    pub(super) fn reverse(&mut self, seat: &mut Seat, clock: Clock, is_undo: bool) -> Result<Applied, Declined> {
         let (reader, project) = self.reader(seat).ok_or(Declined::NoTopic)?;
         let (log, topic) = (project.log(), reader.topic.id);
         let is_open =
@@ -245,10 +260,11 @@ impl Workspace {
         let nothing = if is_undo { Declined::NothingToUndo } else { Declined::NothingToRedo };
         let event = to_reverse(log, topic, &seat.reviewer, is_undo, is_open).ok_or(nothing)?;
         let act = if is_undo { Act::Undo(event.id) } else { Act::Redo(event.id) };
+        let reversed = event.judging().map(|own| in_words(&own.decision));
         let reversed_in = log.standing_for(event.topic);
         if reversed_in != topic {
             self.record(&seat.reviewer, clock, reversed_in, vec![act]);
-            return Ok(None);
+            return Ok(Applied { reversed, ..Applied::default() });
         }
         let judging = event.judging().ok_or(Declined::NothingToUndo)?;
         let offset = judging.extent.range().start;
@@ -258,6 +274,6 @@ impl Workspace {
             _ => None,
         };
         self.record(&seat.reviewer, clock, topic, vec![act]);
-        Ok(cursor)
+        Ok(Applied { cursor, reversed, ..Applied::default() })
     }
 }

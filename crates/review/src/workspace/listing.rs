@@ -87,7 +87,7 @@ impl Sitting {
             && self.topic.examples.iter().all(|example| !example.relevant)
             && !(self.model().and_then(Model::encoder).is_some()
                 && self.topic.queries.iter().any(|query| is_plain(query)))
-            && self.topic.queries.iter().all(|query| pile.search(&Query::parse(query)).is_empty())
+            && self.topic.queries.iter().all(|query| !pile.has_match(&Query::parse(query)))
     }
 
     /// For the learner: what has been read or set aside, and then what it would read next.
@@ -102,7 +102,9 @@ impl Sitting {
             units.retain(|&closed| {
                 rows.counts.open > 0 || !order.units.iter().any(|&own| self.are_listed_as_one(own, closed))
             });
-            units.extend(order.units.iter().filter(|_| !self.is_blind()));
+            if !self.is_blind() {
+                units.extend(&order.units);
+            }
             return units;
         }
         let mut units: Vec<usize> = self.verdicts.read_in(self.catalog(), &self.scope).map(|(unit, _)| unit).collect();

@@ -24,7 +24,7 @@ pub fn sweep(distribution: &Distribution) -> Chart {
 }
 
 pub fn tradeoff(distribution: &Distribution) -> Chart {
-    let series = Series::new("Precision", Stroke::Solid, precision_by_recall(&distribution.sweep()));
+    let series = Series::curve_or_dots("Precision", Stroke::Solid, precision_by_recall(&distribution.sweep()));
     Chart::new("Recall", "Precision", vec![series])
 }
 

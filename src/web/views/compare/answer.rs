@@ -104,7 +104,7 @@ impl Answer {
             {grid("Difference", shown)}
             <div class="row spread">
                 <p class="hint grow">{explanation}</p>
-                {optional("Resample by", "patient, or else document", self.app.columns(), column, |link, column| link.group_by = column)}
+                {optional("Resample by", "patient or document", self.app.columns(), column, |link, column| link.group_by = column)}
             </div>
         };
         card("Difference", "difference", shown, body.into_any())

@@ -152,8 +152,12 @@ pub fn show(sides: Sides) -> AnyView {
         Some(comparisons::mistakes(&listed.set, listed.entries.iter().map(|entry| &entry.mistake)))
     };
     let can_download = move || matches!(text.get(), TextState::Here | TextState::Withheld);
-    let columns =
-        [("In context", "text"), ("Word", "where wide"), ("Kind and label", "kind"), ("Confidence", "number score")];
+    let columns = [
+        ("In context", "text"),
+        ("Surest word", "where wide"),
+        ("Kind and label", "kind"),
+        ("Confidence", "number score"),
+    ];
     let count = Signal::derive(move || listed.get().map_or(0, |listed| listed.entries.len()));
     let row = move |index| listed.get().and_then(|listed| cells(&listed, index)).into_any();
     view! {

@@ -39,7 +39,7 @@ fn series_by_set(all: &[SetScores], points: fn(&SetScores) -> Vec<Point>) -> Vec
     const STROKES: [Stroke; 3] = [Stroke::Solid, Stroke::Dashed, Stroke::Dotted];
     // When the colours come round again, each meets another stroke.
     let stroke = |index: usize| STROKES[(index + index / SERIES_COLOURS) % STROKES.len()];
-    all.iter().enumerate().map(|(index, set)| Series::new(&set.name, stroke(index), points(set))).collect()
+    all.iter().enumerate().map(|(index, set)| Series::curve_or_dots(&set.name, stroke(index), points(set))).collect()
 }
 
 fn f2_chart(all: &[SetScores]) -> Chart {

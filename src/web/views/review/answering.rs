@@ -73,14 +73,25 @@ pub fn value_field(deciding: Deciding) -> AnyView {
     // What was typed for one passage never stays for the next.
     let stored = Memo::new(move |_| (deciding.screen.spot.get(), deciding.screen.with(|shown| shown.value.clone())));
     Effect::new(move || deciding.value.set(stored.get().1));
+    let is_find = move || deciding.screen.with(|shown| shown.state == RowState::Judged(true));
+    // Leaving the field by a key is no correction: Enter answers, and Escape takes the typing back.
+    let is_left_by_key = StoredValue::new(false);
     let key = move |event: web_sys::KeyboardEvent| {
         if matches!(event.key().as_str(), "Enter" | "Escape") && !event.is_composing() {
+            is_left_by_key.set_value(true);
             let _ = event_target::<web_sys::HtmlElement>(&event).blur();
-            if event.key() == "Enter" {
-                deciding.answer(false);
-            }
+            is_left_by_key.set_value(false);
+            if event.key() == "Enter" { deciding.answer(false) } else { deciding.value.set(stored.get().1) }
         }
     };
+    let review = deciding.screen.review;
+    let correct = move |event| {
+        let place = review.topic.get().zip(deciding.screen.spot.get());
+        if let Some((topic, spot)) = place.filter(|_| is_find() && !is_left_by_key.get_value()) {
+            review.send(Command::Value { topic: topic.id, spot, text: event_target_value(&event) });
+        }
+    };
+    let is_unconfirmed = Memo::new(move |_| !is_find() && deciding.value.get().trim() != stored.get().1);
     let select_all = |event: web_sys::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
     view! {
         <input
@@ -95,8 +106,10 @@ pub fn value_field(deciding: Deciding) -> AnyView {
             prop:value=deciding.value
             on:input=move |event| deciding.value.set(event_target_value(&event))
             on:focus=select_all
+            on:change=correct
             on:keydown=key
         />
+        <p class="hint">{move || is_unconfirmed.get().then_some("Press Enter to give this as the answer.")}</p>
     }
     .into_any()
 }
@@ -171,8 +184,8 @@ pub fn progress(screen: OnScreen) -> AnyView {
             }
             _ if is_through.get() => Some(format!("Every {noun} has its answer.")),
             own if own.without == 0 && own.found < 2 => Some(format!(
-                "Does the passage answer the question? If not, the next likeliest in this {noun} comes. When they stop \
-                 looking likely, say that there is none."
+                "Does the passage answer the question? A denial, such as “no fever”, does. If not, the next likeliest \
+                 in this {noun} comes. When they stop looking likely, say that there is none."
             )),
             _ => None,
         }

@@ -13,7 +13,7 @@ use hare_core::corpus::offsets::{CharRange, union};
 use hare_core::passages::Unit;
 use hare_review::ranges::without;
 use hare_review::topic::Topic;
-use hare_review::workspace::{Command, Marking, Pointer, Shown, Spot};
+use hare_review::workspace::{Applied, Command, Marking, Pointer, Shown, Spot};
 
 #[derive(Clone, Copy)]
 pub struct OnScreen {
@@ -167,8 +167,9 @@ impl Deciding {
 
     fn send(self, spot: Option<Spot>, command: Command, done: impl Into<String>) {
         let done = done.into();
+        let told = move |Applied { reversed, .. }| reversed.map(|what| format!("{done}: {what}.")).unwrap_or(done);
         self.screen.review.send_on(spot, command, move |result| {
-            self.status.try_set(result.map_or_else(|why| why.to_string(), |_| done));
+            self.status.try_set(result.map_or_else(|why| why.to_string(), told));
         });
     }
 
@@ -232,10 +233,10 @@ impl Deciding {
     }
 
     pub fn undo(self) {
-        self.send(None, Command::Undo, "Taken back.");
+        self.send(None, Command::Undo, "Taken back");
     }
 
     pub fn redo(self) {
-        self.send(None, Command::Redo, "Done again.");
+        self.send(None, Command::Redo, "Done again");
     }
 }

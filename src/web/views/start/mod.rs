@@ -1,19 +1,16 @@
 //! Opening files, asking what to look for in them, and the list of what is open.
 
 mod notices;
+pub mod pile;
 mod sets;
 
 use leptos::prelude::*;
 
-use super::columns;
-use super::review::topic_list;
+use super::deferred::deferred;
 use crate::web::browser::built_in_address;
 use crate::web::load::{Purpose, loader};
-use crate::web::parts::account::account;
 use crate::web::parts::fields::{button, picker};
-use crate::web::review::review;
 use crate::web::state::{App, app, is_alias};
-use hare_core::report::wording::counted;
 
 const TITLE: &str = "Find where a topic appears in a pile of documents";
 const LEAD: &str = "Open your files, and say in a few words what you are looking for. HARE shows each document's \
@@ -33,37 +30,6 @@ fn wanted_file(app: App) -> Option<AnyView> {
         </div>
     };
     Some(message.into_any())
-}
-
-fn pile(app: App) -> Option<AnyView> {
-    let opened = app.opened.get()?;
-    let loader = loader();
-    let add = move |files| loader.open_picked(files, Purpose::Add);
-    let add_predictions = move |files| loader.open_picked(files, Purpose::AddPredictions);
-    let has_gold = opened.documents.iter().any(|scored| scored.document.gold.is_some());
-    let has_files = Memo::new(move |_| loader.contents().is_some() && app.link.read().file.is_some());
-    let files = move || loader.contents().map(|contents| account(contents, Some(loader)));
-    let unread = move || {
-        let count =
-            loader.contents()?.opened_files().iter().filter(|file| !file.is_read && file.pages_to_come == 0).count();
-        let said = |count: usize, fate: &str| (count > 0).then(|| format!("{} {fate}.", counted(count, "file")));
-        let sentences =
-            [said(count, "could not be read"), said(loader.contents()?.read_in_part(), "could be read only in part")];
-        Some(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
-    };
-    let shown = view! {
-        <section class="pile" aria-label="What is open">
-            <div class="row">
-                <p class="muted">{counted(opened.documents.len(), "document")}". "<span class="caution">{unread}</span></p>
-                {picker("Add files", false, add)}
-                {picker("Add a folder", true, add)}
-                {has_gold.then(|| picker("Add predicted spans", false, add_predictions))}
-            </div>
-            {move || has_files.get().then(|| view! { <section aria-label="Files">{files}{columns::tables(loader)}</section> })}
-        </section>
-        {(!opened.lacks_text()).then(|| view! { <h2>"What are you looking for?"</h2>{topic_list::show(review())} })}
-    };
-    Some(shown.into_any())
 }
 
 fn opening(app: App) -> AnyView {
@@ -112,6 +78,7 @@ fn model() -> AnyView {
 pub fn Start() -> impl IntoView {
     let app = app();
     let loader = loader();
+    let is_open = Memo::new(move |_| app.opened.read().is_some());
     let is_plain_pile = Memo::new(move |_| app.opened.get().is_some_and(|opened| opened.is_plain_pile()));
     let has_model = Memo::new(move |_| loader.model().is_some() || loader.idle_model().is_some());
     let purpose = move || match loader.model().filter(|(_, finds)| !finds.is_empty()) {
@@ -129,7 +96,7 @@ pub fn Start() -> impl IntoView {
             <h1><bdi>{title}</bdi></h1>
             {move || app.opened.read().is_none().then(lead)}
             {move || wanted_file(app)}
-            {move || pile(app)}
+            {move || is_open.get().then(|| deferred().show(|views| (views.pile)(app)))}
             {move || if is_plain_pile.get() { folded("Open another pile", opening(app)) } else { opening(app) }}
             {move || if has_model.get() { model() } else { folded("Score the files with a model", model()) }}
             {move || app.scores.get().filter(|_| !is_plain_pile.get()).map(sets::show)}

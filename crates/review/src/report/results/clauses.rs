@@ -53,7 +53,9 @@ fn headings(text: &str, within: Range<usize>) -> Vec<Heading> {
         let Some((division, number)) = heading(&text[at..]) else { continue };
         let before = text[..at].trim_end();
         let gap = &text[before.len()..at];
-        let is_set_apart = before.is_empty() || gap.contains('\n') || before.ends_with(['.', ':', ';']);
+        let follows_page_number = before.trim_end_matches(|c: char| c != '\n' && !c.is_alphabetic()).ends_with("\n\n");
+        let is_set_apart =
+            before.is_empty() || gap.contains('\n') || before.ends_with(['.', ':', ';']) || follows_page_number;
         let next = found.last().and_then(|last| successor(&last.number));
         let counts_on = division == "clause" && next.as_deref() == Some(number);
         let last_word = before.rsplit(char::is_whitespace).next().unwrap_or("");
@@ -77,20 +79,28 @@ pub fn clause_with(text: &str, passage: Range<usize>, words: &str) -> Option<Ran
     holders.next().filter(|_| holders.next().is_none())
 }
 
+/// A line of clause numbers alone was a margin, which no longer stands beside the clauses that it numbered.
+fn is_stray_number(line: &str) -> bool {
+    line.ends_with('\n') && line.contains('.') && line.split_whitespace().all(|word| number_in(word).is_some())
+}
+
 /// The clause or clauses that some bytes of a text are in.
 pub fn citation(text: &str, quoted: Range<usize>) -> Option<String> {
     let all = headings(text, text.ceil_char_boundary(quoted.start.saturating_sub(REACH_BYTES))..quoted.end);
-    let (before, inside) = all.split_at(all.partition_point(|heading| heading.at <= quoted.start));
+    let first_word = quoted.start + text[quoted.clone()].find(char::is_alphabetic).unwrap_or(0);
+    let (before, inside) = all.split_at(all.partition_point(|heading| heading.at <= first_word));
     let named = |heading: &Heading| format!("{} {}", heading.division, heading.number);
     // A plain number may be that of a list's last item, which says nothing of the paragraphs after it.
     let still_holds = |heading: &&Heading| {
         let is_plain = heading.division == "clause" && !heading.number.contains('.');
-        !is_plain || !text[heading.at..quoted.start].contains('\n')
+        let since = &text[heading.at..quoted.start.max(heading.at)];
+        if is_plain { !since.contains('\n') } else { !since.split_inclusive('\n').any(is_stray_number) }
     };
     Some(match (before.last().filter(still_holds), inside.last()) {
-        (Some(first), None) if first.at == quoted.start => named(first),
+        (Some(first), None) if first.at >= quoted.start => named(first),
         (Some(first), None) => format!("under {}", named(first)),
         (Some(first), Some(last)) => format!("{} to {}", named(first), named(last)),
+        (None, Some(last)) if inside.len() > 1 => format!("from before {} to {}", named(&inside[0]), named(last)),
         (None, last) => format!("up to {}", named(last?)),
     })
 }
@@ -118,6 +128,14 @@ mod tests {
         assert_eq!(citation(text, 48..text.len()), None);
         assert_eq!(citation("9.1 Law\n\nIt is Ohio's.", 9..22).unwrap(), "under clause 9.1");
         assert_eq!(clause_with(text, 0..46, "e"), None);
+    }
+
+    #[test]
+    fn page_numbers_and_numbers_from_a_margin_mislead_no_citation() {
+        let from = |text: &str, start: &str| citation(text, text.find(start).unwrap()..text.len());
+        assert_eq!(from("It ends.\n\n-3-  4 13.  GOVERNING LAW", "-3-").unwrap(), "clause 13");
+        assert_eq!(from("11. 11.1\n\n11.2.\n\nSource: a filing\n\nTERM It ends.", "TERM"), None);
+        assert_eq!(from("C) It ends. 17. Effect. 18. Reports", "C)").unwrap(), "from before clause 17 to clause 18");
     }
 
     #[test]
