@@ -1,6 +1,6 @@
 // Drives the page in Chromium, and prints each speed figure beside its budget. Ratios are within one run.
 
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
@@ -121,12 +121,15 @@ async function repeat(times, measure) {
 /** @param {string} value */
 const slide = (value) => ({ field: "Threshold", event: "input", value });
 
-/** @type {Record<string, (step: number) => probes.Action>} */
+/** @type {Record<string, (step: number, view: string) => probes.Action>} */
 const CHANGES = {
   threshold: (step) => slide((0.11 + 0.04 * (step % 21)).toFixed(2)),
   blanks: (step) => ({ field: "Blanks", event: "change", value: String((step + 2) % 4) }),
-  // Through the link, since only the ranking has a field for it.
-  scorer: (step) => ({ key: "model-scorer", value: ["sum", "density", "segments"][step % 3] }),
+  scorer(step, view) {
+    const value = ["sum", "density", "segments"][step % 3];
+    // Only the ranking has a field for it.
+    return view === "ranking" ? { field: "Model scorer", event: "change", value } : { key: "model-scorer", value };
+  },
 };
 
 /** @param {string} scores */
@@ -135,14 +138,17 @@ async function changes(scores) {
   console.log(`\nThe frame after a change: ${count(documents)} documents, ${count(tokens)} tokens`);
   copyFileSync(scores, scratch("small.json"));
   for (const view of ["ranking", "document", "analysis", "compare", "review"]) {
+    const all = [];
     for (const [name, change] of Object.entries(CHANGES)) {
       const page = await open(`data=small.json&view=${view}&${AS_BASELINE}`);
-      const times = await repeat(repeats, (step) => act(page, change(step)));
+      const times = await repeat(repeats, (step) => act(page, change(step, view)));
       reportFrames(`${view}, ${name}`, times.map(({ frame }) => frame));
+      all.push(...times.map(({ frame }) => frame));
       const rest = quantile(times.map(({ rest }) => rest), 0.5);
       if (rest > 0) report("", `the work that goes on takes ${rest} more frames`);
       await page.close();
     }
+    report(`${view}, any change`, `median ${ms(quantile(all, 0.5))}`, view === "ranking" ? "under 8 ms" : "", quantile(all, 0.5) < 8);
   }
 }
 
@@ -222,8 +228,12 @@ async function scrolling() {
 try {
   console.log(`Chromium ${browser.version()}, ${availableParallelism()} threads of ${cpus()[0]?.model}\n`);
   hare("export", "--site", folder);
-  const size = gzipSync(readFileSync(scratch("hare_bg.wasm")), { level: 9 }).length / 1000;
-  report("Wasm, gzipped", `${size.toFixed(0)} kB`, "under 900 kB", size < 900);
+  const gzipped = (/** @type {string} */ name) => gzipSync(readFileSync(scratch(name)), { level: 9 }).length / 1000;
+  const size = gzipped("hare_bg.wasm");
+  report("First wasm, gzipped", `${size.toFixed(0)} kB`, "under 900 kB", size < 900);
+  for (const name of readdirSync(folder).filter((name) => name.startsWith("hare-code-"))) {
+    report(`Then ${name.split("-")[2]}`, `${gzipped(name).toFixed(0)} kB`);
+  }
   hare("export", positionals[0], "-o", scratch("report.html"));
   const megabytes = statSync(scratch("report.html")).size / 1e6;
   report("The small scores as a report", `${megabytes.toFixed(1)} MB`, "under 5 MB", megabytes < 5);

@@ -16,7 +16,7 @@ scenario("rows show both ranks and scores, the best snippet and where it lies", 
   await expectTexts(column(page, SCORE), ["3 (4)", "2 (2)", "1 (2)", "0 (0)"]);
   await expectTexts(column(page, GOLD_RANK), ["2", "1", "3", "4"]);
   await expectTexts(column(page, GOLD_SCORE), ["2 (6)", "4 (4)", "1 (2)", "0 (0)"]);
-  await expectTexts(page.locator(".excerpt mark"), ["climbs stairs", "walks", "climbs stairs"]);
+  await expectTexts(page.locator(".excerpt mark:visible"), ["climbs stairs", "walks", "climbs stairs"]);
   await expectFigures(page, { Documents: 4, Segments: 6, Precision: 7 / 8, Recall: 7 / 12, "Spearman's ρ": 0.8 });
   const filled = (paths) => paths.map((path) => path.getBBox().width / path.ownerSVGElement.viewBox.baseVal.width);
   assert.deepEqual((await page.locator(".strip .model").evaluateAll(filled)).slice(2), [1, 0]);

@@ -53,7 +53,8 @@ pub fn build(target: &Path, out: &Path) -> Result<()> {
     shrink(&out.join("hare_bg.wasm"))?;
     for module in split_modules {
         let file = out.join(file_name(&module.file_stem().unwrap_or_default().to_string_lossy(), digest));
-        fs::copy(module, &file)?;
+        // Writing it anew drops its names, and the padding that the linker left.
+        walrus::ModuleConfig::new().generate_name_section(false).parse_file(module)?.emit_wasm_file(&file)?;
         shrink(&file)?;
     }
     Ok(())

@@ -199,7 +199,7 @@ impl Reviewing {
     }
 
     fn absorb(&mut self, bytes: &[u8]) -> Reply {
-        let file = File::in_memory("project.hare", bytes);
+        let file = File::of_utf8("project.hare", bytes);
         let own = self.workspace.project();
         let is_here = |scored: &ScoredDocument| !own.records().with_text(Digest::of(&scored.document.text)).is_empty();
         let documents = file.read().and_then(project::read);
@@ -211,7 +211,7 @@ impl Reviewing {
     }
 
     fn step(&mut self, Step { mut seat, clock, command, marks, is_reading }: Step, attached: &[u8]) -> Reply {
-        let merge = |file: String| match marks::read(&File::in_memory(&file, attached)) {
+        let merge = |file: String| match marks::read(&File::of_utf8(&file, attached)) {
             Ok(marks) => Ok(Command::Merge { file, marks }),
             Err(error) => Err(Declined::Damaged(error.to_string())),
         };

@@ -105,18 +105,14 @@ pub fn grid(label: &'static str, table: Signal<Table>) -> AnyView {
 }
 
 pub fn excerpt(excerpt: impl Into<Signal<Excerpt>>) -> AnyView {
-    tagged_excerpt(excerpt.into(), Signal::stored(None))
-}
-
-/// Its highlight names a label, if there is one.
-pub fn tagged_excerpt(excerpt: Signal<Excerpt>, label: Signal<Option<String>>) -> AnyView {
+    let excerpt: Signal<Excerpt> = excerpt.into();
     let part = |part: fn(Excerpt) -> String| Signal::derive(move || part(excerpt.get()));
     let text = part(|all| all.text);
     let has_text = Memo::new(move |_| !excerpt.get().text.is_empty());
     view! {
         <span class="excerpt" dir="auto">
             <span class="before">{part(|all| all.before)}</span>
-            {move || has_text.get().then(|| view! { <mark data-tag=label>{text}</mark> })}
+            {move || has_text.get().then(|| view! { <mark>{text}</mark> })}
             <span class="after">{part(|all| all.after)}</span>
         </span>
     }

@@ -20,5 +20,6 @@ pub mod rows;
 mod scans;
 pub mod scroll;
 pub mod sharing;
+pub mod slots;
 mod svg;
 pub mod text_state;

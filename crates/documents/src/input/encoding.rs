@@ -62,13 +62,14 @@ pub fn check(label: &str) -> Result<(), EncodingError> {
 }
 
 /// UTF-8 passes unchecked, so that its readers can name the line of a bad byte.
-#[cfg(not(feature = "heavy"))]
-pub(super) fn as_utf8(bytes: Bytes, label: &str) -> Result<Bytes, EncodingError> {
+pub(super) fn only_utf8(bytes: Bytes, label: &str) -> Result<Bytes, EncodingError> {
     if label == UTF8 { Ok(bytes) } else { Err(EncodingError::NotBuilt) }
 }
 
 #[cfg(feature = "heavy")]
 pub(super) use decoding::as_utf8;
+#[cfg(not(feature = "heavy"))]
+pub(super) use only_utf8 as as_utf8;
 
 #[cfg(feature = "heavy")]
 mod decoding {

@@ -56,7 +56,10 @@ pub struct File {
     pub is_stream: bool,
     pub(crate) nesting: Nesting,
     open: Arc<Opener>,
+    decode: Decoder,
 }
+
+type Decoder = fn(Bytes, &str) -> Result<Bytes, encoding::EncodingError>;
 
 impl std::fmt::Debug for File {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -66,7 +69,17 @@ impl std::fmt::Debug for File {
 
 impl File {
     pub fn new(path: String, name: String, open: impl Fn() -> io::Result<Bytes> + Send + Sync + 'static) -> Self {
-        let open = Arc::new(open);
+        Self::decoded_by(encoding::as_utf8, path, name, Arc::new(open))
+    }
+
+    /// As [`Self::in_memory`], for wasm that is to do without the tables of other encodings.
+    pub fn of_utf8(name: &str, bytes: &[u8]) -> Self {
+        let bytes: Arc<[u8]> = bytes.into();
+        let open = move || Ok(Box::new(Cursor::new(bytes.clone())) as Bytes);
+        Self::decoded_by(encoding::only_utf8, name.to_owned(), name.to_owned(), Arc::new(open))
+    }
+
+    fn decoded_by(decode: Decoder, path: String, name: String, open: Arc<Opener>) -> Self {
         Self {
             path,
             name,
@@ -77,6 +90,7 @@ impl File {
             is_stream: false,
             nesting: Nesting::default(),
             open,
+            decode,
         }
     }
 
@@ -188,7 +202,7 @@ impl File {
             (None, Some(label)) if !self.is_always_utf8() => label,
             (None, _) => encoding::UTF8,
         };
-        let decoded = encoding::as_utf8(bytes, label).map_err(|cause| self.whole().error(cause))?;
+        let decoded = (self.decode)(bytes, label).map_err(|cause| self.whole().error(cause))?;
         let (head, bytes) = self.peek(decoded, HEAD_BYTES)?;
         if is_full_of_nuls(&head) {
             return Err(self.whole().error(FULL_OF_NULS).with(Remedy::NameEncoding));

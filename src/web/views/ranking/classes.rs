@@ -9,7 +9,7 @@ use hare_core::analysis::outcome::DocumentFigures;
 use hare_core::scores::set::Scorer;
 
 /// A row's class as it is shown.
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub struct Badge {
     pub name: String,
     pub colour: String,

@@ -1,7 +1,7 @@
 //! The documents in order, with the corpus's metrics.
 
 mod classes;
-pub mod row;
+mod row;
 
 use leptos::prelude::*;
 
@@ -120,7 +120,7 @@ pub fn Ranking() -> impl IntoView {
     let listing = Memo::new(move |_| Listing::new(app).map(Shared::new));
     let count = Memo::new(move |_| listing.get().map_or(0, |listing| listing.rows.len()));
     let explanation = Memo::new(move |_| explanation(app, count.get()));
-    let row = move |index: usize| row::cells(listing, index, has_gold);
+    let row = move |index: usize| row::cells(listing, index, has_gold.get());
     view! {
         <h1 class="unseen">"Ranking"</h1>
         {figures("Corpus metrics", move || app.with_current(summary))}

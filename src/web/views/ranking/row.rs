@@ -5,10 +5,9 @@ use leptos::prelude::*;
 use super::Listing;
 use super::classes::Badge;
 use crate::web::job::Shared;
-use crate::web::link::Link;
-use crate::web::parts::fields::anchor;
-use crate::web::parts::figures::{Lane, cells_path, tagged_excerpt};
-use crate::web::state::{EvaluatedSet, to_document};
+use crate::web::parts::figures::{Lane, cells_path};
+use crate::web::parts::slots::{Slot, keep_filled};
+use crate::web::state::{EvaluatedSet, app, to_document};
 use hare_core::analysis::snippet::{Excerpt, best_track_and_segment, occupied_cells};
 use hare_core::corpus::offsets::TextIndex;
 use hare_core::corpus::tokens::extent;
@@ -21,16 +20,16 @@ const LONGEST_EXCERPT: u32 = 110;
 const CONTEXT: u32 = 24;
 
 /// A document's id, and its best segment.
-#[derive(Clone, Default, PartialEq)]
-pub struct Brief {
+#[derive(Default)]
+struct Brief {
     id: String,
     best: Excerpt,
-    /// That of the segment, where the set has several.
-    label: Option<String>,
+    /// That of the segment, where the set has several, or else empty.
+    label: String,
 }
 
 impl Brief {
-    pub fn new(current: &EvaluatedSet, row: usize, longest: u32, context: u32) -> Self {
+    fn new(current: &EvaluatedSet, row: usize) -> Self {
         let prepared = &current.prepared;
         let text = prepared.text(row);
         let segment = best_track_and_segment(&prepared.tracks[row], current.settings());
@@ -40,24 +39,16 @@ impl Brief {
         let best = match segment {
             Some((_, run)) if !text.is_empty() => {
                 let range = extent(&prepared.annotation(row).tokens.ranges(), &run);
-                Excerpt::at_most(longest, &TextIndex::new(text), range, context)
+                Excerpt::at_most(LONGEST_EXCERPT, &TextIndex::new(text), range, CONTEXT)
             }
             _ => Excerpt::default(),
         };
-        Self { id: prepared.document(row).id.clone(), best, label }
+        Self { id: prepared.document(row).id.clone(), best, label: label.unwrap_or_default() }
     }
 }
 
-/// `open` gives the link to a document by its id.
-pub fn document_cell(brief: Signal<Brief>, open: fn(&mut Link, String)) -> AnyView {
-    let id = Memo::new(move |_| brief.get().id);
-    let best = Memo::new(move |_| brief.get().best);
-    let label = Memo::new(move |_| brief.get().label);
-    view! { <td class="document">{anchor(id, move |link| open(link, id.get()))}{tagged_excerpt(best.into(), label.into())}</td> }.into_any()
-}
-
 /// Where in the document the model's segments lie, and under them gold's, as SVG paths.
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 struct Strip {
     model: String,
     gold: String,
@@ -80,7 +71,7 @@ impl Strip {
 }
 
 /// What the cells show.
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 struct Line {
     rank: String,
     brief: Brief,
@@ -98,7 +89,7 @@ impl Line {
         let settings = current.settings();
         Some(Self {
             rank: grouped(ranked.model_rank),
-            brief: Brief::new(current, ranked.row, LONGEST_EXCERPT, CONTEXT),
+            brief: Brief::new(current, ranked.row),
             strip: Strip::new(current, ranked.row),
             class: classing.badge(&outcome),
             score: outcome.model.printed(settings.model_scorer),
@@ -108,28 +99,49 @@ impl Line {
     }
 }
 
-pub fn cells(listing: Memo<Option<Shared<Listing>>>, index: usize, has_gold: Memo<bool>) -> AnyView {
-    let line = Memo::new(move |_| listing.get().and_then(|listing| Line::new(&listing, index)).unwrap_or_default());
-    // Each part has an effect of its own. Rebuilding whole cells would set all their attributes again, which is slower.
-    let part = move |part: fn(&Line) -> &String| move || part(&line.read()).clone();
-    let gold = move || {
-        view! {
-            <td class="number rank">{part(|line| &line.gold_rank)}</td>
-            <td class="number score wide">{part(|line| &line.gold_score)}</td>
-        }
-    };
+const SLOTS: [Slot<Line>; 12] = [
+    Slot::text("td", |line| &line.rank),
+    Slot::text("a bdi", |line| &line.brief.id),
+    Slot::attribute("a", "title", |line| &line.brief.id),
+    Slot::text(".before", |line| &line.brief.best.before),
+    Slot::text("mark", |line| &line.brief.best.text),
+    Slot::attribute("mark", "data-tag", |line| &line.brief.label),
+    Slot::text(".after", |line| &line.brief.best.after),
+    Slot::attribute("path.model", "d", |line| &line.strip.model),
+    Slot::attribute("path.gold", "d", |line| &line.strip.gold),
+    Slot::style(".class", "--class", |line| &line.class.colour),
+    Slot::text(".class span", |line| &line.class.name),
+    Slot::text(".score", |line| &line.score),
+];
+const GOLD_SLOTS: [Slot<Line>; 2] =
+    [Slot::text(".score + .rank", |line| &line.gold_rank), Slot::text(".score.wide", |line| &line.gold_score)];
+
+pub fn cells(listing: Memo<Option<Shared<Listing>>>, index: usize, has_gold: bool) -> AnyView {
+    let app = app();
+    let line = move || listing.get().and_then(|listing| Line::new(&listing, index)).unwrap_or_default();
+    let first_cell = NodeRef::<leptos::html::Td>::new();
+    let slots = SLOTS.into_iter().chain(GOLD_SLOTS.into_iter().filter(|_| has_gold)).collect();
+    keep_filled(move || first_cell.get()?.parent_element(), slots, line);
+    let id = Memo::new(move |_| {
+        let listing = listing.get()?;
+        Some(listing.current.prepared.document(listing.rows.get(index)?.row).id.clone())
+    });
+    let open = move || to_document(id.get().unwrap_or_default(), None);
     view! {
-        <td class="number rank">{part(|line| &line.rank)}</td>
-        {document_cell(Signal::derive(move || line.read().brief.clone()), |link, id| to_document(id, None)(link))}
+        <td class="number rank" node_ref=first_cell></td>
+        <td class="document">
+            <a href=move || app.address(open()) on:click=move |event| app.follow(&event, open())><bdi></bdi></a>
+            <span class="excerpt" dir="auto"><span class="before"></span><mark></mark><span class="after"></span></span>
+        </td>
         <td class="where wide">
             <svg class="strip" aria-hidden="true" viewBox=format!("0 0 {STRIP_CELLS} 1.3") preserveAspectRatio="none">
-                <path class="model" d=part(|line| &line.strip.model) />
-                <path class="gold" d=part(|line| &line.strip.gold) />
+                <path class="model" />
+                <path class="gold" />
             </svg>
         </td>
-        <td class="class" style:--class=part(|line| &line.class.colour)><span>{part(|line| &line.class.name)}</span></td>
-        <td class="number score">{part(|line| &line.score)}</td>
-        {move || has_gold.get().then(gold)}
+        <td class="class"><span></span></td>
+        <td class="number score"></td>
+        {has_gold.then(|| view! { <td class="number rank"></td><td class="number score wide"></td> })}
     }
     .into_any()
 }
