@@ -20,17 +20,12 @@ if ! has_wasm_target && has rustup; then
 fi
 if ! has_wasm_target; then
   if [ -n "$conda" ]; then
-    installing "Rust 1.96 with its wasm target, and binaryen, from conda-forge" "$tools/toolchain"
-    "$conda" create --yes --quiet --prefix "$tools/toolchain" --channel conda-forge rust=1.96.0 "rust-std-$wasm=1.96.0" binaryen
+    installing "Rust 1.96 with its wasm target, from conda-forge" "$tools/toolchain"
+    "$conda" create --yes --quiet --prefix "$tools/toolchain" --channel conda-forge rust=1.96.0 "rust-std-$wasm=1.96.0"
   elif ! has rustup; then
     installing "rustup and Rust" "${CARGO_HOME:-$HOME/.cargo}"
     curl --proto =https --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --no-modify-path --target $wasm
   fi
   hash -r
   has_wasm_target || { echo "Rust has no $wasm target. Add it, or install micromamba, and run this again." >&2; exit 1; }
-fi
-# The page is a little larger without it.
-if ! has wasm-opt && [ -n "$conda" ]; then
-  installing "binaryen, from conda-forge" "$tools/toolchain"
-  "$conda" create --yes --quiet --prefix "$tools/toolchain" --channel conda-forge binaryen
 fi

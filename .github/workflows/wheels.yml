@@ -20,7 +20,6 @@ jobs:
       - name: Build the page
         run: |
           rustup update stable && rustup default stable
-          sudo apt-get install --yes binaryen
           scripts/build-page
       - uses: actions/upload-artifact@v4
         with:

@@ -196,7 +196,8 @@ scenario("a corrected value is kept without Enter, and one that is not yet an an
 scenario("a file that was added by mistake is noticed and removed, and the project says whether it has changed", async (page) => {
   await begin(page);
   await press(page, "y");
-  await openPile(page, address, await saved(page, "Save project"));
+  await saved(page, "Save project");
+  await button(page, "Yes, it is saved").click();
   await expectMatch(page.locator(".saved"), /Saved to project.hare/);
   await link(page, "Start").click();
   const [{ text }] = readFileSync(scratch("project.hare"), "utf8").split("\n").filter((line) => line.includes("laws of Ohio")).map((line) => JSON.parse(line));

@@ -91,6 +91,16 @@ export async function eventually(check) {
 
 export const becomes = (read, wanted) => eventually(async () => assert.deepEqual(await read(), wanted));
 
+/** A change of settings enters the history once it is painted, which no person can get ahead of. */
+function atHumanPace(page) {
+  const painted = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))));
+  for (const name of ["goBack", "goForward", "reload"]) {
+    const move = page[name].bind(page);
+    page[name] = async (...options) => page.evaluate(painted).then(() => move(...options));
+  }
+  return page;
+}
+
 /**
  * A test that gets a page. `options` are those of the browser context, with `skip`, and `tolerate`:
  * a pattern for a console error that the test provokes.
@@ -116,7 +126,7 @@ export function scenario(name, body, { skip, tolerate, ...options } = {}) {
       });
     });
     try {
-      await body(await context.newPage());
+      await body(atHumanPace(await context.newPage()));
     } finally {
       await context.close();
       // Comes first even if the body failed, since a panic is the likelier cause.

@@ -69,6 +69,7 @@ scenario("a link on two files of scores gives the same view, however they are op
   await field(page, "Open files").setInputFiles(runs.toReversed());
   await enter(page, "Exact threshold", 0.75);
   await expectFigures(page, { Segments: 2 });
+  await becomes(async () => (await linkedWithScroll(page)).threshold, "0.75");
   const address = page.url();
   for (const way of ways(runs)) {
     await reopen(page, address, way);

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use wasm_split_cli_support::{Options, SplitWasm, transform};
 
-use crate::tools::{cargo, glue_maker, shrink};
+use crate::tools::{cargo, glue_maker};
 
 /// The module from which the first wasm imports its loaders.
 const LOADERS: &str = "loaders.js";
@@ -50,12 +50,10 @@ pub fn build(target: &Path, out: &Path) -> Result<()> {
     let import = format!("require(\"{LOADERS}\")");
     ensure!(glue.contains(&import), "the page's glue does not import its loaders by {import}");
     fs::write(out.join("hare.js"), glue.replace(&import, &loaders(&prefetch_map.into_iter().collect(), digest)))?;
-    shrink(&out.join("hare_bg.wasm"))?;
     for module in split_modules {
         let file = out.join(file_name(&module.file_stem().unwrap_or_default().to_string_lossy(), digest));
         // Writing it anew drops its names, and the padding that the linker left.
         walrus::ModuleConfig::new().generate_name_section(false).parse_file(module)?.emit_wasm_file(&file)?;
-        shrink(&file)?;
     }
     Ok(())
 }

@@ -1,7 +1,6 @@
-//! Runs cargo, wasm-bindgen and wasm-opt.
+//! Runs cargo and wasm-bindgen.
 
 use std::env;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -9,10 +8,6 @@ use anyhow::{Result, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 
 const WASM: &str = "wasm32-unknown-unknown";
-/// Like functions are kept whole and side by side, which gzips smaller.
-const SHRINKING: &str = "-Oz --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
-    --enable-reference-types --enable-multivalue --enable-mutable-globals --skip-pass=merge-similar-functions \
-    --one-caller-inline-max-function-size=20 --low-memory-unused --reorder-functions-by-name";
 
 /// Runs a command of cargo's for wasm, and gives the folder that it has built in.
 pub fn cargo(arguments: &[&str], profile: &str, target: &Path) -> Result<PathBuf> {
@@ -30,13 +25,4 @@ pub fn glue_maker(wasm: &Path) -> Result<Bindgen> {
     let mut maker = Bindgen::new();
     maker.input_path(wasm).no_modules(true)?.demangle(false).remove_name_section(true);
     Ok(maker)
-}
-
-/// Takes about a fourteenth off the gzipped size, where wasm-opt is installed.
-pub fn shrink(wasm: &Path) -> Result<()> {
-    match Command::new("wasm-opt").args(SHRINKING.split_whitespace()).arg(wasm).arg("-o").arg(wasm).status() {
-        Err(error) if error.kind() == ErrorKind::NotFound => {}
-        status => ensure!(status?.success(), "wasm-opt failed on {}", wasm.display()),
-    }
-    Ok(())
 }

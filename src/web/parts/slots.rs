@@ -32,13 +32,15 @@ impl<T> Slot<T> {
         Self { selector, kind: Kind::Style(property), part }
     }
 
-    fn fill(&self, element: &Element, text: &str) {
-        match (self.kind, element.first_child()) {
+    fn fill(&self, element: &Element, before: &str, text: &str) {
+        match self.kind {
             // A text node that stays is quicker to lay out than a new one.
-            (Kind::Text, Some(node)) if !text.is_empty() => node.set_node_value(Some(text)),
-            (Kind::Text, _) => element.set_text_content(Some(text)),
-            (Kind::Attribute(name), _) => _ = element.set_attribute(name, text),
-            (Kind::Style(name), _) => _ = HtmlElement::style(element.unchecked_ref()).set_property(name, text),
+            Kind::Text => match element.first_child().filter(|_| !before.is_empty() && !text.is_empty()) {
+                Some(node) => node.set_node_value(Some(text)),
+                None => element.set_text_content(Some(text)),
+            },
+            Kind::Attribute(name) => _ = element.set_attribute(name, text),
+            Kind::Style(name) => _ = HtmlElement::style(element.unchecked_ref()).set_property(name, text),
         }
     }
 }
@@ -57,9 +59,9 @@ pub fn keep_filled<T: Default + 'static>(
             elements.extend(slots.iter().map(|slot| frame.query_selector(slot.selector).ok().flatten()));
         }
         for (slot, element) in slots.iter().zip(&elements) {
-            let text = (slot.part)(&value);
-            if let Some(element) = element.as_ref().filter(|_| text != (slot.part)(&shown)) {
-                slot.fill(element, text);
+            let (before, text) = ((slot.part)(&shown), (slot.part)(&value));
+            if let Some(element) = element.as_ref().filter(|_| text != before) {
+                slot.fill(element, before, text);
             }
         }
         value

@@ -65,6 +65,8 @@ pub struct App {
     pub history: History,
     aliases: StoredValue<Aliases>,
     stepping: StoredValue<Stepping>,
+    /// A step that is on show, and has yet to enter the browser's history.
+    due_step: StoredValue<Option<Link>>,
 }
 
 pub fn app() -> App {
@@ -98,6 +100,7 @@ impl App {
             history: History::start(),
             aliases: StoredValue::default(),
             stepping: StoredValue::default(),
+            due_step: StoredValue::default(),
         };
         provide_context(app);
         app.follow_address();

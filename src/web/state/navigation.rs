@@ -2,8 +2,10 @@
 
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 
 use super::App;
+use crate::web::browser::after_paint;
 use crate::web::link::{Link, View};
 
 /// The keys that step the value of a slider, a number or a menu.
@@ -38,6 +40,7 @@ impl App {
     }
 
     fn note_key(self, event: &web_sys::KeyboardEvent) {
+        self.add_due_step();
         let is_in_field = document().active_element().is_some_and(|active| active.matches("input, select") == Ok(true));
         if !is_in_field || !STEP_KEYS.contains(&event.key().as_str()) {
             self.stepping.set_value(Stepping::No);
@@ -47,6 +50,7 @@ impl App {
     }
 
     fn read_address(self) {
+        self.due_step.set_value(None);
         self.history.arrive();
         self.stepping.set_value(Stepping::No);
         let (link, notices) = Link::parse(&self.history.fragment());
@@ -114,29 +118,49 @@ impl App {
 
     /// Changes the view, as a step that Back undoes.
     pub fn go(self, change: impl FnOnce(&mut Link)) {
-        self.push(self.changed(self.link.get_untracked(), change));
+        let link = self.changed(self.link.get_untracked(), change);
+        let is_tuning = link.untuned() == *self.untuned.read_untracked();
+        self.add_due_step();
+        self.due_step.set_value(Some(link.clone()));
+        if is_tuning {
+            // Telling the browser first would hold up the new figures by a quarter.
+            spawn_local(async move {
+                after_paint().await;
+                self.add_due_step();
+            });
+        } else {
+            self.add_due_step();
+        }
+        self.step_to(link);
     }
 
     /// The same for other documents, which are a step even if the link reads as it did.
     pub fn go_anew(self, change: impl FnOnce(&mut Link)) {
         let link = self.changed(self.link.get_untracked(), change);
+        self.add_due_step();
         self.history.push(&self.address_of(link.clone()));
-        self.push(link);
+        self.step_to(link);
     }
 
-    fn push(self, link: Link) {
+    /// Gives the browser's history its entry for the last step, unless that is there already.
+    fn add_due_step(self) {
+        let Some(link) = self.due_step.write_value().take() else { return };
         let (in_address, _) = Link::parse(&self.history.fragment());
-        if link != self.aliases.read_value().revealed(in_address) {
-            let fragment = self.address_of(link.clone());
-            match self.stepping.get_value() {
-                Stepping::No => self.history.push(&fragment),
-                Stepping::Begun => {
-                    self.history.push(&fragment);
-                    self.stepping.set_value(Stepping::Entered);
-                }
-                Stepping::Entered => self.history.replace(&fragment),
-            }
+        if link == self.aliases.read_value().revealed(in_address) {
+            return;
         }
+        let fragment = self.address_of(link);
+        match self.stepping.get_value() {
+            Stepping::No => self.history.push(&fragment),
+            Stepping::Begun => {
+                self.history.push(&fragment);
+                self.stepping.set_value(Stepping::Entered);
+            }
+            Stepping::Entered => self.history.replace(&fragment),
+        }
+    }
+
+    fn step_to(self, link: Link) {
         if !self.notices.read_untracked().is_empty() {
             self.notices.set(Vec::new());
         }
@@ -148,6 +172,7 @@ impl App {
         let mut link = self.link.get_untracked();
         change(&mut link);
         if link != *self.link.read_untracked() {
+            self.add_due_step();
             self.history.replace(&self.address_of(link.clone()));
             self.set_link(link);
         }
