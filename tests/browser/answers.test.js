@@ -212,7 +212,7 @@ scenario("a file that was added by mistake is noticed and removed, and the proje
   await remove("again.txt", 5);
   await remove("elm.txt", 4);
   await expectMatch(page.locator(".saved"), /Saved to project.hare/);
-  assert.equal(await field(page, "File or folder").count(), 0);
+  await expectTexts(field(page, "File or folder").locator("option"), ["birch.txt", "cedar.txt", "dogwood.txt"]);
   await page.goBack();
   await expectMatch(page.locator(".topics"), /1 of 5 answered/);
   assert.doesNotMatch(await page.locator(".notices").textContent(), /missing/);
