@@ -344,6 +344,13 @@ fn name_from(query: &str) -> String {
     let words = query.split(|c: char| c.is_whitespace() || "\"“”,".contains(c));
     for word in words.filter(|word| !word.is_empty() && !word.starts_with('-')) {
         if !name.is_empty() && name.chars().count() + word.chars().count() >= LONGEST_MADE_NAME {
+            // It does not end on a word such as "and".
+            while let Some((start, last)) = name.trim_end().rsplit_once(' ')
+                && last.chars().count() <= 3
+                && last.chars().all(char::is_lowercase)
+            {
+                name.truncate(start.len());
+            }
             break;
         }
         name.extend(word.chars().take(LONGEST_MADE_NAME).chain([' ']));

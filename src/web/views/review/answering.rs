@@ -184,8 +184,8 @@ pub fn progress(screen: OnScreen) -> AnyView {
             }
             _ if is_through.get() => Some(format!("Every {noun} has its answer.")),
             own if own.without == 0 && own.found < 2 => Some(format!(
-                "Does the passage answer the question? A denial, such as “no fever”, does. If not, the next likeliest \
-                 in this {noun} comes. When they stop looking likely, say that there is none."
+                "Does the passage answer the question, even with a no? If it does not, the next likeliest in this \
+                 {noun} comes. When they stop looking likely, say that there is none."
             )),
             _ => None,
         }
