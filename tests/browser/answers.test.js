@@ -217,3 +217,17 @@ scenario("a file that was added by mistake is noticed and removed, and the proje
   await expectMatch(page.locator(".topics"), /1 of 5 answered/);
   assert.doesNotMatch(await page.locator(".notices").textContent(), /missing/);
 });
+
+scenario("the heading follows each move within a document, and undo", async (page) => {
+  await begin(page);
+  const origin = page.locator(".origin");
+  const first = await origin.textContent();
+  for (const read of [1, 2]) {
+    await press(page, "x");
+    await expectMatch(origin, new RegExp(`${read} of 4 read in this document`));
+  }
+  await press(page, "u");
+  await expectMatch(origin, /1 of 4 read/);
+  await press(page, "u");
+  await expectTexts(origin, [first]);
+});

@@ -312,6 +312,6 @@ fn a_long_question_is_named_by_its_first_clause() {
     );
     assert_eq!(
         name_of("fever, cough, and a rash on the arms or on the legs"),
-        "fever cough and a rash on the arms or on"
+        "fever cough and a rash on the arms"
     );
 }

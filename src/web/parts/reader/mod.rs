@@ -146,7 +146,7 @@ impl Pane {
                 selection::clear_in(&element);
             }
             // Plain text in place of markup only saves work, which is not worth disturbing a drag for.
-            if is_wanted.get() || !selection::holds_an_end(&element) {
+            if is_wanted.get_untracked() || !selection::holds_an_end(&element) {
                 selection::redraw(&element, &html);
             }
             true

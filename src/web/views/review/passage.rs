@@ -25,6 +25,8 @@ fn origin(screen: OnScreen) -> Option<String> {
 }
 
 fn heading(screen: OnScreen) -> AnyView {
+    // As an effect, it would miss a move within one document.
+    let origin = Memo::new(move |_| origin(screen));
     let title = move || screen.document.get().map(|document| document.id().to_owned());
     let verdict = move || match screen.shown.read().as_ref()?.state {
         RowState::Judged(true) => Some("Marked relevant"),
@@ -35,7 +37,7 @@ fn heading(screen: OnScreen) -> AnyView {
     view! {
         <div class="row titled">
             <h2 data-reviewing><bdi>{title}</bdi></h2>
-            <bdi class="muted origin">{move || origin(screen)}</bdi>
+            <bdi class="muted origin">{origin}</bdi>
             <span class="judged" aria-live="polite">{verdict}</span>
         </div>
     }
