@@ -44,7 +44,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             fs::write(page.join(&file), fs::read(dist.join(&file))?)?;
         }
     } else if has_wasm_target() {
-        build_page(&out.join("wasm"), &page)?;
+        // Its profiles have folders of their own, so it can share a target folder with this build.
+        let shared = env::var_os("CARGO_TARGET_DIR").map(PathBuf::from).filter(|folder| folder.is_absolute());
+        build_page(&shared.unwrap_or(out.join("wasm")), &page)?;
     } else {
         println!("cargo::rustc-cfg=no_page");
         println!(

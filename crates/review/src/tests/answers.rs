@@ -310,8 +310,5 @@ fn a_long_question_is_named_by_its_first_clause() {
         name_of("Can a party end it without cause, and on how much notice?"),
         "Can a party end it without cause"
     );
-    assert_eq!(
-        name_of("fever, cough, and a rash on the arms or on the legs"),
-        "fever cough and a rash on the arms"
-    );
+    assert_eq!(name_of("fever, cough, and a rash on the arms or on the legs"), "fever cough and a rash on the arms");
 }
