@@ -234,9 +234,10 @@ try {
   for (const name of readdirSync(folder).filter((name) => name.startsWith("hare-code-"))) {
     report(`Then ${name.split("-")[2]}`, `${gzipped(name).toFixed(0)} kB`);
   }
-  hare("export", positionals[0], "-o", scratch("report.html"));
+  writeFileSync(scratch("hundred.json"), JSON.stringify(generated(100, 250)));
+  hare("export", scratch("hundred.json"), "-o", scratch("report.html"));
   const megabytes = statSync(scratch("report.html")).size / 1e6;
-  report("The small scores as a report", `${megabytes.toFixed(1)} MB`, "under 5 MB", megabytes < 5);
+  report("A report of 100 abstracts", `${megabytes.toFixed(1)} MB`, "under 5 MB", megabytes < 5);
   await changes(positionals[0]);
   await scale(positionals[1]);
   await scrolling();
