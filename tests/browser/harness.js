@@ -91,12 +91,14 @@ export async function eventually(check) {
 
 export const becomes = (read, wanted) => eventually(async () => assert.deepEqual(await read(), wanted));
 
-/** A change of settings enters the history once it is painted, which no person can get ahead of. */
+/** A change of settings enters the address and the history once it is painted, which no person can get ahead of. */
+export const painted = (page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done)))));
+
 function atHumanPace(page) {
-  const painted = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))));
   for (const name of ["goBack", "goForward", "reload"]) {
     const move = page[name].bind(page);
-    page[name] = async (...options) => page.evaluate(painted).then(() => move(...options));
+    page[name] = (...options) => painted(page).then(() => move(...options));
   }
   return page;
 }

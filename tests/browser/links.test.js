@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 
 import { CLINIC, RANKED } from "./fixtures.js";
 import { becomes, published, scenario, scratch, site } from "./harness.js";
-import { button, enter, expectFigures, expectMarks, expectMatch, expectRanking, expectTexts, expectTitle } from "./page.js";
+import { addressOf, button, enter, expectFigures, expectMarks, expectMatch, expectRanking, expectTexts, expectTitle, historyLength } from "./page.js";
 import { field, fragment, link, linked, rows, settled } from "./page.js";
 
 const address = published("clinic", CLINIC);
@@ -17,7 +17,7 @@ const appearance = (page) =>
 async function expectRoundTrip(page) {
   await settled(page);
   const other = await page.context().newPage();
-  await other.goto(page.url());
+  await other.goto(await addressOf(page));
   await becomes(() => appearance(other), await appearance(page));
   await other.close();
 }
@@ -74,8 +74,7 @@ scenario("back and forward retrace the steps", async (page) => {
 scenario("the figures follow a drag of the slider, which adds one history entry", async (page) => {
   await page.goto(address);
   const { x, y, width, height } = await field(page, "Threshold").boundingBox();
-  const entries = () => page.evaluate(() => history.length);
-  const before = await entries();
+  const before = await historyLength(page);
   await page.mouse.move(x + width / 2, y + height / 2);
   await page.mouse.down();
   await page.mouse.move(x + width, y + height / 2, { steps: 5 });
@@ -83,7 +82,7 @@ scenario("the figures follow a drag of the slider, which adds one history entry"
   await page.mouse.move(x + width / 4, y + height / 2, { steps: 5 });
   await expectFigures(page, { Segments: 5 });
   await page.mouse.up();
-  await becomes(entries, before + 1);
+  await becomes(() => historyLength(page), before + 1);
   await page.goBack();
   await expectFigures(page, { Segments: 6 });
   assert.equal(await field(page, "Threshold").inputValue(), "0.5");

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
-import { becomes, eventually } from "./harness.js";
+import { becomes, eventually, painted } from "./harness.js";
 import { hare } from "./programs.js";
 
 export const field = (page, name) => page.getByLabel(name, { exact: true }).and(page.locator("input, select"));
@@ -12,7 +12,9 @@ export const link = (page, name) => page.getByRole("link", { name, exact: true }
 export const group = (page, name) => page.getByRole("group", { name, exact: true });
 export const reader = (page) => group(page, "Document text");
 export const rows = (page, name) => group(page, name).locator("tbody tr[aria-rowindex]");
-export const fragment = (page) => page.evaluate(() => location.hash);
+export const addressOf = (page) => painted(page).then(() => page.evaluate(() => location.href));
+export const historyLength = (page) => painted(page).then(() => page.evaluate(() => history.length));
+export const fragment = async (page) => new URL(await addressOf(page)).hash;
 export const linkedWithScroll = async (page) => Object.fromEntries(new URLSearchParams((await fragment(page)).slice(1)));
 /** The link's settings, without how far a view is scrolled, which is written a moment after any action. */
 export const linked = async (page) => Object.fromEntries(Object.entries(await linkedWithScroll(page)).filter(([key]) => !key.startsWith("scroll.")));

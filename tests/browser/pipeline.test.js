@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import path from "node:path";
 
 import { becomes, scenario, scratch, viewer, write } from "./harness.js";
-import { button, enter, evaluated, expectFigures, expectMatch, field, metrics, reader, rows } from "./page.js";
+import { addressOf, button, enter, evaluated, expectFigures, expectMatch, field, metrics, reader, rows } from "./page.js";
 import { ROOT, hare, run } from "./programs.js";
 
 const notes = run("python3", path.join(ROOT, "scripts/demo_corpus.py")).trim().split("\n");
@@ -53,7 +53,7 @@ scenario("a segment from predict --explain shows its rationale", async (page) =>
 
   await page.goto(await viewer(explained));
   await rows(page, "Ranking").locator("a").click();
-  await page.goto(`${page.url()}&at=${segment[0]}`);
+  await page.goto(`${await addressOf(page)}&at=${segment[0]}`);
   await expectMatch(page.locator(".why"), /^The score falls without/);
   const said = await page.locator(".why").textContent();
   assert.deepEqual([...said.matchAll(/“(.+?)”/g)].map(([, word]) => word), wanted);

@@ -5,22 +5,21 @@ import assert from "node:assert/strict";
 import { CLINIC, NOTES, RANKED, UNLABELLED, WEIGHTS, scoresOf, span } from "./fixtures.js";
 import { generated } from "./generated.js";
 import { becomes, published, scenario, scratch, site, write } from "./harness.js";
-import { enter, expectFigures, expectMarks, expectMatch, expectRanking, expectTexts, expectTitle } from "./page.js";
+import { enter, expectFigures, expectMarks, expectMatch, expectRanking, expectTexts, expectTitle, historyLength } from "./page.js";
 import { field, group, isInSight, link, linked, rows, settled, token } from "./page.js";
 
 const address = published("clinic", CLINIC);
 const empty = site("empty");
-const entries = (page) => page.evaluate(() => history.length);
 
 scenario("stepping and clicking in a document write the place, and add no step", async (page) => {
   await page.goto(`${address}#view=document`);
   await becomes(() => linked(page), { view: "document", doc: "gait" });
-  const before = await entries(page);
+  const before = await historyLength(page);
   await page.keyboard.press("n");
   await becomes(async () => (await linked(page)).at, "4");
   await token(page, "stairs").click();
   await becomes(async () => (await linked(page)).at, String(NOTES[1].text.indexOf("stairs")));
-  assert.equal(await entries(page), before);
+  assert.equal(await historyLength(page), before);
   await page.reload();
   await expectTexts(page.locator(".cursor"), ["stairs"]);
 });
@@ -86,10 +85,10 @@ scenario("Back returns to the scroll of the ranking, the errors and the word lis
 scenario("a run of arrow keys on the slider is one step", async (page) => {
   await page.goto(address);
   await field(page, "Threshold").focus();
-  const before = await entries(page);
+  const before = await historyLength(page);
   for (let presses = 0; presses < 5; presses++) await page.keyboard.press("ArrowRight");
   await becomes(() => linked(page), { threshold: "0.55" });
-  assert.equal(await entries(page), before + 1);
+  assert.equal(await historyLength(page), before + 1);
   await page.goBack();
   await becomes(() => field(page, "Threshold").inputValue(), "0.5");
 });

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { becomes, offlineFile, scenario, scratch, write } from "./harness.js";
-import { choose, expectFigures, expectMatch, expectTexts, field, fragment, link, reader, settled } from "./page.js";
+import { addressOf, choose, expectFigures, expectMatch, expectTexts, field, fragment, link, reader, settled } from "./page.js";
 import { launchWith, ROOT } from "./programs.js";
 import { arrange, expectReading, expectTopic, find, openPile, press, saved, storedRows } from "./reviewing.js";
 
@@ -68,7 +68,7 @@ test("no word of a document, an id, a file's name, a query or a note is in the b
 scenario("a link names the document only once it is asked for, and either address brings the place back", async (page) => {
   await find(page, address, pile, PLANTED.query);
   await press(page, "y");
-  const [place, own] = [await page.locator("[data-reviewing]").textContent(), page.url()];
+  const [place, own] = [await page.locator("[data-reviewing]").textContent(), await addressOf(page)];
   assert.doesNotMatch(await fragment(page), new RegExp(Object.values(PLANTED).join("|")));
   await page.evaluate(() => (navigator.clipboard.writeText = async (text) => (window.copied = text)));
   await choose(page, "Copy link");

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { NOTES, WEIGHTS, scoresOf, span } from "./fixtures.js";
 import { generated } from "./generated.js";
 import { becomes, eventually, published, scenario, site, write } from "./harness.js";
-import { button, enter, expectFigures, expectMatch, expectRanking, expectTexts, field, group, link, linkedWithScroll, reader } from "./page.js";
+import { addressOf, button, enter, expectFigures, expectMatch, expectRanking, expectTexts, field, group, link, linkedWithScroll, reader } from "./page.js";
 import { rows, settled, token } from "./page.js";
 
 const empty = site("empty");
@@ -24,7 +24,7 @@ scenario("a link holds how far a list and a page are scrolled, until their view 
   await becomes(() => linkedWithScroll(page), { "scroll.ranking-list": "580" });
   await enter(page, "Blanks", 2);
   await becomes(async () => (await linkedWithScroll(page)).blanks, "2");
-  await visit(page, page.url());
+  await visit(page, await addressOf(page));
   await becomes(() => scrollOf(group(page, "Ranking")), 580);
   await expectTexts(page.locator(".notices p"), []);
 
@@ -32,7 +32,7 @@ scenario("a link holds how far a list and a page are scrolled, until their view 
   await rows(page, "Words").first().waitFor();
   await page.locator("main").evaluate((main) => main.scrollTo(0, 200));
   await becomes(() => linkedWithScroll(page), { view: "analysis", blanks: "2", "scroll.analysis": "200" });
-  await visit(page, page.url());
+  await visit(page, await addressOf(page));
   await becomes(() => scrollOf(page.locator("main")), 200);
 });
 
@@ -44,7 +44,7 @@ scenario("a link opens at the text that was in sight, on another screen and away
   await settled(page);
   await reader(page).evaluate((frame) => frame.scrollTo(0, 3000));
   await becomes(async () => "scroll.text" in (await linkedWithScroll(page)), true);
-  const address = await page.evaluate(() => location.href);
+  const address = await addressOf(page);
   const offset = Number(address.match(/scroll\.text=(\d+)/)[1]);
   await page.setViewportSize({ width: 420, height: 900 });
   await visit(page, address);
@@ -70,13 +70,13 @@ scenario("a link on two files of scores gives the same view, however they are op
   await enter(page, "Exact threshold", 0.75);
   await expectFigures(page, { Segments: 2 });
   await becomes(async () => (await linkedWithScroll(page)).threshold, "0.75");
-  const address = page.url();
+  const address = await addressOf(page);
   for (const way of ways(runs)) {
     await reopen(page, address, way);
     await expectTexts(field(page, "Set").locator("option"), ["static", "static-2"]);
     await expectFigures(page, { Segments: 2 });
     await expectTexts(page.locator(".notices p"), []);
-    assert.equal(page.url(), address);
+    assert.equal(await addressOf(page), address);
   }
   await reopen(page, address, [[runs[0]]]);
   await button(page, "Do without").click();
@@ -92,7 +92,7 @@ scenario("gold and predicted spans keep their roles, however they are opened aga
   await link(page, "Ranking").click();
   await field(page, "Add predicted spans").setInputFiles(files[1]);
   await expectFigures(page, { Precision: 1, Recall: 0.5 });
-  const address = page.url();
+  const address = await addressOf(page);
   for (const way of ways(files)) {
     await reopen(page, address, way);
     await expectFigures(page, { Precision: 1, Recall: 0.5 });

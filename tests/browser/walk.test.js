@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 
 import { CLINIC } from "./fixtures.js";
 import { becomes, eventually, published, scenario } from "./harness.js";
-import { enter, field, linked, settled } from "./page.js";
+import { addressOf, enter, field, linked, settled } from "./page.js";
 
 const SEED = Number(process.env.HARE_WALK_SEED ?? 17);
 const STEPS = Number(process.env.HARE_WALK_STEPS ?? 60);
@@ -101,7 +101,7 @@ scenario(`a walk of ${STEPS} steps from seed ${SEED} can be reloaded and retrace
       }).catch((error) => assert.fail(`${story}\n${error.message}`));
 
     await receiver.goto("about:blank");
-    await receiver.goto(page.url());
+    await receiver.goto(await addressOf(page));
     await expectShown(receiver, after);
 
     const added = (await entry()) - entryBefore;
