@@ -259,7 +259,7 @@ fn numeric_buckets_sort_by_size() {
 }
 
 #[test]
-fn the_interval_is_the_same_in_any_order_and_under_any_names() {
+fn the_interval_and_the_folds_are_the_same_in_any_order_and_under_any_names() {
     let text = "He walks and then sits";
     let mut random = fastrand::Rng::with_seed(5);
     let mut scores = || by_word(text, &[(); 5].map(|()| f64::from(random.u8(..10)) / 10.0));
@@ -269,11 +269,15 @@ fn the_interval_is_the_same_in_any_order_and_under_any_names() {
             json!({"id": id.to_string(), "text": text, "gold": {"spans": [[3, 8, "Mobility"]]}, "sets": sets})
         })
         .collect();
-    let expected = with_sets(&documents).json("compare s.json")["f2"].clone();
-    assert!(number(&expected["low"]) < number(&expected["high"]));
-    documents.reverse();
-    for (at, document) in documents.iter_mut().enumerate() {
-        document["id"] = json!(format!("note {at}"));
+    let compared = |documents: &[Value]| with_sets(documents).json("compare s.json --find-best f2");
+    let expected = compared(&documents);
+    assert!(number(&expected["f2"]["low"]) < number(&expected["f2"]["high"]));
+    for _ in 0..4 {
+        random.shuffle(&mut documents);
+        for (at, document) in documents.iter_mut().enumerate() {
+            document["id"] = json!(format!("note {at}"));
+        }
+        let report = compared(&documents);
+        assert_eq!((&report["f2"], &report["best"]), (&expected["f2"], &expected["best"]));
     }
-    assert_eq!(with_sets(&documents).json("compare s.json")["f2"], expected);
 }

@@ -70,9 +70,9 @@ impl Side {
     }
 }
 
-/// The groups in an order that follows from their figures alone. So the same scores give the same interval, whatever
+/// The groups in an order that follows from their figures alone. So the same scores give the same draws, whatever
 /// the documents' order and names, and whichever set comes first.
-fn in_own_order(first: &[Observation], second: &[Observation], groups: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
+pub(super) fn in_own_order(first: &[Observation], second: &[Observation], groups: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
     let key = |&Observation { confusion, model_key, gold_key }: &Observation| {
         let Confusion { tokens, predicted, gold, right } = confusion;
         [tokens as u64, predicted as u64, gold as u64, right as u64, model_key.to_bits(), gold_key.to_bits()]

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use strum::{Display, EnumString, VariantArray};
 
+use super::bootstrap::in_own_order;
 use super::evaluated::EvaluatedSet;
 use super::metrics::Confusion;
 use super::outcome::Observation;
@@ -74,10 +75,11 @@ pub async fn best_settings<S: ScoresHandle>(
 ) -> Option<Result<Found, TuningError>> {
     let judged_rows = set.prepared.rows().filter(|&row| set.evaluation.outcomes[row].judged.is_some());
     let judged: Vec<&Document> = judged_rows.map(|row| set.prepared.document(row)).collect();
-    let mut search = match Grouping::new(&judged, tuning.group_by.as_deref()) {
-        Ok(grouping) => Search::new(tuning.goal, grouping.groups, tuning.seed),
+    let groups = match Grouping::new(&judged, tuning.group_by.as_deref()) {
+        Ok(grouping) => grouping.groups,
         Err(missing) => return Some(Err(missing.into())),
     };
+    let mut search = None;
     let mut settings = set.settings().clone();
     for &smoothing in Smoothing::VARIANTS {
         settings.preparation.smoothing = smoothing;
@@ -86,6 +88,7 @@ pub async fn best_settings<S: ScoresHandle>(
         for blanks in BLANKS_TRIED {
             settings.blanks = blanks;
             let sweep = RankSweep::of(&prepared.tracks, &settings, pace).await?;
+            let search = search.get_or_insert_with(|| Search::new(tuning, &groups, &sweep));
             for step in 1..STEPS {
                 search.consider(&sweep, step, blanks, smoothing);
                 pace.yield_if_due().await?;
@@ -93,7 +96,11 @@ pub async fn best_settings<S: ScoresHandle>(
             round_done();
         }
     }
-    Some(search.finish().ok_or_else(|| TuningError::Undefined { goal: tuning.goal, set: set.name().to_owned() }))
+    Some(
+        search
+            .and_then(Search::finish)
+            .ok_or_else(|| TuningError::Undefined { goal: tuning.goal, set: set.name().to_owned() }),
+    )
 }
 
 /// Ordered by the goal's figure, with F2 breaking ties.
@@ -123,8 +130,11 @@ struct Search {
 }
 
 impl Search {
-    /// `groups` has the indices of the judged documents that must share a fold.
-    fn new(goal: Goal, mut groups: Vec<Vec<usize>>, seed: u64) -> Self {
+    /// `groups` has the indices of the judged documents that must share a fold. Their figures in the first sweep put
+    /// them in order, so that the folds follow neither the documents' order nor the settings in use.
+    fn new(&Tuning { goal, seed, .. }: &Tuning, groups: &[Vec<usize>], first: &RankSweep) -> Self {
+        let figures: Vec<Observation> = first.at(STEPS / 2).collect();
+        let mut groups = in_own_order(&figures, &figures, groups.to_vec());
         seeded::shuffle(&mut Rng::with_seed(seed), &mut groups);
         let mut folds = vec![0; groups.iter().map(Vec::len).sum()];
         for (place, group) in groups.iter().enumerate() {
