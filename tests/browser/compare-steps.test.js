@@ -88,6 +88,17 @@ scenario("a plot downloads as an SVG whose text is text, whole and inside the fi
   assert.equal(await figure.locator("text").evaluateAll(sticksOut), false);
 }, { colorScheme: "dark" });
 
+scenario("a set with few different scores is drawn as dots, and one with many as a curve", async (page) => {
+  const graded = { walks: 0.9, with: 0.4, a: 0.35, cane: 0.8, climbs: 0.7, stairs: 0.95, transfers: 0.2, stands: 0.1 };
+  await page.goto(`${published("terms", scoresOf({ graded, terms: { walks: 1, cane: 1 } }, NOTES))}#view=compare`);
+  await page.getByRole("img", { name: "Precision against recall" }).press("ArrowLeft");
+  await expectMatch(page.locator(".readout").nth(1), /terms/);
+  const { bytes } = await download(page, "Download precision-recall-by-set as SVG");
+  const [ofGraded, ofTerms] = [...bytes.toString().matchAll(/<path d="([^"]*)"/g)].slice(-2).map(([, course]) => course);
+  assert.match(ofGraded, /^M[\d. ]+(L[\d. ]+){4,}$/);
+  assert.match(ofTerms, /^(M[\d. ]+h0\.01)+$/);
+});
+
 scenario("without gold there is no answer", async (page) => {
   await page.goto(`${published("unlabelled", UNLABELLED)}#view=compare`);
   await field(page, "Add gold").waitFor();

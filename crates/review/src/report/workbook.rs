@@ -43,36 +43,32 @@ impl Results<'_> {
     /// Each table by its sheet's name.
     pub fn workbook(&self, group_by: Option<&str>) -> Result<Vec<(&'static str, Table)>, NoSuchTable> {
         let (summary, flow) = self.summary_and_flow();
+        let filled = |(sheet, name)| Some((sheet, self.table(name, None).ok().filter(|own| !own.rows.is_empty())?));
+        let mut records = filled(("Records", TableName::Records));
+        // A screening opens on its decisions.
+        let is_screening = self.topics.iter().all(|own| own.tally.topic.aim == Aim::Documents);
+        let mut sheets = Vec::from_iter(records.take_if(|_| is_screening));
         let passages = ("Passages", self.table(TableName::Passages, None)?);
-        let mut sheets = match self.seeks_answers() {
-            true => vec![
-                ("Answers", self.table(TableName::Answers, group_by)?),
-                ("Key", key_table()),
-                ("Summary", summary),
-                passages,
-            ],
-            false => vec![passages, ("Summary", summary)],
-        };
+        if self.seeks_answers() {
+            let answers = ("Answers", self.table(TableName::Answers, group_by)?);
+            sheets.extend([answers, ("Key", key_table()), ("Summary", summary), passages]);
+        } else {
+            sheets.extend([passages, ("Summary", summary)]);
+        }
         sheets.extend((!flow.rows.is_empty()).then_some(("PRISMA", flow)));
         sheets.push(("Documents", self.documents_table(None)));
         if group_by.is_some() {
             sheets.push(("Groups", self.table(TableName::Documents, group_by)?));
         }
+        sheets.extend(records);
         let others = [
-            ("Records", TableName::Records),
             ("Set aside", TableName::SetAside),
             ("Duplicates", TableName::Duplicates),
             ("Verdicts", TableName::Verdicts),
             ("Portions", TableName::Portions),
             ("Files", TableName::Files),
         ];
-        let others = others.into_iter().filter_map(|(sheet, name)| Some((sheet, self.table(name, None).ok()?)));
-        sheets.extend(others.filter(|(_, table)| !table.rows.is_empty()));
-        // A screening opens on its decisions.
-        let records = sheets.iter().position(|&(sheet, _)| sheet == "Records");
-        if let Some(records) = records.filter(|_| self.topics.iter().all(|own| own.tally.topic.aim == Aim::Documents)) {
-            sheets[..=records].rotate_right(1);
-        }
+        sheets.extend(others.into_iter().filter_map(filled));
         Ok(sheets)
     }
 }
