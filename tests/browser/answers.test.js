@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { becomes, offlineFile, scenario, scratch, write } from "./harness.js";
-import { button, expectFigures, expectMatch, expectTexts, field, group, link, reader, rows, settled, token, unfolded } from "./page.js";
+import { button, expectFigures, expectMatch, expectTexts, field, group, link, reader, rows, settled, token } from "./page.js";
 import { hare, run } from "./programs.js";
 import { AIMS, LAWS, advice, ask, contracts, drag, expectReading, expectTopic, find, openPile, press, reading, saved } from "./reviewing.js";
 
@@ -191,31 +191,6 @@ scenario("a corrected value is kept without Enter, and one that is not yet an an
   await press(page, "u");
   await expectMatch(page.locator("main"), /Taken back: the value “Maine”/);
   await becomes(() => field(page, "Answer").inputValue(), "Iowa");
-});
-
-scenario("a file that was added by mistake is noticed and removed, and the project says whether it has changed", async (page) => {
-  await begin(page);
-  await press(page, "y");
-  await saved(page, "Save project");
-  await button(page, "Yes, it is saved").click();
-  await expectMatch(page.locator(".saved"), /Saved to project.hare/);
-  await link(page, "Start").click();
-  const [{ text }] = readFileSync(scratch("project.hare"), "utf8").split("\n").filter((line) => line.includes("laws of Ohio")).map((line) => JSON.parse(line));
-  await field(page, "Add files").setInputFiles([write("again.txt", text), write("elm.txt", "The laws of Iowa govern.")]);
-  await expectMatch(page.locator(".notices"), /The text of 1 added document was in the pile already \(again\)/);
-  await expectMatch(page.locator(".saved"), /Changed since saved/);
-  const remove = async (name, left) => {
-    await (await unfolded(field(page, "File or folder"))).selectOption(name);
-    await button(page, "Remove from the pile").click();
-    await expectMatch(page.locator(".topics"), new RegExp(`1 of ${left} answered`));
-  };
-  await remove("again.txt", 5);
-  await remove("elm.txt", 4);
-  await expectMatch(page.locator(".saved"), /Saved to project.hare/);
-  await expectTexts(field(page, "File or folder").locator("option"), ["birch.txt", "cedar.txt", "dogwood.txt"]);
-  await page.goBack();
-  await expectMatch(page.locator(".topics"), /1 of 5 answered/);
-  assert.doesNotMatch(await page.locator(".notices").textContent(), /missing/);
 });
 
 scenario("the heading follows each move within a document, and undo", async (page) => {

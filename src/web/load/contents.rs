@@ -70,6 +70,11 @@ impl Contents {
         self.entries.iter().filter(|entry| !entry.is_read()).count() - self.awaiting_recognition()
     }
 
+    /// The skipped files, with those that the opened projects were made without.
+    pub fn unread(&self) -> usize {
+        self.opened_files().iter().filter(|file| !file.is_read && file.pages_to_come == 0).count()
+    }
+
     pub fn awaiting_recognition(&self) -> usize {
         self.entries.iter().filter(|entry| !entry.is_read() && self.pages_to_come.contains_key(&entry.path)).count()
     }

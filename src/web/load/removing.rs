@@ -11,7 +11,10 @@ use super::opening::Opening;
 use super::restoring::holds;
 use crate::web::job::Pace;
 use crate::web::state::Opened;
+use hare_core::corpus::sorting::sort_by;
 use hare_core::report::wording::counted;
+use hare_formats::input::file::File;
+use hare_formats::input::plan::is_hidden;
 
 /// What to say if some documents that were just added were open already, under another name.
 pub(super) async fn repeats(before: &Opened, now: &Opened, pace: &mut Pace) -> Option<String> {
@@ -23,19 +26,26 @@ pub(super) async fn repeats(before: &Opened, now: &Opened, pace: &mut Pace) -> O
     Some(format!("The text of {count} was in the pile already ({first}). A file can be removed under Files, on Start."))
 }
 
+/// Whether removing what is at `path`, a folder or a file, takes `file` with it.
+fn is_under(batch: &Batch, file: &File, path: &str) -> bool {
+    batch.folder.as_deref() == Some(path) || batch.full_path(&file.path) == path
+}
+
 impl Loader {
-    /// Each folder and loose file, but for the one that the link is made on.
+    /// Each local folder and file, by its whole path, unless it is all that is open.
     pub fn removable(self) -> Vec<FileAt> {
         let shown = self.shown.read();
         let Some(Opening { origin, batches, .. }) = shown.as_ref() else { return Vec::new() };
+        let has_others = batches.len() > 1;
         let mut places = Vec::new();
         for (batch, own) in batches.iter().enumerate().skip(usize::from(origin.file.is_none())) {
-            let paths =
-                own.folder.iter().chain(own.files.iter().filter(|_| own.folder.is_none()).map(|file| &file.path));
-            places.extend(paths.map(|path| FileAt { batch, path: path.clone() }));
-        }
-        if let Some(linked) = places.iter().position(|place| Some(&place.path) == origin.file.as_ref()) {
-            places.remove(linked);
+            let folder = own.folder.clone().filter(|_| has_others);
+            let files = own.files.iter().filter(|file| own.folder.is_none() || !is_hidden(file));
+            let mut files: Vec<String> = files.map(|file| own.full_path(&file.path)).collect();
+            sort_by(&mut files, String::cmp);
+            let offers_files = files.len() > 1 || (has_others && folder.is_none());
+            let paths = folder.into_iter().chain(files.into_iter().filter(|_| offers_files));
+            places.extend(paths.map(|path| FileAt { batch, path }));
         }
         places
     }
@@ -44,19 +54,27 @@ impl Loader {
     pub fn remove(self, place: &FileAt) {
         let Some(Opening { mut origin, mut batches, .. }) = self.shown.get_untracked() else { return };
         let batch = &mut batches[place.batch];
-        let was_named = origin.added.contains(&place.path);
-        batch.files.retain(|file| batch.folder.is_none() && file.path != place.path);
-        // Another of the files that came with it takes its place in the link.
-        let heir = Some(&*batch).filter(|own| !own.files.is_empty()).map(Batch::name);
+        let files = std::mem::take(&mut batch.files);
+        batch.files = files.into_iter().filter(|file| !is_under(batch, file, &place.path)).collect();
+        let successor = Some(&*batch).filter(|own| !own.files.is_empty()).map(Batch::name);
         let is_predicted = batch.is_predicted;
         batches.retain(|batch| !batch.files.is_empty());
-        let heir = heir.filter(|name| was_named && !origin.added.contains(name) && origin.file.as_ref() != Some(name));
-        origin.added.retain(|name| holds(&batches, name));
-        origin.added.extend(heir.clone());
+
+        // Another of the files that came with it takes its place in the link.
+        let mut names: Vec<String> = origin.file.iter().chain(&origin.added).cloned().collect();
+        let successor = successor.filter(|name| !names.contains(name));
+        if let Some(at) = names.iter().position(|name| *name == place.path && !holds(&batches, name)) {
+            names.splice(at..=at, successor.clone());
+        }
+        if origin.file.is_some() {
+            origin.file = Some(if names.is_empty() { batches[0].name() } else { names.remove(0) });
+        }
+        origin.added = names;
         self.app.go_anew(|link| {
+            link.file.clone_from(&origin.file);
             link.added.clone_from(&origin.added);
+            link.predicted.extend(successor.filter(|_| is_predicted));
             link.predicted.retain(|name| origin.added.contains(name));
-            link.predicted.extend(heir.filter(|_| is_predicted));
         });
         self.load("Reading", async move |_| Ok(self.attempt(origin, batches, None)));
     }

@@ -81,7 +81,7 @@ impl Loader {
             is_wanted && progress.ready_files > self.offered_scans.get() && self.app.progress.read().is_none()
         });
         let join = move || async move {
-            while is_due.get_untracked() && (is_in_mid_action() || !self.review.is_idle()) {
+            while is_due.get_untracked() && (is_in_mid_action() || self.review.is_busy()) {
                 TimeoutFuture::new(PAUSE_MS).await;
             }
             if is_due.get_untracked() {

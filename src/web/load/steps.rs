@@ -203,9 +203,11 @@ impl Loader {
         let before = self.app.opened.get_untracked().filter(|own| own.is_plain_pile());
         if let Some(before) = before.filter(|_| attempt.purpose == Some(Purpose::Add)) {
             reader.remarks.extend(removing::repeats(&before, &opened, reader.pace).await.map(Into::into));
-            if reader.pace.is_stale() {
-                return Err(Stopped::Superseded);
-            }
+        }
+        // These documents go on with the open project, which must be all there to be handed on.
+        self.review.until_recorded().await;
+        if reader.pace.is_stale() {
+            return Err(Stopped::Superseded);
         }
         self.review.hold_marks(reader.projects);
         let Attempt { mut origin, batches, purpose, finder, overtaken, .. } = attempt;

@@ -41,6 +41,14 @@ pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView 
         |loader| contents.remedies().into_iter().filter_map(move |(own, places)| remedy(loader, &own, places));
     let questions: Vec<AnyView> = remedies.into_iter().flat_map(ask_about).collect();
     let is_open = remedies.is_none() || !questions.is_empty();
+    // A pile may have thousands of files, so their menu is made only for a reader who looks.
+    let was_opened = RwSignal::new(is_open);
+    let note_opening = move |_| {
+        if !was_opened.get_untracked() {
+            was_opened.set(true);
+        }
+    };
+    let removing = move || remedies.filter(|_| was_opened.get()).and_then(remover);
     let table = Signal::stored(contents.table());
     let made_from = Some(contents.projects_table()).filter(|table| !table.rows.is_empty()).map(|table| {
         view! {
@@ -51,10 +59,10 @@ pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView 
         }
     });
     view! {
-        <details class="files" open=is_open>
+        <details class="files" open=is_open on:toggle=note_opening>
             <summary>{summary}</summary>
             {grid("Files", table)}
-            <div class="row">{remedies.and_then(remover)}{download("files", move || Some(table.get_untracked()))}</div>
+            <div class="row">{removing}{download("files", move || Some(table.get_untracked()))}</div>
             {questions}
         </details>
         {made_from}

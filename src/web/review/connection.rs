@@ -12,6 +12,7 @@ use crate::web::browser::give_way;
 use crate::web::job::Shared;
 use crate::web::state::Opened;
 use crate::web::worker::{Unanswered, Worker};
+use hare_core::ids::Id;
 use hare_core::passages::Unit;
 use hare_review::guide::Guide;
 use hare_review::project::OpenedFile;
@@ -22,6 +23,8 @@ const BATCH_BYTES: usize = 400_000;
 
 pub struct Connection {
     pub opened: Shared<Opened>,
+    /// It follows from the documents' names and texts, in any order.
+    pub pile: Id,
     pub store: ProjectStore,
     /// The unit by which the worker has indexed the text.
     pub indexed: Cell<Option<Unit>>,
@@ -51,9 +54,15 @@ impl Host {
 }
 
 impl Connection {
-    pub fn new(opened: Shared<Opened>, files: Vec<OpenedFile>, store: ProjectStore, journal: Vec<String>) -> Self {
+    pub fn new(
+        opened: Shared<Opened>,
+        pile: Id,
+        files: Vec<OpenedFile>,
+        store: ProjectStore,
+        journal: Vec<String>,
+    ) -> Self {
         let (indexed, unreadable, vectors, encoder, guide, host) = Default::default();
-        Self { opened, store, indexed, unreadable, vectors, encoder, files, journal: journal.into(), guide, host }
+        Self { opened, pile, store, indexed, unreadable, vectors, encoder, files, journal: journal.into(), guide, host }
     }
 
     pub fn journal(&self) -> Vec<String> {

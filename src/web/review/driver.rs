@@ -88,7 +88,7 @@ impl Review {
         let is_stale = chores.get_value().view || self.answered.read_value().as_ref() != Some(&seat);
         let done = if job.is_some() || is_stale {
             chores.set_value(Chores { view: false, advise: true, learn_ahead: true });
-            self.step(&connection, seat, job).await
+            self.busy_with(self.step(&connection, seat, job)).await
         } else if std::mem::take(&mut chores.write_value().advise) {
             after_paint().await;
             self.advise(&connection, seat).await

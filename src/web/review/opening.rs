@@ -120,7 +120,11 @@ impl Review {
             let pace = runs.next(use_context());
             self.close();
             if let Some((opened, _)) = wanted.get() {
-                spawn_local(async move { self.open(opened, pace).await.unwrap_or_default() });
+                spawn_local(async move {
+                    if opened.fetch_text().await.is_some() {
+                        self.busy_with(self.open(opened, pace)).await;
+                    }
+                });
             }
         });
         if let Some(channel) = &*self.storage.channel.read_value() {
@@ -154,11 +158,12 @@ impl Review {
     }
 
     async fn open(self, opened: Shared<Opened>, mut pace: Pace) -> Option<()> {
-        opened.fetch_text().await?;
         let inherited = Inherited::load(self.storage).await;
         let (mut maker, mut digests, mut bequests) = (KeyMaker::default(), Vec::new(), Vec::new());
+        let mut named = Vec::new();
         let add = |index: usize| {
             let text = Digest::of(opened.text(index));
+            named.push(Digest::of(format!("{text} {}", opened.documents[index].document.id)));
             maker.add(text);
             digests.push(text);
             bequests.extend(inherited.of(text));
@@ -189,7 +194,7 @@ impl Review {
         pace.yield_if_due().await?;
 
         let files = self.arrival.read_untracked().files.clone();
-        let connection = Rc::new(Connection::new(opened, files, store, journal));
+        let connection = Rc::new(Connection::new(opened, id_of(named), files, store, journal));
         self.arrival.write_untracked().continues = None;
         self.reviewer.set(reviewer.unwrap_or_default());
         self.saved.set(saved);
@@ -216,8 +221,7 @@ impl Review {
             self.merge(name, bytes, is_project, move |is_merged| {
                 let events = untrack(|| self.with_overview(|overview| overview.events));
                 if is_merged && is_only_work {
-                    let documents = is_project.then_some(connection.opened.documents.len());
-                    self.note_saved(Saved { events, file, documents });
+                    self.note_saved(Saved { events, file, pile: is_project.then_some(connection.pile) });
                 }
                 spawn_local(async move { self.resume(&connection).await.unwrap_or_default() });
             });

@@ -96,9 +96,7 @@ impl Review {
     fn when_recorded(self, work: impl AsyncFnOnce(Rc<Connection>) -> Result<Vec<String>, String> + 'static) {
         spawn_local(async move {
             *self.app.working.write() += 1;
-            while !self.jobs.read_untracked().is_empty() && self.failure.read_untracked().is_none() {
-                TimeoutFuture::new(5).await;
-            }
+            self.until_recorded().await;
             if let Some(connection) = self.connection.get_untracked() {
                 self.app.notices.set(work(connection).await.unwrap_or_else(|cause| vec![cause]));
             }
@@ -131,18 +129,18 @@ impl Review {
             let is_project = matches!(wanted, Export::ProjectStart);
             let picked = picked.await;
             let (Exported { events, .. }, blob) = self.exported(&connection, wanted).await?;
-            let documents = is_project.then_some(connection.opened.documents.len());
+            let pile = is_project.then_some(connection.pile);
             let file = match picked {
                 Picked::Cancelled => return Ok(Vec::new()),
                 Picked::Unsupported => {
                     save_blob(&name, &blob);
-                    self.saving.set(Saving::Downloaded(Saved { events, file: name.clone(), documents }));
+                    self.saving.set(Saving::Downloaded(Saved { events, file: name.clone(), pile }));
                     name
                 }
                 Picked::File(handle) => {
                     let written = write_file(&handle, &blob).await;
                     let changed_at = written.map_err(|cause| format!("{} was not saved: {cause}", handle.name()))?;
-                    self.note_saved(Saved { events, file: handle.name(), documents });
+                    self.note_saved(Saved { events, file: handle.name(), pile });
                     if is_project {
                         WRITTEN.with_borrow_mut(|own| own.changed_at = Some(changed_at));
                         self.file.set_value(Some(handle.clone()));
@@ -175,11 +173,10 @@ impl Review {
         self.saving.set(Saving::Idle);
     }
 
-    /// How many changes no file is known to hold. Adding or removing documents is one.
+    /// How many changes no file is known to hold. Any change of the documents is one.
     pub fn unsaved(self) -> usize {
-        let (events, documents) = self.saved.get().map_or((0, None), |saved| (saved.events, saved.documents));
-        let is_other_pile =
-            documents.zip(self.app.opened.get()).is_some_and(|(count, open)| count != open.documents.len());
+        let (events, pile) = self.saved.get().map_or((0, None), |saved| (saved.events, saved.pile));
+        let is_other_pile = pile.zip(self.connection.get()).is_some_and(|(saved, open)| saved != open.pile);
         self.with_overview(|overview| overview.events).saturating_sub(events) + usize::from(is_other_pile)
     }
 
@@ -206,7 +203,7 @@ impl Review {
         if self.is_connected_by(&connection) && self.file.read_value().as_ref() == Some(handle) {
             let changed_at = write_file(handle, &blob).await?;
             WRITTEN.with_borrow_mut(|own| own.changed_at = Some(changed_at));
-            self.note_saved(Saved { events, file: handle.name(), documents: Some(connection.opened.documents.len()) });
+            self.note_saved(Saved { events, file: handle.name(), pile: Some(connection.pile) });
         }
         Ok(())
     }

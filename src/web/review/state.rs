@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -62,9 +63,9 @@ pub struct LastPlace {
 pub struct Saved {
     pub events: usize,
     pub file: String,
-    /// How many documents it holds. `None` for a file of marks.
+    /// Which documents it holds. `None` for a file of marks.
     #[serde(default)]
-    pub documents: Option<usize>,
+    pub pile: Option<Id>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -107,6 +108,8 @@ pub struct Review {
 
     pub(super) connection: RwSignal<Option<Rc<Connection>>, LocalStorage>,
     pub(super) jobs: RwSignal<VecDeque<Job>, LocalStorage>,
+    /// How many openings and jobs have begun and not ended.
+    under_way: StoredValue<usize>,
     /// The seat that the snapshot is of. `None` while that is about to change.
     pub(super) answered: StoredValue<Option<Seat>>,
     pub(super) news: Trigger,
@@ -213,6 +216,7 @@ impl Review {
             saving: RwSignal::new(Saving::Idle),
             connection: RwSignal::new_local(None),
             jobs: RwSignal::new_local(VecDeque::new()),
+            under_way: StoredValue::default(),
             answered: StoredValue::default(),
             news: Trigger::new(),
             last_place: RwSignal::default(),
@@ -244,9 +248,23 @@ impl Review {
         is_answered && !self.jobs.read_untracked().iter().any(will_move)
     }
 
-    /// Whether nothing waits its turn with the workspace.
-    pub fn is_idle(self) -> bool {
-        self.jobs.read_untracked().is_empty()
+    /// Whether the project is being opened, or has yet to record something that the reader did.
+    pub fn is_busy(self) -> bool {
+        let has_jobs = self.connection.read_untracked().is_some() && !self.jobs.read_untracked().is_empty();
+        (has_jobs || self.under_way.get_value() > 0) && self.failure.read_untracked().is_none()
+    }
+
+    pub async fn until_recorded(self) {
+        while self.is_busy() {
+            TimeoutFuture::new(5).await;
+        }
+    }
+
+    pub(super) async fn busy_with<T>(self, work: impl Future<Output = T>) -> T {
+        *self.under_way.write_value() += 1;
+        let done = work.await;
+        *self.under_way.write_value() -= 1;
+        done
     }
 
     pub fn show_pages(self, is_on: bool) {

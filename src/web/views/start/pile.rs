@@ -20,11 +20,10 @@ pub fn show(app: App) -> AnyView {
     let has_files = Memo::new(move |_| loader.contents().is_some() && app.link.read().file.is_some());
     let files = move || loader.contents().map(|contents| account(contents, Some(loader)));
     let unread = move || {
-        let count =
-            loader.contents()?.opened_files().iter().filter(|file| !file.is_read && file.pages_to_come == 0).count();
+        let contents = loader.contents()?;
         let said = |count: usize, fate: &str| (count > 0).then(|| format!("{} {fate}.", counted(count, "file")));
         let sentences =
-            [said(count, "could not be read"), said(loader.contents()?.read_in_part(), "could be read only in part")];
+            [said(contents.unread(), "could not be read"), said(contents.read_in_part(), "could be read only in part")];
         Some(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
     };
     view! {
