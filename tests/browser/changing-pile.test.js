@@ -99,5 +99,5 @@ scenario("one file of a folder can be removed, and is then in no saved project, 
   assert.doesNotMatch(readFileSync(await saved(page, "Save project"), "utf8"), /Idaho|stray/);
   await remove(page, "deeds/ash.txt", 1);
   await showFiles(page);
-  await expectTexts(page.locator("details.files .row button"), ["Download CSV"]);
+  await expectTexts(page.locator("details.files .row button"), ["CSV"]);
 });

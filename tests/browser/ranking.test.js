@@ -22,6 +22,17 @@ scenario("rows show both ranks and scores, the best snippet and where it lies", 
   assert.deepEqual((await page.locator(".strip .model").evaluateAll(filled)).slice(2), [1, 0]);
 });
 
+scenario("a row's address, for a new tab, follows its document and the settings", async (page) => {
+  await page.goto(address);
+  const first = rows(page, "Ranking").locator("a").first();
+  const expectAddress = (wanted) => becomes(() => first.getAttribute("href"), wanted);
+  await expectAddress("#view=document&doc=gait");
+  await field(page, "Search").fill("quiet");
+  await expectAddress("#view=document&doc=quiet");
+  await enter(page, "Blanks", 2);
+  await expectAddress("#view=document&doc=quiet&blanks=2");
+});
+
 scenario("search covers ids, text and metadata, in any case, and keeps the ranks", async (page) => {
   await page.goto(address);
   for (const [words, ids] of [["QUIET", ["quiet"]], ["northfield", ["gait"]], ["Climbs stairs", ["gait", "brief"]]]) {

@@ -10,7 +10,7 @@ use super::scroll::Scroller;
 use crate::web::browser::{focus_in_place, height_of};
 
 /// Drawn above and below what is in sight, so that Tab always has a next row to go to.
-const SPARE_ROWS: usize = 2;
+const SPARE_ROWS: usize = 1;
 /// Browsers cap an element's height. Past this, rows are closer together on the scroll bar than they look.
 const TALLEST: f64 = 15_000_000.0;
 
@@ -109,8 +109,8 @@ impl List {
     fn rows_to_draw(self) -> Range<usize> {
         let count = self.count.get();
         let first = (self.rows_passed() as usize).min(count);
-        let in_sight = (self.frame_height.get() / self.row_height).ceil() as usize;
-        first.saturating_sub(SPARE_ROWS)..(first + in_sight + SPARE_ROWS).min(count)
+        let last = (self.rows_passed() + self.frame_height.get() / self.row_height) as usize;
+        first.saturating_sub(SPARE_ROWS)..(last + 1 + SPARE_ROWS).min(count)
     }
 
     /// Scrolls a row to the middle, unless it is in sight.

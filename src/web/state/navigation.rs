@@ -29,14 +29,19 @@ impl App {
     /// Reads the address now, and after Back, Forward or an edit of it.
     pub(super) fn follow_address(self) {
         self.read_address();
-        // Each timer is dropped, and so stopped, by the next change.
-        Effect::new(move |_| {
-            self.link.track();
-            Timeout::new(SETTLING_MS, move || self.link_settled.notify())
-        });
+        self.renew_addresses_after(self.link);
         window_event_listener(leptos::ev::popstate, move |_| self.read_address());
         window_event_listener(leptos::ev::keydown, move |event| self.note_key(&event));
         window_event_listener(leptos::ev::pointerdown, move |_| self.stepping.set_value(Stepping::No));
+    }
+
+    /// Has each [`Self::address`] worked out again once `source` has stopped changing.
+    pub fn renew_addresses_after(self, source: impl Track + 'static) {
+        // Each timer is dropped, and so stopped, by the next change.
+        Effect::new(move |_| {
+            source.track();
+            Timeout::new(SETTLING_MS, move || self.link_settled.notify())
+        });
     }
 
     fn note_key(self, event: &web_sys::KeyboardEvent) {

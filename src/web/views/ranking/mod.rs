@@ -118,6 +118,7 @@ pub fn Ranking() -> impl IntoView {
     let app = app();
     let has_gold = app.has_gold();
     let listing = Memo::new(move |_| Listing::new(app).map(Shared::new));
+    app.renew_addresses_after(listing);
     let count = Memo::new(move |_| listing.get().map_or(0, |listing| listing.rows.len()));
     let explanation = Memo::new(move |_| explanation(app, count.get()));
     let row = move |index: usize| row::cells(listing, index, has_gold.get());

@@ -122,11 +122,11 @@ pub fn cells(listing: Memo<Option<Shared<Listing>>>, index: usize, has_gold: boo
     let first_cell = NodeRef::<leptos::html::Td>::new();
     let slots = SLOTS.into_iter().chain(GOLD_SLOTS.into_iter().filter(|_| has_gold)).collect();
     keep_filled(move || first_cell.get()?.parent_element(), slots, line);
-    let id = Memo::new(move |_| {
-        let listing = listing.get()?;
+    let id = move || {
+        let listing = listing.get_untracked()?;
         Some(listing.current.prepared.document(listing.rows.get(index)?.row).id.clone())
-    });
-    let open = move || to_document(id.get().unwrap_or_default(), None);
+    };
+    let open = move || to_document(id().unwrap_or_default(), None);
     view! {
         <td class="number rank" node_ref=first_cell></td>
         <td class="document">
