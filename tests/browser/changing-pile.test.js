@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { offlineFile, scenario, scratch, write } from "./harness.js";
 import { addressOf, button, expectMatch, expectTexts, field, link } from "./page.js";
-import { contracts, find, press, reading, saved } from "./reviewing.js";
+import { contracts, find, openPile, press, reading, saved } from "./reviewing.js";
 
 const address = offlineFile("hare.html");
 const pile = contracts();
@@ -11,7 +11,7 @@ const elm = write("elm.txt", "The laws of Iowa govern.");
 
 const menu = (page) => field(page, "File or folder");
 const expectDocuments = (page, count) => expectMatch(page.locator(".pile > .row p"), new RegExp(`^${count} document`));
-const showFiles = (page) => page.locator("details.files:not([open]) > summary").click();
+const showFiles = (page) => page.getByText(/^Files: /).click();
 
 async function begin(page, files) {
   await find(page, address, files, "governing law");
@@ -19,10 +19,10 @@ async function begin(page, files) {
 }
 
 async function remove(page, path, left) {
-  await showFiles(page);
   await menu(page).selectOption(path);
   await button(page, "Remove from the pile").click();
   await expectDocuments(page, left);
+  await expectMatch(page.locator(".notices"), new RegExp(`The pile now has ${left} document`));
 }
 
 async function answerOneAndSave(page) {
@@ -39,6 +39,7 @@ scenario("a file that was added twice is noticed and removed, and Back returns i
   await field(page, "Add files").setInputFiles([write("again.txt", readFileSync(pile[0], "utf8")), elm]);
   await expectMatch(page.locator(".notices"), /The text of 1 added document was in the pile already \(again\)/);
   await expectMatch(page.locator(".saved"), /Changed since saved/);
+  await showFiles(page);
   await remove(page, "again.txt", 5);
   await remove(page, "elm.txt", 4);
   await expectMatch(page.locator(".topics"), /1 of 4 answered/);
@@ -50,6 +51,7 @@ scenario("a file that was added twice is noticed and removed, and Back returns i
 
 scenario("a project is not called saved once one file has taken another's place", async (page) => {
   await answerOneAndSave(page);
+  await showFiles(page);
   await remove(page, "dogwood.txt", 3);
   await field(page, "Add files").setInputFiles(elm);
   await expectMatch(page.locator(".topics"), /1 of 4 answered/);
@@ -78,6 +80,7 @@ scenario("the first file can be removed, and the link then asks for the others",
   await link(page, "Start").click();
   await expectDocuments(page, 4);
   assert.equal(await menu(page).count(), 0);
+  await showFiles(page);
   await remove(page, "alder.txt", 3);
   const left = await addressOf(page);
   await page.goBack();
@@ -95,9 +98,22 @@ scenario("one file of a folder can be removed, and is then in no saved project, 
   await field(page, "Open a folder").setInputFiles(scratch("deeds"));
   await page.getByLabel("What are you looking for?").fill("laws");
   await button(page, "Add for later").click();
+  await showFiles(page);
   await remove(page, "deeds/old/stray.txt", 2);
   assert.doesNotMatch(readFileSync(await saved(page, "Save project"), "utf8"), /Idaho|stray/);
   await remove(page, "deeds/ash.txt", 1);
+  await expectTexts(page.locator("details.files[open] .row button"), ["CSV"]);
+});
+
+scenario("a removal that would leave nothing to read is refused, and changes nothing", async (page) => {
+  await openPile(page, address, [elm, write("broken.docx", "not a zip")]);
+  await expectDocuments(page, 1);
+  const before = await addressOf(page);
   await showFiles(page);
-  await expectTexts(page.locator("details.files .row button"), ["CSV"]);
+  await menu(page).selectOption("elm.txt");
+  await button(page, "Remove from the pile").click();
+  await expectMatch(page.locator(".error"), /broken\.docx/);
+  await expectDocuments(page, 1);
+  assert.doesNotMatch(await page.locator(".notices").textContent(), /removed/);
+  assert.equal(await addressOf(page), before);
 });

@@ -19,6 +19,8 @@ pub enum Purpose {
     AddPredictions,
     /// They are a model, or a list of terms.
     UseModel,
+    /// They are the open files, less one that the user took out.
+    Remove,
 }
 
 /// Files to read, and what the link is to do once they are.

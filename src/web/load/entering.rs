@@ -31,6 +31,10 @@ fn displaced(earlier: &Opening, opening: &Opening, purpose: Purpose) -> Option<S
             let (old, new) = earlier.finder.as_ref().zip(opening.finder.as_ref())?;
             Some(format!("These are the scores of {}. Back returns to those of {}.", new.name, old.name))
         }
+        Purpose::Remove => Some(format!(
+            "The pile now has {}. Back returns what you removed.",
+            counted(opening.opened.documents.len(), "document")
+        )),
         _ => None,
     }
 }
@@ -108,6 +112,10 @@ impl Loader {
             Some(Purpose::Add) if added.iter().any(|name| !app.link.read_untracked().added.contains(name)) => {
                 app.go(name_added);
             }
+            Some(Purpose::Remove) => app.go_anew(|link| {
+                (link.file, link.added, link.predicted) = (file, Vec::new(), Vec::new());
+                name_added(link);
+            }),
             // The model's set comes first now, and starts from its own settings. The other sets keep theirs.
             Some(Purpose::UseModel) => app.go_anew(|link| {
                 let Link { data, file, added, predicted, choices, other_choices, .. } = std::mem::take(link);

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use leptos::prelude::*;
 
 use super::Loader;
+use super::attempt::Purpose;
 use super::batch::Batch;
 use super::contents::FileAt;
 use super::opening::Opening;
@@ -57,25 +58,18 @@ impl Loader {
         let files = std::mem::take(&mut batch.files);
         batch.files = files.into_iter().filter(|file| !is_under(batch, file, &place.path)).collect();
         let successor = Some(&*batch).filter(|own| !own.files.is_empty()).map(Batch::name);
-        let is_predicted = batch.is_predicted;
         batches.retain(|batch| !batch.files.is_empty());
 
         // Another of the files that came with it takes its place in the link.
         let mut names: Vec<String> = origin.file.iter().chain(&origin.added).cloned().collect();
         let successor = successor.filter(|name| !names.contains(name));
         if let Some(at) = names.iter().position(|name| *name == place.path && !holds(&batches, name)) {
-            names.splice(at..=at, successor.clone());
+            names.splice(at..=at, successor);
         }
         if origin.file.is_some() {
             origin.file = Some(if names.is_empty() { batches[0].name() } else { names.remove(0) });
         }
         origin.added = names;
-        self.app.go_anew(|link| {
-            link.file.clone_from(&origin.file);
-            link.added.clone_from(&origin.added);
-            link.predicted.extend(successor.filter(|_| is_predicted));
-            link.predicted.retain(|name| origin.added.contains(name));
-        });
-        self.load("Reading", async move |_| Ok(self.attempt(origin, batches, None)));
+        self.load("Reading", async move |_| Ok(self.attempt(origin, batches, Some(Purpose::Remove))));
     }
 }

@@ -7,6 +7,7 @@ use super::figures::grid;
 use super::question::ask;
 use crate::web::job::Shared;
 use crate::web::load::{Contents, FileAt, Loader, Question};
+use crate::web::state::app;
 use hare_core::report::wording::{counted, grouped};
 use hare_formats::input::remedy::Remedy;
 
@@ -22,7 +23,8 @@ fn remedy(loader: Loader, remedy: &Remedy, places: Vec<FileAt>) -> Option<AnyVie
 
 fn remover(loader: Loader) -> Option<AnyView> {
     let places = untrack(|| loader.removable());
-    let chosen = RwSignal::new(places.last()?.path.clone());
+    let added_last = places.last()?.batch;
+    let chosen = RwSignal::new(places.iter().find(|place| place.batch == added_last)?.path.clone());
     let paths = Signal::stored(places.iter().map(|place| place.path.clone()).collect::<Vec<_>>());
     let remove = move || _ = places.iter().rfind(|place| place.path == chosen.get()).map(|place| loader.remove(place));
     let menu = select("File or folder", paths, chosen.into(), Callback::new(move |path| chosen.set(path)));
@@ -40,15 +42,13 @@ pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView 
     let ask_about =
         |loader| contents.remedies().into_iter().filter_map(move |(own, places)| remedy(loader, &own, places));
     let questions: Vec<AnyView> = remedies.into_iter().flat_map(ask_about).collect();
-    let is_open = remedies.is_none() || !questions.is_empty();
+    // It stays open while one file after another is removed.
+    let kept_open = app().remembered("files");
+    let is_open = remedies.is_none() || !questions.is_empty() || kept_open.read_untracked().is_some();
+    let toggled = move |event| kept_open.set(event_target::<web_sys::Element>(&event).get_attribute("open"));
     // A pile may have thousands of files, so their menu is made only for a reader who looks.
-    let was_opened = RwSignal::new(is_open);
-    let note_opening = move |_| {
-        if !was_opened.get_untracked() {
-            was_opened.set(true);
-        }
-    };
-    let removing = move || remedies.filter(|_| was_opened.get()).and_then(remover);
+    let has_menu = Memo::new(move |_| kept_open.read().is_some());
+    let removing = move || remedies.filter(|_| has_menu.get()).and_then(remover);
     let table = Signal::stored(contents.table());
     let made_from = Some(contents.projects_table()).filter(|table| !table.rows.is_empty()).map(|table| {
         view! {
@@ -59,7 +59,7 @@ pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView 
         }
     });
     view! {
-        <details class="files" open=is_open on:toggle=note_opening>
+        <details class="files" open=is_open on:toggle=toggled>
             <summary>{summary}</summary>
             {grid("Files", table)}
             <div class="row">{removing}{download("files", move || Some(table.get_untracked()))}</div>
