@@ -117,3 +117,51 @@ scenario("a removal that would leave nothing to read is refused, and changes not
   assert.doesNotMatch(await page.locator(".notices").textContent(), /removed/);
   assert.equal(await addressOf(page), before);
 });
+
+scenario("a project opens with its topics in another browser, though no answer is left on its pile", async (page) => {
+  await begin(page, pile);
+  const [answered] = (await reading(page)).match(/alder|birch|cedar/);
+  await press(page, "y");
+  await link(page, "Start").click();
+  await showFiles(page);
+  await remove(page, `${answered}.txt`, 3);
+  const project = await saved(page, "Save project");
+  const other = await page.context().browser().newPage();
+  await openPile(other, address, project);
+  await expectMatch(other.locator(".topics"), /governing law/);
+  await other.close();
+});
+
+scenario("a folder that was added again loses a file at one stroke, and files of one name are told apart", async (page) => {
+  for (const [name, state] of [["ash", "Maine"], ["oak", "Idaho"], ["yew", "Texas"]]) write(`leases/${name}.txt`, `The laws of ${state} govern.`);
+  await page.goto(address);
+  await field(page, "Open a folder").setInputFiles(scratch("leases"));
+  await showFiles(page);
+  await remove(page, "leases/ash.txt", 2);
+  await field(page, "Add a folder").setInputFiles(scratch("leases"));
+  await expectDocuments(page, 3);
+  await remove(page, "leases/oak.txt", 2);
+  await field(page, "Add files").setInputFiles(elm);
+  await expectDocuments(page, 3);
+  await field(page, "Add files").setInputFiles(write("later/elm.txt", "The laws of Utah govern."));
+  await expectTexts(menu(page).locator("option"), ["elm.txt (2)", "elm.txt", "leases/ash.txt", "leases", "leases/yew.txt"]);
+  await remove(page, "elm.txt", 3);
+  const project = readFileSync(await saved(page, "Save project"), "utf8");
+  assert.deepEqual(["Iowa", "Utah"].map((state) => project.includes(state)), [false, true]);
+});
+
+scenario("a link knows a folder from which the first file was removed", async (page) => {
+  for (const [name, state] of [["ash", "Maine"], ["yew", "Texas"]]) write(`wills/${name}.txt`, `The laws of ${state} govern.`);
+  await openPile(page, address, elm);
+  await field(page, "Add a folder").setInputFiles(scratch("wills"));
+  await expectDocuments(page, 3);
+  await showFiles(page);
+  await remove(page, "wills/ash.txt", 2);
+  await page.reload();
+  await field(page, "Open a folder").setInputFiles(scratch("wills"));
+  await expectDocuments(page, 2);
+  assert.doesNotMatch(await page.locator("h1").textContent(), /~/);
+  await field(page, "Add the file again").setInputFiles(elm);
+  await expectDocuments(page, 3);
+  await expectTexts(page.getByText("Until they are added again"), []);
+});

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { WARD } from "./fixtures.js";
 import { becomes, eventually, scenario, site, viewer, write } from "./harness.js";
-import { choose, expectFigures, expectMatch, expectTexts, field, settled } from "./page.js";
+import { button, choose, expectFigures, expectMatch, expectTexts, field, link, settled } from "./page.js";
 import { arrange, expectReading, find, openPile, press, reading } from "./reviewing.js";
 
 const address = site("empty");
@@ -53,6 +53,22 @@ scenario("a cancelled save is none, a chosen file follows the work, and a failed
   await page.evaluate(() => void (FileSystemFileHandle.prototype.createWritable = window.open));
   await expectVerdictsInFile(page, 4);
   await expectTexts(page.locator(".error"), []);
+});
+
+scenario("the file follows a removal, and Back returns the verdicts to it and goes on saving", async (page) => {
+  await begin(page);
+  await choose(page, "Save project");
+  await expectVerdictsInFile(page, 1);
+  await link(page, "Start").click();
+  await field(page, "Add files").setInputFiles(otherPile);
+  await expectMatch(page.locator(".pile"), /24 documents/);
+  await page.getByText(/^Files: /).click();
+  await field(page, "File or folder").selectOption("notes.csv");
+  await button(page, "Remove from the pile").click();
+  await expectVerdictsInFile(page, 0);
+  await page.goBack();
+  await expectVerdictsInFile(page, 1);
+  await expectSaved(page, "Saved to ward.hare");
 });
 
 scenario("a tab never writes over another project in its file", async (page) => {

@@ -27,6 +27,8 @@ pub struct OldMarks {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum StoredMarks {
     Events(Vec<Event>),
+    /// Those of a project whose documents are open. They are all its own, however its pile has changed.
+    Project(Vec<Event>),
     Version1(Vec<OldMarks>),
     /// Topics with no marks, as they are saved for another pile.
     Topics(Vec<TopicPlan>),
@@ -42,7 +44,7 @@ pub fn marked_texts(events: &[Event]) -> impl Iterator<Item = Digest> {
 impl StoredMarks {
     pub fn texts(&self) -> Vec<Digest> {
         match self {
-            Self::Events(events) => marked_texts(events).collect(),
+            Self::Events(events) | Self::Project(events) => marked_texts(events).collect(),
             Self::Version1(marks) => marks.iter().map(|old| old.content).collect(),
             Self::Topics(_) => Vec::new(),
         }

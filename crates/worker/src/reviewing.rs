@@ -20,6 +20,7 @@ use hare_formats::stored::{events, marks, project};
 use hare_review::event::Event;
 use hare_review::guide::Guide;
 use hare_review::learner::Annotator;
+use hare_review::migration::StoredMarks;
 use hare_review::project::OpenedFile;
 use hare_review::workspace::{
     Applied, Clock, Command, Declined, GridQuery, Overview, ResultsQuery, Seat, Snapshot, Workspace,
@@ -77,8 +78,8 @@ pub struct Step {
     pub seat: Seat,
     pub clock: Clock,
     pub command: Option<Command>,
-    /// The name of the file of marks that comes with it, to be merged.
-    pub marks: Option<String>,
+    /// The name of the file of marks that comes with it, to be merged, and whether they are an opened project's.
+    pub marks: Option<(String, bool)>,
     /// Whether a unit is to be shown.
     pub is_reading: bool,
 }
@@ -211,7 +212,10 @@ impl Reviewing {
     }
 
     fn step(&mut self, Step { mut seat, clock, command, marks, is_reading }: Step, attached: &[u8]) -> Reply {
-        let merge = |file: String| match marks::read(&File::of_utf8(&file, attached)) {
+        let merge = |(file, is_project): (String, bool)| match marks::read(&File::of_utf8(&file, attached)) {
+            Ok(StoredMarks::Events(events)) if is_project => {
+                Ok(Command::Merge { file, marks: StoredMarks::Project(events) })
+            }
             Ok(marks) => Ok(Command::Merge { file, marks }),
             Err(error) => Err(Declined::Damaged(error.to_string())),
         };

@@ -47,7 +47,7 @@ impl ReviewOptions {
         let mut made_from = Vec::new();
         for path in projects {
             let review = project::read_review(&inputs::named_file(&path))?;
-            logs.push((path.display().to_string(), StoredMarks::Events(review.events)));
+            logs.push((path.display().to_string(), StoredMarks::Project(review.events)));
             made_from.push((path.display().to_string(), review.files));
         }
         logs.extend(self.marks.iter().map(|path| marks::read(path)).collect::<Result<Vec<_>>>()?);

@@ -32,6 +32,8 @@ pub struct Batch {
     pub scanned: Vec<ScannedFile>,
     /// Whether they are left out until then.
     pub holds_scans_back: bool,
+    /// A file that was removed, by which a link still knows the folder.
+    removed_first: Option<File>,
     /// What the user has said about how to read them.
     choices: Vec<Choice>,
     /// And about single files, by their paths.
@@ -54,6 +56,7 @@ impl Batch {
             originals: OriginalFiles::new(),
             scanned: Vec::new(),
             holds_scans_back: false,
+            removed_first: None,
             choices: Vec::new(),
             file_choices: HashMap::new(),
         }
@@ -62,6 +65,17 @@ impl Batch {
     /// That of the folder, or else of the first file.
     pub fn name(&self) -> String {
         self.folder.clone().unwrap_or_else(|| self.files[0].name.clone())
+    }
+
+    /// The file from which the alias of its folder is made: the first, as it was picked.
+    pub fn known_by(&self) -> Option<&File> {
+        self.files.iter().chain(&self.removed_first).min_by_key(|file| &file.path)
+    }
+
+    pub fn remove(&mut self, is_removed: impl Fn(&Self, &File) -> bool) {
+        let (removed, kept): (Vec<File>, _) = self.files.iter().cloned().partition(|file| is_removed(self, file));
+        self.files = kept;
+        self.removed_first = removed.into_iter().chain(self.removed_first.take()).min_by(|a, b| a.path.cmp(&b.path));
     }
 
     pub fn full_path(&self, path: &str) -> String {

@@ -32,7 +32,7 @@ fn displaced(earlier: &Opening, opening: &Opening, purpose: Purpose) -> Option<S
             Some(format!("These are the scores of {}. Back returns to those of {}.", new.name, old.name))
         }
         Purpose::Remove => Some(format!(
-            "The pile now has {}. Back returns what you removed.",
+            "The pile now has {}. Back returns what you removed, with its marks. A saved project holds neither.",
             counted(opening.opened.documents.len(), "document")
         )),
         _ => None,
@@ -48,7 +48,7 @@ impl Loader {
         if let Some(opening) = kept {
             if self.shown.read_untracked().as_ref().is_none_or(|shown| shown.id != opening.id) {
                 self.supersede();
-                self.show(Some(opening), false);
+                self.show(Some(opening));
             }
             self.remember_opening();
             return;
@@ -58,7 +58,7 @@ impl Loader {
             return;
         }
         self.supersede();
-        self.show(None, false);
+        self.show(None);
         let waits_for_file = origin.data.is_none() && origin.file.is_some();
         if !waits_for_file && let Some(download) = Download::of(origin.data.as_deref()) {
             let awaited = origin.clone();
@@ -88,9 +88,7 @@ impl Loader {
         let chosen = app.prepared.get_untracked().map(|prepared| prepared.info().name.clone());
         let earlier = self.shown.get_untracked().zip(purpose);
         let displaced = earlier.and_then(|(earlier, purpose)| displaced(&earlier, &opening, purpose));
-        let is_same_project =
-            self.shown.read_untracked().is_some() && !matches!(purpose, Some(Purpose::Replace | Purpose::Drop));
-        self.show(Some(opening), is_same_project);
+        self.show(Some(opening));
         match purpose {
             // A link that was waiting for its file keeps its view.
             Some(Purpose::Replace | Purpose::Drop) if was_awaited => {
@@ -130,7 +128,13 @@ impl Loader {
         self.remember_opening();
     }
 
-    fn show(self, opening: Option<Opening>, is_same_project: bool) {
+    fn show(self, opening: Option<Opening>) {
+        let is_same_project = self
+            .shown
+            .read_untracked()
+            .as_ref()
+            .zip(opening.as_ref())
+            .is_some_and(|(shown, next)| shown.project == next.project);
         let arriving = opening.as_ref().map(|own| (own.contents.opened_files(), own.contents.vectors.clone()));
         let (files, vectors) = arriving.unwrap_or_default();
         self.review.expect(files, vectors, is_same_project);
@@ -161,7 +165,7 @@ impl Loader {
             let _ = file.unprepared().bytes().map(|reader| reader.take(SALT_BYTES as u64).read_to_end(&mut bytes));
             bytes
         };
-        match (&batch.folder, batch.files.iter().min_by_key(|file| &file.path)) {
+        match (&batch.folder, batch.known_by()) {
             (Some(folder), Some(first)) => self.app.meet_file(folder, &first_bytes(first)),
             _ => {
                 batch.files.iter().take(MOST_NAMED).for_each(|file| self.app.meet_file(&file.name, &first_bytes(file)))

@@ -36,6 +36,8 @@ impl Origin {
 pub struct Opening {
     /// Tells apart openings of files with the same name.
     pub id: String,
+    /// The id of the first opening, where this one was made from that by adding, removing or scoring files.
+    pub project: String,
     pub origin: Origin,
     /// They are read again beside any that are added.
     pub batches: Vec<Batch>,

@@ -1,14 +1,14 @@
-//! Takes a file or a folder out of the pile again. Marks on its documents stay in the project.
+//! Takes a file or a folder out of the pile again. Marks on its documents stay in the browser.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use leptos::prelude::*;
 
 use super::Loader;
 use super::attempt::Purpose;
 use super::batch::Batch;
-use super::contents::FileAt;
 use super::opening::Opening;
+use super::preparing::bytes_of;
 use super::restoring::holds;
 use crate::web::job::Pace;
 use crate::web::state::Opened;
@@ -27,49 +27,83 @@ pub(super) async fn repeats(before: &Opened, now: &Opened, pace: &mut Pace) -> O
     Some(format!("The text of {count} was in the pile already ({first}). A file can be removed under Files, on Start."))
 }
 
-/// Whether removing what is at `path`, a folder or a file, takes `file` with it.
-fn is_under(batch: &Batch, file: &File, path: &str) -> bool {
-    batch.folder.as_deref() == Some(path) || batch.full_path(&file.path) == path
+/// A folder or a file, with each copy of it that was added again.
+#[derive(Clone)]
+pub struct Removable {
+    /// Its whole path, with a number if another file has that too.
+    pub name: String,
+    path: String,
+    /// `None` for a folder.
+    file: Option<File>,
+}
+
+impl Removable {
+    fn covers(&self, batch: &Batch, file: &File) -> bool {
+        match &self.file {
+            Some(own) => batch.full_path(&file.path) == self.path && is_same(own, file),
+            None => batch.folder.as_ref() == Some(&self.path),
+        }
+    }
+}
+
+fn is_same(one: &File, other: &File) -> bool {
+    bytes_of(one).ok() == bytes_of(other).ok()
+}
+
+/// The last to be added come first, and a folder before its files.
+fn each_once(batches: &[Batch]) -> Vec<Removable> {
+    let mut known: HashMap<String, Vec<&File>> = HashMap::new();
+    let mut folders = HashSet::new();
+    let mut of_batches = Vec::new();
+    for batch in batches {
+        let folder = batch.folder.clone().filter(|folder| folders.insert(folder.clone()));
+        let mut own = Vec::from_iter(folder.map(|path| Removable { name: path.clone(), path, file: None }));
+        for file in batch.files.iter().filter(|file| batch.folder.is_none() || !is_hidden(file)) {
+            let path = batch.full_path(&file.path);
+            let namesakes = known.entry(path.clone()).or_default();
+            if !namesakes.iter().any(|earlier| is_same(earlier, file)) {
+                namesakes.push(file);
+                let name = if namesakes.len() == 1 { path.clone() } else { format!("{path} ({})", namesakes.len()) };
+                own.push(Removable { name, path, file: Some(file.clone()) });
+            }
+        }
+        sort_by(&mut own, |a, b| a.name.cmp(&b.name));
+        of_batches.push(own);
+    }
+    of_batches.into_iter().rev().flatten().collect()
 }
 
 impl Loader {
-    /// Each local folder and file, by its whole path, unless it is all that is open.
-    pub fn removable(self) -> Vec<FileAt> {
+    /// Each local folder and file, unless it is all that is open.
+    pub fn removable(self) -> Vec<Removable> {
         let shown = self.shown.read();
         let Some(Opening { origin, batches, .. }) = shown.as_ref() else { return Vec::new() };
-        let has_others = batches.len() > 1;
-        let mut places = Vec::new();
-        for (batch, own) in batches.iter().enumerate().skip(usize::from(origin.file.is_none())) {
-            let folder = own.folder.clone().filter(|_| has_others);
-            let files = own.files.iter().filter(|file| own.folder.is_none() || !is_hidden(file));
-            let mut files: Vec<String> = files.map(|file| own.full_path(&file.path)).collect();
-            sort_by(&mut files, String::cmp);
-            let offers_files = files.len() > 1 || (has_others && folder.is_none());
-            let paths = folder.into_iter().chain(files.into_iter().filter(|_| offers_files));
-            places.extend(paths.map(|path| FileAt { batch, path }));
-        }
-        places
+        let leaves_others =
+            |own: &Removable| batches.iter().any(|batch| batch.files.iter().any(|file| !own.covers(batch, file)));
+        each_once(&batches[usize::from(origin.file.is_none())..]).into_iter().filter(leaves_others).collect()
     }
 
     /// It is a step in history, so Back brings the file back.
-    pub fn remove(self, place: &FileAt) {
+    pub fn remove(self, removed: &Removable) {
         let Some(Opening { mut origin, mut batches, .. }) = self.shown.get_untracked() else { return };
-        let batch = &mut batches[place.batch];
-        let files = std::mem::take(&mut batch.files);
-        batch.files = files.into_iter().filter(|file| !is_under(batch, file, &place.path)).collect();
-        let successor = Some(&*batch).filter(|own| !own.files.is_empty()).map(Batch::name);
-        batches.retain(|batch| !batch.files.is_empty());
+        let mut local = batches.split_off(usize::from(origin.file.is_none()));
+        for batch in &mut local {
+            batch.remove(|batch, file| removed.covers(batch, file));
+        }
+        local.retain(|batch| !batch.files.is_empty());
 
         // Another of the files that came with it takes its place in the link.
         let mut names: Vec<String> = origin.file.iter().chain(&origin.added).cloned().collect();
-        let successor = successor.filter(|name| !names.contains(name));
-        if let Some(at) = names.iter().position(|name| *name == place.path && !holds(&batches, name)) {
-            names.splice(at..=at, successor);
+        names.retain(|name| *name != removed.path || holds(&local, name));
+        for (at, batch) in local.iter().enumerate() {
+            if !names.iter().any(|name| holds(std::slice::from_ref(batch), name)) {
+                names.insert(at.min(names.len()), batch.name());
+            }
         }
-        if origin.file.is_some() {
-            origin.file = Some(if names.is_empty() { batches[0].name() } else { names.remove(0) });
-        }
-        origin.added = names;
+        let mut names = names.into_iter();
+        origin.file = origin.file.and_then(|_| names.next());
+        origin.added = names.collect();
+        batches.extend(local);
         self.load("Reading", async move |_| Ok(self.attempt(origin, batches, Some(Purpose::Remove))));
     }
 }

@@ -232,7 +232,10 @@ impl Loader {
             opened = opened.with_remote_text(layout, self.app.error);
         }
         let id = self.openings.write_value().next_id();
+        let goes_on = !matches!(purpose, Some(Purpose::Replace | Purpose::Drop));
+        let project = self.shown.read_untracked().as_ref().filter(|_| goes_on).map(|shown| shown.project.clone());
         let opening = Opening {
+            project: project.unwrap_or_else(|| id.clone()),
             id,
             origin,
             batches,

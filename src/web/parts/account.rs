@@ -22,12 +22,11 @@ fn remedy(loader: Loader, remedy: &Remedy, places: Vec<FileAt>) -> Option<AnyVie
 }
 
 fn remover(loader: Loader) -> Option<AnyView> {
-    let places = untrack(|| loader.removable());
-    let added_last = places.last()?.batch;
-    let chosen = RwSignal::new(places.iter().find(|place| place.batch == added_last)?.path.clone());
-    let paths = Signal::stored(places.iter().map(|place| place.path.clone()).collect::<Vec<_>>());
-    let remove = move || _ = places.iter().rfind(|place| place.path == chosen.get()).map(|place| loader.remove(place));
-    let menu = select("File or folder", paths, chosen.into(), Callback::new(move |path| chosen.set(path)));
+    let all = untrack(|| loader.removable());
+    let chosen = RwSignal::new(all.first()?.name.clone());
+    let names = Signal::stored(all.iter().map(|own| own.name.clone()).collect::<Vec<_>>());
+    let remove = move || _ = all.iter().find(|own| own.name == chosen.get()).map(|own| loader.remove(own));
+    let menu = select("File or folder", names, chosen.into(), Callback::new(move |name| chosen.set(name)));
     Some(view! { {menu}{button("Remove from the pile", "", remove)} }.into_any())
 }
 

@@ -150,7 +150,7 @@ impl Review {
         let seat = Seat { spot: job.as_ref().and_then(|job| job.spot).or(sent.spot), ..sent.clone() };
         let (command, marks, bytes) = match job.as_ref().map(|job| &job.errand) {
             Some(Errand::Command(command)) => (Some(command.clone()), None, &[][..]),
-            Some(Errand::Merge(name, bytes)) => (None, Some(name.clone()), &bytes[..]),
+            Some(Errand::Merge((name, bytes, is_project))) => (None, Some((name.clone(), *is_project)), &bytes[..]),
             None => (None, None, &[][..]),
         };
         let moves = command.as_ref().is_some_and(Command::moves);

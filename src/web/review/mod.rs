@@ -24,10 +24,9 @@ pub use encoding::Encoding;
 pub use kept_texts::{Extractions, KeptTexts};
 pub use kept_vectors::VectorLines;
 pub use learned_set::LEARNED;
-pub use opening::MarksFile;
 pub use originals::{OriginalFile, OriginalFiles, Originals};
 pub use place::to_spot;
-pub use state::{Indexing, Review, Saved, Saving, review};
+pub use state::{Indexing, MarksFile, Review, Saved, Saving, review};
 pub use storage::Storage;
 pub use store::Draft;
 

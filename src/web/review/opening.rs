@@ -11,7 +11,7 @@ use wasm_bindgen_futures::spawn_local;
 use super::connection::Connection;
 use super::earlier_storage::inherited_row;
 use super::kept_vectors::VectorLines;
-use super::state::{Errand, Indexing, Job, LastPlace, Review, Saved, Saving};
+use super::state::{Errand, Indexing, Job, LastPlace, MarksFile, Review, Saved, Saving};
 use super::storage::FORGOTTEN;
 use super::store::{Draft, Inherited, ProjectStore, Setting, project_behind};
 use crate::web::job::{Pace, Runs, Shared};
@@ -30,19 +30,22 @@ use hare_review::vault::KeyMaker;
 use hare_review::workspace::{Applied, Command, Declined, Overview, Spot};
 use hare_worker::ReviewRequest;
 
-/// A file's name, its marks as a file of marks has them, and whether it is a project.
-pub type MarksFile = (String, Vec<u8>, bool);
-
 impl Review {
     /// Says what is about to be opened. With `continues`, it belongs to the project that is open now.
     pub fn expect(self, files: Vec<OpenedFile>, vectors: Vec<VectorLines>, continues: bool) {
-        let open = self.connection.get_untracked().filter(|own| continues && own.has_events());
+        let connection = self.connection.get_untracked();
+        let is_reopening = continues && connection.is_none();
+        let open = connection.filter(|own| continues && own.has_events());
         if !continues {
             self.file.set_value(None);
             self.originals.are_kept.set(false);
         }
         let mut arrival = self.arrival.write_untracked();
         arrival.files = files;
+        // What the last documents were to go on with is still to be taken up.
+        if is_reopening {
+            return arrival.vectors.extend(vectors);
+        }
         arrival.vectors = open.iter().flat_map(|own| own.vectors.borrow().clone()).chain(vectors).collect();
         arrival.continues = open.map(|own| (own.store.key, own.journal()));
     }
@@ -60,11 +63,11 @@ impl Review {
         }
     }
 
-    /// With `is_quiet`, only what is new is told.
-    pub(super) fn merge(self, name: String, bytes: Vec<u8>, is_quiet: bool, then: impl FnOnce(bool) + 'static) {
+    /// Of a project, only what is new is told.
+    pub(super) fn merge(self, name: String, bytes: Vec<u8>, is_project: bool, then: impl FnOnce(bool) + 'static) {
         let tell = move |result: Result<Applied, Declined>| {
             then(result.is_ok());
-            match result.map(|applied| applied.merged.filter(|report| !(is_quiet && report.is_idle))) {
+            match result.map(|applied| applied.merged.filter(|report| !(is_project && report.is_idle))) {
                 Ok(Some(report)) => self.merged.update(|merged| {
                     let all = merged.get_or_insert_default();
                     all.sentences.extend(report.sentences);
@@ -74,7 +77,11 @@ impl Review {
                 Err(why) => self.app.error.set(Some(why.to_string())),
             }
         };
-        self.jobs.write().push_back(Job { errand: Errand::Merge(name, bytes), spot: None, then: Box::new(tell) });
+        self.jobs.write().push_back(Job {
+            errand: Errand::Merge((name, bytes, is_project)),
+            spot: None,
+            then: Box::new(tell),
+        });
     }
 
     /// Gives each document the text that an earlier HARE read from its file, if its marks are on that. Says how many.
@@ -203,7 +210,7 @@ impl Review {
         self.nearby.set(nearby);
         self.last_place.set(place);
         for json in bequests.into_iter().flat_map(|own| own.old_marks) {
-            let errand = Errand::Merge(String::new(), json.into());
+            let errand = Errand::Merge((String::new(), json.into(), false));
             self.jobs.write().push_front(Job { errand, spot: None, then: Box::new(drop) });
         }
         self.take_in_arrivals(&connection, draft);

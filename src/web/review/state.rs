@@ -36,10 +36,12 @@ pub enum Indexing {
     TooLarge,
 }
 
+/// A file's name, its marks as a file of marks has them, and whether it is a project.
+pub type MarksFile = (String, Vec<u8>, bool);
+
 pub enum Errand {
     Command(Command),
-    /// A file's name and bytes.
-    Merge(String, Vec<u8>),
+    Merge(MarksFile),
 }
 
 /// Something that waits its turn with the workspace.
@@ -124,8 +126,8 @@ pub struct Arrival {
     pub files: Vec<OpenedFile>,
     /// The project that they go on with, as when they were added to it.
     pub continues: Option<(Key, Vec<String>)>,
-    /// Files of marks that wait for documents, each with whether it is a project's.
-    pub marks: Vec<(String, Vec<u8>, bool)>,
+    /// They wait for documents.
+    pub marks: Vec<MarksFile>,
     /// Those of the project files among them, and of the project that they go on with.
     pub vectors: Vec<VectorLines>,
     /// Goes up whenever the same documents must be looked up anew.

@@ -5,6 +5,7 @@ use super::*;
 use crate::advice::Promise;
 use crate::event::Portion;
 use crate::inheritance::{Estate, secret_of_pile};
+use crate::migration::StoredMarks;
 use crate::report::results::tables::TableName;
 use crate::workspace::{Command, QueueOrder, ResultsBody, ResultsQuery, RowState, Spot, Workspace};
 
@@ -241,6 +242,21 @@ fn a_file_of_marks_brings_and_holds_only_what_is_about_these_documents() {
     assert!(desk.merge(&other).sentences.join(" ").contains("Left out, as about other documents: 1 topic"));
     let saved = serde_json::to_string(&desk.workspace.project().events_to_save()).unwrap();
     assert!(!saved.contains("private") && !saved.contains("secret"));
+}
+
+#[test]
+fn a_project_opens_with_every_topic_after_its_pile_has_changed() {
+    let mut desk = screening(10, "");
+    desk.at(0).judge(true).apply(Command::Find(TopicPlan::new("rest", Aim::Documents)));
+    let mut changed = Workspace::new(notes(1..12));
+    changed.restore(desk.workspace.project().log().events().to_vec());
+    let marks = StoredMarks::Project(changed.project().events_to_save());
+
+    desk.workspace = Workspace::new(notes(1..12));
+    desk.seat.topic = None;
+    desk.apply(Command::Merge { file: "project.hare".to_owned(), marks });
+    let topics = Topic::all(desk.workspace.project().log());
+    assert_eq!(topics.iter().map(|topic| topic.name.as_str()).collect::<Vec<_>>(), ["fall", "rest"]);
 }
 
 #[test]

@@ -19,7 +19,7 @@ impl Workspace {
     /// Version 1 marks that name no topic wait for the reader's word.
     fn events_of(&mut self, marks: StoredMarks) -> Vec<Event> {
         let old = match marks {
-            StoredMarks::Events(events) => return events,
+            StoredMarks::Events(events) | StoredMarks::Project(events) => return events,
             StoredMarks::Topics(_) => return Vec::new(),
             StoredMarks::Version1(old) => migrate(self.project.log(), old),
         };
@@ -69,10 +69,11 @@ impl Workspace {
         file: &str,
         marks: StoredMarks,
     ) -> Result<MergeReport, Declined> {
+        let is_project = matches!(marks, StoredMarks::Project(_));
         let all = self.events_of(marks);
         let named = |events: &[Event]| events.iter().map(|event| event.topic).collect::<BTreeSet<_>>().len();
         let topic_count = named(&all);
-        let events = self.project.of_own_topics(all);
+        let events = if is_project { all } else { self.project.of_own_topics(all) };
         let left_out = topic_count - named(&events);
         let before = self.topics_of(&seat.reviewer);
         let merged = self.project.change_log(|log| merge(log, events));

@@ -85,7 +85,9 @@ pub fn Start() -> impl IntoView {
         Some((_, finds)) => format!("Find {finds} in your documents"),
         None => TITLE.to_owned(),
     };
-    let title = move || app.untuned.read().file.clone().filter(|_| is_plain_pile.get()).unwrap_or_else(purpose);
+    let title = move || {
+        app.untuned.read().file.clone().filter(|name| is_plain_pile.get() && !is_alias(name)).unwrap_or_else(purpose)
+    };
     let lead =
         move || view! { <p class="lead">{move || if loader.model().is_some() { LEAD_WITH_MODEL } else { LEAD }}</p> };
     let folded = |summary: &'static str, body: AnyView| {
