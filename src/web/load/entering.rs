@@ -32,7 +32,7 @@ fn displaced(earlier: &Opening, opening: &Opening, purpose: Purpose) -> Option<S
             Some(format!("These are the scores of {}. Back returns to those of {}.", new.name, old.name))
         }
         Purpose::Remove => Some(format!(
-            "The pile now has {}. Back returns what you removed, with its marks. A saved project holds neither.",
+            "The pile now has {}. Back returns what you removed, with its marks. The next save leaves both out.",
             counted(opening.opened.documents.len(), "document")
         )),
         _ => None,
