@@ -140,12 +140,14 @@ scenario("a folder that was added again loses a file at one stroke, and files of
   await remove(page, "leases/ash.txt", 2);
   await field(page, "Add a folder").setInputFiles(scratch("leases"));
   await expectDocuments(page, 3);
+  await page.getByText("Files: 3 read, 0 skipped").waitFor();
   await remove(page, "leases/oak.txt", 2);
   await field(page, "Add files").setInputFiles(elm);
   await expectDocuments(page, 3);
   await field(page, "Add files").setInputFiles(write("later/elm.txt", "The laws of Utah govern."));
-  await expectTexts(menu(page).locator("option"), ["elm.txt (2)", "elm.txt", "leases/ash.txt", "leases", "leases/yew.txt"]);
+  await expectTexts(menu(page).locator("option"), ["elm.txt #2", "elm.txt", "leases/ash.txt", "leases", "leases/yew.txt"]);
   await remove(page, "elm.txt", 3);
+  await expectTexts(menu(page).locator("option"), ["elm.txt #2", "leases/ash.txt", "leases", "leases/yew.txt"]);
   const project = readFileSync(await saved(page, "Save project"), "utf8");
   assert.deepEqual(["Iowa", "Utah"].map((state) => project.includes(state)), [false, true]);
 });
@@ -164,4 +166,50 @@ scenario("a link knows a folder from which the first file was removed", async (p
   await field(page, "Add the file again").setInputFiles(elm);
   await expectDocuments(page, 3);
   await expectTexts(page.getByText("Until they are added again"), []);
+});
+
+const filesOf = (project) => JSON.parse(readFileSync(project, "utf8").split("\n")[0]).files.map((file) => [file.path, file.documents]);
+const search = (folder, titles) => write(`${folder}/export.csv`, ["title,text", ...titles.map((title) => `${title},A trial of ${title} after falls.`)].join("\n"));
+
+scenario("a project lists each file of one name, also when they came on different days", async (page) => {
+  const monday = search("monday", ["yoga", "tai chi"]);
+  await openPile(page, address, [monday, write("monday/letter.docx", "not a zip")]);
+  await page.getByLabel("What are you looking for?").fill("falls");
+  await button(page, "Add for later").click();
+  await field(page, "Add files").setInputFiles([elm, write("tuesday/letter.docx", "nor is this")]);
+  await expectDocuments(page, 3);
+  await page.getByText("Files: 2 read, 2 skipped").waitFor();
+  const first = await saved(page, "Save project");
+
+  const other = await page.context().browser().newPage();
+  await openPile(other, address, first);
+  await expectDocuments(other, 3);
+  await field(other, "Add files").setInputFiles(search("friday", ["dance", "rails", "shoes"]));
+  await expectDocuments(other, 6);
+  await field(other, "Add files").setInputFiles(monday);
+  await other.getByText("Files: 3 read, 0 skipped").waitFor();
+  await expectDocuments(other, 6);
+  const expected = [["elm.txt", 1], ["export.csv", 2], ["export.csv #2", 3], ["letter.docx", undefined], ["letter.docx #2", undefined]];
+  assert.deepEqual(filesOf(await saved(other, "Save project")), expected);
+  await other.close();
+});
+
+scenario("each table of one name has its own columns, and its copies follow it", async (page) => {
+  for (const ward of ["east", "west"]) write(`${ward}/notes.csv`, `id,text,plan\n${ward},Seen in the ${ward} wing.,Move to the ${ward} gym.\n`);
+  await page.goto(address);
+  await field(page, "Open a folder").setInputFiles(scratch("east"));
+  await expectDocuments(page, 1);
+  await field(page, "Add a folder").setInputFiles(scratch("west"));
+  await expectDocuments(page, 2);
+  await field(page, "Add a folder").setInputFiles(scratch("west"));
+  await field(page, "Add files").setInputFiles(elm);
+  await expectDocuments(page, 3);
+  await expectTexts(field(page, "Table").locator("option"), ["east/notes.csv", "west/notes.csv"]);
+  await field(page, "Table").selectOption("west/notes.csv");
+  await field(page, "Column of text").selectOption("plan");
+  await page.getByLabel("What are you looking for?").fill("gym");
+  await button(page, "Add for later").click();
+  const lines = readFileSync(await saved(page, "Save project"), "utf8").trimEnd().split("\n");
+  const texts = lines.map((line) => JSON.parse(line).text).filter(Boolean);
+  assert.deepEqual(texts, ["Seen in the east wing.", "Move to the west gym.", "The laws of Iowa govern."]);
 });

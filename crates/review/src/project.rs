@@ -15,7 +15,7 @@ use crate::records::Records;
 use hare_core::ids::{Digest, Id};
 
 /// What became of one file that was opened.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct OpenedFile {
     pub path: String,
     pub is_read: bool,
@@ -27,6 +27,9 @@ pub struct OpenedFile {
     /// Its scanned pages that are being recognised. Its document joins the others once they are.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub pages_to_come: usize,
+    /// Tells it from other files of its path. A skipped file has none, so that a mended one takes its place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checksum: Option<Id>,
 }
 
 fn is_zero(count: &usize) -> bool {

@@ -14,10 +14,24 @@ use hare_formats::ReadOptions;
 use hare_formats::input::account::Account;
 use hare_formats::input::choices::Choices;
 use hare_formats::input::file::File;
+use hare_formats::input::namesakes::FilePaths;
 use hare_formats::input::notices::Notices;
 
 /// Standoff annotations, which are read together with their texts.
 const COMPANIONS: [&str; 2] = [".ann", ".knowtator.xml"];
+
+/// One file of an opening, with each copy of it that was added again.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct FileAt {
+    pub folder: Option<String>,
+    pub path: String,
+}
+
+impl FileAt {
+    pub fn full_path(&self) -> String {
+        self.folder.as_ref().map_or_else(|| self.path.clone(), |folder| format!("{folder}/{}", self.path))
+    }
+}
 
 /// One or more files that were chosen together, and their folder if they came as one.
 #[derive(Clone)]
@@ -69,17 +83,29 @@ impl Batch {
 
     /// The file from which the alias of its folder is made: the first, as it was picked.
     pub fn known_by(&self) -> Option<&File> {
-        self.files.iter().chain(&self.removed_first).min_by_key(|file| &file.path)
+        self.files.iter().chain(&self.removed_first).min_by_key(|file| &file.name)
     }
 
     pub fn remove(&mut self, is_removed: impl Fn(&Self, &File) -> bool) {
         let (removed, kept): (Vec<File>, _) = self.files.iter().cloned().partition(|file| is_removed(self, file));
         self.files = kept;
-        self.removed_first = removed.into_iter().chain(self.removed_first.take()).min_by(|a, b| a.path.cmp(&b.path));
+        self.removed_first = removed.into_iter().chain(self.removed_first.take()).min_by(|a, b| a.name.cmp(&b.name));
     }
 
     pub fn full_path(&self, path: &str) -> String {
-        self.folder.as_ref().map_or_else(|| path.to_owned(), |folder| format!("{folder}/{path}"))
+        self.place_of(path).full_path()
+    }
+
+    pub fn place_of(&self, path: &str) -> FileAt {
+        FileAt { folder: self.folder.clone(), path: path.to_owned() }
+    }
+
+    /// Gives a number to each file that has the path of another.
+    pub fn number_namesakes(&mut self, paths: &mut FilePaths) {
+        let folder = self.full_path("");
+        for file in &mut self.files {
+            file.path = paths.give(&format!("{folder}{}", file.path), file.checksum).split_off(folder.len());
+        }
     }
 
     /// Those within others too, once they are prepared.

@@ -2,27 +2,23 @@
 
 use std::collections::HashMap;
 
-use super::batch::Batch;
+use super::batch::{Batch, FileAt};
 use crate::web::review::VectorLines;
 use hare_core::report::table::Table;
 use hare_formats::ReadOptions;
 use hare_formats::input::account::{self, Entry};
+use hare_formats::input::namesakes::FilePaths;
 use hare_formats::input::remedy::Remedy;
 use hare_formats::stored::project;
 use hare_review::project::OpenedFile;
-
-/// One file of an opening.
-#[derive(Clone, PartialEq)]
-pub struct FileAt {
-    pub batch: usize,
-    pub path: String,
-}
 
 #[derive(Clone, Default)]
 pub struct Contents {
     /// Each path starts with its folder's name.
     pub entries: Vec<Entry>,
     places: Vec<FileAt>,
+    /// Where each path is among the entries.
+    rows: HashMap<String, usize>,
     /// By the paths of the files that wait for them.
     pages_to_come: HashMap<String, usize>,
     /// Each project's path, and the files that it was made from.
@@ -32,14 +28,33 @@ pub struct Contents {
 }
 
 impl Contents {
-    pub fn add(&mut self, index: usize, batch: &Batch, options: &ReadOptions) {
+    /// A file that was added again keeps one entry.
+    pub fn add(&mut self, batch: &Batch, options: &ReadOptions) {
         let to_come = batch.pages_to_come().into_iter();
         self.pages_to_come.extend(to_come.map(|(path, pages)| (batch.full_path(path), pages)));
+        let checksums: HashMap<_, _> = batch.files.iter().map(|file| (&file.path, file.checksum)).collect();
         for mut entry in options.account.entries() {
-            self.places.push(FileAt { batch: index, path: entry.path.clone() });
-            entry.path = batch.full_path(&entry.path);
-            self.entries.push(entry);
+            let place = batch.place_of(&entry.path);
+            entry.checksum = checksums.get(&entry.path).copied().flatten();
+            entry.path = place.full_path();
+            let row = *self.rows.entry(entry.path.clone()).or_insert(self.entries.len());
+            if row == self.entries.len() {
+                self.places.push(place);
+                self.entries.push(entry);
+            } else if !self.entries[row].is_read() {
+                self.entries[row] = entry;
+            }
         }
+    }
+
+    /// Those of the files, and of the files that the projects were made from.
+    pub fn file_paths(&self) -> FilePaths {
+        let mut paths = FilePaths::default();
+        let stored = self.projects.iter().flat_map(|(_, files)| files).map(|file| (&file.path, file.checksum));
+        for (path, checksum) in self.entries.iter().map(|entry| (&entry.path, entry.checksum)).chain(stored) {
+            paths.give(path, checksum);
+        }
+        paths
     }
 
     pub fn add_project(&mut self, path: String, files: Vec<OpenedFile>) {

@@ -20,6 +20,8 @@ mod scans;
 mod steps;
 mod transcripts;
 
+use std::collections::HashSet;
+
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
@@ -30,8 +32,9 @@ use super::state::{App, Loading};
 use attempt::Attempt;
 pub use attempt::{Purpose, Refusal};
 use batch::Batch;
+pub use batch::FileAt;
 pub use choice::{Answer, Choice, Question};
-pub use contents::{Contents, FileAt};
+pub use contents::Contents;
 use finder::Finder;
 use hare_documents::opening::{TablePreview, preview};
 use hare_formats::ReadOptions;
@@ -159,8 +162,12 @@ impl Loader {
     /// Reads the open files again, with a choice for some of them.
     pub fn choose_for(self, places: &[FileAt], choice: &Choice) {
         let Some(Opening { origin, mut batches, .. }) = self.shown.get_untracked() else { return };
-        for place in places {
-            batches[place.batch].choose_for(&place.path, choice);
+        let places: HashSet<&FileAt> = places.iter().collect();
+        for batch in &mut batches {
+            let own: Vec<FileAt> = batch.all_files().into_iter().map(|file| batch.place_of(&file.path)).collect();
+            for place in own.iter().filter(|place| places.contains(place)) {
+                batch.choose_for(&place.path, choice);
+            }
         }
         self.load("Reading", async move |_| Ok(self.attempt(origin, batches, None)));
     }
@@ -172,11 +179,13 @@ impl Loader {
     pub fn tables(self) -> Vec<FileAt> {
         let shown = self.shown.read();
         let mut places = Vec::new();
-        for (batch, own) in shown.iter().flat_map(|shown| shown.batches.iter().enumerate()) {
-            let tables =
-                own.all_files().into_iter().filter(|file| is_table(file, &own.options(&ReadOptions::default())));
-            places.extend(tables.map(|file| FileAt { batch, path: file.path.clone() }));
+        for batch in shown.iter().flat_map(|shown| &shown.batches) {
+            let options = batch.options(&ReadOptions::default());
+            let tables = batch.all_files().into_iter().filter(|file| is_table(file, &options));
+            places.extend(tables.map(|file| batch.place_of(&file.path)));
         }
+        let mut seen = HashSet::new();
+        places.retain(|place| seen.insert(place.clone()));
         places
     }
 
@@ -185,8 +194,9 @@ impl Loader {
         // A choice that was refused must come off its menu again.
         self.app.error.track();
         let shown = self.shown.read();
-        let batch = shown.as_ref()?.batches.get(place.batch)?;
-        let file = batch.all_files().into_iter().find(|file| file.path == place.path)?;
+        let mut batches = shown.as_ref()?.batches.iter().filter(|batch| batch.folder == place.folder);
+        let (batch, file) = batches
+            .find_map(|batch| Some((batch, batch.all_files().into_iter().find(|file| file.path == place.path)?)))?;
         let options = batch.options(&ReadOptions::default()).for_file(file).for_documents();
         preview(file, &options).ok()
     }

@@ -7,6 +7,11 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{DataTransferItemList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
 
 use super::batch::{Batch, file_of};
+use crate::web::job::Pace;
+use hare_core::ids::Id;
+use hare_formats::input::namesakes::Checksum;
+
+const PIECE_BYTES: u32 = 1 << 20;
 
 #[derive(Clone)]
 pub struct PickedFile {
@@ -81,7 +86,7 @@ impl Picked {
     }
 
     /// Brings every file into memory. The loose files make one batch, and each folder another.
-    pub async fn into_batches(mut self) -> Result<Vec<Batch>, JsValue> {
+    pub async fn into_batches(mut self, pace: &mut Pace) -> Result<Vec<Batch>, JsValue> {
         self.files.extend(files_under(self.folders).await?);
         for handle in self.handles {
             self.files.extend(files_of_handle(awaited(handle).await?).await?);
@@ -92,7 +97,9 @@ impl Picked {
                 Some((folder, name)) => (Some(folder.to_owned()), name),
                 None => (None, picked.path.as_str()),
             };
-            let file = file_of(name, vec![picked.bytes().await?]);
+            let bytes = picked.bytes().await?;
+            let mut file = file_of(name, vec![bytes.clone()]);
+            file.checksum = checksum_of(&bytes, pace).await;
             match batches.iter_mut().find(|batch| batch.folder == folder) {
                 Some(batch) => batch.files.push(file),
                 None => batches.push(Batch::new(file, folder)),
@@ -100,6 +107,14 @@ impl Picked {
         }
         Ok(batches)
     }
+}
+
+/// `None` once something else was opened.
+async fn checksum_of(bytes: &Uint8Array, pace: &mut Pace) -> Option<Id> {
+    let mut checksum = Checksum::default();
+    let starts = (0..bytes.length()).step_by(PIECE_BYTES as usize);
+    pace.each(starts, |start| checksum.add(&bytes.subarray(start, start.saturating_add(PIECE_BYTES)).to_vec())).await?;
+    Some(checksum.finish())
 }
 
 /// web-sys has these methods only among its unstable ones.

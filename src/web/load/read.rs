@@ -142,7 +142,7 @@ impl BatchReader<'_> {
             let options = ReadOptions { predicted_about, ..batch.options(&shared) };
             let before = collection.records();
             let gathered = self.gather_batch(batch, &options, &mut collection).await.ok_or(Stopped::Superseded)?;
-            self.contents.add(index, batch, &options);
+            self.contents.add(batch, &options);
             let is_empty = collection.records() == before;
             let doubt = gathered.as_ref().err().and_then(|error| Doubt::new(error.remedy(), index, error.file()));
             if is_empty && doubt.is_none() && !batch.pages_to_come().is_empty() {

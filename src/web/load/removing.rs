@@ -1,6 +1,6 @@
 //! Takes a file or a folder out of the pile again. Marks on its documents stay in the browser.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use leptos::prelude::*;
 
@@ -8,7 +8,6 @@ use super::Loader;
 use super::attempt::Purpose;
 use super::batch::Batch;
 use super::opening::Opening;
-use super::preparing::bytes_of;
 use super::restoring::holds;
 use crate::web::job::Pace;
 use crate::web::state::Opened;
@@ -30,44 +29,30 @@ pub(super) async fn repeats(before: &Opened, now: &Opened, pace: &mut Pace) -> O
 /// A folder or a file, with each copy of it that was added again.
 #[derive(Clone)]
 pub struct Removable {
-    /// Its whole path, with a number if another file has that too.
-    pub name: String,
-    path: String,
-    /// `None` for a folder.
-    file: Option<File>,
+    /// It starts with its folder's name.
+    pub path: String,
+    /// By which a link may know it.
+    name: String,
 }
 
 impl Removable {
     fn covers(&self, batch: &Batch, file: &File) -> bool {
-        match &self.file {
-            Some(own) => batch.full_path(&file.path) == self.path && is_same(own, file),
-            None => batch.folder.as_ref() == Some(&self.path),
-        }
+        batch.folder.as_ref() == Some(&self.path) || batch.full_path(&file.path) == self.path
     }
-}
-
-fn is_same(one: &File, other: &File) -> bool {
-    bytes_of(one).ok() == bytes_of(other).ok()
 }
 
 /// The last to be added come first, and a folder before its files.
 fn each_once(batches: &[Batch]) -> Vec<Removable> {
-    let mut known: HashMap<String, Vec<&File>> = HashMap::new();
-    let mut folders = HashSet::new();
+    let mut seen = HashSet::new();
     let mut of_batches = Vec::new();
     for batch in batches {
-        let folder = batch.folder.clone().filter(|folder| folders.insert(folder.clone()));
-        let mut own = Vec::from_iter(folder.map(|path| Removable { name: path.clone(), path, file: None }));
-        for file in batch.files.iter().filter(|file| batch.folder.is_none() || !is_hidden(file)) {
-            let path = batch.full_path(&file.path);
-            let namesakes = known.entry(path.clone()).or_default();
-            if !namesakes.iter().any(|earlier| is_same(earlier, file)) {
-                namesakes.push(file);
-                let name = if namesakes.len() == 1 { path.clone() } else { format!("{path} ({})", namesakes.len()) };
-                own.push(Removable { name, path, file: Some(file.clone()) });
-            }
-        }
-        sort_by(&mut own, |a, b| a.name.cmp(&b.name));
+        let folder = batch.folder.clone().map(|path| Removable { name: path.clone(), path });
+        let files = batch.files.iter().filter(|file| batch.folder.is_none() || !is_hidden(file));
+        let files =
+            files.map(|file| Removable { path: batch.full_path(&file.path), name: batch.full_path(&file.name) });
+        let mut own: Vec<Removable> =
+            folder.into_iter().chain(files).filter(|own| seen.insert(own.path.clone())).collect();
+        sort_by(&mut own, |a, b| a.path.cmp(&b.path));
         of_batches.push(own);
     }
     of_batches.into_iter().rev().flatten().collect()
@@ -94,7 +79,7 @@ impl Loader {
 
         // Another of the files that came with it takes its place in the link.
         let mut names: Vec<String> = origin.file.iter().chain(&origin.added).cloned().collect();
-        names.retain(|name| *name != removed.path || holds(&local, name));
+        names.retain(|name| *name != removed.name || holds(&local, name));
         for (at, batch) in local.iter().enumerate() {
             if !names.iter().any(|name| holds(std::slice::from_ref(batch), name)) {
                 names.insert(at.min(names.len()), batch.name());

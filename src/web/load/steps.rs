@@ -70,7 +70,10 @@ impl Loader {
         pace: &mut Pace,
     ) -> Result<Attempt, Stopped> {
         let unreadable = |error| format!("The file could not be read ({}).", describe(&error));
-        let mut batches = picked.into_batches().await.map_err(unreadable)?;
+        let mut batches = picked.into_batches(pace).await.map_err(unreadable)?;
+        if pace.is_stale() {
+            return Err(Stopped::Superseded);
+        }
         if let Some(attempt) = self.take_language(&mut batches)? {
             return Ok(attempt);
         }
@@ -121,7 +124,11 @@ impl Loader {
 
     fn attempt_with(self, mut batches: Vec<Batch>, purpose: Purpose) -> Result<Attempt, String> {
         let name = batches.first().ok_or("There were no files to open.")?.name();
+        let shown =
+            if matches!(purpose, Purpose::Add | Purpose::AddPredictions) { self.shown.get_untracked() } else { None };
+        let mut paths = shown.as_ref().map(|shown| shown.contents.file_paths()).unwrap_or_default();
         for batch in &mut batches {
+            batch.number_namesakes(&mut paths);
             // The link may know the file only by an alias, which its content gives.
             self.meet_files(batch);
             self.app.reveal_names();
@@ -130,8 +137,6 @@ impl Loader {
         if let Some(attempt) = self.attempt_for_link(&batches) {
             return Ok(attempt);
         }
-        let shown =
-            if matches!(purpose, Purpose::Add | Purpose::AddPredictions) { self.shown.get_untracked() } else { None };
         let Some(Opening { mut origin, batches: earlier, opened, .. }) = shown else {
             let origin = Origin { file: Some(name), ..Origin::default() };
             let purpose = if purpose == Purpose::Drop { purpose } else { Purpose::Replace };

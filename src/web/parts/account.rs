@@ -13,8 +13,8 @@ use hare_formats::input::remedy::Remedy;
 
 fn remedy(loader: Loader, remedy: &Remedy, places: Vec<FileAt>) -> Option<AnyView> {
     let about = match &places[..] {
-        [only] => only.path.clone(),
-        [first, rest @ ..] => format!("{} and {}", first.path, counted(rest.len(), "other file")),
+        [only] => only.full_path(),
+        [first, rest @ ..] => format!("{} and {}", first.full_path(), counted(rest.len(), "other file")),
         [] => return None,
     };
     let fields = ask(Question::about(remedy)?, Callback::new(move |choice| loader.choose_for(&places, &choice)));
@@ -23,9 +23,9 @@ fn remedy(loader: Loader, remedy: &Remedy, places: Vec<FileAt>) -> Option<AnyVie
 
 fn remover(loader: Loader) -> Option<AnyView> {
     let all = untrack(|| loader.removable());
-    let chosen = RwSignal::new(all.first()?.name.clone());
-    let names = Signal::stored(all.iter().map(|own| own.name.clone()).collect::<Vec<_>>());
-    let remove = move || _ = all.iter().find(|own| own.name == chosen.get()).map(|own| loader.remove(own));
+    let chosen = RwSignal::new(all.first()?.path.clone());
+    let names = Signal::stored(all.iter().map(|own| own.path.clone()).collect::<Vec<_>>());
+    let remove = move || _ = all.iter().find(|own| own.path == chosen.get()).map(|own| loader.remove(own));
     let menu = select("File or folder", names, chosen.into(), Callback::new(move |name| chosen.set(name)));
     Some(view! { {menu}{button("Remove from the pile", "", remove)} }.into_any())
 }

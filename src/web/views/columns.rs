@@ -92,14 +92,14 @@ fn columns(loader: Loader, place: FileAt, preview: &TablePreview) -> AnyView {
 
 pub fn tables(loader: Loader) -> AnyView {
     let places = Memo::new(move |_| loader.tables());
-    let paths = Signal::derive(move || places.get().into_iter().map(|place| place.path).collect::<Vec<_>>());
+    let paths = Signal::derive(move || places.read().iter().map(FileAt::full_path).collect::<Vec<_>>());
     let wanted = RwSignal::new(String::new());
     let chosen = Memo::new(move |_| {
         let places = places.get();
-        places.iter().find(|place| place.path == wanted.get()).or(places.first()).cloned()
+        places.iter().find(|place| place.full_path() == wanted.get()).or(places.first()).cloned()
     });
     let chooser = move || {
-        let path = Signal::derive(move || chosen.get().map(|place| place.path).unwrap_or_default());
+        let path = Signal::derive(move || chosen.get().map(|place| place.full_path()).unwrap_or_default());
         (places.read().len() > 1).then(|| select("Table", paths, path, Callback::new(move |path| wanted.set(path))))
     };
     let preview = move || {

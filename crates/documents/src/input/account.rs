@@ -7,6 +7,7 @@ use crate::format::Format;
 use crate::input::error::ReadError;
 use crate::input::file::File;
 use crate::input::remedy::Remedy;
+use hare_core::ids::Id;
 use hare_core::report::table::Table;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,6 +34,7 @@ pub struct Entry {
     pub outcome: Outcome,
     /// What may be missing from a file that was read.
     pub remarks: Vec<String>,
+    pub checksum: Option<Id>,
 }
 
 impl Entry {

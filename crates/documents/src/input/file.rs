@@ -12,7 +12,7 @@ use crate::input::gzip::{self, Inflater};
 use crate::input::need::Need;
 use crate::input::nesting::Nesting;
 use crate::input::remedy::Remedy;
-use hare_core::ids::Digest;
+use hare_core::ids::{Digest, Id};
 
 const MIB: usize = 1 << 20;
 /// For one line, and for one document's text.
@@ -51,6 +51,8 @@ pub struct File {
     pub prepared_for: Option<Need>,
     /// Names the bytes that were prepared, and how.
     pub source_key: Option<Digest>,
+    /// Tells it from other files of its path, where there can be any.
+    pub checksum: Option<Id>,
     pub choices: Choices,
     /// Whether it can be read only once, as a pipe can.
     pub is_stream: bool,
@@ -86,6 +88,7 @@ impl File {
             prepared: None,
             prepared_for: None,
             source_key: None,
+            checksum: None,
             choices: Choices::default(),
             is_stream: false,
             nesting: Nesting::default(),

@@ -8,6 +8,7 @@ pub mod error;
 pub mod file;
 mod gzip;
 pub mod lines;
+pub mod namesakes;
 pub mod need;
 pub mod nesting;
 pub mod notices;

@@ -16,4 +16,4 @@ pub mod spellings;
 pub mod subjects;
 
 // Every reader here takes these files and gives these errors.
-pub use hare_documents::input::{account, choices, encoding, error, file, lines, notices, remedy, xml};
+pub use hare_documents::input::{account, choices, encoding, error, file, lines, namesakes, notices, remedy, xml};

@@ -12,6 +12,7 @@ use crate::input::account::{Entry, Outcome};
 use crate::input::error::ReadError;
 use crate::input::file::{File, Text};
 use crate::input::lines::{FilledLines, Line};
+use crate::input::namesakes::FilePaths;
 use crate::records::json::parse;
 use crate::{Record, Stream};
 use hare_core::corpus::Document;
@@ -61,12 +62,16 @@ pub fn all_files(account: Vec<Entry>, projects: Vec<(String, Vec<OpenedFile>)>) 
             note: if has_remark { entry.note() } else { String::new() },
             path: entry.path,
             pages_to_come: 0,
+            checksum: entry.checksum,
         }
     });
     let mut by_path: BTreeMap<String, OpenedFile> = BTreeMap::new();
     // Nothing is being recognised for a project that was saved.
     let stored = stored.into_iter().flatten().map(|file| OpenedFile { pages_to_come: 0, ..file });
-    for file in stored.chain(opened) {
+    let mut file_paths = FilePaths::default();
+    for mut file in stored.chain(opened) {
+        file.path = file_paths.give(&file.path, file.checksum);
+        file.checksum = file.checksum.filter(|_| file.is_read);
         // Once a file was read its documents are here, however it fares when it is opened again.
         if file.is_read || by_path.get(&file.path).is_none_or(|earlier| !earlier.is_read) {
             by_path.insert(file.path.clone(), file);
@@ -205,6 +210,32 @@ mod tests {
         assert_eq!(topic.codes, ["present", "negated"]);
         let written = start(review, documents.len()) + &documents.into_iter().map(line).collect::<String>();
         assert_eq!(written, VERSION_1.replacen("\"version\":1", "\"version\":2", 1));
+    }
+
+    /// Each file is its path, its checksum and how many documents it gave.
+    fn account_of(files: &[(&str, u64, Option<usize>)]) -> Vec<Entry> {
+        let entry = |&(path, checksum, documents): &(&str, u64, Option<usize>)| Entry {
+            path: path.to_owned(),
+            outcome: documents.map_or(Outcome::Unread, |documents| Outcome::Read { documents }),
+            checksum: Some(hare_core::ids::Id(checksum)),
+            ..Entry::default()
+        };
+        files.iter().map(entry).collect()
+    }
+
+    #[test]
+    fn a_file_with_a_stored_files_path_is_listed_beside_it_unless_it_is_that_or_mends_it() {
+        let stored = all_files(account_of(&[("a.ris", 1, Some(5)), ("b.pdf", 2, Some(1)), ("c.pdf", 3, None)]), vec![]);
+        let added = [("a.ris", 1, Some(5)), ("a.ris", 4, Some(7)), ("b.pdf", 5, None), ("c.pdf", 6, Some(1))];
+        let all = all_files(account_of(&added), vec![("p.hare".to_owned(), stored)]);
+        let rows: Vec<_> = all.iter().map(|file| (file.path.as_str(), file.documents)).collect();
+        let expected =
+            [("a.ris", Some(5)), ("a.ris #2", Some(7)), ("b.pdf", Some(1)), ("b.pdf #2", None), ("c.pdf", Some(1))];
+        assert_eq!(rows, expected);
+        assert_eq!(
+            all_files(vec![], vec![("p.hare".to_owned(), all.clone()), ("q.hare".to_owned(), all.clone())]),
+            all
+        );
     }
 
     #[test]

@@ -128,13 +128,7 @@ fn a_conflict_and_a_file_that_could_not_be_read_show_in_their_cells() {
     colleague.apply(Command::NoneSeen);
     answer(&mut desk, "stairs");
     desk.merge(&colleague);
-    let scan = OpenedFile {
-        path: "scan.pdf".to_owned(),
-        is_read: false,
-        documents: None,
-        pages_to_come: 0,
-        note: "a scan".to_owned(),
-    };
+    let scan = OpenedFile { path: "scan.pdf".to_owned(), note: "a scan".to_owned(), ..OpenedFile::default() };
     desk.workspace.set_files(vec![scan]);
     assert_eq!((&states(&desk)[spot.document][..], &states(&desk)[4][..]), ("conflict", "could not be read"));
     assert_eq!(column(&desk.table(TableName::Answers), "fall: value")[spot.document], "A: stairs");

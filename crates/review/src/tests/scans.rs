@@ -9,7 +9,7 @@ use hare_core::passages::Unit;
 fn nothing_is_promised_while_pages_are_to_come() {
     let mut desk = Desk::new(notes(0..3), Unit::Document, "");
     let path = "scan.pdf".to_owned();
-    let scan = OpenedFile { path, is_read: false, documents: None, note: String::new(), pages_to_come: 4 };
+    let scan = OpenedFile { path, pages_to_come: 4, ..OpenedFile::default() };
     desk.workspace.set_files(vec![scan]);
     desk.read(3);
     let advice = desk.advice();
