@@ -188,8 +188,13 @@ scenario("a project lists each file of one name, also when they came on differen
   await expectDocuments(other, 6);
   await field(other, "Add files").setInputFiles(monday);
   await other.getByText("Files: 3 read, 0 skipped").waitFor();
+  await other.getByText("The project's files: 2 read, 2 skipped").waitFor();
+  await other.getByText("The pile already had 2 added documents").waitFor();
   await expectDocuments(other, 6);
-  const expected = [["elm.txt", 1], ["export.csv", 2], ["export.csv #2", 3], ["letter.docx", undefined], ["letter.docx #2", undefined]];
+  await field(other, "Add files").setInputFiles([write("fir.txt", "Firs."), write("friday/letter.docx", "nor this")]);
+  await expectDocuments(other, 7);
+  const letters = ["letter.docx", "letter.docx #2", "letter.docx #3"].map((path) => [path, undefined]);
+  const expected = [["elm.txt", 1], ["export.csv", 2], ["export.csv #2", 3], ["fir.txt", 1], ...letters];
   assert.deepEqual(filesOf(await saved(other, "Save project")), expected);
   await other.close();
 });
@@ -212,4 +217,33 @@ scenario("each table of one name has its own columns, and its copies follow it",
   const lines = readFileSync(await saved(page, "Save project"), "utf8").trimEnd().split("\n");
   const texts = lines.map((line) => JSON.parse(line).text).filter(Boolean);
   assert.deepEqual(texts, ["Seen in the east wing.", "Move to the west gym.", "The laws of Iowa govern."]);
+});
+
+scenario("a file that was mended in its folder takes its own place, and a dismissed notice stays away", async (page) => {
+  write("notes/ash.txt", "The laws of Maine govern.");
+  write("notes/oak.txt", Buffer.from([0, 0, 0, 0, 0, 0, 0, 0]));
+  await page.goto(address);
+  await field(page, "Open a folder").setInputFiles(scratch("notes"));
+  await page.getByText("Files: 1 read, 1 skipped").waitFor();
+  write("notes/ash.txt", "The laws of Ohio govern.");
+  write("notes/oak.txt", "The laws of Utah govern.");
+  await field(page, "Add a folder").setInputFiles(scratch("notes"));
+  await page.getByText("Files: 3 read, 0 skipped").waitFor();
+  await page.getByText(/given a number.*both are kept: 1 \(ash\)/).waitFor();
+  await button(page, "Dismiss").click();
+  await field(page, "Add files").setInputFiles(elm);
+  await expectDocuments(page, 4);
+  assert.equal(await page.getByText("given a number").count(), 0);
+});
+
+scenario("Columns says what other columns do to the marks, before and after", async (page) => {
+  await begin(page, write("deals.csv", "id,text,plan\na,The governing law is Maine's.,Sign.\nb,The governing law is Ohio's.,Wait.\n"));
+  await press(page, "y");
+  await link(page, "Start").click();
+  await page.getByText("Other columns of text set your marks aside").waitFor();
+  await field(page, "Also read").selectOption("plan");
+  await page.getByText("Marks on 1 document are in no count").waitFor();
+  await page.getByRole("checkbox", { name: "plan" }).click();
+  await expectMatch(page.locator(".topics"), /1 of 2 answered/);
+  await page.getByText("Other columns of text set your marks aside").waitFor();
 });

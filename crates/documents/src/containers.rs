@@ -44,6 +44,8 @@ pub(crate) fn with_files(container: &File, found: Found) -> Result<Contents, Rea
     for member in with_distinct_names(members) {
         let mut file = file_of(member);
         file.path = format!("{}/{}", container.path, file.name);
+        // So its listed name has the container's number.
+        file.checksum = container.checksum.filter(|_| container.listed_name() != container.name);
         file.nesting = nesting.clone();
         contents.embedded.push(file);
     }

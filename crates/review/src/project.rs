@@ -27,7 +27,7 @@ pub struct OpenedFile {
     /// Its scanned pages that are being recognised. Its document joins the others once they are.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub pages_to_come: usize,
-    /// Tells it from other files of its path. A skipped file has none, so that a mended one takes its place.
+    /// Tells it from other files of its path. With none, it gives way to any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checksum: Option<Id>,
 }

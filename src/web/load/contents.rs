@@ -23,6 +23,8 @@ pub struct Contents {
     pages_to_come: HashMap<String, usize>,
     /// Each project's path, and the files that it was made from.
     projects: Vec<(String, Vec<OpenedFile>)>,
+    /// How many times a file held a document that was in the pile already.
+    pub repeated: usize,
     /// Those that the projects hold.
     pub vectors: Vec<VectorLines>,
 }
@@ -35,8 +37,10 @@ impl Contents {
         let checksums: HashMap<_, _> = batch.files.iter().map(|file| (&file.path, file.checksum)).collect();
         for mut entry in options.account.entries() {
             let place = batch.place_of(&entry.path);
-            entry.checksum = checksums.get(&entry.path).copied().flatten();
             entry.path = place.full_path();
+            // In a folder, the next file of this path is this one mended. A loose one may come from anywhere.
+            let gives_way = batch.folder.is_some() && !entry.is_read() && !self.pages_to_come.contains_key(&entry.path);
+            entry.checksum = checksums.get(&place.path).copied().flatten().filter(|_| !gives_way);
             let row = *self.rows.entry(entry.path.clone()).or_insert(self.entries.len());
             if row == self.entries.len() {
                 self.places.push(place);
@@ -61,15 +65,16 @@ impl Contents {
         self.projects.push((path, files));
     }
 
-    /// The files that the opened projects were made from.
-    pub fn projects_table(&self) -> Table {
-        let mut files: Vec<&OpenedFile> = self.projects.iter().flat_map(|(_, files)| files).collect();
+    /// The files that the opened projects were made from, and how many of them were skipped.
+    pub fn projects_table(&self) -> (Table, usize) {
+        let mut files = project::all_files(Vec::new(), self.projects.clone());
         hare_core::corpus::sorting::sort_by_key(&mut files, |file| file.is_read);
         let row = |file: &OpenedFile| {
             let outcome = if file.is_read { "read" } else { "skipped" };
             vec![file.path.as_str().into(), outcome.into(), file.documents.into(), file.note.as_str().into()]
         };
-        Table::new(["file", "outcome", "documents", "note"]).with_rows(files.into_iter().map(row))
+        let table = Table::new(["file", "outcome", "documents", "note"]).with_rows(files.iter().map(row));
+        (table, files.iter().filter(|file| !file.is_read).count())
     }
 
     /// For a report or a project.

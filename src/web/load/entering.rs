@@ -141,7 +141,11 @@ impl Loader {
         for batch in opening.iter().flat_map(|opening| &opening.batches) {
             self.meet_files(batch);
         }
-        self.remarks.set(opening.as_ref().map(|opening| opening.remarks.clone()).unwrap_or_default());
+        if !is_same_project {
+            self.dismissed.write_value().clear();
+        }
+        let remarks = opening.iter().flat_map(|opening| &opening.remarks);
+        self.remarks.set(remarks.filter(|own| !self.dismissed.read_value().contains(&own.text)).cloned().collect());
         let files = opening.iter().flat_map(|opening| &opening.batches).flat_map(Batch::all_files);
         self.review.kept.extractions.set_value(Extractions::of(files));
         if let Some(opening) = &opening {

@@ -56,6 +56,8 @@ pub struct Loader {
     review: Review,
     /// What the readers of the open files could not keep as it was.
     pub remarks: RwSignal<Vec<Remark>>,
+    /// What was dismissed is not said again when the pile changes.
+    dismissed: StoredValue<HashSet<String>>,
     pub refusal: RwSignal<Option<Refusal>>,
     /// What became of each file, where none could be opened, and the error that was shown.
     pub refused_contents: RwSignal<Option<(Shared<Contents>, String)>>,
@@ -85,6 +87,7 @@ impl Loader {
             app,
             review: review(),
             remarks: RwSignal::default(),
+            dismissed: StoredValue::default(),
             refusal: RwSignal::default(),
             refused_contents: RwSignal::default(),
             recogniser: Recogniser::new(Transcripts(review().storage)),
@@ -142,6 +145,12 @@ impl Loader {
         if lacks_first {
             self.load("Reading", async move |_| Ok(self.attempt(origin, batches, None)));
         }
+    }
+
+    /// A question comes again, since nothing else offers its answers.
+    pub fn dismiss_remarks(self) {
+        let remarks = std::mem::take(&mut *self.remarks.write());
+        self.dismissed.write_value().extend(remarks.into_iter().filter(|own| own.doubt.is_none()).map(|own| own.text));
     }
 
     /// Reads the refused files again.

@@ -167,7 +167,9 @@ impl BatchReader<'_> {
             return Err(Stopped::AwaitingScans);
         }
         let shards = std::mem::take(&mut collection.shards);
+        let records = collection.records();
         let mut scores = collection.finish();
+        self.contents.repeated = records - scores.documents.len();
         let mut is_gold_given = false;
         for (batch, documents) in batches.iter().zip(corpora) {
             let has_gold = gold_corpus::check_joined(&scores, &documents);

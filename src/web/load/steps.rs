@@ -18,6 +18,7 @@ use crate::web::browser::{built_in_address, describe};
 use crate::web::job::{Pace, Shared};
 use crate::web::lazy_part::CODE_NOT_LOADED;
 use crate::web::review::{MarksFile, RememberedChoices};
+use hare_core::report::wording::counted;
 use hare_formats::input::error::ReadError;
 use hare_formats::input::file::File;
 use hare_formats::stored::marks::{self, is_marks};
@@ -207,6 +208,13 @@ impl Loader {
         let mut opened = read?;
         let before = self.app.opened.get_untracked().filter(|own| own.is_plain_pile());
         if let Some(before) = before.filter(|_| attempt.purpose == Some(Purpose::Add)) {
+            let repeated_before = self.shown.read_untracked().as_ref().map_or(0, |shown| shown.contents.repeated);
+            if contents.repeated > repeated_before && opened.is_plain_pile() {
+                let count = counted(contents.repeated - repeated_before, "added document");
+                reader.remarks.push(
+                    format!("The pile already had {count}, with the same id and text. It keeps one of each.").into(),
+                );
+            }
             reader.remarks.extend(removing::repeats(&before, &opened, reader.pace).await.map(Into::into));
         }
         // These documents go on with the open project, which must be all there to be handed on.

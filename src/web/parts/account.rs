@@ -49,14 +49,16 @@ pub fn account(contents: Shared<Contents>, remedies: Option<Loader>) -> AnyView 
     let has_menu = Memo::new(move |_| kept_open.read().is_some());
     let removing = move || remedies.filter(|_| has_menu.get()).and_then(remover);
     let table = Signal::stored(contents.table());
-    let made_from = Some(contents.projects_table()).filter(|table| !table.rows.is_empty()).map(|table| {
-        view! {
-            <details class="files">
-                <summary>"The files that the project was made from"</summary>
-                {grid("The project's files", Signal::stored(table))}
-            </details>
-        }
-    });
+    let made_from =
+        Some(contents.projects_table()).filter(|(table, _)| !table.rows.is_empty()).map(|(table, skipped)| {
+            let counts = format!("{} read, {} skipped", grouped(table.rows.len() - skipped), grouped(skipped));
+            view! {
+                <details class="files">
+                    <summary>"The project's files: "{counts}</summary>
+                    {grid("The project's files", Signal::stored(table))}
+                </details>
+            }
+        });
     view! {
         <details class="files" open=is_open on:toggle=toggled>
             <summary>{summary}</summary>

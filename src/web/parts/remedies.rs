@@ -33,7 +33,7 @@ fn remarks(loader: Loader) -> Option<AnyView> {
     let message = view! {
         <div class="message">
             <div>{remarks.into_iter().map(remark).collect_view()}</div>
-            {button("Dismiss", "", move || loader.remarks.set(Vec::new()))}
+            {button("Dismiss", "", move || loader.dismiss_remarks())}
         </div>
     };
     Some(message.into_any())

@@ -7,7 +7,9 @@ use leptos::prelude::*;
 use crate::web::load::{Choice, FileAt, Loader};
 use crate::web::parts::fields::{check, select};
 use crate::web::parts::figures::grid;
+use crate::web::review::review;
 use hare_core::report::table::Table;
+use hare_core::report::wording::counted;
 use hare_documents::opening::TablePreview;
 use hare_documents::readers::tables::rows::Preview;
 
@@ -90,6 +92,27 @@ fn columns(loader: Loader, place: FileAt, preview: &TablePreview) -> AnyView {
     .into_any()
 }
 
+/// Marks follow a document's text, which the columns make.
+fn about_marks() -> AnyView {
+    let review = review();
+    let marks = Memo::new(move |_| review.with_overview(|own| (own.has_decided, own.marked_elsewhere)));
+    let said = move || match marks.get() {
+        (false, 0) => None,
+        (_, 0) => {
+            Some(("muted", "Other columns of text set your marks aside, until you choose these again.".to_owned()))
+        }
+        (_, count) => {
+            let aside = format!(
+                "Marks on {} are in no count or saved file, since no open text is theirs.",
+                counted(count, "document")
+            );
+            Some(("caution", format!("{aside} If you changed the columns, choose the earlier ones again.")))
+        }
+    };
+    view! { <div role="status">{move || said().map(|(class, text)| view! { <p class=class>{text}</p> })}</div> }
+        .into_any()
+}
+
 pub fn tables(loader: Loader) -> AnyView {
     let places = Memo::new(move |_| loader.tables());
     let paths = Signal::derive(move || places.read().iter().map(FileAt::full_path).collect::<Vec<_>>());
@@ -114,7 +137,7 @@ pub fn tables(loader: Loader) -> AnyView {
     let section = move || {
         has_tables
             .get()
-            .then(|| view! { <details class="files" open><summary>"Columns"</summary>{chooser}{preview}</details> })
+            .then(|| view! { <details class="files" open><summary>"Columns"</summary>{about_marks()}{chooser}{preview}</details> })
     };
     section.into_any()
 }

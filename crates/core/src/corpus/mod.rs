@@ -57,6 +57,9 @@ impl Document {
 
     /// A metadata value as text. Column names match in any letter case, and blanks count as absent.
     pub fn column(&self, name: &str) -> Option<Cow<'_, str>> {
+        if name == origin::FILE && self.file().is_some_and(|file| self.listed_files() != [file]) {
+            return Some(self.listed_files().join("; ").into());
+        }
         let any_case = || self.meta.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
         match self.meta.get(name).or_else(|| any_case().map(|(_, value)| value))? {
             Value::Null => None,

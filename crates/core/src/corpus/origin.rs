@@ -11,6 +11,7 @@ use super::offsets::CharRange;
 use crate::ids::Digest;
 
 pub const FILE: &str = "source_file";
+const LISTED_FILES: &str = "source_listing";
 const PAGE_STARTS: &str = "page_starts";
 const PAGE_LABELS: &str = "page_labels";
 const RECOGNISED_PAGES: &str = "recognised_pages";
@@ -60,6 +61,21 @@ impl Document {
     /// A file that is already known stays, as in a corpus that was converted from PDFs.
     pub fn set_file(&mut self, name: &str) {
         self.meta.entry(FILE.to_owned()).or_insert_with(|| name.into());
+    }
+
+    /// Each file that held it, under the name that tells it from others, as in `export.ris #2`.
+    pub fn listed_files(&self) -> Vec<&str> {
+        match self.list(LISTED_FILES) {
+            [] => Vec::from_iter(self.file()),
+            listed => listed.iter().filter_map(Value::as_str).collect(),
+        }
+    }
+
+    pub fn set_listed_files(&mut self, names: Vec<String>) {
+        self.meta.remove(LISTED_FILES);
+        if self.listed_files() != names {
+            self.meta.insert(LISTED_FILES.to_owned(), names.into());
+        }
     }
 
     /// `starts` has an offset in code points for each page, in order. An empty page starts where the next does.
@@ -155,7 +171,7 @@ impl Document {
     /// The names of the metadata that is meant to be read by a person.
     pub fn column_names(&self) -> impl Iterator<Item = &str> {
         let is_internal = |name: &str, value: &Value| match name {
-            PAGE_STARTS | PAGE_LABELS | RECOGNISED_PAGES => value.is_array(),
+            LISTED_FILES | PAGE_STARTS | PAGE_LABELS | RECOGNISED_PAGES => value.is_array(),
             _ => name == FINGERPRINT,
         };
         self.meta.iter().filter(move |(name, value)| !is_internal(name, value)).map(|(name, _)| name.as_str())

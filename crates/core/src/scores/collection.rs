@@ -1,6 +1,6 @@
 //! Joins the sets and documents of several files by name and id.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::set::SetInfo;
 use super::shards::ShardTally;
@@ -254,8 +254,19 @@ fn join(kept: &mut Document, mut other: Document) -> Result<Added, JoinError> {
             _ => added = Added::ReplacingGold,
         }
     }
+    // A file of gold tells about a document, and is no further source of it.
+    let is_repeat = kept.gold.is_none() && other.gold.is_none();
+    let files = is_repeat.then(|| files_of_either(kept, &other));
     absorb(kept, other)?;
+    if let Some(files) = files {
+        kept.set_listed_files(files);
+    }
     Ok(added)
+}
+
+fn files_of_either(first: &Document, second: &Document) -> Vec<String> {
+    let files: BTreeSet<&str> = first.listed_files().into_iter().chain(second.listed_files()).collect();
+    files.into_iter().map(str::to_owned).collect()
 }
 
 /// Takes the gold and metadata of another copy of the same document. The later gold wins.

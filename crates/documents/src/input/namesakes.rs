@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::input::file::File;
+use hare_core::corpus::Document;
 use hare_core::ids::Id;
 
 /// Of a file's bytes, given a piece at a time. It has only to tell apart the files of one path, and quickly.
@@ -42,6 +44,22 @@ impl FilePaths {
             free
         });
         given.clone()
+    }
+}
+
+impl File {
+    /// Its name, with the number that [`FilePaths`] gave it.
+    pub fn listed_name(&self) -> &str {
+        if self.checksum.is_some() { &self.path } else { &self.name }
+    }
+
+    /// Names this as the file of `document`, unless that knows its file.
+    pub fn sign(&self, document: &mut Document) {
+        document.set_file(&self.name);
+        let within = document.file().and_then(|file| file.strip_prefix(&self.name));
+        if let Some(within) = within.filter(|_| self.listed_name() != self.name) {
+            document.set_listed_files(vec![format!("{}{within}", self.listed_name())]);
+        }
     }
 }
 

@@ -166,14 +166,14 @@ impl Lenient {
     fn admit(&mut self, document: &mut Document, file: &File) {
         self.has_documents = true;
         if self.policy == Policy::Pile {
-            document.set_file(&file.name);
+            file.sign(document);
         }
         if self.ids.contains(&document.id) {
             let what = "documents with another file's id, now preceded by their own file's name";
             self.reading.notices.add(what, &file.path);
         }
         while !self.ids.insert(document.id.clone()) {
-            document.id = format!("{}/{}", file.name, document.id);
+            document.id = format!("{}/{}", file.listed_name(), document.id);
         }
     }
 

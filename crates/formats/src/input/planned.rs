@@ -76,15 +76,15 @@ fn open_counted(file: &File, reading: &ReadOptions) -> Result<Stream, ReadError>
     let Opened { stream, embedded } = opened;
     let Some(stream) = stream else { return Ok(Stream::unscored(embedded::read_alone(file, embedded, reading))) };
     let Stream { sets, shards, mut records } = checked(&path, stream, reading);
-    let name = (reading.names_files && sets.is_empty() && !is_project(file)).then(|| file.name.clone());
+    let source = (reading.names_files && sets.is_empty() && !is_project(file)).then(|| file.unprepared());
     let mut documents = 0;
     let counted = std::iter::from_fn(move || {
         let mut record = records.next();
         match &mut record {
             Some(Ok(Record { scored, .. })) => {
                 documents += 1;
-                if let Some(name) = name.as_ref().filter(|_| scored.document.gold.is_none()) {
-                    scored.document.set_file(name);
+                if let Some(source) = source.as_ref().filter(|_| scored.document.gold.is_none()) {
+                    source.sign(&mut scored.document);
                 }
             }
             Some(Err(error)) => account.record_failure(&path, error),

@@ -36,6 +36,8 @@ pub fn gather<'a>(
 
 fn collect(record: Record, path: &str, collection: &mut Collection, reading: &ReadOptions) -> Result<(), ReadError> {
     let place = Place { file: path, line: record.line };
+    let document = &record.scored.document;
+    let source = document.listed_files().pop().unwrap_or(&document.id).to_owned();
     match collection.add(record.scored).map_err(|cause| place.error(cause))? {
         Added::LosingNothing => {}
         Added::ReplacingGold => reading.notices.add("documents whose gold was replaced by a later file's", place),
@@ -43,7 +45,9 @@ fn collect(record: Record, path: &str, collection: &mut Collection, reading: &Re
             let what = "documents that are stored already with a text that differs, which was kept; to add a file anew, rename it";
             reading.notices.add(what, place);
         }
-        Added::Renamed => reading.notices.add("documents given a number, since another text has their id", place),
+        Added::Renamed => {
+            reading.notices.add("documents given a number, since another text has their id and both are kept", source)
+        }
     }
     Ok(())
 }

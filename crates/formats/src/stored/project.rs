@@ -71,7 +71,6 @@ pub fn all_files(account: Vec<Entry>, projects: Vec<(String, Vec<OpenedFile>)>) 
     let mut file_paths = FilePaths::default();
     for mut file in stored.chain(opened) {
         file.path = file_paths.give(&file.path, file.checksum);
-        file.checksum = file.checksum.filter(|_| file.is_read);
         // Once a file was read its documents are here, however it fares when it is opened again.
         if file.is_read || by_path.get(&file.path).is_none_or(|earlier| !earlier.is_read) {
             by_path.insert(file.path.clone(), file);
@@ -224,13 +223,26 @@ mod tests {
     }
 
     #[test]
-    fn a_file_with_a_stored_files_path_is_listed_beside_it_unless_it_is_that_or_mends_it() {
-        let stored = all_files(account_of(&[("a.ris", 1, Some(5)), ("b.pdf", 2, Some(1)), ("c.pdf", 3, None)]), vec![]);
-        let added = [("a.ris", 1, Some(5)), ("a.ris", 4, Some(7)), ("b.pdf", 5, None), ("c.pdf", 6, Some(1))];
-        let all = all_files(account_of(&added), vec![("p.hare".to_owned(), stored)]);
+    fn a_file_with_a_stored_files_path_is_listed_beside_it_unless_it_is_that() {
+        let stored = [("a.ris", 1, Some(5)), ("b.pdf", 2, Some(1)), ("c.pdf", 3, None), ("d.csv", 7, None)];
+        let added = [
+            ("a.ris", 1, Some(5)),
+            ("a.ris", 4, Some(7)),
+            ("b.pdf", 5, None),
+            ("c.pdf", 6, Some(1)),
+            ("d.csv", 7, Some(9)),
+        ];
+        let all = all_files(account_of(&added), vec![("p.hare".to_owned(), all_files(account_of(&stored), vec![]))]);
         let rows: Vec<_> = all.iter().map(|file| (file.path.as_str(), file.documents)).collect();
-        let expected =
-            [("a.ris", Some(5)), ("a.ris #2", Some(7)), ("b.pdf", Some(1)), ("b.pdf #2", None), ("c.pdf", Some(1))];
+        let expected = [
+            ("a.ris", Some(5)),
+            ("a.ris #2", Some(7)),
+            ("b.pdf", Some(1)),
+            ("b.pdf #2", None),
+            ("c.pdf", None),
+            ("c.pdf #2", Some(1)),
+            ("d.csv", Some(9)),
+        ];
         assert_eq!(rows, expected);
         assert_eq!(
             all_files(vec![], vec![("p.hare".to_owned(), all.clone()), ("q.hare".to_owned(), all.clone())]),

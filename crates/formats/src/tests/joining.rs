@@ -74,6 +74,25 @@ fn files_of_any_formats_join_and_the_result_is_kept() {
 }
 
 #[test]
+fn a_record_knows_each_file_that_held_it_however_often_that_is_added() {
+    let search = |path: &str, ids: &[&str]| {
+        let records: Vec<_> = ids.iter().map(|&id| Document::new(id, format!("Trial {id}."))).collect();
+        let mut file = File::in_memory("s.jsonl", lines(&records).into_bytes());
+        (file.path, file.checksum) = (path.to_owned(), Some(hare_core::ids::Id::derived_from(path)));
+        vec![file]
+    };
+    let (first, second) = (search("s.jsonl", &["1", "2"]), search("s.jsonl #2", &["2", "3"]));
+    let reading = ReadOptions { names_files: true, ..ReadOptions::default() };
+    let mut collection = Collection::default();
+    for files in [&first, &second, &first, &second] {
+        let sources = plan(files.clone(), None, &reading).unwrap();
+        gather(sources, &reading, &mut collection).collect::<Result<(), _>>().unwrap();
+    }
+    let files: Vec<_> = collection.documents().map(Document::listed_files).collect();
+    assert_eq!(files, [vec!["s.jsonl"], vec!["s.jsonl", "s.jsonl #2"], vec!["s.jsonl #2"]]);
+}
+
+#[test]
 fn the_scores_file_has_ranges_by_label_only_where_they_differ() {
     assert_holds(&stored(&gait()), r#""gold":{"spans":[[0,5,"Gait"]],"reviewed":[[0,10]],"covered":["Gait"]}"#);
     let both = first_document("a.jsonl", &lines(&[gait(), pain()]));

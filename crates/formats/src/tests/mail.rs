@@ -131,3 +131,13 @@ fn the_limits_cover_mail_within_mail() {
     let parts = (0..20).fold("\nCore.".to_owned(), |inner, _| multipart("mixed", &[&inner]));
     refused(&[("a.eml", format!("{HEADER}{parts}"))], "deeper than the limit of 16");
 }
+
+#[test]
+fn an_attachment_is_listed_under_the_number_of_its_message() {
+    let parts = ["Content-Type: text/plain\n\nIt leaks.", &attached("quote.txt", b"Two days of work.")];
+    let mut file = File::in_memory("a.eml", (HEADER.to_owned() + &multipart("mixed", &parts)).into_bytes());
+    (file.path, file.checksum) = ("a.eml #2".to_owned(), Some(hare_core::ids::Id(1)));
+    let read = read_all(vec![file], None, &ReadOptions { names_files: true, ..ReadOptions::default() }).unwrap();
+    let files: Vec<_> = read.documents.iter().flat_map(|scored| scored.document.listed_files()).collect();
+    assert_eq!(files, ["a.eml #2", "a.eml #2/quote.txt"]);
+}

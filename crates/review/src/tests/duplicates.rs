@@ -7,6 +7,7 @@ use super::*;
 use crate::duplicates::PairState::{self, Folded, Offered};
 use crate::duplicates::differences::side_by_side;
 use crate::event::Event;
+use crate::project::OpenedFile;
 use crate::report::results::tables::TableName;
 use crate::workspace::Command;
 
@@ -120,6 +121,27 @@ fn records_with_one_text_take_their_own_verdicts_and_keep_them_when_rows_are_ren
     let mut alone = Desk::new(twins()[..1].to_vec(), Unit::Document, "");
     alone.merge(desk.at(1).judge(None));
     assert_eq!(alone.decisions(), ["excluded"]);
+}
+
+#[test]
+fn a_record_that_two_files_held_is_identified_in_each_and_screened_once() {
+    let from = |id: &str, text: &str, files: &[&str]| {
+        let mut record = record(id, text, &[("source_file", "export.ris")]);
+        record.set_listed_files(files.iter().map(|&file| file.to_owned()).collect());
+        record
+    };
+    let (first, second) = ("export.ris", "export.ris #2");
+    let records =
+        vec![from("1", "A fall.", &[first]), from("2", "A trip.", &[first, second]), from("3", "A slip.", &[second])];
+    let mut desk = Desk::new(records, Unit::Document, "");
+    let file =
+        |path: &str| OpenedFile { path: path.to_owned(), is_read: true, documents: Some(2), ..Default::default() };
+    desk.workspace.set_files(vec![file(first), file(second)]);
+    let prisma = desk.at(1).judge(true).report().prisma.unwrap();
+    let counts: Vec<usize> = prisma.steps().into_iter().map(|(_, count)| count).collect();
+    // Identified, from each file, duplicates, repeats among them, not screened, and screened.
+    assert_eq!(counts[..7], [4, 2, 2, 1, 1, 2, 1]);
+    assert_eq!(column(&desk.table(TableName::Records), "source_file"), [first, "export.ris; export.ris #2", second]);
 }
 
 #[test]

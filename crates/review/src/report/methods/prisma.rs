@@ -18,6 +18,8 @@ pub struct Prisma {
     /// How many records each file gave, where there are a few files of many records.
     pub sources: BTreeMap<String, usize>,
     pub duplicates_removed: usize,
+    /// Of those, the ones that a further file held with the same id and text, which the pile has once.
+    pub repeated: usize,
     pub screened: usize,
     pub not_screened: usize,
     pub excluded: usize,
@@ -43,7 +45,9 @@ impl Prisma {
         let undecided = with(Status::Unsure).count() + with(Status::Conflict).count();
         let screened = included + excluded + undecided;
         let members = (0..project.documents().len()).filter(|&document| own.holds(document));
-        let identified = members.clone().count();
+        let further_files = |document: usize| project.documents()[document].listed_files().len().saturating_sub(1);
+        let repeated = if own.earlier.is_none() { members.clone().map(further_files).sum() } else { 0 };
+        let identified = members.clone().count() + repeated;
         let mut sources: BTreeMap<String, usize> =
             project.files.iter().filter_map(|file| Some((file.path.clone(), file.documents?))).collect();
         if sources.len() > MOST_SOURCES || sources.values().sum::<usize>() != identified {
@@ -57,9 +61,10 @@ impl Prisma {
         Some(Self {
             identified,
             sources,
-            duplicates_removed: folded,
+            duplicates_removed: folded + repeated,
+            repeated,
             screened,
-            not_screened: identified - folded - screened,
+            not_screened: identified - repeated - folded - screened,
             excluded,
             reasons,
             excluded_without_reason: with(Status::NotRelevant).filter(|own| own.codes().is_empty()).count(),
@@ -88,6 +93,9 @@ impl Prisma {
         let mut steps = vec![("Records identified".to_owned(), first.identified)];
         steps.extend(first.sources.iter().map(|(file, count)| (format!("– of which from {file}"), *count)));
         steps.push(("Duplicate records removed".to_owned(), first.duplicates_removed));
+        if first.repeated > 0 {
+            steps.push(("– of which in another file with the same id and text".to_owned(), first.repeated));
+        }
         for (number, stage) in (1..).zip(stages.iter().rev()) {
             let named = |step: &str| match stages.len() {
                 1 => format!("Records {step}"),

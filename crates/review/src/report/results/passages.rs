@@ -99,7 +99,7 @@ impl Results<'_> {
             own.catalog.unit() == Unit::Document && find.range == own.catalog.entries()[find.outcome.unit].range;
         vec![
             document.id.as_str().into(),
-            document.file().unwrap_or("").into(),
+            document.column(FILE).as_deref().unwrap_or("").into(),
             page_cell(document, range),
             own.tally.topic.name.as_str().into(),
             find.outcome.status.word().into(),
