@@ -1,9 +1,9 @@
 // From a pile to a grid with an answer for each document, in the offline file.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { becomes, offlineFile, scenario, scratch, write } from "./harness.js";
-import { button, expectFigures, expectMatch, expectTexts, field, group, link, reader, rows, settled, token } from "./page.js";
-import { hare, run } from "./programs.js";
+import { becomes, offlineFile, painted, scenario, scratch, write } from "./harness.js";
+import { button, choose, expectFigures, expectMatch, expectTexts, field, group, link, reader, rows, settled, token } from "./page.js";
+import { hare, run, withoutSaveDialog } from "./programs.js";
 import { AIMS, LAWS, advice, ask, contracts, drag, expectReading, expectTopic, find, openPile, press, reading, saved } from "./reviewing.js";
 
 const address = offlineFile("hare.html");
@@ -205,4 +205,56 @@ scenario("the heading follows each move within a document, and undo", async (pag
   await expectMatch(origin, /1 of 4 read/);
   await press(page, "u");
   await expectTexts(origin, [first]);
+});
+
+scenario("two reviewers' answers from different passages are one conflict, to which its cell leads", async (page) => {
+  async function give(own, value) {
+    await press(own, "v");
+    await own.keyboard.type(value);
+    await own.keyboard.press("Enter");
+    await expectFigures(own, { Answered: "1 of 4" });
+  }
+  await begin(page);
+  const name = await reading(page);
+  await give(page, "Iowa");
+  const project = await saved(page, "Save project");
+  const other = await page.context().browser().newPage();
+  await other.addInitScript(withoutSaveDialog);
+  await openPile(other, address, project);
+  await reading(other);
+  await choose(other, "Reviewers and shares");
+  await field(other, "Your name").fill("Reviewer B");
+  await button(other, "Start as another reviewer").click();
+  await button(other, "They are another's").click();
+  await expectReading(other, name);
+  await press(other, "x");
+  await give(other, "Maine");
+  const marks = await saved(other, "Save marks");
+  await other.close();
+
+  await link(page, "Results").click();
+  await field(page, "Load marks").setInputFiles(marks);
+  await button(page, "I am done, show them").click();
+  await rowOf(page, name).getByRole("button", { name: /Reviewers differ/ }).click();
+  await page.getByRole("heading", { name: "Conflicts to settle: 1" }).waitFor();
+  await expectTexts(page.locator(".opinion .muted"), ["Iowa", "", "Maine"]);
+  await button(page, "Go with Reviewer B").click();
+  await page.getByRole("heading", { name: "Settled: 1" }).waitFor();
+  await page.goBack();
+  await expectTexts(rowOf(page, name).locator(".state"), ["Maine"]);
+});
+
+scenario("the passage stays in sight when the window is narrowed", async (page) => {
+  const clause = (at) => (at === 30 ? "The governing law is Ohio's." : `Item ${at} is timber of a good grade, cut and dried. `.repeat(6));
+  await find(page, address, write("long.txt", Array.from({ length: 60 }, (_, at) => clause(at)).join("\n\n")), "governing law");
+  const isInSight = () =>
+    reader(page).evaluate((frame) => {
+      const [outer, inner] = [frame, frame.querySelector(".focus")].map((own) => own?.getBoundingClientRect());
+      return inner?.top >= outer.top && inner?.top < outer.bottom;
+    });
+  await becomes(isInSight, true);
+  await settled(page);
+  await page.setViewportSize({ width: 390, height: 844 });
+  await painted(page);
+  await becomes(isInSight, true);
 });

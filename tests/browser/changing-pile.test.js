@@ -229,7 +229,7 @@ scenario("a file that was mended in its folder takes its own place, and a dismis
   write("notes/oak.txt", "The laws of Utah govern.");
   await field(page, "Add a folder").setInputFiles(scratch("notes"));
   await page.getByText("Files: 3 read, 0 skipped").waitFor();
-  await page.getByText(/given a number.*both are kept: 1 \(ash\)/).waitFor();
+  await page.getByText(/given a number.*both are kept: 1 \(ash\.txt #2\)/).waitFor();
   await button(page, "Dismiss").click();
   await field(page, "Add files").setInputFiles(elm);
   await expectDocuments(page, 4);
@@ -246,4 +246,28 @@ scenario("Columns says what other columns do to the marks, before and after", as
   await page.getByRole("checkbox", { name: "plan" }).click();
   await expectMatch(page.locator(".topics"), /1 of 2 answered/);
   await page.getByText("Other columns of text set your marks aside").waitFor();
+});
+
+scenario("the tables name each document's file, with its folder where there are several", async (page) => {
+  for (const [path, state] of [["north/ash", "Maine"], ["north/yew", "Texas"], ["south/ash", "Ohio"]]) write(`${path}.txt`, `The laws of ${state} govern.`);
+  const files = async () => {
+    const lines = readFileSync(await saved(page, "Save project"), "utf8").trimEnd().split("\n").map((line) => JSON.parse(line));
+    return lines.filter((line) => line.text).map(({ meta }) => meta.source_listing ?? meta.source_file);
+  };
+  await page.goto(address);
+  await field(page, "Open a folder").setInputFiles(scratch("north"));
+  await page.getByLabel("What are you looking for?").fill("laws");
+  await button(page, "Add for later").click();
+  assert.deepEqual(await files(), ["ash.txt", "yew.txt"]);
+  const first = await saved(page, "Save project", "north.hare");
+  await field(page, "Add a folder").setInputFiles(scratch("south"));
+  await expectDocuments(page, 3);
+  assert.deepEqual(await files(), [["north/ash.txt"], ["north/yew.txt"], ["south/ash.txt"]]);
+
+  await openPile(page, address, first);
+  await page.locator("[data-reviewing]").waitFor();
+  await link(page, "Start").click();
+  await field(page, "Add a folder").setInputFiles(scratch("north"));
+  await page.getByText("The pile already had 2 added documents").waitFor();
+  assert.deepEqual(await files(), [["north/ash.txt"], ["north/yew.txt"]]);
 });

@@ -71,6 +71,25 @@ scenario("the file follows a removal, and Back returns the verdicts to it and go
   await expectSaved(page, "Saved to ward.hare");
 });
 
+scenario("saving stops for a pile that is dropped, and goes on after Back", async (page) => {
+  await begin(page);
+  await choose(page, "Save project");
+  await expectVerdictsInFile(page, 1);
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "other.csv"));
+    return transfer;
+  }, table(100));
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+  await page.getByText("What you dropped takes the place").waitFor();
+  await page.goBack();
+  await reading(page);
+  await press(page, "y");
+  await expectVerdictsInFile(page, 2);
+  await expectSaved(page, "Saved to ward.hare");
+  assert.doesNotMatch(await written(page), /n100/);
+});
+
 scenario("a tab never writes over another project in its file", async (page) => {
   await begin(page);
   await choose(page, "Save project");

@@ -43,6 +43,8 @@ pub struct ReadOptions {
     pub skips_bad_files: bool,
     /// Whether unlabelled documents say which file they are from, even where it was opened alone.
     pub names_files: bool,
+    /// The folder to name before each file, where a pile comes from several places.
+    pub listed_folder: Option<String>,
     /// Present where the spans of a corpus are predictions about these documents, and no gold.
     pub predicted_about: Option<Arc<Subjects>>,
     /// Set while such a corpus is read.

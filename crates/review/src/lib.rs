@@ -31,6 +31,7 @@ pub mod project;
 pub mod ranges;
 pub mod records;
 pub mod report;
+mod rival_answers;
 pub mod sample;
 pub mod simulation;
 mod sketch;

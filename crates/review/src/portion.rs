@@ -11,6 +11,8 @@ use crate::marks::Marks;
 use crate::project::Project;
 use hare_core::ids::Id;
 
+const USUAL_SAMPLE: u32 = 50;
+
 fn taken<'a>(log: &'a Log, topic: Id, reviewer: &'a str) -> impl Iterator<Item = (Moment, Portion)> {
     let own = log.descriptions(topic).filter(move |event| log.reviewer_of(event) == reviewer);
     own.filter_map(|event| if let Act::Take(portion) = event.act { Some((event.moment(), portion)) } else { None })
@@ -32,6 +34,12 @@ pub fn history(log: &Log, topic: Id, reviewer: &str) -> Vec<Portion> {
 
 pub fn present(log: &Log, topic: Id, reviewer: &str) -> Portion {
     taken(log, topic, reviewer).last().map(|(_, portion)| portion).unwrap_or_default()
+}
+
+/// A sample is shared only by those who take one size, so that of the latest is offered.
+pub fn sample_size(log: &Log, topic: Id) -> u32 {
+    let size = |event: &Event| if let Act::Take(Portion::Sample(size)) = event.act { Some(size) } else { None };
+    log.descriptions(topic).filter_map(size).last().unwrap_or(USUAL_SAMPLE)
 }
 
 /// Draws portions for one reviewer in one topic.

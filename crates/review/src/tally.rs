@@ -1,8 +1,12 @@
 //! One topic's outcome on every open document.
 
+use std::collections::BTreeSet;
+
+use crate::answers::answer_rows;
 use crate::catalog::Catalog;
 use crate::project::Project;
-use crate::team::{Status, TeamMarks, TeamVerdict};
+use crate::rival_answers::rival_units;
+use crate::team::{Rivalry, Status, TeamMarks, TeamVerdict};
 use crate::topic::Topic;
 
 #[derive(Clone, Debug)]
@@ -15,8 +19,11 @@ pub struct Tally {
 impl Tally {
     /// `catalog` is in the topic's unit. `only` is the one reviewer to count, if others are hidden.
     pub fn of(project: &Project, catalog: &Catalog, topic: Topic, only: Option<&str>) -> Self {
-        let of_document = |document| TeamMarks::of(project, catalog, topic.id, document, only);
+        let of_document = |document| TeamMarks::of(project, catalog, topic.id, document, only, None);
         let mut tally = Self { marks: (0..project.documents().len()).map(of_document).collect(), topic };
+        if tally.topic.seeks_answers() && only.is_none() {
+            tally.dispute_rival_answers(project, catalog);
+        }
         // A duplicate that a person judged otherwise than its original counts for itself.
         for document in (0..tally.marks.len()).filter(|&document| catalog.is_folded(document)) {
             let original = tally.outcomes_of(catalog.entries()[document].original).first().map(|own| own.status);
@@ -25,6 +32,17 @@ impl Tally {
             }
         }
         tally
+    }
+
+    fn dispute_rival_answers(&mut self, project: &Project, catalog: &Catalog) {
+        for row in answer_rows(project.documents(), self.topic.rows_by()) {
+            let outcomes: Vec<_> = row.documents.iter().flat_map(|&document| self.outcomes_of(document)).collect();
+            let Some(units) = rival_units(&outcomes) else { continue };
+            let rivalry = Rivalry::of(project, catalog, self.topic.id, units);
+            for document in row.documents {
+                self.marks[document] = TeamMarks::of(project, catalog, self.topic.id, document, None, Some(&rivalry));
+            }
+        }
     }
 
     /// Whether the document is left to its original wherever each is counted once.
@@ -50,9 +68,18 @@ impl Tally {
         self.distinct_outcomes().filter(|outcome| outcome.status == status).count()
     }
 
+    /// The first unit of each conflict.
+    pub fn disputes(&self, are_settled: bool) -> impl Iterator<Item = &TeamVerdict> {
+        let is_wanted = move |own: &&TeamVerdict| {
+            if are_settled { own.settlement.is_some() } else { own.status == Status::Conflict }
+        };
+        let mut seen = BTreeSet::new();
+        self.distinct_outcomes().filter(is_wanted).filter(move |own| seen.insert(own.dispute()))
+    }
+
     /// Those with an opinion on these documents, by name.
     pub fn reviewers(&self) -> Vec<&str> {
         let names = self.outcomes().flat_map(|outcome| &outcome.opinions).map(|opinion| opinion.reviewer.as_str());
-        names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        names.collect::<BTreeSet<_>>().into_iter().collect()
     }
 }

@@ -15,6 +15,7 @@ use crate::project::Project;
 use crate::ranges::{any_overlaps, within, without};
 use hare_core::corpus::metadata::value_key;
 use hare_core::corpus::offsets::{CharRange, char_count, union};
+use hare_core::corpus::sorting::sort_by_key;
 use hare_core::ids::Id;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,6 +79,27 @@ pub struct TeamVerdict {
     pub read_at: Option<Moment>,
     /// Whether it is of a duplicate, and its original has the same.
     pub is_folded: bool,
+    /// Where it is one of a row's rival answers, the unit of the first of them.
+    pub first_rival: Option<usize>,
+}
+
+/// The units of a row's rival answers, which are settled together.
+pub struct Rivalry<'a> {
+    units: Vec<usize>,
+    settling: Option<(Settlement, &'a str)>,
+}
+
+impl<'a> Rivalry<'a> {
+    pub fn of(project: &'a Project, catalog: &Catalog, topic: Id, units: Vec<usize>) -> Self {
+        let mut on_units = Vec::new();
+        for &unit in &units {
+            let events = project.decisions_on(topic, catalog.entries()[unit].document);
+            on_units.extend(events.into_iter().map(|event| (event, catalog.extent(unit))));
+        }
+        sort_by_key(&mut on_units, |(event, _)| event.moment());
+        let settling = settling(project.log(), on_units.iter().map(|(event, extent)| (&**event, *extent)));
+        Self { units, settling }
+    }
 }
 
 /// What is known of a document's text.
@@ -183,13 +205,18 @@ fn is_disputed(opinions: &[Opinion], reviewers: &[ReviewerEvents]) -> bool {
     differ || values.len() > 1 || opinions.iter().any(is_ruled_out)
 }
 
-/// The latest settling of `extent`, and whom it favours. It lapses once a reviewer decides anything more there.
-fn settling<'a>(log: &'a Log, events: &[&'a Event], extent: Extent) -> Option<(&'a Event, &'a str)> {
-    for event in events.iter().rev() {
+/// The latest settling, and whom it favours. It lapses once a reviewer decides anything more there. Each event comes
+/// with the disputed extent in its document.
+fn settling<'a, 'b>(
+    log: &'a Log,
+    events: impl DoubleEndedIterator<Item = (&'b Event, Extent)>,
+) -> Option<(Settlement, &'a str)> {
+    for (event, extent) in events.rev() {
         let Some(judging) = event.judging() else { continue };
         match judging.decision {
             Decision::Settle(favoured) if judging.extent == extent => {
-                return Some((event, log.reviewer_of(log.get(favoured)?)));
+                let settlement = Settlement { event: event.id, by: log.reviewer_of(event).to_owned() };
+                return Some((settlement, log.reviewer_of(log.get(favoured)?)));
             }
             Decision::Settle(_) | Decision::Code { .. } | Decision::Note(_) => {}
             _ if judging.footprint().overlaps(extent.range()) => return None,
@@ -205,34 +232,50 @@ fn outcome(
     reviewers: &[ReviewerEvents],
     catalog: &Catalog,
     unit: usize,
+    rivalry: Option<&Rivalry>,
 ) -> Option<TeamVerdict> {
     let extent = catalog.extent(unit);
     let mut opinions: Vec<Opinion> = reviewers.iter().filter_map(|reviewer| reviewer.opinion(extent)).collect();
     if opinions.is_empty() {
         return None;
     }
-    let is_disputed = is_disputed(&opinions, reviewers);
-    let settling = if is_disputed { settling(log, events, extent) } else { None };
+    let rivalry = rivalry.filter(|own| own.units.contains(&unit));
+    let is_disputed = rivalry.is_some() || is_disputed(&opinions, reviewers);
+    let settling = match rivalry {
+        Some(rivalry) => rivalry.settling.clone(),
+        None if is_disputed => settling(log, events.iter().map(|&event| (event, extent))),
+        None => None,
+    };
     if is_disputed {
         for opinion in &mut opinions {
-            opinion.counts = settling.is_some_and(|(_, favoured)| favoured == opinion.reviewer);
+            opinion.counts = settling.as_ref().is_some_and(|(_, favoured)| *favoured == opinion.reviewer);
         }
     }
     let is_held = |status: &Status| opinions.iter().any(|opinion| opinion.counts && opinion.status == *status);
     let held = [Status::Relevant, Status::NotRelevant, Status::Unsure, Status::Unread].into_iter().find(is_held);
+    // Whoever was chosen may never have read a rival's passage.
+    let is_overruled = rivalry.is_some() && settling.is_some();
     Some(TeamVerdict {
         unit,
-        status: held.unwrap_or(Status::Conflict),
-        settlement: settling.map(|(event, _)| Settlement { event: event.id, by: log.reviewer_of(event).to_owned() }),
+        status: held.unwrap_or(if is_overruled { Status::Unread } else { Status::Conflict }),
+        settlement: settling.map(|(settlement, _)| settlement),
         read_at: reviewers.iter().filter_map(|reviewer| Some(reviewer.marks.verdict(extent)?.given)).min(),
         is_folded: catalog.is_folded(catalog.entries()[unit].document),
+        first_rival: rivalry.map(|own| own.units[0]),
         opinions,
     })
 }
 
 impl TeamMarks {
     /// `None` where nobody has decided anything on the document. `only` is the one reviewer to count, if others are hidden.
-    pub fn of(project: &Project, catalog: &Catalog, topic: Id, document: usize, only: Option<&str>) -> Option<Self> {
+    pub fn of(
+        project: &Project,
+        catalog: &Catalog,
+        topic: Id,
+        document: usize,
+        only: Option<&str>,
+        rivalry: Option<&Rivalry>,
+    ) -> Option<Self> {
         let (log, text) = (project.log(), project.text(document));
         let events = project.decisions_on(topic, document);
         let mut events: Vec<&Event> = events.iter().map(AsRef::as_ref).collect();
@@ -255,7 +298,7 @@ impl TeamMarks {
 
         let units = catalog.units_of(document);
         let outcomes: Vec<TeamVerdict> =
-            units.filter_map(|unit| outcome(log, &events, &reviewers, catalog, unit)).collect();
+            units.filter_map(|unit| outcome(log, &events, &reviewers, catalog, unit, rivalry)).collect();
         let standing = |reviewer: ReviewerEvents| {
             let is_overruled =
                 |own: &&TeamVerdict| own.opinions.iter().any(|own| own.reviewer == reviewer.name && !own.counts);
@@ -271,6 +314,16 @@ impl TeamVerdict {
     /// In a conflict every opinion is shown, though none counts.
     fn shown(&self) -> impl Iterator<Item = &Opinion> {
         self.opinions.iter().filter(|opinion| opinion.counts || self.status == Status::Conflict)
+    }
+
+    /// The same for all the units of one conflict.
+    pub fn dispute(&self) -> usize {
+        self.first_rival.unwrap_or(self.unit)
+    }
+
+    /// As a table gives it.
+    pub fn decision(&self) -> &'static str {
+        if self.status == Status::Unread && self.settlement.is_some() { "overruled" } else { self.status.word() }
     }
 
     /// Whether a reviewer has set it aside, whatever the others say.

@@ -289,7 +289,13 @@ impl Topic {
 
     /// How many documents have marks that are not among these.
     pub fn documents_marked_elsewhere(&self, log: &Log, records: &Records) -> usize {
-        let elsewhere = log.decisions(self.id).filter_map(Event::judging).filter(|own| records.of(own).is_none());
+        Self::marked_elsewhere(std::slice::from_ref(self), log, records)
+    }
+
+    /// The same, in any of `topics`.
+    pub fn marked_elsewhere(topics: &[Self], log: &Log, records: &Records) -> usize {
+        let decisions = topics.iter().flat_map(|topic| log.decisions(topic.id));
+        let elsewhere = decisions.filter_map(Event::judging).filter(|own| records.of(own).is_none());
         elsewhere.map(|own| (own.text, own.record.filter(|key| key.has_twin))).collect::<HashSet<_>>().len()
     }
 

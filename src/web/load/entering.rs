@@ -24,7 +24,7 @@ const MOST_NAMED: usize = 100;
 fn displaced(earlier: &Opening, opening: &Opening, purpose: Purpose) -> Option<String> {
     match purpose {
         Purpose::Drop => Some(format!(
-            "What you dropped takes the place of the {} that you had open. To keep both, go Back and use Add files on Start.",
+            "What you dropped takes the place of the {} that you had open. To keep both, use the browser's Back, and then Add files on Start.",
             counted(earlier.opened.documents.len(), "document")
         )),
         Purpose::UseModel => {
@@ -129,23 +129,21 @@ impl Loader {
     }
 
     fn show(self, opening: Option<Opening>) {
-        let is_same_project = self
-            .shown
-            .read_untracked()
-            .as_ref()
-            .zip(opening.as_ref())
-            .is_some_and(|(shown, next)| shown.project == next.project);
+        let left = self.shown.read_untracked().as_ref().map(|shown| shown.project.clone());
+        let next = opening.as_ref().map(|next| next.project.as_str());
+        let is_same_project = next.is_some() && next == left.as_deref();
+        if !is_same_project {
+            self.review.change_file(left.as_deref(), next);
+            self.dismissed.write_value().clear();
+        }
         let arriving = opening.as_ref().map(|own| (own.contents.opened_files(), own.contents.vectors.clone()));
         let (files, vectors) = arriving.unwrap_or_default();
         self.review.expect(files, vectors, is_same_project);
         for batch in opening.iter().flat_map(|opening| &opening.batches) {
             self.meet_files(batch);
         }
-        if !is_same_project {
-            self.dismissed.write_value().clear();
-        }
         let remarks = opening.iter().flat_map(|opening| &opening.remarks);
-        self.remarks.set(remarks.filter(|own| !self.dismissed.read_value().contains(&own.text)).cloned().collect());
+        self.remarks.set(remarks.filter(|own| !self.dismissed.read_value().contains(&own.gist)).cloned().collect());
         let files = opening.iter().flat_map(|opening| &opening.batches).flat_map(Batch::all_files);
         self.review.kept.extractions.set_value(Extractions::of(files));
         if let Some(opening) = &opening {

@@ -150,7 +150,7 @@ impl Loader {
     /// A question comes again, since nothing else offers its answers.
     pub fn dismiss_remarks(self) {
         let remarks = std::mem::take(&mut *self.remarks.write());
-        self.dismissed.write_value().extend(remarks.into_iter().filter(|own| own.doubt.is_none()).map(|own| own.text));
+        self.dismissed.write_value().extend(remarks.into_iter().filter(|own| own.doubt.is_none()).map(|own| own.gist));
     }
 
     /// Reads the refused files again.

@@ -46,12 +46,14 @@ impl Doubt {
 #[derive(Clone)]
 pub struct Remark {
     pub text: String,
+    /// The text without its examples, whose names change as the pile grows.
+    pub gist: String,
     pub doubt: Option<Doubt>,
 }
 
 impl From<String> for Remark {
     fn from(text: String) -> Self {
-        Self { text, doubt: None }
+        Self { gist: text.clone(), text, doubt: None }
     }
 }
 
@@ -139,7 +141,8 @@ impl BatchReader<'_> {
         for (index, batch) in batches.iter().enumerate() {
             self.read_projects(batch).await?;
             let predicted_about = batch.is_predicted.then(|| Subjects::of(collection.documents()).into());
-            let options = ReadOptions { predicted_about, ..batch.options(&shared) };
+            let listed_folder = batch.folder.clone().filter(|_| batches.iter().any(|own| own.folder != batch.folder));
+            let options = ReadOptions { predicted_about, listed_folder, ..batch.options(&shared) };
             let before = collection.records();
             let gathered = self.gather_batch(batch, &options, &mut collection).await.ok_or(Stopped::Superseded)?;
             self.contents.add(batch, &options);
@@ -150,7 +153,7 @@ impl BatchReader<'_> {
                 continue;
             }
             if let Err(error) = gathered {
-                return Err(Stopped::Failed(Remark { text: error.to_string(), doubt }));
+                return Err(Stopped::Failed(Remark { doubt, ..error.to_string().into() }));
             }
             if is_empty {
                 return Err(format!("{} holds no documents.", batch.name()).into());
@@ -159,7 +162,8 @@ impl BatchReader<'_> {
             let notices = options.notices.take_with_remedies().into_iter();
             for notice in notices.filter(|notice| notice.remedy != Some(Remedy::SeeAccount)) {
                 let doubt = Doubt::new(notice.remedy.as_ref(), index, notice.places.first().map_or("", String::as_str));
-                self.remarks.push(Remark { text: notice.to_string(), doubt });
+                let gist = format!("{}: {} in {}", notice.what, notice.count, batch.name());
+                self.remarks.push(Remark { text: notice.to_string(), gist, doubt });
             }
             corpora.push(collection.take_corpus_documents());
         }

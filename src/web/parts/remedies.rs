@@ -19,7 +19,7 @@ fn refusal(app: App, loader: Loader) -> Option<AnyView> {
 }
 
 fn remarks(loader: Loader) -> Option<AnyView> {
-    let remark = |Remark { text, doubt }| {
+    let remark = |Remark { text, doubt, .. }| {
         let fields = doubt.map(|doubt| {
             let question = doubt.question.clone();
             ask(question, Callback::new(move |choice| loader.answer_remark(&doubt, choice)))

@@ -37,7 +37,6 @@ impl Review {
         let is_reopening = continues && connection.is_none();
         let open = connection.filter(|own| continues && own.has_events());
         if !continues {
-            self.file.set_value(None);
             self.originals.are_kept.set(false);
         }
         let mut arrival = self.arrival.write_untracked();
@@ -307,7 +306,8 @@ impl Review {
 
     /// The project's file is let go of first, so that the empty review is not saved over it.
     fn start_afresh(self) {
-        self.file.set_value(None);
+        self.let_go_of_files();
+        self.app.notices.set(Vec::new());
         self.snapshot.set(None);
         self.app.replace(|link| {
             link.topic = None;

@@ -1,5 +1,6 @@
 //! Downloads, and saving a project to its file. A save counts only once it is known to be done.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use gloo::timers::future::TimeoutFuture;
@@ -39,6 +40,8 @@ struct Written {
     /// When this tab last wrote the file.
     changed_at: Option<f64>,
     is_writing: bool,
+    /// The file of each project that was left for another, and when this tab last wrote it.
+    left: HashMap<String, (FileSystemFileHandle, Option<f64>)>,
 }
 
 thread_local! {
@@ -159,6 +162,23 @@ impl Review {
             ];
             Ok(told.into_iter().filter(|(holds, _)| *holds).map(|(_, sentence)| sentence).collect())
         });
+    }
+
+    /// Saving stops with the project that is left, and goes on when Back returns to it.
+    pub fn change_file(self, left: Option<&str>, next: Option<&str>) {
+        let open = self.file.write_value().take();
+        WRITTEN.with_borrow_mut(|own| {
+            own.left.extend(left.zip(open).map(|(project, handle)| (project.to_owned(), (handle, own.changed_at))));
+            if let Some((handle, changed_at)) = next.and_then(|project| own.left.remove(project)) {
+                own.changed_at = changed_at;
+                self.file.set_value(Some(handle));
+            }
+        });
+    }
+
+    pub(super) fn let_go_of_files(self) {
+        self.file.set_value(None);
+        WRITTEN.with_borrow_mut(|own| own.left.clear());
     }
 
     pub fn saves_itself(self) -> bool {

@@ -266,7 +266,10 @@ fn join(kept: &mut Document, mut other: Document) -> Result<Added, JoinError> {
 
 fn files_of_either(first: &Document, second: &Document) -> Vec<String> {
     let files: BTreeSet<&str> = first.listed_files().into_iter().chain(second.listed_files()).collect();
-    files.into_iter().map(str::to_owned).collect()
+    // A project may know a file by its name alone, which is then added again with its folder.
+    let is_named_in_full =
+        |name: &str| files.iter().any(|own| own.split_once('/').is_some_and(|(_, rest)| rest == name));
+    files.iter().filter(|name| !is_named_in_full(name)).map(|&name| name.to_owned()).collect()
 }
 
 /// Takes the gold and metadata of another copy of the same document. The later gold wins.

@@ -53,12 +53,13 @@ impl File {
         if self.checksum.is_some() { &self.path } else { &self.name }
     }
 
-    /// Names this as the file of `document`, unless that knows its file.
-    pub fn sign(&self, document: &mut Document) {
+    /// Names this as the file of `document`, unless that knows its file. It is listed under `folder`, if one is given.
+    pub fn sign(&self, document: &mut Document, folder: Option<&str>) {
         document.set_file(&self.name);
+        let listed = folder.into_iter().chain([self.listed_name()]).collect::<Vec<_>>().join("/");
         let within = document.file().and_then(|file| file.strip_prefix(&self.name));
-        if let Some(within) = within.filter(|_| self.listed_name() != self.name) {
-            document.set_listed_files(vec![format!("{}{within}", self.listed_name())]);
+        if let Some(within) = within.filter(|_| listed != self.name) {
+            document.set_listed_files(vec![format!("{listed}{within}")]);
         }
     }
 }

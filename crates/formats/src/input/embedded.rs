@@ -59,7 +59,7 @@ impl Embedded {
         for record in &mut records {
             record.line = None;
             let document = &mut record.scored.document;
-            file.sign(document);
+            file.sign(document, self.reading.listed_folder.as_deref());
             // Two attachments may well have one title, or both count their rows from 1.
             if document.id == file.title() {
                 document.id.clone_from(&file.name);

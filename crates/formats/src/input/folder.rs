@@ -10,6 +10,7 @@ use crate::input::error::{Place, ReadError};
 use crate::input::file::File;
 use crate::input::remedy::Remedy;
 use crate::standoff::pairs::Annotations;
+use crate::stored::project::is_project;
 use crate::{Format, ReadOptions, Record, Stream};
 use hare_core::corpus::Document;
 
@@ -61,12 +62,19 @@ impl Member {
             Self::Text(text) => text.open(reading)?.into(),
             Self::Other(file) => open_file(&file, reading)?,
         };
-        let Some(mut stream) = stream else { return embedded::read_alone(&file, embedded, reading).collect() };
-        if policy != Policy::Strict {
-            stream = checked(&file.path, stream, reading);
+        let mut records: Vec<Record> = match stream {
+            None => embedded::read_alone(&file, embedded, reading).collect::<Result<_, _>>()?,
+            Some(stream) => {
+                let stream = if policy == Policy::Strict { stream } else { checked(&file.path, stream, reading) };
+                let own = read_whole(&file, stream, reading)?;
+                own.into_iter().chain(embedded::read(&file, embedded, reading)).collect()
+            }
+        };
+        for document in records.iter_mut().map(|record| &mut record.scored.document) {
+            if policy == Policy::Pile || (reading.names_files && document.gold.is_none() && !is_project(&file)) {
+                file.sign(document, reading.listed_folder.as_deref());
+            }
         }
-        let mut records = read_whole(&file, stream, reading)?;
-        records.extend(embedded::read(&file, embedded, reading));
         Ok(records)
     }
 }
@@ -165,9 +173,6 @@ impl Lenient {
     /// Two tables may well both count their rows from 1.
     fn admit(&mut self, document: &mut Document, file: &File) {
         self.has_documents = true;
-        if self.policy == Policy::Pile {
-            file.sign(document);
-        }
         if self.ids.contains(&document.id) {
             let what = "documents with another file's id, now preceded by their own file's name";
             self.reading.notices.add(what, &file.path);

@@ -77,6 +77,7 @@ fn open_counted(file: &File, reading: &ReadOptions) -> Result<Stream, ReadError>
     let Some(stream) = stream else { return Ok(Stream::unscored(embedded::read_alone(file, embedded, reading))) };
     let Stream { sets, shards, mut records } = checked(&path, stream, reading);
     let source = (reading.names_files && sets.is_empty() && !is_project(file)).then(|| file.unprepared());
+    let folder = reading.listed_folder.clone();
     let mut documents = 0;
     let counted = std::iter::from_fn(move || {
         let mut record = records.next();
@@ -84,7 +85,7 @@ fn open_counted(file: &File, reading: &ReadOptions) -> Result<Stream, ReadError>
             Some(Ok(Record { scored, .. })) => {
                 documents += 1;
                 if let Some(source) = source.as_ref().filter(|_| scored.document.gold.is_none()) {
-                    source.sign(&mut scored.document);
+                    source.sign(&mut scored.document, folder.as_deref());
                 }
             }
             Some(Err(error)) => account.record_failure(&path, error),

@@ -7,7 +7,8 @@ use crate::event::Portion;
 use crate::project::OpenedFile;
 use crate::report::results::tables::TableName;
 use crate::workspace::{
-    Command, Declined, Grid, GridQuery, Pointer, QueueOrder, QueueRow, RowOutcome, Spot, Workspace,
+    Command, Declined, DisputeCard, Grid, GridQuery, Pointer, QueueOrder, QueueRow, ResultsBody, ResultsPart,
+    ResultsQuery, RowOutcome, Spot, Workspace,
 };
 
 /// Model-written. Each has four passages, and the second of `a` and of `b` tells of a fall.
@@ -157,7 +158,79 @@ fn different_values_are_a_conflict_until_one_is_chosen() {
 
     let mut elsewhere = desk.handed_to("D");
     answer(elsewhere.at(spot.document), "20 days");
-    assert_eq!(cell(&elsewhere, spot.document), ["conflict", "C: 50 days / D: 20 days"]);
+    assert_eq!(cell(&elsewhere, spot.document), ["conflict", "A: 15 days / B: 15 Days / C: 50 days / D: 20 days"]);
+}
+
+/// The open conflicts, and the settled.
+fn disputes(desk: &mut Desk) -> [Vec<DisputeCard>; 2] {
+    desk.apply(Command::Finish { topic: desk.seat.topic.unwrap(), is_done: true });
+    let query = ResultsQuery { part: ResultsPart::Reviewers, most: 9, ..ResultsQuery::default() };
+    let ResultsBody::Reviewers { disputes, .. } = desk.workspace.view_results(&desk.seat, &query).body else {
+        panic!()
+    };
+    disputes.map(|(_, cards)| cards)
+}
+
+fn go_with(desk: &mut Desk, reviewer: &str) {
+    let card = disputes(desk)[0].remove(0);
+    let offers = card.passages.iter().flat_map(|(passage, opinions)| opinions.iter().map(move |own| (passage, own)));
+    let own =
+        offers.filter(|(_, own)| own.reviewer == reviewer).filter_map(|(passage, own)| Some((passage, own.event?)));
+    let [(passage, favoured)] = own.collect::<Vec<_>>()[..] else { panic!("{reviewer} has not one offer") };
+    desk.apply(Command::Settle { topic: passage.topic, spot: passage.spot, favoured });
+}
+
+/// A answers the first row with "Iowa" at the fall of `a`. B may turn that down, and answers at the top of a document.
+fn rivals(rows_by: Option<&str>, refuses: bool, document: usize, value: &str) -> Desk {
+    let mut desk = desk(rows_by);
+    let mut colleague = desk.handed_to("B");
+    desk.seat.spot = Some(Spot { document: 0, offset: 12 });
+    colleague.seat.spot = desk.seat.spot;
+    answer(&mut desk, "Iowa");
+    if refuses {
+        colleague.judge(false);
+    }
+    answer(colleague.at(document), value);
+    desk.merge(&colleague);
+    desk
+}
+
+fn first_cell(desk: &Desk) -> [String; 3] {
+    ["fall", "fall: value", "fall: quote"].map(|name| column(&desk.table(TableName::Answers), name).swap_remove(0))
+}
+
+#[test]
+fn answers_from_different_passages_are_one_conflict_that_one_choice_settles() {
+    for (rows_by, refuses, document) in [(None, true, 0), (None, false, 0), (Some("patient"), false, 1)] {
+        let mut desk = rivals(rows_by, refuses, document, "Ohio");
+        let counts =
+            |desk: &mut Desk| (disputes(desk).map(|own| own.len()), [desk.report().conflicts, desk.report().settled]);
+        assert_eq!(first_cell(&desk)[..2], ["conflict", "A: Iowa / B: Ohio"]);
+        assert_eq!(counts(&mut desk), ([1, 0], [1, 0]));
+
+        go_with(&mut desk, "A");
+        assert_eq!(first_cell(&desk), ["found", "Iowa", "2. She had a fall on the stairs of house a."]);
+        assert_eq!(counts(&mut desk), ([0, 1], [0, 1]));
+        assert_eq!(desk.workspace.results(desk.workspace.marked_topics(), None).found().len(), 1);
+        assert!(column(&desk.table(TableName::Verdicts), "decision").contains(&"overruled".to_owned()));
+
+        let (settling, _) = disputes(&mut desk)[1][0].settlement.clone().unwrap();
+        desk.apply(Command::Reopen(settling));
+        go_with(&mut desk, "B");
+        assert_eq!(first_cell(&desk), ["found", "Ohio", ["Seen by a.", "Seen by b."][document]]);
+
+        desk.seat.spot = Some(Spot { document: 0, offset: 12 });
+        answer(&mut desk, "Utah");
+        assert_eq!(first_cell(&desk)[..2], ["conflict", "A: Utah / B: Ohio"]);
+    }
+}
+
+#[test]
+fn a_find_with_the_same_value_or_none_is_no_rival_unless_it_comes_with_a_refusal_of_the_value() {
+    assert_eq!(first_cell(&rivals(None, true, 0, "iowa"))[..2], ["found", "iowa"]);
+    assert_eq!(first_cell(&rivals(None, false, 0, ""))[..2], ["found", "Iowa"]);
+    assert_eq!(first_cell(&rivals(None, true, 0, ""))[..2], ["conflict", "A: Iowa"]);
+    assert_eq!(first_cell(&rivals(None, false, 1, "Ohio"))[..2], ["found", "Iowa"]);
 }
 
 #[test]
@@ -177,6 +250,14 @@ fn a_portion_that_was_left_before_any_verdict_is_in_no_report() {
     desk.apply(Command::Take(Portion::All));
     answer(&mut desk, "");
     assert_eq!(desk.report().reviewers.len(), 1);
+}
+
+#[test]
+fn a_colleague_is_offered_the_sample_that_was_taken() {
+    let mut desk = desk(None);
+    desk.apply(Command::Take(Portion::Sample(3)));
+    let colleague = desk.handed_to("B");
+    assert_eq!(colleague.workspace.overview(&colleague.seat).sample_size, 3);
 }
 
 #[test]

@@ -23,6 +23,7 @@ fn they_are_kept_and_told_and_put_on_no_other_words() {
     let report = desk.apply(Command::Merge { file: "marks.json".to_owned(), marks: StoredMarks::Events(events) });
     assert_eq!(report.merged.unwrap().sentences[1], "Kept, but on no text that is open: 2 decisions.");
 
+    assert_eq!(desk.workspace.overview(&desk.seat).marked_elsewhere, 1, "though another topic is open");
     desk.apply(Command::SwitchTo(TOPIC));
     assert_eq!((desk.advice().read, desk.workspace.overview(&desk.seat).marked_elsewhere), (0, 1));
     let saved = desk.workspace.project().events_to_save();

@@ -138,7 +138,8 @@ impl Workspace {
         let decisions = events.iter().filter(|event| event.judging().is_some());
         let mut names: BTreeSet<&str> = decisions.map(|event| self.project.log().reviewer_of(event)).collect();
         if names.remove(own) && names.is_empty() {
-            let unnamed = "They have no reviewer's name, so they count as yours. If not, say so under Reviewer.";
+            let unnamed =
+                "They have no reviewer's name, so they count as yours. If not, say so under Reviewers and shares.";
             return own.is_empty().then(|| unnamed.to_owned());
         }
         let others = names.into_iter().map(name_of).collect::<Vec<_>>().join(" and ");
@@ -156,10 +157,7 @@ fn changes(old: &Topic, new: &Topic) -> Vec<String> {
         (old.codes != new.codes, format!("The codes of “{name}” are now: {}.", new.codes.join(", "))),
         (old.examples != new.examples, format!("“{name}” now has {}.", counted(new.examples.len(), "example text"))),
         (old.queries != new.queries, format!("The words of “{name}” are now: {}.", new.queries.join("; "))),
-        (
-            old.deleted_by.is_none() && new.deleted_by.is_some(),
-            format!("“{name}” was deleted. Restore it under Topics."),
-        ),
+        (old.deleted_by.is_none() && new.deleted_by.is_some(), format!("“{name}” was deleted. Restore it on Start.")),
     ];
     told.into_iter().filter(|(has_changed, _)| *has_changed).map(|(_, sentence)| sentence).collect()
 }

@@ -3,6 +3,7 @@
 mod answering;
 mod applying;
 mod aside;
+mod cards;
 mod command;
 mod deciding;
 mod encoding;
@@ -23,6 +24,7 @@ mod state;
 mod suggesting;
 mod topics;
 
+pub use cards::{DisputeCard, OpinionCard, PassageCard};
 pub use command::{Applied, Clock, Command, Declined, Marking, MergeReport, Pointer};
 pub use encoding::EncodedCount;
 pub use examples::{ExampleBatch, Examples};
@@ -30,9 +32,7 @@ pub use grid::{Grid, GridCell, GridColumn, GridQuery, GridRow};
 pub use listing::{QueueRow, QueueWindow, RowOutcome, RowState};
 pub use overview::{Introduction, Overview};
 pub use planning::{TopicList, TopicProgress};
-pub use results::{
-    DisputeCard, OpinionCard, PairCard, PassageCard, ResultsBody, ResultsPart, ResultsQuery, ResultsSnapshot,
-};
+pub use results::{PairCard, ResultsBody, ResultsPart, ResultsQuery, ResultsSnapshot};
 pub use seat::{QueueOrder, Seat, Spot};
 pub use snapshot::{Guidance, Halt, LearnedWords, SearchSummary, Shown, Snapshot};
 pub use state::{NoSuchTopic, Workspace};

@@ -24,12 +24,14 @@ pub struct Overview {
     pub can_learn: bool,
     pub examples: Vec<ExampleBatch>,
     pub portion: Portion,
+    /// That of a shared sample that the reader would now take.
+    pub sample_size: u32,
     /// Whether the reader has decisions in any topic.
     pub has_decided: bool,
     pub introduction: Option<Introduction>,
     /// Two topics of one name, of which the reader is asked whether they are one.
     pub namesakes: Option<(String, [Id; 2])>,
-    /// How many documents with marks in the topic are not open.
+    /// How many documents with marks in any topic are not open.
     pub marked_elsewhere: usize,
     /// How many documents have version 1 marks that wait for their topic.
     pub old_marks: usize,
@@ -58,6 +60,7 @@ impl Workspace {
             topics,
             has_decided: self.all_reviewers().contains(&seat.reviewer.as_str()),
             namesakes: Topic::namesakes(log).map(|[first, second]| (first.name, [first.id, second.id])),
+            marked_elsewhere: Topic::marked_elsewhere(&Topic::living(log), log, self.project.records()),
             old_marks: self.waiting_marks().len(),
             events: log.events().len(),
             ..Overview::default()
@@ -76,7 +79,7 @@ impl Workspace {
         overview.can_learn = (has_read || topic.has_lead()) && !self.is_too_large();
         overview.examples = self.example_batches(&topic, &seat.reviewer);
         overview.portion = portion::present(log, topic.id, &seat.reviewer);
-        overview.marked_elsewhere = topic.documents_marked_elsewhere(log, self.project.records());
+        overview.sample_size = portion::sample_size(log, topic.id);
         overview.unfolded = self.unfolded(topic.id);
         overview.topic = Some(topic);
         overview

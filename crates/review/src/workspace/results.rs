@@ -1,22 +1,20 @@
 //! The results as one reader may see them, a part and a screenful at a time.
 
-use hare_core::corpus::offsets::CharRange;
 use hare_core::report::wording::counted;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::seat::{Seat, Spot};
+use super::cards::{DisputeCard, PassageCard, dispute_card, passage_card};
+use super::seat::Seat;
 use super::state::Workspace;
 use crate::duplicates::differences::{ComparedField, side_by_side};
 use crate::duplicates::{Duplicate, PairState};
 use crate::report::agreement::AgreementReport;
 use crate::report::methods::prose::Section;
 use crate::report::methods::{Methods, agreement};
-use crate::report::results::passages::Find;
 use crate::report::results::sieve::Sieve;
 use crate::report::results::{Results, TopicResults};
 use crate::report::sent_table::SentTable;
-use crate::team::{Opinion, Status, name_of};
 use crate::topic::Topic;
 use hare_core::ids::Id;
 
@@ -89,36 +87,6 @@ pub enum ResultsBody {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PassageCard {
-    pub topic: Id,
-    /// Of its unit.
-    pub spot: Spot,
-    pub range: CharRange,
-    pub reviewers: String,
-    pub codes: Vec<String>,
-    pub notes: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct DisputeCard {
-    pub passage: PassageCard,
-    pub opinions: Vec<OpinionCard>,
-    /// The settling, and who did it.
-    pub settlement: Option<(Id, String)>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct OpinionCard {
-    pub reviewer: String,
-    pub verdict: String,
-    pub spans: Vec<CharRange>,
-    pub remarks: String,
-    /// What settling in its favour names.
-    pub event: Id,
-    pub counts: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PairCard {
     pub documents: [usize; 2],
     pub same: String,
@@ -127,34 +95,6 @@ pub struct PairCard {
 
 fn first_of<T, U>(all: Vec<T>, most: usize, card: impl Fn(&T) -> U) -> (usize, Vec<U>) {
     (all.len(), all.iter().take(most).map(card).collect())
-}
-
-fn passage_card(results: &Results, find: &Find) -> PassageCard {
-    let own = &results.topics[find.topic];
-    PassageCard {
-        topic: own.tally.topic.id,
-        spot: Spot { document: find.document, offset: own.catalog.entries()[find.outcome.unit].range.start },
-        range: find.range,
-        reviewers: find.outcome.reviewers().join(", "),
-        codes: find.outcome.codes().into_iter().map(str::to_owned).collect(),
-        notes: find.outcome.notes(),
-    }
-}
-
-fn dispute_card(results: &Results, find: &Find) -> DisputeCard {
-    let opinion = |own: &Opinion| OpinionCard {
-        reviewer: name_of(&own.reviewer).to_owned(),
-        verdict: if own.status == Status::Unread { "rejected a part" } else { own.status.word() }.to_owned(),
-        spans: own.spans.iter().copied().filter(|&span| span != find.range).collect(),
-        remarks: own.value.iter().chain(&own.codes).chain(&own.note).cloned().collect::<Vec<_>>().join(" · "),
-        event: own.latest.event(),
-        counts: own.counts,
-    };
-    DisputeCard {
-        passage: passage_card(results, find),
-        opinions: find.outcome.opinions.iter().map(opinion).collect(),
-        settlement: find.outcome.settlement.as_ref().map(|own| (own.event, name_of(&own.by).to_owned())),
-    }
 }
 
 fn pair_card(results: &Results, pair: &Duplicate) -> PairCard {
@@ -189,8 +129,10 @@ fn body(results: &Results, topic: Option<usize>, query: &ResultsQuery) -> Result
         (ResultsPart::Reviewers, Some(topic)) => ResultsBody::Reviewers {
             statement: Methods::of(results, &results.topics[topic]).whole_pile_in_words(),
             pairs: agreement(results, &results.topics[topic]).into_iter().map(agreement_card).collect(),
-            disputes: [false, true]
-                .map(|own| first_of(results.disputes(topic, own), most, |own| dispute_card(results, own))),
+            disputes: [false, true].map(|are_settled| {
+                let disputes = results.topics[topic].tally.disputes(are_settled).collect();
+                first_of(disputes, most, |first| dispute_card(results, topic, first))
+            }),
         },
         (ResultsPart::Report, Some(topic)) => {
             let whole = Methods::of(results, &results.topics[topic]);
@@ -240,7 +182,7 @@ impl Workspace {
             has_duplicates: PAIR_STATES
                 .iter()
                 .any(|&state| self.project.duplicates().with_state(state).next().is_some()),
-            conflicts: results.topics.iter().map(|own| own.tally.count(Status::Conflict)).sum(),
+            conflicts: results.topics.iter().map(|own| own.tally.disputes(false).count()).sum(),
             offered_duplicates: self.project.duplicates().with_state(PairState::Offered).count(),
             body: body(&results, topic, query),
         }

@@ -28,7 +28,7 @@ use hare_core::corpus::tokens::overlapping;
 use markup::{Decoration, KEY_SENTENCE};
 use minimap::minimap;
 pub use scrolling::link_scrolling;
-use scrolling::{Viewport, by_offset, near_blocks, reveal_cursor, reveal_focus};
+use scrolling::{Viewport, by_offset, near_blocks, on_new_width, reveal_cursor, reveal_focus};
 pub use selection::{TEXT_START, clear_selection, has_selection, select_all_of, selected_range};
 
 /// What is marked up before anything has been measured.
@@ -230,8 +230,10 @@ pub fn Reader(
             reveal_cursor(frame);
         }
     });
+    let reflowed = on_new_width(frame);
     Effect::new(move || {
         in_blocks.track();
+        reflowed.track();
         if focus.get().is_some() || key_sentence.get_untracked().is_some() {
             reveal_focus(frame);
         }

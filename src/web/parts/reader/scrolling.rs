@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlDivElement, HtmlElement};
 
+use crate::web::browser::on_resize;
 use crate::web::parts::scroll::Scroller;
 use hare_core::corpus::offsets::CharRange;
 
@@ -74,6 +75,19 @@ pub fn by_offset(frame: NodeRef<Div>, blocks: Memo<Vec<CharRange>>) -> Scroller 
     let go_to = Callback::new(move |offset| go_to(offset).is_some());
     // It outlasts the scrolling to the cursor, which the reader may have left behind.
     Scroller { place: Callback::new(place), go_to, start: None, frames_to_settle: 2 * FRAMES_TO_SETTLE }
+}
+
+/// Fires when the text flows anew, as when a tablet is turned.
+pub fn on_new_width(frame: NodeRef<Div>) -> Trigger {
+    let (trigger, known) = (Trigger::new(), StoredValue::new(0));
+    on_resize(frame, move || {
+        let Some(width) = frame.try_get_untracked().flatten().map(|frame| frame.offset_width()) else { return };
+        let before = std::mem::replace(&mut *known.write_value(), width);
+        if before != 0 && before != width {
+            trigger.notify();
+        }
+    });
+    trigger
 }
 
 /// Scrolls the cursor into sight, if it is not.

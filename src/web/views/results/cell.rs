@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::listing::Listing;
+use crate::web::link::{Link, ResultsPart};
 use hare_core::ids::Id;
 use hare_review::report::results::answers::{AnswerState, RowAnswer};
 use hare_review::workspace::GridCell;
@@ -68,10 +69,17 @@ pub fn show(
     accept: Callback<()>,
 ) -> AnyView {
     let open = move |_| {
-        if let Some((topic, GridCell { spot: Some(spot), .. })) = cell.get_untracked() {
+        if let Some((topic, GridCell { spot: Some(spot), answer, .. })) = cell.get_untracked() {
             position.set(Some(at));
+            let is_to_settle =
+                answer.state == AnswerState::Conflict && untrack(|| listing.with(|own| own.conflicts > 0));
+            let to_passage = listing.to_passage(topic, spot);
+            let change = move |link: &mut Link| match is_to_settle {
+                true => (link.topic, link.results) = (Some(topic), ResultsPart::Reviewers),
+                false => to_passage(link),
+            };
             // History must have the cell before it takes its next step.
-            queue_microtask(move || listing.review.app.go(listing.to_passage(topic, spot)));
+            queue_microtask(move || listing.review.app.go(change));
         }
     };
     let is_suggested = Memo::new(move |_| cell.read().as_ref().is_some_and(|(_, cell)| cell.suggestion.is_some()));

@@ -96,7 +96,11 @@ fn hidden(listing: Listing) -> AnyView {
     let tell = move |(topic, name)| {
         let text =
             format!("Other reviewers' verdicts on “{name}” are left out here and in downloads while you are reading.");
-        let finish = move || listing.review.send(Command::Finish { topic, is_done: true });
+        let finish = move || {
+            // What a merge said of hidden verdicts no longer holds.
+            listing.review.merged.set(None);
+            listing.review.send(Command::Finish { topic, is_done: true });
+        };
         message("message", text, vec![button("I am done, show them", "", finish)])
     };
     (move || hiding.get().into_iter().map(tell).collect::<Vec<_>>()).into_any()

@@ -26,12 +26,13 @@ fn opinion(listing: Listing, passage: &PassageCard, is_settled: bool, opinion: O
     let (topic, spot) = (passage.topic, passage.spot);
     let parts =
         spans.into_iter().map(|span| view! { <mark>{listing.quoted(spot.document, span)}</mark>" " }).collect_view();
-    let choice = if is_settled {
-        counts.then(|| view! { <strong>"✓ Chosen"</strong> }.into_any())
-    } else {
-        let settle = move || listing.review.send(Command::Settle { topic, spot, favoured: event });
+    let choice = event.and_then(|favoured| {
+        if is_settled {
+            return counts.then(|| view! { <strong>"✓ Chosen"</strong> }.into_any());
+        }
+        let settle = move || listing.review.send(Command::Settle { topic, spot, favoured });
         Some(single_click(format!("Go with {reviewer}"), settle))
-    };
+    });
     view! {
         <div class="opinion">
             <p><strong><bdi>{reviewer}</bdi></strong>": "{verdict}" "{parts}<bdi class="muted">{remarks}</bdi></p>
@@ -41,15 +42,20 @@ fn opinion(listing: Listing, passage: &PassageCard, is_settled: bool, opinion: O
     .into_any()
 }
 
-fn dispute(listing: Listing, DisputeCard { passage, opinions, settlement }: DisputeCard) -> AnyView {
-    let settled_by = settlement.as_ref().map(|(_, name)| format!("settled by {name}"));
-    let opinions =
-        opinions.into_iter().map(|own| opinion(listing, &passage, settlement.is_some(), own)).collect::<Vec<_>>();
+fn dispute(listing: Listing, DisputeCard { passages, settlement }: DisputeCard) -> AnyView {
+    let about =
+        (passages.len() > 1).then(|| hint("These passages give different answers. One choice settles them all."));
+    let mut settled_by = settlement.as_ref().map(|(_, name)| format!("settled by {name}"));
+    let passage = |(passage, opinions): (PassageCard, Vec<OpinionCard>)| {
+        let opinions = opinions.into_iter().map(|own| opinion(listing, &passage, settlement.is_some(), own));
+        let place = place_and_text(listing, &passage, settled_by.take().into_iter().collect());
+        view! { {place}{opinions.collect::<Vec<_>>()} }
+    };
+    let passages: Vec<_> = passages.into_iter().map(passage).collect();
     let reopen = settlement.map(|(event, _)| {
         view! { <div class="row tight">{button("Reopen", "", move || listing.review.send(Command::Reopen(event)))}</div> }
     });
-    view! { <li>{place_and_text(listing, &passage, settled_by.into_iter().collect())}{opinions}{reopen}</li> }
-        .into_any()
+    view! { <li>{about}{passages}{reopen}</li> }.into_any()
 }
 
 fn disputes(listing: Listing, title: &'static str, are_settled: bool) -> AnyView {

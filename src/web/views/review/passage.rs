@@ -8,6 +8,7 @@ use super::deciding::{Deciding, OnScreen};
 use crate::web::link::{ResultsPart, View};
 use crate::web::parts::fields::{anchor, check};
 use crate::web::views::original::TextOrPage;
+use hare_core::corpus::origin::FILE;
 use hare_core::report::wording::counted;
 use hare_review::workspace::RowState;
 
@@ -16,7 +17,7 @@ fn origin(screen: OnScreen) -> Option<String> {
     let open = screen.document.get()?;
     let column = screen.review.topic.read().as_ref().and_then(|topic| topic.rows_by().map(str::to_owned));
     let group = column.and_then(|name| Some(format!("{name} {}", open.document().column(&name)?)));
-    let file = open.document().file().filter(|file| !file.starts_with(open.id())).map(str::to_owned);
+    let file = open.document().column(FILE).filter(|file| !file.starts_with(open.id())).map(String::from);
     let (place, [read, all]) = screen.with(|shown| (shown.place.clone(), shown.read_here));
     let read_here = (screen.seeks_answers.get() && read > 0)
         .then(|| format!("{read} of {all} read in this {}", row_noun(screen.review)));

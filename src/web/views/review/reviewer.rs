@@ -10,7 +10,6 @@ use hare_review::event::Portion;
 use hare_review::workspace::{Command, Introduction};
 
 const MOST_SHARES: u32 = 4;
-const USUAL_SAMPLE: u32 = 50;
 const SAMPLE: &str = "a shared sample";
 
 fn naming(review: Review) -> AnyView {
@@ -53,16 +52,18 @@ fn naming(review: Review) -> AnyView {
 }
 
 fn portion_choice(review: Review) -> AnyView {
-    let shares = (2..=MOST_SHARES).flat_map(|of| (1..=of).map(move |number| Portion::Share { number, of }));
-    let portions: Vec<Portion> =
-        [Portion::All, Portion::Rest, Portion::Sample(USUAL_SAMPLE)].into_iter().chain(shares).collect();
+    let portions = move || {
+        let shares = (2..=MOST_SHARES).flat_map(|of| (1..=of).map(move |number| Portion::Share { number, of }));
+        let sample = Portion::Sample(untrack(|| review.with_overview(|overview| overview.sample_size)));
+        [Portion::All, Portion::Rest, sample].into_iter().chain(shares)
+    };
     let name =
         |portion: Portion| if let Portion::Sample(_) = portion { SAMPLE.to_owned() } else { portion.to_string() };
-    let names: Vec<String> = portions.iter().copied().map(name).collect();
+    let names: Vec<String> = portions().map(name).collect();
     let portion = Memo::new(move |_| review.with_overview(|overview| overview.portion));
     let take = move |portion: Portion| review.send(Command::Take(portion));
     let choose = move |chosen: String| {
-        if let Some(&portion) = portions.iter().find(|&&own| name(own) == chosen) {
+        if let Some(portion) = portions().find(|&own| name(own) == chosen) {
             take(portion);
         }
     };

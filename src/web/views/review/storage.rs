@@ -72,7 +72,7 @@ fn usual_port() -> Option<u16> {
 pub fn warnings(review: Review) -> AnyView {
     let elsewhere = |count| {
         let text = format!(
-            "This topic also has marks on {} not open here. This browser keeps those, but they are in no count, \
+            "This project also has marks on {} not open here. This browser keeps those, but they are in no count, \
              table or saved file until you add the documents under Start. Marks follow a document's exact text, so {HOW_TO_RECOVER}.",
             counted(count, "document")
         );

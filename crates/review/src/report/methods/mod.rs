@@ -264,8 +264,8 @@ impl Methods {
             found: relevant().count(),
             documents_with_finds: (0..results.documents.len()).filter(|&document| own.passes_on(document)).count(),
             unsure: tally.count(Status::Unsure),
-            conflicts: tally.count(Status::Conflict),
-            settled: tally.distinct_outcomes().filter(|outcome| outcome.settlement.is_some()).count(),
+            conflicts: tally.disputes(false).count(),
+            settled: tally.disputes(true).count(),
             codes: code_counts(relevant()),
             finds: (1..=read.len()).filter(|&count| read[count - 1].2).collect(),
             first_verdict: read

@@ -3,6 +3,28 @@
 use std::ops::Range;
 
 const DIVISIONS: [&str; 5] = ["article", "section", "clause", "paragraph", "§"];
+const UP_TO_NINETEEN: [&str; 19] = [
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+];
+const TENS: [&str; 4] = ["twenty", "thirty", "forty", "fifty"];
 /// A heading that is further back than this may no longer hold.
 const REACH_BYTES: usize = 3000;
 
@@ -20,6 +42,12 @@ fn number_in(word: &str) -> Option<&str> {
     number.split('.').all(is_part).then_some(number)
 }
 
+/// As "IV", "ELEVEN" or "Twenty-One".
+fn is_lettered_number(word: &str) -> bool {
+    let is_spelt = |part: &str| UP_TO_NINETEEN.iter().chain(&TENS).any(|name| part.eq_ignore_ascii_case(name));
+    word.starts_with(char::is_uppercase) && (word.chars().all(|c| "IVXL".contains(c)) || word.split('-').all(is_spelt))
+}
+
 /// What `text` starts with, if that is as in "12.3 Governing law", "7. Notices" or "ARTICLE IV Term". A dose is none.
 fn heading(text: &str) -> Option<(&'static str, &str)> {
     let mut words = text.split_whitespace();
@@ -28,8 +56,8 @@ fn heading(text: &str) -> Option<(&'static str, &str)> {
     let (division, number) = match DIVISIONS.into_iter().find(is_named) {
         Some(division) => {
             let word = words.next()?;
-            let roman = Some(word.trim_end_matches(['.', ':'])).filter(|own| own.chars().all(|c| "IVXL".contains(c)));
-            (division, number_in(word).or(roman).filter(|own| !own.is_empty())?)
+            let lettered = Some(word.trim_end_matches(['.', ':'])).filter(|own| is_lettered_number(own));
+            (division, number_in(word).or(lettered)?)
         }
         None => ("clause", number_in(first).filter(|_| first.contains('.'))?),
     };
@@ -136,6 +164,16 @@ mod tests {
         assert_eq!(from("It ends.\n\n-3-  4 13.  GOVERNING LAW", "-3-").unwrap(), "clause 13");
         assert_eq!(from("11. 11.1\n\n11.2.\n\nSource: a filing\n\nTERM It ends.", "TERM"), None);
         assert_eq!(from("C) It ends. 17. Effect. 18. Reports", "C)").unwrap(), "from before clause 17 to clause 18");
+    }
+
+    #[test]
+    fn an_article_may_have_its_number_in_words() {
+        let text = "9.2 Fees are due.\n\nARTICLE TEN TERM\n\nIt ends.\n\nARTICLE ELEVEN LAW\n\n11.1 Ohio's law holds.";
+        let cited = |start: &str, end: usize| citation(text, text.find(start).unwrap()..end).unwrap();
+        assert_eq!(cited("ARTICLE ELEVEN", text.len()), "article ELEVEN to clause 11.1");
+        assert_eq!(cited("It ends", text.find("\n\nARTICLE ELEVEN").unwrap()), "under article TEN");
+        assert_eq!(citation("Article Twenty-One: Law", 0..23).unwrap(), "article Twenty-One");
+        assert_eq!(citation("Section one Of these", 0..20), None);
     }
 
     #[test]

@@ -102,7 +102,7 @@ impl Results<'_> {
             document.column(FILE).as_deref().unwrap_or("").into(),
             page_cell(document, range),
             own.tally.topic.name.as_str().into(),
-            find.outcome.status.word().into(),
+            find.outcome.decision().into(),
             text.slice(range).into(),
             if is_whole_document { "" } else { context(text, range) }.into(),
             find.outcome.codes().join("; ").into(),

@@ -35,7 +35,7 @@ impl Results<'_> {
             drawn_from.into(),
             (own.catalog.families(self.project)[entry.original] + 1).into(),
             yes_or_no(outcome.is_folded),
-            if own.holds(entry.document) { outcome.status.word() } else { "not in this stage" }.into(),
+            if own.holds(entry.document) { outcome.decision() } else { "not in this stage" }.into(),
             outcome.settlement.as_ref().map_or("", |settlement| name_of(&settlement.by)).into(),
         ]
     }

@@ -57,12 +57,4 @@ impl Results<'_> {
         let applied = self.topics.iter().flat_map(|own| own.tally.outcomes()).flat_map(|outcome| outcome.codes());
         applied.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
     }
-
-    /// The units of one topic on which reviewers disagree.
-    pub fn disputes(&self, topic: usize, are_settled: bool) -> Vec<Find<'_>> {
-        let mut finds =
-            self.units_where(|own| if are_settled { own.settlement.is_some() } else { own.status == Status::Conflict });
-        finds.retain(|find| find.topic == topic && !find.outcome.is_folded);
-        finds
-    }
 }
