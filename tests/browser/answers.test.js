@@ -237,7 +237,7 @@ scenario("two reviewers' answers from different passages are one conflict, to wh
   await button(page, "I am done, show them").click();
   await rowOf(page, name).getByRole("button", { name: /Reviewers differ/ }).click();
   await page.getByRole("heading", { name: "Conflicts to settle: 1" }).waitFor();
-  await expectTexts(page.locator(".opinion .muted"), ["Iowa", "", "Maine"]);
+  await expectTexts(page.locator(".opinion .muted"), ["Maine", "Iowa", ""]);
   await button(page, "Go with Reviewer B").click();
   await page.getByRole("heading", { name: "Settled: 1" }).waitFor();
   await page.goBack();
