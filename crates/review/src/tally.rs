@@ -1,6 +1,6 @@
 //! One topic's outcome on every open document.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::answers::answer_rows;
 use crate::catalog::Catalog;
@@ -68,13 +68,15 @@ impl Tally {
         self.distinct_outcomes().filter(|outcome| outcome.status == status).count()
     }
 
-    /// The first unit of each conflict.
-    pub fn disputes(&self, are_settled: bool) -> impl Iterator<Item = &TeamVerdict> {
-        let is_wanted = move |own: &&TeamVerdict| {
-            if are_settled { own.settlement.is_some() } else { own.status == Status::Conflict }
-        };
-        let mut seen = BTreeSet::new();
-        self.distinct_outcomes().filter(is_wanted).filter(move |own| seen.insert(own.dispute()))
+    /// The units of each conflict. One that lies only in duplicates is left to their originals.
+    pub fn disputes(&self, are_settled: bool) -> impl Iterator<Item = Vec<&TeamVerdict>> {
+        let is_wanted =
+            |own: &&TeamVerdict| if are_settled { own.settlement.is_some() } else { own.status == Status::Conflict };
+        let mut units: BTreeMap<usize, Vec<&TeamVerdict>> = BTreeMap::new();
+        for outcome in self.outcomes().filter(is_wanted) {
+            units.entry(outcome.dispute()).or_default().push(outcome);
+        }
+        self.distinct_outcomes().filter_map(move |own| units.remove(&own.dispute()))
     }
 
     /// Those with an opinion on these documents, by name.

@@ -66,10 +66,9 @@ fn telling_opinions<'a>(outcomes: &[&'a TeamVerdict]) -> BTreeMap<&'a str, &'a O
     telling
 }
 
-pub(super) fn dispute_card(results: &Results, topic: usize, first: &TeamVerdict) -> DisputeCard {
+pub(super) fn dispute_card(results: &Results, topic: usize, outcomes: &[&TeamVerdict]) -> DisputeCard {
     let own = &results.topics[topic];
-    let outcomes: Vec<&TeamVerdict> = own.tally.outcomes().filter(|own| own.dispute() == first.dispute()).collect();
-    let telling = telling_opinions(&outcomes);
+    let telling = telling_opinions(outcomes);
     let passage = |&outcome: &&TeamVerdict| {
         let entry = own.catalog.entries()[outcome.unit];
         let opinion = |own: &Opinion| OpinionCard {
@@ -85,6 +84,6 @@ pub(super) fn dispute_card(results: &Results, topic: usize, first: &TeamVerdict)
     };
     DisputeCard {
         passages: outcomes.iter().map(passage).collect(),
-        settlement: first.settlement.as_ref().map(|own| (own.event, name_of(&own.by).to_owned())),
+        settlement: outcomes[0].settlement.as_ref().map(|own| (own.event, name_of(&own.by).to_owned())),
     }
 }

@@ -131,7 +131,7 @@ fn body(results: &Results, topic: Option<usize>, query: &ResultsQuery) -> Result
             pairs: agreement(results, &results.topics[topic]).into_iter().map(agreement_card).collect(),
             disputes: [false, true].map(|are_settled| {
                 let disputes = results.topics[topic].tally.disputes(are_settled).collect();
-                first_of(disputes, most, |first| dispute_card(results, topic, first))
+                first_of(disputes, most, |units| dispute_card(results, topic, units))
             }),
         },
         (ResultsPart::Report, Some(topic)) => {
